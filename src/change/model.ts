@@ -1,0 +1,76 @@
+export type FileStatus = "added" | "modified" | "deleted" | "renamed";
+
+export type FileClass =
+  "lockfile" | "manifest" | "generated" | "test-config" | "test" | "ci" | "docs" | "source" | "other";
+
+/** One side of a file. Text has no BOM and LF line ends. */
+export type Content =
+  | { kind: "text"; text: string }
+  | { kind: "absent" }
+  | { kind: "binary" | "symlink" | "submodule" }
+  | { kind: "unread"; reason: string };
+
+/** A changed file as git or GitHub gives it. Paths are relative to the repository root and use `/`. */
+export interface FileVersions {
+  path: string;
+  /** Only if renamed. */
+  oldPath?: string;
+  status: FileStatus;
+  before: Content;
+  after: Content;
+}
+
+export interface ChangedFile extends FileVersions {
+  class: FileClass;
+  /** The class on the base side; differs from `class` only after a rename. */
+  oldClass: FileClass;
+  addedLines: number;
+  removedLines: number;
+}
+
+export interface Commit {
+  sha: string;
+  subject: string;
+  body: string;
+}
+
+/** All that is read from the outside for one change, before any rule is applied. */
+export interface Snapshot {
+  /** The merge base. */
+  base: string;
+  head: string;
+  files: FileVersions[];
+  /** Why `files` may lack some changed files. */
+  incomplete?: string;
+  /** Oldest first. */
+  commits: Commit[];
+  /** Text, at the tip of the base branch, of those `policyPaths` that exist. */
+  policy: ReadonlyMap<string, string>;
+  /** Text of those `contextPaths` that exist and did not change. */
+  context: ReadonlyMap<string, string>;
+}
+
+/** A snapshot with its files classified and measured, sorted by path. Branches and pull requests both become one. */
+export interface Change extends Snapshot {
+  files: ChangedFile[];
+}
+
+/** Something that a result needed and could not read. */
+export interface Gap {
+  path?: string;
+  reason: string;
+}
+
+export function textOf(content: Content): string | undefined {
+  return content.kind === "text" ? content.text : undefined;
+}
+
+export function isReviewable(file: ChangedFile): boolean {
+  return file.class !== "lockfile" && file.class !== "generated";
+}
+
+/** Why a side of the file is missing, if one is. */
+export function gapIn(file: FileVersions): Gap | undefined {
+  const unread = [file.after, file.before].find((side) => side.kind === "unread");
+  return unread && { path: file.path, reason: unread.reason };
+}

@@ -1,0 +1,57 @@
+import { type Command, Option } from "commander";
+import { readFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { codeOf, messageOf, PremergeError } from "../errors";
+import { decodeText } from "../text/decode";
+import { plainLine } from "../text/escape";
+
+/** What a command gets from the process. */
+export interface CliContext {
+  /** The `-C` folder, or else the current one. */
+  directory: string;
+  /** Aborted by Ctrl+C or SIGTERM. */
+  signal: AbortSignal;
+  grammarDirectory: string;
+}
+
+/** 0: nothing blocks. 1: something blocks. 2: could not run, which a command usually says by throwing. */
+export type ExitCode = 0 | 1 | 2;
+
+/** Runs a command's action and sets the exit code. Actions import their engine lazily, to keep start-up short. */
+export async function runCommand(command: Command, action: (context: CliContext) => Promise<ExitCode>): Promise<void> {
+  const interrupt = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupt.abort());
+  process.exitCode = await action({
+    directory: resolve(command.optsWithGlobals<{ C?: string }>().C ?? "."),
+    signal: interrupt.signal,
+    grammarDirectory: join(__dirname, "grammars"),
+  });
+}
+
+export function formatOption(...extraFormats: string[]): Option {
+  return new Option("--format <format>", "output format").choices(["text", "json", ...extraFormats]).default("text");
+}
+
+export function printResult(text: string): void {
+  process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
+}
+
+export function printJson(value: object): void {
+  printResult(JSON.stringify(value, null, 2));
+}
+
+export function printProgress(line: string): void {
+  process.stderr.write(`${plainLine(line)}\n`);
+}
+
+/** The text of a file named by a flag. Like git, a relative path starts at the `-C` folder. */
+export async function readFlagFile({ directory }: CliContext, flag: string, path: string): Promise<string> {
+  const unusable = (why: string) =>
+    new PremergeError("bad-argument", `Cannot read ${flag} ${path} (${why}).`, "Give the path of a text file.");
+  const bytes = await readFile(resolve(directory, path)).catch((error: unknown) => {
+    throw unusable(codeOf(error) === "ENOENT" ? "no such file" : messageOf(error));
+  });
+  const text = decodeText(bytes);
+  if (text === undefined) throw unusable("it is binary");
+  return text;
+}

@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { codeOf, messageOf, PremergeError } from "../errors";
+import { printProgress } from "./context";
+
+const program = new Command("premerge")
+  .description("Evidence about a change before it merges.")
+  .version(version)
+  .option("-C <directory>", "run as if started in this folder")
+  .exitOverride()
+  .configureOutput({
+    outputError: (text) => printProgress(`premerge: ${text.replace(/^error: /, "").trim()} (see premerge --help)`),
+  });
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error) => {
+  if (codeOf(error) !== "EPIPE") throw error;
+});
+
+program.parseAsync().catch((error: unknown) => {
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  if (error instanceof CommanderError) return;
+  const remedy = error instanceof PremergeError ? "" : " This is a bug in Premerge; PREMERGE_DEBUG=1 shows where.";
+  printProgress(`premerge: ${messageOf(error)}${remedy}`);
+  if (process.env.PREMERGE_DEBUG) console.error(error);
+});

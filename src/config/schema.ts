@@ -1,0 +1,14 @@
+import { z } from "zod";
+import { reviewSchema } from "./review";
+
+export const configSchema = z.strictObject({
+  base: z.string().min(1).optional().describe("The branch that changes merge into. Read from the default branch."),
+  review: reviewSchema.optional().describe("The six signals and weakened tests."),
+});
+
+/** A repository with no configuration file has the configuration `{}`. */
+export type Config = z.output<typeof configSchema>;
+
+export function configJsonSchema(): object {
+  return { title: "Premerge configuration", ...z.toJSONSchema(configSchema, { io: "input", target: "draft-7" }) };
+}

@@ -1,0 +1,42 @@
+import { decodeText } from "../text/decode";
+import type { Git } from "./git";
+
+/** Sizes of the blobs that exist among some object names, in one process. */
+export async function blobSizes(git: Git, names: readonly string[]): Promise<Map<string, number>> {
+  const sizes = new Map<string, number>();
+  if (names.length === 0) return sizes;
+  const { stdout } = await git.run(["cat-file", "--batch-check"], { input: `${names.join("\n")}\n` });
+  const lines = stdout.toString().split("\n");
+  names.forEach((name, index) => {
+    const size = /^[0-9a-f]+ blob (\d+)$/.exec(lines[index] ?? "")?.[1];
+    if (size !== undefined) sizes.set(name, Number(size));
+  });
+  return sizes;
+}
+
+/** Contents of the blobs that exist among some object names, in one process. */
+export async function readBlobs(git: Git, names: readonly string[]): Promise<Map<string, Buffer>> {
+  const blobs = new Map<string, Buffer>();
+  if (names.length === 0) return blobs;
+  const output = await git.bytes(["cat-file", "--batch"], { input: `${names.join("\n")}\n` });
+  let at = 0;
+  for (const name of names) {
+    const headerEnd = output.indexOf("\n", at);
+    const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)$/.exec(output.toString("utf8", at, headerEnd)) ?? [];
+    at = headerEnd + 1;
+    if (size === undefined) continue;
+    if (type === "blob") blobs.set(name, output.subarray(at, at + Number(size)));
+    at += Number(size) + 1;
+  }
+  return blobs;
+}
+
+/** The text, by path, of those paths that are files at a commit. */
+export async function readFilesAt(git: Git, commit: string, paths: readonly string[]): Promise<Map<string, string>> {
+  const names = paths.filter((path) => !path.includes("\n")).map((path) => `${commit}:${path}`);
+  const files = new Map<string, string>();
+  for (const [name, bytes] of await readBlobs(git, names)) {
+    files.set(name.slice(commit.length + 1), decodeText(bytes) ?? bytes.toString());
+  }
+  return files;
+}

@@ -1,0 +1,90 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, open, readFile, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { codeOf, messageOf, PremergeError } from "../errors";
+
+export interface RecordFormat<T> {
+  /** Written into each record. Raise it only together with a migration in `parse`. */
+  version: number;
+  /** Throws if the data is not such a record. */
+  parse(data: unknown): T;
+}
+
+/** A folder of JSON records, one file each, so that two windows or processes never overwrite each other's. */
+export class RecordStore {
+  constructor(
+    readonly directory: string,
+    /** Told when an unreadable record was set aside. */
+    private readonly report: (message: string) => void,
+  ) {}
+
+  /** The file of a key such as `["decisions", host, repository, "12"]`. Parts may hold any text. */
+  pathOf(key: readonly string[]): string {
+    return `${join(this.directory, ...key.map(fileNameFor))}.json`;
+  }
+
+  async read<T>(key: readonly string[], format: RecordFormat<T>): Promise<T | undefined> {
+    const path = this.pathOf(key);
+    let text: string;
+    try {
+      text = await readFile(path, "utf8");
+    } catch (error) {
+      if (codeOf(error) === "ENOENT") return undefined;
+      throw storageFailure("read", path, error);
+    }
+    try {
+      const data: unknown = JSON.parse(text.replace(/^\ufeff/, ""));
+      const { version = format.version } = data as { version?: number };
+      if (version > format.version) throw new Error("A newer Premerge wrote it");
+      return format.parse(data);
+    } catch {
+      const aside = `${path}.unreadable-${Date.now()}`;
+      await rename(path, aside).catch((error: unknown) => {
+        if (codeOf(error) !== "ENOENT") throw storageFailure("set aside", path, error);
+      });
+      this.report(`${path} is damaged or from a newer Premerge. It was kept as ${aside}.`);
+      return undefined;
+    }
+  }
+
+  write<T extends object>(key: readonly string[], format: RecordFormat<T>, value: T): Promise<void> {
+    return writeAtomically(this.pathOf(key), `${JSON.stringify({ version: format.version, ...value }, null, 2)}\n`);
+  }
+
+  remove(key: readonly string[]): Promise<void> {
+    return rm(this.pathOf(key), { force: true });
+  }
+}
+
+/** Where the command line keeps a repository's records and logs: inside git's folder, so the tree stays clean. */
+export function repositoryDataDirectory(repository: { commonDirectory: string }): string {
+  return join(repository.commonDirectory, "premerge");
+}
+
+/** A reader sees the old content or the new, never a part. */
+export async function writeAtomically(path: string, content: string): Promise<void> {
+  const temporary = `${path}.${randomUUID()}.tmp`;
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    const file = await open(temporary, "w", 0o600);
+    try {
+      await file.writeFile(content);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    await rename(temporary, path);
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => undefined);
+    throw storageFailure("write", path, error);
+  }
+}
+
+function fileNameFor(part: string): string {
+  return encodeURIComponent(part).replace(/^\.|\.$|\*/g, (character) => (character === "." ? "%2E" : "%2A"));
+}
+
+function storageFailure(action: string, path: string, error: unknown): PremergeError {
+  const problem = `Could not ${action} ${path} (${codeOf(error) ?? messageOf(error)}).`;
+  return new PremergeError("storage", problem, "Check the folder's permissions and the free disk space.");
+}

@@ -1,0 +1,26 @@
+import { isUtf8 } from "node:buffer";
+
+/** Drops a BOM and makes every CRLF an LF, so that how a file was saved never changes a result. */
+export function normalizeText(text: string): string {
+  const withoutBom = text.startsWith("\ufeff") ? text.slice(1) : text;
+  return withoutBom.includes("\r") ? withoutBom.replaceAll("\r\n", "\n") : withoutBom;
+}
+
+/**
+ * The normalized text of a file, or undefined if it is binary. Bytes that are neither UTF-16 with a BOM nor UTF-8
+ * are read as Latin-1, which keeps the ASCII that carries a program's structure.
+ */
+export function decodeText(bytes: Buffer): string | undefined {
+  const utf16 = bytes.length % 2 === 0 ? bytes.toString("hex", 0, 2) : undefined;
+  if (utf16 === "fffe") return normalizeText(bytes.toString("utf16le"));
+  if (utf16 === "feff") return normalizeText(Buffer.from(bytes).swap16().toString("utf16le"));
+  if (bytes.subarray(0, 8000).includes(0) && !isTextWithStrayNul(bytes)) return undefined;
+  return normalizeText(bytes.toString(isUtf8(bytes) ? "utf8" : "latin1"));
+}
+
+// Git calls any file with a NUL binary, so one NUL in a comment would hide a test file from review.
+function isTextWithStrayNul(bytes: Buffer): boolean {
+  const sample = bytes.subarray(0, 8000);
+  const controls = sample.reduce((total, byte) => total + Number(byte < 9), 0);
+  return controls * 50 < sample.length && isUtf8(bytes);
+}

@@ -1,0 +1,23 @@
+// Controls move the cursor or recolour a terminal; direction marks reorder what a reader sees.
+const INVISIBLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Someone else's text as one inert line, for terminals, labels and messages. */
+export function plainLine(text: string): string {
+  return text.replace(INVISIBLE, (character) => (/\s/.test(character) ? " " : "\ufffd"));
+}
+
+/** Someone else's text as one line of Markdown that makes no link, markup, mention or table cell. */
+export function markdownText(text: string): string {
+  return plainLine(text)
+    .replace(/[\\`*_[\]<>|~&#$]/g, "\\$&")
+    .replace(/^(\s*\d*)([-+.)=])(?=\s|$)/, "$1\\$2")
+    .replace(/@(?=\w)|:(?=\/\/)|www(?=\.)/g, "$&\u200b");
+}
+
+/** Someone else's text as an inline code span that it cannot close. */
+export function markdownCode(text: string): string {
+  const line = plainLine(text);
+  const longestRun = (line.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
+  const fence = "`".repeat(longestRun + 1);
+  return longestRun > 0 ? `${fence} ${line} ${fence}` : fence + line + fence;
+}

@@ -1,0 +1,6 @@
+import { isolateEnvironment } from "./environment";
+import { removeTemporaryFolders } from "./temporary";
+
+isolateEnvironment();
+
+export const mochaHooks = { afterAll: removeTemporaryFolders };
