@@ -1,4 +1,4 @@
-import type { Node, Parser } from "@vscode/tree-sitter-wasm";
+import { Language, type Node, Parser } from "@vscode/tree-sitter-wasm";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 
@@ -23,7 +23,6 @@ export function createGrammars(directory: string): Grammars {
 let runtime: Promise<void> | undefined;
 
 async function loadParser(directory: string, grammar: Grammar): Promise<Parser> {
-  const { Language, Parser } = await import("@vscode/tree-sitter-wasm");
   runtime ??= Parser.init({ locateFile: (file: string) => join(directory, file) });
   const [bytes] = await Promise.all([readFile(join(directory, `tree-sitter-${grammar}.wasm`)), runtime]);
   return new Parser().setLanguage(await Language.load(bytes));
