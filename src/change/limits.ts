@@ -1,4 +1,4 @@
-const MEGABYTE = 1024 * 1024;
+export const MEGABYTE = 1024 * 1024;
 
 /** Past one of these, files are reported as unread rather than read slowly. */
 export const LIMITS = {

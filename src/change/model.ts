@@ -8,7 +8,7 @@ export type Content =
   | { kind: "text"; text: string }
   | { kind: "absent" }
   | { kind: "binary" | "symlink" | "submodule" }
-  | { kind: "unread"; reason: string };
+  | { kind: "unread"; reason: string; overLimit?: boolean };
 
 /** A changed file as git or GitHub gives it. Paths are relative to the repository root and use `/`. */
 export interface FileVersions {
@@ -42,6 +42,8 @@ export interface Snapshot {
   files: FileVersions[];
   /** Why `files` may lack some changed files. */
   incomplete?: string;
+  /** The files include work that is not in `head`. */
+  uncommitted?: boolean;
   /** Oldest first. */
   commits: Commit[];
   /** Text, at the tip of the base branch, of those `policyPaths` that exist. */

@@ -68,8 +68,8 @@ export function defaultBranch(refs: Refs): Branch | undefined {
 }
 
 /** A warning if the branch holds another local branch's unmerged commits, which would then be reviewed as its own. */
-export function stackedWarning(refs: Refs, base: Base, commitShas: readonly string[]): string | undefined {
-  const earlier = new Set(commitShas.slice(0, -1));
+export function stackedWarning(refs: Refs, base: Base, commits: readonly { sha: string }[]): string | undefined {
+  const earlier = new Set(commits.slice(0, -1).map(({ sha }) => sha));
   const baseBranch = refs.branches.find((it) => it.name === base.name)?.branch;
   const below = refs.branches.find(
     (it) => !it.remote && earlier.has(it.sha) && it.branch !== refs.current && it.branch !== baseBranch,

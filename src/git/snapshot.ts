@@ -1,0 +1,49 @@
+import { ReadingBudget } from "../change/content";
+import { LIMITS } from "../change/limits";
+import type { Snapshot } from "../change/model";
+import { contextPaths, policyPaths } from "../change/related-paths";
+import { pairRenames } from "../change/renames";
+import { committedEntries, overlay, uncommittedEntries } from "./changed-entries";
+import { readEntries } from "./entry-contents";
+import { commitsBetween } from "./history";
+import { readFilesAt } from "./objects";
+import { mergeBase, type Repository } from "./repository";
+
+export interface SnapshotRequest {
+  /** The base branch at its tip. */
+  base: { name: string; sha: string };
+  head: string;
+  /** Lay uncommitted and untracked work over `head`, which must then be HEAD. */
+  includeWorkTree?: boolean;
+}
+
+/** Reads a change from its merge base, with the same number of git processes whatever its size. */
+export async function readSnapshot(repository: Repository, request: SnapshotRequest): Promise<Snapshot> {
+  const { git } = repository;
+  const { base, head } = request;
+  const [forkPoint, commits, uncommitted] = await Promise.all([
+    mergeBase(repository, base, head),
+    commitsBetween(git, base.sha, head),
+    request.includeWorkTree ? uncommittedEntries(git) : [],
+  ]);
+  const all = overlay(await committedEntries(git, forkPoint, head), uncommitted);
+  const entries = all.slice(0, LIMITS.files);
+  const paths = entries.flatMap(({ path, oldPath }) => (oldPath === undefined ? [path] : [path, oldPath]));
+  const budget = new ReadingBudget();
+  const [files, policy, context] = await Promise.all([
+    readEntries(git, entries, budget),
+    readFilesAt(git, base.sha, policyPaths(paths)),
+    readFilesAt(git, head, contextPaths(paths)),
+  ]);
+  const tooMany = all.length > entries.length && `Only ${entries.length} of ${all.length} changed files were read.`;
+  return {
+    base: forkPoint,
+    head,
+    files: uncommitted.length > 0 ? pairRenames(files) : files,
+    incomplete: tooMany || budget.exhausted,
+    uncommitted: uncommitted.length > 0,
+    commits,
+    policy,
+    context,
+  };
+}
