@@ -1,0 +1,57 @@
+import { isAlias, isMap, isNode, isScalar, isSeq, type Pair, parseDocument, visit } from "yaml";
+import { type Place, type Source, wholeOf } from "../place";
+import { branch, type Data, keyed, leaf, Malformed } from "./tree";
+
+// A few lines of nested aliases can stand for billions of values.
+const MOST_VALUES = 200_000;
+
+/** Aliases and merge keys are resolved. Every scalar is kept as the text that was written. */
+export function parseYaml(source: Source): Data {
+  const document = parseDocument(source.text, { schema: "failsafe", uniqueKeys: false, logLevel: "error" });
+  const error = document.errors.find(({ code }) => code !== "MULTIPLE_DOCS");
+  if (error) throw new Malformed(`it is not valid YAML at line ${error.linePos?.[0].line ?? 1}`);
+
+  const anchors = new Map<string, unknown>();
+  const targets = new Map<unknown, unknown>();
+  visit(document, {
+    Alias: (_, alias) => void targets.set(alias, anchors.get(alias.source)),
+    Value: (_, node) => void (node.anchor && anchors.set(node.anchor, node)),
+  });
+
+  let values = 0;
+  const open = new Set<unknown>();
+  const placeOf = (node: unknown, otherwise: Place): Place =>
+    isNode(node) && node.range ? { source, start: node.range[0], end: node.range[1] } : otherwise;
+
+  function convert(node: unknown, parent: Place): Data {
+    if (++values > MOST_VALUES || open.has(node)) throw new Malformed("its YAML aliases expand without end");
+    const place = placeOf(node, parent);
+    open.add(node);
+    const data = isAlias(node) ? { ...convert(targets.get(node), place), entry: place } : convertValue(node, place);
+    open.delete(node);
+    return data;
+  }
+
+  function convertValue(node: unknown, place: Place): Data {
+    if (isMap(node)) return branch("map", entriesOf(node.items, place), place);
+    if (!isSeq(node)) return leaf("scalar", isScalar(node) ? String(node.value) : "", place);
+    const items = node.items.map((item) => convert(item, place));
+    return { ...branch("list", items, place), text: node.tag ?? "" };
+  }
+
+  function entriesOf(pairs: Pair[], parent: Place): Data[] {
+    const entries = pairs.map((pair) => {
+      const key = convert(pair.key, parent);
+      const end = placeOf(pair.value, key.place).end;
+      return keyed(key.text, convert(pair.value, key.place), { ...key.entry, end });
+    });
+    const merged = entries
+      .filter(({ key }) => key === "<<")
+      .flatMap((entry) => (entry.kind === "list" ? entry.children.toReversed() : [entry]))
+      .flatMap((map) => map.children);
+    const all = [...merged, ...entries.filter(({ key }) => key !== "<<")];
+    return [...new Map(all.map((entry) => [entry.key, entry])).values()];
+  }
+
+  return convert(document.contents, wholeOf(source));
+}

@@ -1,0 +1,58 @@
+import type { Range } from "../finding";
+
+/** One side of a file. */
+export interface Source {
+  path: string;
+  text: string;
+}
+
+/** Offsets into a source's text; the end is exclusive. */
+export interface Place {
+  source: Source;
+  start: number;
+  end: number;
+}
+
+export function wholeOf(source: Source): Place {
+  return { source, start: 0, end: source.text.length };
+}
+
+export function textAt({ source, start, end }: Place): string {
+  return source.text.slice(start, end);
+}
+
+/** Where `text` stands within a place, preferring a match from `skip` characters on; the place itself if nowhere. */
+export function narrow(place: Place, text: string, skip = 0): Place {
+  const within = textAt(place);
+  const later = within.indexOf(text, skip);
+  const index = later >= 0 ? later : within.lastIndexOf(text);
+  if (text === "" || index < 0) return place;
+  return { source: place.source, start: place.start + index, end: place.start + index + text.length };
+}
+
+export function linesOf(source: Source): Place[] {
+  let start = 0;
+  return source.text.split("\n").map((line) => {
+    const place = { source, start, end: start + line.length };
+    start = place.end + 1;
+    return place;
+  });
+}
+
+export function rangeOf({ source, start, end }: Place): Range {
+  const position = (offset: number) => {
+    const lines = source.text.slice(0, offset).split("\n");
+    return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+  };
+  const last = position(end);
+  return { ...position(start), endLine: last.line, endColumn: last.column };
+}
+
+/** The folder of a file, with no trailing slash; the root is the empty string. */
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return folder === "" || path === folder || path.startsWith(`${folder}/`);
+}

@@ -1,0 +1,92 @@
+import { type ChangedFile, textOf } from "../../change/model";
+import { CONFIG_PATHS } from "../../change/related-paths";
+import { listSome } from "../../text/format";
+import { leavesOf, Malformed } from "./data/tree";
+import { isAttributes } from "./files";
+import { linesOf, type Place, type Source, textAt, wholeOf } from "./place";
+import { quote, type Verdict } from "./verdict";
+
+interface Entry {
+  value: string;
+  place: Place;
+}
+
+type Entries = Map<string, Entry>;
+
+/** Edits to Premerge's own configuration, and to the attributes that decide what it reads. */
+export async function comparePolicy(files: readonly ChangedFile[]): Promise<Verdict[]> {
+  const { before, after } = sourcesOf(files, (path) => CONFIG_PATHS.includes(path));
+  const attributes = files.flatMap((file) => {
+    const sides = sourcesOf([file], isAttributes);
+    const [old, current] = [attributesOf(sides.before[0]), attributesOf(sides.after[0])];
+    return describeEdits("What Premerge reads", old, current);
+  });
+  return [...(await compareRules(before[0], after[0])), ...attributes];
+}
+
+function sourcesOf(files: readonly ChangedFile[], wanted: (path: string) => boolean) {
+  const sourceOf = (path: string, text: string | undefined) =>
+    wanted(path) && text !== undefined ? [{ path, text }] : [];
+  return {
+    before: files.flatMap((file) => sourceOf(file.oldPath ?? file.path, textOf(file.before))),
+    after: files.flatMap((file) => sourceOf(file.path, textOf(file.after))),
+  };
+}
+
+async function compareRules(before: Source | undefined, after: Source | undefined): Promise<Verdict[]> {
+  const places = { before: before && wholeOf(before), after: after && wholeOf(after) };
+  const verdict = { rule: "policy-changed", priority: "medium", ...places } as const;
+  if (!before) return after ? [{ ...verdict, priority: "low", message: "Premerge's configuration was added." }] : [];
+  if (!after) return [{ ...verdict, message: "Premerge's configuration was removed." }];
+  try {
+    return describeEdits("Premerge's configuration", await rulesOf(before), await rulesOf(after));
+  } catch (error) {
+    if (!(error instanceof Malformed)) throw error;
+    return [{ ...verdict, message: "Premerge's configuration changed, and one side of it is not valid YAML." }];
+  }
+}
+
+async function rulesOf(source: Source): Promise<Entries> {
+  const { parseYaml } = await import("./data/yaml");
+  const entries: Entries = new Map();
+  for (const { data, keys } of leavesOf(parseYaml(source))) {
+    if (keys.length > 0) add(entries, keys.join("."), data.text, data.entry);
+  }
+  return entries;
+}
+
+function attributesOf(source: Source | undefined): Entries {
+  const entries: Entries = new Map();
+  for (const line of source ? linesOf(source) : []) {
+    const [, pattern, attributes = ""] = /^\s*("[^"]+"|[^\s#]\S*)(\s.*)$/.exec(textAt(line)) ?? [];
+    const marks = attributes.split(/\s+/).filter((word) => /^[-!]?linguist-(?:generated|vendored)\b/.test(word));
+    if (pattern === undefined) continue;
+    for (const mark of marks) add(entries, pattern, mark.replace(/=true$/, "").replace(/^(.*)=false$/, "-$1"), line);
+  }
+  return entries;
+}
+
+function add(entries: Entries, name: string, value: string, place: Place): void {
+  const earlier = entries.get(name);
+  if (!earlier) entries.set(name, { value, place });
+  else entries.set(name, { value: `${earlier.value}, ${value}`, place: span(earlier.place, place) });
+}
+
+function span(a: Place, b: Place): Place {
+  return { source: a.source, start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) };
+}
+
+/** One verdict for all the entries that differ. */
+function describeEdits(subject: string, before: Entries, after: Entries): Verdict[] {
+  const names = [...new Set([...after.keys(), ...before.keys()])];
+  const edited = names.filter((name) => before.get(name)?.value !== after.get(name)?.value);
+  if (edited.length === 0) return [];
+  const show = (entry: Entry | undefined) => (entry ? quote(entry.value) : "unset");
+  const edits = edited.map((name) => `${quote(name)} ${show(before.get(name))} → ${show(after.get(name))}`);
+  const placeIn = (entries: Entries) => {
+    const places = edited.flatMap((name) => entries.get(name)?.place ?? []);
+    return places.length > 0 ? places.reduce(span) : undefined;
+  };
+  const message = `${subject} changed: ${listSome(edits)}.`;
+  return [{ rule: "policy-changed", priority: "medium", message, before: placeIn(before), after: placeIn(after) }];
+}

@@ -1,0 +1,115 @@
+import { diffLines } from "diff";
+import { type ChangedFile, type Gap, textOf } from "../../change/model";
+import { plainLine } from "../../text/escape";
+import { truncate } from "../../text/format";
+import type { Finding, Priority, RuleId, TextEdit } from "../finding";
+import { type Place, rangeOf, type Source, textAt } from "./place";
+
+/** What a rule found, in terms of places. At least one of `before` and `after` is given. */
+export interface Verdict {
+  rule: RuleId;
+  priority: Priority;
+  message: string;
+  before?: Place;
+  /** Absent when the text is gone. */
+  after?: Place;
+  /** Both places hold one value, so putting back the old text undoes the change. */
+  swappable?: boolean;
+}
+
+export type Outcome = Verdict | Gap;
+
+interface Hunk {
+  before: Place;
+  after: Place;
+}
+
+const MOST_EDITS = 2000;
+
+/** Someone else's text, short enough for a message. */
+export function quote(text: string): string {
+  return `\`${truncate(text.trim().replace(/\s+/g, " "), 70)}\``;
+}
+
+/** Places verdicts in the changed files, once each. One that lies wholly in unchanged files has no finding. */
+export function toFindings(verdicts: readonly Verdict[], files: readonly ChangedFile[]): Finding[] {
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const byOldPath = new Map(files.map((file) => [file.oldPath ?? file.path, file]));
+  const hunksByFile = new Map<ChangedFile, Hunk[]>();
+  const findings = new Map<string, Finding>();
+  for (const verdict of verdicts) {
+    const edited = verdict.after && byPath.get(verdict.after.source.path);
+    const file = edited ?? (verdict.before && byOldPath.get(verdict.before.source.path));
+    if (!file) continue;
+    const hunks = hunksByFile.get(file) ?? hunksOf(file);
+    hunksByFile.set(file, hunks);
+    const finding = toFinding(edited ? verdict : { ...verdict, after: undefined }, file, hunks);
+    const { rule, path, line, column, base, removal } = finding;
+    const key = JSON.stringify([rule, path, line, column, removal && base]);
+    if (!findings.has(key)) findings.set(key, finding);
+  }
+  return [...findings.values()];
+}
+
+function toFinding(verdict: Verdict, file: ChangedFile, hunks: Hunk[]): Finding {
+  const { rule, priority, before, after } = verdict;
+  const described = {
+    rule,
+    priority,
+    path: file.path,
+    ...(file.oldPath !== undefined && { oldPath: file.oldPath }),
+    message: plainLine(verdict.message),
+    ...(before && { base: { path: before.source.path, ...rangeOf(before) } }),
+  };
+  if (before && file.status === "deleted") {
+    return { ...described, ...rangeOf(firstLineOf(before)), fileDeleted: true, removal: true };
+  }
+  const old = before?.source.path === (file.oldPath ?? file.path) ? before : undefined;
+  const touched = hunks.filter((hunk) => overlap(hunk.after, after) || overlap(hunk.before, old));
+  const restore: TextEdit[] =
+    verdict.swappable && old && after
+      ? [{ range: rangeOf(after), text: textAt(old) }]
+      : touched.map((hunk) => ({ range: rangeOf(hunk.after), text: textAt(hunk.before) }));
+  const anchor = after ?? lineAt(headOf(file), touched[0]?.after.start ?? 0);
+  return {
+    ...described,
+    ...rangeOf(firstLineOf(anchor)),
+    ...(!after && { removal: true }),
+    ...(restore.length > 0 && { restore }),
+  };
+}
+
+const headOf = (file: ChangedFile): Source => ({ path: file.path, text: textOf(file.after) ?? "" });
+
+/** The runs of changed lines. None for a file that came or went, which no edit restores. */
+function hunksOf(file: ChangedFile): Hunk[] {
+  if (file.before.kind !== "text" || file.after.kind !== "text") return [];
+  const [base, head] = [{ path: file.oldPath ?? file.path, text: file.before.text }, headOf(file)];
+  const hunks: Hunk[] = [];
+  let [inBase, inHead] = [0, 0];
+  for (const { value, added, removed } of diffLines(base.text, head.text, { maxEditLength: MOST_EDITS }) ?? []) {
+    const before = { source: base, start: inBase, end: (inBase += added ? 0 : value.length) };
+    const after = { source: head, start: inHead, end: (inHead += removed ? 0 : value.length) };
+    if (!added && !removed) continue;
+    const last = hunks.at(-1);
+    if (last?.before.end === before.start) [last.before.end, last.after.end] = [before.end, after.end];
+    else hunks.push({ before, after });
+  }
+  return hunks;
+}
+
+function overlap(hunk: Place, place: Place | undefined): boolean {
+  return place !== undefined && hunk.start < place.end && place.start < hunk.end;
+}
+
+function firstLineOf(place: Place): Place {
+  const [line = ""] = textAt(place).split("\n", 1);
+  return { ...place, end: place.start + line.trimEnd().length };
+}
+
+/** The first line with text from an offset on, or else the last one. */
+function lineAt(source: Source, offset: number): Place {
+  const content = source.text.trimEnd();
+  const from = offset < content.length ? offset : content.lastIndexOf("\n") + 1;
+  return { source, start: from + Math.max(0, content.slice(from).search(/\S/)), end: content.length };
+}
