@@ -1,0 +1,106 @@
+import { type ChangedFile, textOf } from "../change/model";
+import { count, truncate } from "../text/format";
+import type { Finding, RuleId } from "./finding";
+import { Source, type Span } from "./source";
+
+const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"));
+
+const SKIP = anyOf(
+  /^(?:x(?:it|test|describe|context)|(?:it|test|describe|context|suite)\.(?:skip|fixme))\s*[("'`]/,
+  /^(?:@(?:Disabled|Ignored?)\b|@(?:pytest\.mark|unittest)\.skip|@(?:module)?tag :skip|#\[ignore\b|\[<?Ignore\b)/,
+  /^(?:t\.Skip(?:f|Now)?|(?:try |throw )XCTSkip\w*|GTEST_SKIP|SKIP|\$this->markTestSkipped|pytest\.skip)\(/,
+  /^TEST(?:_[FP])?\(.*\bDISABLED_|^@Test\(.*\.disabled\b|^skip(?:$| ["'])|^ignore\(".*\{$/,
+);
+const FOCUS = /^(?:f(?:it|describe|context)|(?:it|test|describe|context|suite)\.only)\s*\(?\s*["'`]/;
+const TEST = anyOf(
+  /^[xf]?(?:it|test|test_that|testWidgets|specify|scenario)(?:\.\w+)?\s*\(?\s*["'`]/,
+  /^(?:@(?:Parameterized)?Test\b|@test |#\[(?:\w+::)?test\b|\[<?(?:Fact|Theory|Test|TestMethod)\b)/,
+  /^(?:(?:async|public) )?(?:def|func|function) [Tt]est|^(?:TEST(?:_[FP]|_CASE)?|BOOST_AUTO_TEST_CASE)\(/,
+);
+const ASSERTION = anyOf(
+  /^(?:await |try |self\.|\$this->|t\.)?(?:assert|refute|expect\b|expect_|XCTAssert|#expect|#require|Assert\.|require\.)/,
+  /^(?:ASSERT|EXPECT|REQUIRE|CHECK|BOOST_CHECK)\w*\(|\sshould(?:Be|Equal| be)\b/,
+);
+
+interface Line extends Span {
+  text: string;
+}
+
+/** Whether a text that was not understood looks as if it held tests or assertions. */
+export function looksLikeTests(text: string): boolean {
+  return linesOf(text).some((line) => TEST.test(line.text) || ASSERTION.test(line.text));
+}
+
+/**
+ * What can be said of files without a syntax tree: new skip and focus markers, and a net loss of tests or assertions.
+ * Lines are counted over all the files, so that a move between them is no loss.
+ */
+export function findByLinePatterns(files: readonly ChangedFile[]): Finding[] {
+  const sides = files.map((file) => ({
+    file,
+    before: linesOf(textOf(file.before) ?? ""),
+    after: linesOf(textOf(file.after) ?? ""),
+  }));
+  const matching = (lines: Line[], pattern: RegExp) => lines.filter(({ text }) => pattern.test(text));
+
+  const surplus = (pattern: RegExp, side: "before" | "after") => {
+    const other = side === "before" ? "after" : "before";
+    const elsewhere = sides.flatMap((each) => matching(each[other], pattern));
+    const known = new Set(elsewhere.map(({ text }) => text));
+    const own = sides.map((each) => ({ ...each, lines: matching(each[side], pattern) }));
+    if (own.reduce((total, { lines }) => total + lines.length, 0) <= elsewhere.length) return [];
+    return own.flatMap(({ file, lines, ...both }) => {
+      const others = matching(both[other], pattern);
+      const line =
+        lines.find(({ text }) => !known.has(text)) ?? lines.find(({ text }, at) => others[at]?.text !== text);
+      const amount = lines.length - others.length;
+      return line && amount > 0 ? [{ file, line, amount }] : [];
+    });
+  };
+
+  const lostTests = surplus(TEST, "before");
+  const lostChecks = surplus(ASSERTION, "before").filter(({ file }) => !lostTests.some((lost) => lost.file === file));
+  return [
+    ...surplus(SKIP, "after").map(({ file, line }) => marker("test-skipped", "skip", file, line)),
+    ...surplus(FOCUS, "after").map(({ file, line }) => marker("test-focused", "focus", file, line)),
+    ...lostTests.map(({ file, line, amount }) => loss("test-removed", count(amount, "test"), file, line)),
+    ...lostChecks.map(({ file, line, amount }) => loss("assertion-removed", count(amount, "assertion"), file, line)),
+  ];
+}
+
+function marker(rule: RuleId, kind: string, file: ChangedFile, line: Line): Finding {
+  return {
+    ...placeIn(file, line),
+    rule,
+    priority: "high",
+    message: `A line pattern found a new ${kind} marker: ${truncate(line.text, 80)}`,
+  };
+}
+
+function loss(rule: RuleId, amount: string, file: ChangedFile, line: Line): Finding {
+  const base = new Source(file.oldPath ?? file.path, textOf(file.before) ?? "");
+  const head = new Source(file.path, textOf(file.after) ?? "");
+  const deleted = file.status === "deleted";
+  return {
+    ...placeIn(file, head.lineAt(Math.min(line.start, head.text.length))),
+    ...(deleted && { ...base.range(line), fileDeleted: true }),
+    rule,
+    priority: rule === "test-removed" ? "high" : "medium",
+    message: `By line patterns, ${amount} fewer than before, such as: ${truncate(line.text, 80)}`,
+    removal: true,
+    base: { path: base.path, ...base.range(line) },
+  };
+}
+
+function placeIn(file: ChangedFile, span: Span) {
+  const range = new Source(file.path, textOf(file.after) ?? "").range(span);
+  return { path: file.path, ...(file.oldPath !== undefined && { oldPath: file.oldPath }), ...range };
+}
+
+function linesOf(text: string): Line[] {
+  return Array.from(text.matchAll(/\S(?:[^\n]*\S)?/g), ({ 0: line, index }) => ({
+    text: line,
+    start: index,
+    end: index + line.length,
+  }));
+}
