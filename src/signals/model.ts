@@ -46,6 +46,20 @@ export interface AnalyzedChange {
   weakening: WeakeningResult;
 }
 
+/** What the signals about files work from. */
+export interface ReadChange extends AnalyzedChange {
+  /** Why the list of files may lack some. Empty when it is complete. */
+  missing: Gap[];
+  workspaces: Workspaces;
+}
+
+export interface Workspaces {
+  /** The folder of the monorepo package that holds a path. */
+  of(path: string): string | undefined;
+  /** Root manifests that may declare workspaces and could not be read. */
+  unread: Gap[];
+}
+
 export interface SignalInput {
   metadata: Stage<Metadata>;
   files: Stage<AnalyzedChange>;

@@ -1,0 +1,18 @@
+import { gapIn, isReviewable } from "../change/model";
+import { count, listSome } from "../text/format";
+import { listGaps } from "./files";
+import type { AnalyzedChange, Confidence, Metadata, Stage } from "./model";
+
+/** How much of the change was read. `metadata` only tells how many files to expect. */
+export function confidenceOf(
+  files: Stage<AnalyzedChange>,
+  metadata?: Stage<Metadata>,
+): { level: Confidence; reason: string } {
+  if (files.state === "unavailable") return { level: "limited", reason: files.reason };
+  const { change } = files.value;
+  const [missing] = listGaps(change, metadata);
+  if (missing) return { level: "limited", reason: missing.reason };
+  const unread = change.files.filter((file) => isReviewable(file) && gapIn(file)).map((file) => file.path);
+  if (unread.length === 0) return { level: "full", reason: "Every reviewable text file was read." };
+  return { level: "partial", reason: `${count(unread.length, "file")} could not be read: ${listSome(unread)}.` };
+}

@@ -1,0 +1,50 @@
+import { textOf } from "../../change/model";
+import { groupBy } from "../files";
+import { createLineIndex } from "./lines";
+import { DEFAULT_ORIGIN, LOCAL_ORIGIN, type LockedPackage } from "./model";
+import type { Sides } from "./read";
+
+export interface OriginChange {
+  lockfile: Sides<LockedPackage[]>;
+  name: string;
+  /** Absent for a package that is new in the lockfile. */
+  from?: string;
+  to: string;
+  line: number;
+}
+
+const byName = (packages: LockedPackage[]) => groupBy(packages, (locked) => locked.name);
+
+/** Packages that now come from another place, and new ones from a place that the lockfile never used. */
+export function originChangesIn(lockfile: Sides<LockedPackage[]>): OriginChange[] {
+  if (lockfile.before.length === 0) return [];
+  const before = byName(lockfile.before);
+  const familiar = new Set([DEFAULT_ORIGIN, LOCAL_ORIGIN, ...lockfile.before.map((locked) => locked.origin)]);
+  const moved = lockfile.after.filter(({ name, origin }) => {
+    const earlier = before.get(name);
+    return earlier ? earlier.every((locked) => locked.origin !== origin) : !familiar.has(origin);
+  });
+  if (moved.length === 0) return [];
+  const text = textOf(lockfile.file.after) ?? "";
+  const lineOf = createLineIndex(text);
+  const distinct = new Map(moved.map((locked) => [`${locked.name} ${locked.origin}`, locked]));
+  let offset = 0;
+  return [...distinct.values()].map(({ name, origin, anchor }) => {
+    // Entries come in the file's order, so each search goes on from the last.
+    const next = text.indexOf(anchor, offset);
+    offset = Math.max(0, next >= 0 ? next : text.indexOf(anchor));
+    return { lockfile, name, from: before.get(name)?.[0]?.origin, to: origin, line: lineOf(offset) };
+  });
+}
+
+export function countLockedChanges(lockfile: Sides<LockedPackage[]>) {
+  const [before, after] = [byName(lockfile.before), byName(lockfile.after)];
+  const versions = (packages: LockedPackage[] = []) =>
+    [...new Set(packages.map(({ version }) => version))].sort().join();
+  const kept = [...after.keys()].filter((name) => before.has(name));
+  return {
+    added: after.size - kept.length,
+    removed: before.size - kept.length,
+    "re-versioned": kept.filter((name) => versions(before.get(name)) !== versions(after.get(name))).length,
+  };
+}

@@ -1,0 +1,54 @@
+import { textOf } from "../../change/model";
+import { count, truncate } from "../../text/format";
+import { fileRow } from "../files";
+import type { Evidence } from "../model";
+import { joinClauses } from "../verdict";
+import { countLockedChanges, type OriginChange } from "./lockfile-changes";
+import type { DependencyChange } from "./manifest-changes";
+import type { Dependency, LockedPackage } from "./model";
+import type { Sides } from "./read";
+
+const LONGEST_VERSION = 160;
+
+// Registry and git URLs can hold a token, and cards are pasted into comments.
+const shown = (text: string) => truncate(text.replace(/(?<=:\/\/)[^/@\s]+@/g, ""), LONGEST_VERSION);
+const versionOf = ({ version }: Dependency) => shown(version) || "any version";
+
+export function dependencyRow(change: DependencyChange): Evidence {
+  return { tag: change.kind, text: describe(change), path: change.manifest.file.path, line: lineOf(change) };
+}
+
+function describe({ kind, dependency, previous }: DependencyChange): string {
+  const sections = [...new Set([previous?.section, dependency.section])].filter(Boolean).join(" → ");
+  const name = shown(dependency.name);
+  const oldName =
+    previous && previous.name.toLowerCase() !== dependency.name.toLowerCase() ? shown(previous.name) : name;
+  const version =
+    previous && kind === "re-versioned"
+      ? `${versionOf(previous)} → ${oldName === name ? "" : `${name} `}${versionOf(dependency)}`
+      : shown(dependency.version);
+  return [oldName, version, sections && `(${sections})`].filter(Boolean).join(" ");
+}
+
+/** A removed entry is shown where it was: below the nearest line above it that is still there. */
+function lineOf({ kind, dependency, manifest: { file } }: DependencyChange): number {
+  const after = textOf(file.after)?.trimEnd().split("\n");
+  if (kind !== "removed" || !after) return dependency.line;
+  const above = (textOf(file.before) ?? "").split("\n", dependency.line - 1);
+  const isUnique = (line: string) => after.includes(line) && after.indexOf(line) === after.lastIndexOf(line);
+  const anchor = above.findLast(isUnique);
+  return Math.min(anchor === undefined ? 1 : after.indexOf(anchor) + 2, after.length);
+}
+
+export function originRow({ lockfile, name, from, to, line }: OriginChange): Evidence {
+  const text =
+    from === undefined ? `${name} is new and comes from ${shown(to)}` : `${name}: ${shown(from)} → ${shown(to)}`;
+  return { tag: "source", text, path: lockfile.file.path, line };
+}
+
+export function lockfileRow(lockfile: Sides<LockedPackage[]>): Evidence {
+  const counts = Object.entries(countLockedChanges(lockfile)).filter(([, amount]) => amount > 0);
+  const clauses = counts.map(([kind, amount], index) => `${index === 0 ? count(amount, "package") : amount} ${kind}`);
+  const text = lockfile.gap ? "Packages not compared" : joinClauses(clauses) || "Same packages and versions";
+  return { ...fileRow(lockfile.file), tag: "lockfile", text };
+}

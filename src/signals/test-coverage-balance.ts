@@ -1,0 +1,95 @@
+import { gapIn, type ChangedFile, type Gap } from "../change/model";
+import type { Thresholds } from "../config/review-policy";
+import { count, listSome } from "../text/format";
+import type { TestChange } from "../weakening/finding";
+import { changedLines, fileRow, groupBy, largestFirst } from "./files";
+import type { Evidence, Measurement, ReadChange } from "./model";
+import { attention, fact, joinClauses, noMatch, type Verdict } from "./verdict";
+
+/** Did tests change along with production code? */
+export function testCoverageBalance(read: ReadChange, thresholds: Thresholds): Verdict {
+  const { testChanges } = read.weakening;
+  const production = productionFiles(read);
+  const lines = changedLines(production);
+  const packages = untestedPackages(production, read);
+  const tested = testChanges.length > 0;
+  // The rule matches on an absence, which holds only if every place for a test was read.
+  const hiding = tested ? [] : [...read.missing, ...unreadThatMatter(production, read)];
+  const matched = production.length > 0 && !tested && hiding.length === 0;
+  const high = matched && lines >= thresholds.untestedLines;
+  const measurements: Measurement[] = [
+    fact("Production files", production.length),
+    {
+      label: "Production lines",
+      value: String(lines),
+      threshold: `high from ${thresholds.untestedLines}, with no test change`,
+      crossed: high,
+    },
+    {
+      label: "Files with test changes",
+      value: String(testChanges.length),
+      threshold: "attention at 0",
+      crossed: matched,
+    },
+  ];
+  const packageRows = packages.map((name) => ({ tag: "package", text: `${name} has no test change` }));
+  const fileRows = tested ? testChanges.map((test) => testRow(test, read)) : largestFirst(production).map(fileRow);
+  const details = { measurements, evidence: [...packageRows, ...fileRows] };
+  const changed = `${count(lines, "production line")} changed in ${listSome(packages) || count(production.length, "file")}`;
+
+  if (matched) {
+    return attention(
+      {
+        priority: high ? "high" : "medium",
+        reason: `${lines > 0 ? changed : "Production source changed"}, and no running test or assertion was added or changed.`,
+        caveat: "Existing tests may already cover a refactoring, and edits to comments or types need none.",
+        question: "Which test would fail if this change were reverted?",
+      },
+      { ...details, unread: production.flatMap((file) => gapIn(file) ?? []) },
+    );
+  }
+  const except = packages.length > 0 ? `, but none in ${listSome(packages)}` : "";
+  return noMatch(
+    {
+      clear:
+        production.length === 0
+          ? "No production source was added or modified."
+          : `Tests were added or changed in ${count(testChanges.length, "file")}${except}.`,
+      inconclusive: "No test change was seen, but part of the change was not read.",
+    },
+    { ...details, unread: hiding },
+  );
+}
+
+function productionFiles({ change, weakening }: ReadChange): ChangedFile[] {
+  const onlyTests = new Set(weakening.testChanges.filter((test) => test.onlyTests).map((test) => test.path));
+  const isEdited = (file: ChangedFile) => changedLines([file]) > 0 || (file.status !== "renamed" && !!gapIn(file));
+  return change.files.filter(
+    (file) => file.class === "source" && file.status !== "deleted" && !onlyTests.has(file.path) && isEdited(file),
+  );
+}
+
+function unreadThatMatter(production: ChangedFile[], { change, weakening }: ReadChange): Gap[] {
+  const present = change.files.filter((file) => file.status !== "deleted");
+  // An unread rename may hold an edit.
+  if (production.length === 0) return present.flatMap((file) => (file.class === "source" && gapIn(file)) || []);
+  const holders = new Set(present.filter((file) => ["test", "source"].includes(file.class)).map((file) => file.path));
+  return weakening.unread.filter((gap) => gap.path === undefined || holders.has(gap.path));
+}
+
+function untestedPackages(production: ChangedFile[], { weakening, workspaces, missing }: ReadChange): string[] {
+  if (missing.length > 0) return [];
+  const paths = [...weakening.testChanges, ...weakening.unread].flatMap(({ path }) => path ?? []);
+  const maybeTested = new Set(paths.map((path) => workspaces.of(path)));
+  const packages = groupBy(production, (file) => workspaces.of(file.path) ?? "");
+  return [...packages.keys()].filter((name) => name !== "" && !maybeTested.has(name));
+}
+
+function testRow({ path, added, changed }: TestChange, { change }: ReadChange): Evidence {
+  const file = change.files.find((candidate) => candidate.path === path);
+  const clauses = [
+    ...(added.length > 0 ? [`${count(added.length, "test")} added`] : []),
+    ...(changed.length > 0 ? [`${count(changed.length, "test")} changed`] : []),
+  ];
+  return { ...(file ? fileRow(file) : { path }), tag: "tests", text: joinClauses(clauses) || "Assertions changed" };
+}

@@ -1,0 +1,90 @@
+import { textOf, type Change, type Content } from "../change/model";
+import { count, truncate } from "../text/format";
+import type { Finding, Priority, Range } from "../weakening/finding";
+import type { Evidence, ReadChange } from "./model";
+import { attention, fact, measured, noMatch, type Verdict } from "./verdict";
+
+const EXCERPT_LINES = 4;
+const EXCERPT_COLUMNS = 200;
+
+/** Does the suite check less than it did? An acknowledgement explains a finding and never hides it. */
+export function testWeakening({ change, weakening, missing }: ReadChange): Verdict {
+  const { findings, compared } = weakening;
+  const total = (priority: Priority) => findings.filter((finding) => finding.priority === priority).length;
+  const serious = findings.filter((finding) => finding.priority !== "low");
+  const listed = new Set(missing.map((gap) => gap.reason));
+  const details = {
+    measurements: [
+      measured("High findings", total("high"), 1, "high"),
+      measured("Medium findings", total("medium"), 1),
+      fact("Low findings", total("low")),
+      fact("Test files compared", compared.testFiles),
+      fact("Configuration files compared", compared.configFiles),
+    ],
+    evidence: findingRows(findings, change),
+    unread: [...missing, ...weakening.unread.filter((gap) => !listed.has(gap.reason))],
+  };
+  if (serious.length === 0) {
+    const files = compared.testFiles + compared.configFiles;
+    const nothing =
+      files > 0 ? `No weakening was found in ${count(files, "file")}.` : "No test or its configuration changed.";
+    return noMatch(
+      {
+        clear:
+          findings.length > 0
+            ? `There ${findings.length === 1 ? "is" : "are"} only ${count(findings.length, "low finding")}.`
+            : nothing,
+        inconclusive: "No weakening was found in what was read, but some of the change could not be compared.",
+      },
+      details,
+    );
+  }
+  const acknowledged = serious.filter((finding) => finding.acknowledged).length;
+  const suffix = acknowledged > 0 ? ` (${acknowledged} acknowledged)` : "";
+  return attention(
+    {
+      priority: total("high") > 0 ? "high" : "medium",
+      reason: `The tests may check less than before in ${count(serious.length, "place")}${suffix}.`,
+      caveat: "A test can be rightly dropped or loosened when the behaviour it checked was meant to change.",
+      question: "Why was each check loosened, and what covers that behaviour now?",
+    },
+    details,
+  );
+}
+
+function findingRows(findings: Finding[], change: Change): Evidence[] {
+  const heads = new Map(change.files.map((file) => [file.path, file.after]));
+  const bases = new Map(change.files.map((file) => [file.oldPath ?? file.path, file.before]));
+  const excerpt = createExcerpter();
+  return findings.map((finding) => {
+    const { rule, priority, path, line, acknowledged, fileDeleted, removal } = finding;
+    const base = finding.base ?? (fileDeleted ? finding : undefined);
+    const before = base && excerpt(bases.get(base.path), base);
+    const after = fileDeleted || removal ? undefined : excerpt(heads.get(path), finding);
+    return {
+      text: finding.message,
+      rule,
+      priority,
+      path,
+      line,
+      ...(acknowledged && { tag: "acknowledged", note: acknowledged.reason }),
+      ...(before && { before }),
+      ...(after && { after }),
+    };
+  });
+}
+
+/** Gives the first few lines of a range without their common indentation, splitting each file once. */
+function createExcerpter(): (content: Content | undefined, range: Range) => string | undefined {
+  const split = new Map<Content, string[]>();
+  return (content, { line, endLine, endColumn }) => {
+    if (!content) return undefined;
+    const all = split.get(content) ?? textOf(content)?.split("\n") ?? [];
+    split.set(content, all);
+    const last = endColumn === 1 && endLine > line ? endLine - 1 : endLine;
+    const lines = all.slice(line - 1, Math.min(last, line - 1 + EXCERPT_LINES));
+    const indent = Math.min(...lines.map((text) => text.search(/\S/)).filter((column) => column >= 0));
+    const shown = lines.map((text) => truncate(text.slice(indent).trimEnd(), EXCERPT_COLUMNS));
+    return [...shown, ...(last - line >= EXCERPT_LINES ? ["…"] : [])].join("\n");
+  };
+}
