@@ -1,0 +1,5 @@
+export { print } from "./driver";
+export * from "./page";
+export * from "./wait";
+export * from "./webview";
+export * from "./workbench";

@@ -1,0 +1,26 @@
+import Mocha from "mocha";
+import { describeError, print } from "./driver";
+import { screenshot } from "./page";
+
+const indent = (text) => text.replaceAll(/^/gm, "      ");
+
+function Reporter(runner) {
+  runner.on("pass", (test) => print(`  ✔ ${test.fullTitle()} (${test.duration} ms)`));
+  runner.on("fail", (test, error) => print(`  ✖ ${test.fullTitle()}\n${indent(describeError(error))}`));
+}
+
+/** Runs the tests that `load` defines, and keeps a picture of the window after each failure. */
+export async function runMocha(load, { name, grep }) {
+  const mocha = new Mocha({ reporter: Reporter, timeout: 120_000, grep, forbidOnly: true, forbidPending: true });
+  let pictures = 0;
+  mocha.suite.afterEach(async function () {
+    if (this.currentTest.state !== "failed") return;
+    print(indent(`The window: ${await screenshot(`${name}-failure-${++pictures}`)}`));
+  });
+  mocha.suite.emit("pre-require", globalThis, name, mocha);
+  load();
+  const { passes, failures } = await new Promise((done) => {
+    const runner = mocha.run(() => done(runner.stats));
+  });
+  return { passed: passes, failed: failures };
+}

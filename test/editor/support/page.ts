@@ -1,0 +1,22 @@
+import { resolve } from "node:path";
+import { chromium, type Locator, type Page } from "playwright-core";
+import { PATIENCE, waitUntil } from "./wait";
+
+/** The window that this suite runs in. It is set before the suite loads. */
+export let page: Page;
+
+export async function attachToWindow(debuggingAddress) {
+  const browser = await chromium.connectOverCDP(debuggingAddress, { timeout: 4 * PATIENCE });
+  const [context] = browser.contexts();
+  page = await waitUntil(() => context.pages().find((candidate) => /workbench|^http/.test(candidate.url())));
+  page.setDefaultTimeout(PATIENCE);
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.locator(".monaco-workbench").waitFor();
+}
+
+/** Saves the window, or one element, as `out/screenshots/NAME.png` and returns that path. */
+export async function screenshot(name, subject: Page | Locator = page) {
+  const path = resolve(__dirname, "../../../out/screenshots", `${name}.png`);
+  await subject.screenshot({ path });
+  return path;
+}

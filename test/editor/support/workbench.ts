@@ -1,0 +1,117 @@
+import * as vscode from "vscode";
+import { TestRepository } from "../../support/repository";
+import { page } from "./page";
+import { eventually, waitUntil } from "./wait";
+
+const THEMES = {
+  light: { name: "Default Light Modern", kind: vscode.ColorThemeKind.Light },
+  dark: { name: "Default Dark Modern", kind: vscode.ColorThemeKind.Dark },
+  "high-contrast": { name: "Default High Contrast", kind: vscode.ColorThemeKind.HighContrast },
+};
+
+const tidy = (text) => text.replaceAll(/\s+/g, " ").trim();
+
+/** Waits until the installed extension is active, and returns what its `activate` returned. */
+export function activateExtension() {
+  return vscode.extensions.getExtension("premerge.premerge").activate();
+}
+
+/** The repository in one of the window's folders. */
+export function workspaceRepository(index = 0) {
+  return new TestRepository(vscode.workspace.workspaceFolders[index].uri.fsPath);
+}
+
+export function openFile(path, folderIndex = 0) {
+  const uri = vscode.Uri.joinPath(vscode.workspace.workspaceFolders[folderIndex].uri, path);
+  return vscode.window.showTextDocument(uri, { preview: false });
+}
+
+/** Runs a command as a user does, by its full title, such as "View: Close All Editors". */
+export async function runFromPalette(title) {
+  // The palette lists the commands that are enabled when it opens, so each try opens it anew.
+  await eventually(async () => {
+    await vscode.commands.executeCommand("workbench.action.closeQuickOpen");
+    await vscode.commands.executeCommand("workbench.action.quickOpen", `>${title}`);
+    await quickPickLabel(title, true).waitFor({ timeout: 5000 });
+  });
+  await quickPickLabel(title, true).click();
+}
+
+const quickPickLabel = (label, exact) =>
+  page.locator(".quick-input-list .label-name:visible").getByText(label, { exact }).first();
+
+/** Chooses the item of the open quick pick whose label contains this text. */
+export async function pick(label) {
+  await quickPickLabel(label, false).click();
+}
+
+/** Types into the open input box, and accepts. */
+export async function answerInput(text) {
+  const input = page.locator(".quick-input-box input");
+  await input.fill(text);
+  await input.press("Enter");
+}
+
+/** Shows a container of the activity bar, such as "Premerge" or "Explorer". */
+export async function showSidebar(title) {
+  const tab = page.locator(".activitybar").getByRole("tab", { name: title }).first();
+  if ((await tab.getAttribute("aria-selected")) !== "true") await tab.click();
+}
+
+function rowsOf(viewTitle) {
+  const panes = page.locator(".sidebar .pane:visible");
+  const header = page.locator(".pane-header .title").getByText(viewTitle ?? "");
+  return (viewTitle ? panes.filter({ has: header }) : panes).getByRole("treeitem");
+}
+
+/** The text (label and description) of the rows on screen in a view, or in the whole side bar. */
+export async function treeRows(viewTitle = undefined): Promise<string[]> {
+  // The list recycles its elements, so their order in the page is not their order on screen.
+  const texts = await rowsOf(viewTitle).evaluateAll((rows) =>
+    rows
+      .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+      .map((row) => [...row.querySelectorAll(".label-name, .label-description")].map((part) => part.textContent))
+      .map((parts) => parts.join(" ")),
+  );
+  return texts.map(tidy);
+}
+
+/** The first row that contains this text, to click, hover or inspect. */
+export const treeRow = (text, viewTitle = undefined) => rowsOf(viewTitle).filter({ hasText: text }).first();
+
+export const notification = (text) => page.locator(".notification-list-item:visible", { hasText: text }).first();
+
+export const dialog = () => page.locator(".monaco-dialog-box");
+
+export async function clickNotification(text, button) {
+  await notification(text).getByRole("button", { name: button, exact: true }).click();
+}
+
+/** Clicks a button of the open modal dialog, and returns what the dialog said. */
+export async function clickDialog(button) {
+  const message = await dialog().locator(".dialog-message-container").innerText();
+  await dialog().getByRole("button", { name: button, exact: true }).click();
+  return message;
+}
+
+export async function setTheme(theme: keyof typeof THEMES) {
+  const { name, kind } = THEMES[theme];
+  await vscode.workspace.getConfiguration("workbench").update("colorTheme", name, vscode.ConfigurationTarget.Global);
+  await waitUntil(() => vscode.window.activeColorTheme.kind === kind);
+  for (const host of await page.locator("iframe.webview:visible").all()) {
+    await host.contentFrame().frameLocator("#active-frame").locator(`body.vscode-${theme}`).waitFor();
+  }
+}
+
+/** Leaves Restricted Mode as a user does. */
+export async function grantTrust() {
+  await vscode.commands.executeCommand("workbench.trust.manage");
+  await page
+    .locator(".workspace-trust-editor")
+    .getByRole("button", { name: /^Trust/ })
+    .first()
+    .click();
+  await waitUntil(() => vscode.workspace.isTrusted);
+  await vscode.commands.executeCommand("workbench.action.closeModalEditor");
+  await page.locator(".workspace-trust-editor").waitFor({ state: "hidden" });
+}
