@@ -3,6 +3,7 @@ import type { Git } from "../git/git";
 import { plainLine } from "../text/escape";
 import { canonicalHost, GITHUB_COM, parseRemoteUrl, parseRepositoryName, type RepositoryAddress } from "./address";
 import { type GitHubSettings, isCloudHost, namedHosts } from "./hosts";
+import { resolveSshAlias } from "./ssh-alias";
 import { findToken } from "./tokens";
 
 export interface GitHubRemote {
@@ -67,7 +68,7 @@ async function repositoryAt(url: string | undefined, settings: GitHubSettings): 
   const { repository, ssh } = parsed;
   const isNamed = (host: string) => isCloudHost(host) || namedHosts(settings).includes(host);
   if (isNamed(repository.host)) return repository;
-  const real = ssh ? await (await import("./ssh-alias")).resolveSshAlias(repository.host) : undefined;
+  const real = ssh ? await resolveSshAlias(repository.host) : undefined;
   const host = canonicalHost(real ?? repository.host);
   // Having a token for a host is what tells an Enterprise server from GitLab.
   return isNamed(host) || (await findToken(host, settings)) ? { ...repository, host } : undefined;
