@@ -61,6 +61,8 @@ export interface Change extends Snapshot {
 export interface Gap {
   path?: string;
   reason: string;
+  /** The head side does not parse, as happens while someone types. */
+  syntaxError?: boolean;
 }
 
 export function textOf(content: Content): string | undefined {

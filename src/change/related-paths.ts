@@ -1,3 +1,5 @@
+import { isCi, isManifest, isTestConfig } from "./path-patterns";
+
 export const CONFIG_PATHS = [".premerge.yml", ".premerge.yaml"];
 
 export const TEMPLATE_PATHS = [".github/", "", "docs/"].flatMap((folder) => [
@@ -19,7 +21,14 @@ const ROOT_CONTEXT = [
   "composer.json",
   "Makefile",
   "tox.ini",
+  "noxfile.py",
+  "justfile",
+  "Justfile",
+  ".pre-commit-config.yaml",
 ];
+
+export const WORKFLOW_FOLDER = ".github/workflows/";
+const MOST_WORKFLOWS = 50;
 
 /** The folders that hold a path, outermost first, each ending in `/`; the root is the empty string. */
 export function foldersAbove(path: string): string[] {
@@ -34,8 +43,14 @@ export function policyPaths(changedPaths: readonly string[]): string[] {
   return [...CONFIG_PATHS, ...TEMPLATE_PATHS, ...[...folders].map((folder) => `${folder}.gitattributes`)];
 }
 
-/** Unchanged files that help to understand a change. Fixed names, so that git and the GitHub API read the same. */
-export function contextPaths(changedPaths: readonly string[]): string[] {
+/** Whether the change could have moved a CI step, so that the files of `WORKFLOW_FOLDER` are worth listing. */
+export function needsWorkflows(changedPaths: readonly string[]): boolean {
+  return changedPaths.some((path) => isCi(path) || isTestConfig(path) || isManifest(path));
+}
+
+/** Unchanged files that help to understand a change. `workflows` lists the head's `WORKFLOW_FOLDER`, if needed. */
+export function contextPaths(changedPaths: readonly string[], workflows: readonly string[] = []): string[] {
   const changed = new Set(changedPaths);
-  return ROOT_CONTEXT.filter((path) => !changed.has(path));
+  const definitions = workflows.filter((path) => /\.ya?ml$/.test(path)).slice(0, MOST_WORKFLOWS);
+  return [...ROOT_CONTEXT, ...definitions].filter((path) => !changed.has(path));
 }

@@ -1,10 +1,11 @@
 import { ReadingBudget } from "../change/content";
 import { LIMITS } from "../change/limits";
 import type { Snapshot } from "../change/model";
-import { contextPaths, policyPaths } from "../change/related-paths";
+import { contextPaths, needsWorkflows, policyPaths, WORKFLOW_FOLDER } from "../change/related-paths";
 import { pairRenames } from "../change/renames";
 import { committedEntries, overlay, uncommittedEntries } from "./changed-entries";
 import { readEntries } from "./entry-contents";
+import type { Git } from "./git";
 import { commitsBetween } from "./history";
 import { readFilesAt } from "./objects";
 import { mergeBase, type Repository } from "./repository";
@@ -33,7 +34,7 @@ export async function readSnapshot(repository: Repository, request: SnapshotRequ
   const [files, policy, context] = await Promise.all([
     readEntries(git, entries, budget),
     readFilesAt(git, base.sha, policyPaths(paths)),
-    readFilesAt(git, head, contextPaths(paths)),
+    readContext(git, head, paths),
   ]);
   const tooMany = all.length > entries.length && `Only ${entries.length} of ${all.length} changed files were read.`;
   return {
@@ -46,4 +47,10 @@ export async function readSnapshot(repository: Repository, request: SnapshotRequ
     policy,
     context,
   };
+}
+
+async function readContext(git: Git, head: string, changedPaths: readonly string[]): Promise<Map<string, string>> {
+  const listing = ["ls-tree", "-z", "--name-only", "--full-tree", head, WORKFLOW_FOLDER];
+  const workflows = needsWorkflows(changedPaths) ? await git.fields(listing) : [];
+  return readFilesAt(git, head, contextPaths(changedPaths, workflows));
 }
