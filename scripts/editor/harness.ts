@@ -7,6 +7,7 @@ import { removeTemporaryFolders, temporaryFolder } from "../../test/support/temp
 import { createDemo } from "../demo/create";
 import { SetupError } from "../lib/failure";
 import { OUT } from "../lib/paths";
+import { withoutLogging } from "../lib/quiet";
 import { writeVsix } from "../lib/vsix";
 import { findBrowser } from "./browser";
 import { writeDriver } from "./bundle";
@@ -111,15 +112,4 @@ function keepLogs(profile, name) {
   const logs = join(profile.userData, "logs");
   rmSync(logFolder(name), { recursive: true, force: true });
   if (existsSync(logs)) cpSync(logs, logFolder(name), { recursive: true });
-}
-
-/** vsce and test-electron have no quiet mode, and their chatter would bury the results. Errors still show. */
-async function withoutLogging(action) {
-  const { log } = console;
-  console.log = () => {};
-  try {
-    return await action();
-  } finally {
-    console.log = log;
-  }
 }

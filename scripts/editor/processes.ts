@@ -19,7 +19,8 @@ export async function startProgram(program, args, { ready, env = process.env }) 
     detached: process.platform !== "win32",
     stdio: ["ignore", "pipe", "pipe"],
   });
-  process.once("exit", () => killTree(child.pid));
+  // First in line, so that nothing still writes to a folder that a later listener removes.
+  process.prependOnceListener("exit", () => killTree(child.pid));
   let output = "";
   const ended = new Promise((_resolve, reject) => {
     child.once("error", reject);
@@ -52,7 +53,7 @@ function killTree(pid) {
 
 /** A signal skips the `exit` listeners that clean up, unless it is turned into an exit. */
 export function exitOnSignals() {
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(130));
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
 }
 
 /** Started from a VS Code terminal, a new editor would otherwise hand over to the one that owns the terminal. */

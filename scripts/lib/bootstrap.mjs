@@ -10,8 +10,10 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** Installs what is missing, builds, and hands the arguments to the default export of a script in `scripts/commands`. */
 export async function runCommand(name) {
   process.chdir(ROOT);
-  installDependencies();
-  runOrExit("npm run --silent build");
+  if (!installDependencies() || !run("npm run --silent build")) {
+    if (name.startsWith("test")) console.log("\n0 passed, 1 failed");
+    process.exit(2);
+  }
   const { register } = await import("tsx/cjs/api");
   register();
   const require = createRequire(import.meta.url);
@@ -27,12 +29,12 @@ export async function runCommand(name) {
 }
 
 function installDependencies() {
-  if (matchesLockfile()) return;
+  if (matchesLockfile()) return true;
   if (lstatSync("node_modules", { throwIfNoEntry: false })?.isSymbolicLink()) {
     console.warn("node_modules differs from package-lock.json, but it links to another checkout. Run npm ci there.");
-    return;
+    return true;
   }
-  runOrExit("npm ci --include=dev --no-audit --no-fund");
+  return run("npm ci --include=dev --no-audit --no-fund");
 }
 
 function matchesLockfile() {
@@ -45,8 +47,8 @@ function matchesLockfile() {
   );
 }
 
-function runOrExit(command) {
-  if (spawnSync(command, { shell: true, stdio: "inherit" }).status === 0) return;
-  console.error(`Stopped because \`${command}\` failed.`);
-  process.exit(2);
+function run(command) {
+  const succeeded = spawnSync(command, { shell: true, stdio: "inherit" }).status === 0;
+  if (!succeeded) console.error(`Stopped because \`${command}\` failed.`);
+  return succeeded;
 }
