@@ -1,6 +1,7 @@
 import { textOf } from "../../change/model";
 import { groupBy } from "../files";
 import { createLineIndex } from "./lines";
+import { registryOrigin } from "./lockfiles/origins";
 import { DEFAULT_ORIGIN, LOCAL_ORIGIN, type LockedPackage } from "./model";
 import type { Sides } from "./read";
 
@@ -14,15 +15,19 @@ export interface OriginChange {
 }
 
 const byName = (packages: LockedPackage[]) => groupBy(packages, (locked) => locked.name);
+const withOrigin = (packages: LockedPackage[]) =>
+  packages.filter((locked): locked is Required<LockedPackage> => locked.origin !== undefined);
+const withoutDetail = (origin: string) => origin.replace(/ \((?!files from).*/, "");
 
 /** Packages that now come from another place, and new ones from a place that the lockfile never used. */
 export function originChangesIn(lockfile: Sides<LockedPackage[]>): OriginChange[] {
   if (lockfile.before.length === 0) return [];
-  const before = byName(lockfile.before);
-  const familiar = new Set([DEFAULT_ORIGIN, LOCAL_ORIGIN, ...lockfile.before.map((locked) => locked.origin)]);
-  const moved = lockfile.after.filter(({ name, origin }) => {
+  const known = withOrigin(lockfile.before);
+  const before = groupBy(known, (locked) => locked.name);
+  const familiar = new Set([DEFAULT_ORIGIN, LOCAL_ORIGIN, ...known.map(({ origin }) => withoutDetail(origin))]);
+  const moved = withOrigin(lockfile.after).filter(({ name, origin }) => {
     const earlier = before.get(name);
-    return earlier ? earlier.every((locked) => locked.origin !== origin) : !familiar.has(origin);
+    return earlier ? !earlier.some((locked) => isSamePlace(locked.origin, origin)) : !familiar.has(withoutDetail(origin));
   });
   if (moved.length === 0) return [];
   const text = textOf(lockfile.file.after) ?? "";
@@ -33,8 +38,13 @@ export function originChangesIn(lockfile: Sides<LockedPackage[]>): OriginChange[
     // Entries come in the file's order, so each search goes on from the last.
     const next = text.indexOf(anchor, offset);
     offset = Math.max(0, next >= 0 ? next : text.indexOf(anchor));
-    return { lockfile, name, from: before.get(name)?.[0]?.origin, to: origin, line: lineOf(offset) };
+    return { lockfile, name, from: before.get(name)?.[0]?.origin, to: origin, line: lineOf(offset + 1) };
   });
+}
+
+// Going from HTTP to HTTPS on one host changes no source; the reverse does.
+function isSamePlace(from: string, to: string): boolean {
+  return from === to || (from.startsWith("http://") && registryOrigin(from.replace("http", "https")) === to);
 }
 
 export function countLockedChanges(lockfile: Sides<LockedPackage[]>) {

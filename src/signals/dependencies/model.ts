@@ -24,8 +24,8 @@ export interface Manifest {
 export interface LockedPackage {
   name: string;
   version: string;
-  /** Where it comes from, without what a new version changes: a registry host, a git URL, a tarball. */
-  origin: string;
+  /** Where it comes from, without what a new version changes: a registry host, a git URL, a tarball. Absent if unrecorded. */
+  origin?: string;
   /** Text that marks its entry in the lockfile. */
   anchor: string;
 }

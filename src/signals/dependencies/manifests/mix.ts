@@ -1,0 +1,21 @@
+import { endOfExpression, oneLine, withoutComments } from "../code";
+import { createLineIndex } from "../lines";
+import type { Dependency, Manifest } from "../model";
+
+// Other tuples start with an atom too; a dependency goes on with a requirement or a source.
+const DEPENDENCY = /\{\s*:(\w+)\s*,\s*(?="[~<>=\d]|@\w|(?:git|github|path|in_umbrella):)/g;
+
+export function readMix(text: string): Manifest {
+  const code = withoutComments(text, "hash");
+  const lineOf = createLineIndex(code);
+  const attributes = new Map([...code.matchAll(/^\s*(@\w+) +"(.*)"/gm)].map(([, name = "", value = ""]) => [name, value]));
+  const dependencies = [...code.matchAll(DEPENDENCY)].map(({ 0: head, 1: name = "", index }): Dependency => {
+    const start = index + head.length;
+    const options = oneLine(code.slice(start, endOfExpression(code, start)));
+    const version = options.replace(/@\w+/g, (key) => attributes.get(key) ?? key).replaceAll('"', "");
+    const role = /\b(?:path|in_umbrella):/.test(version) ? "local" : undefined;
+    return { name, version, section: "", line: lineOf(index), role };
+  });
+  const computed = code.split("\n").filter((line) => /\{\s*:\w+\s*,\s*[A-Za-z][\w.]*[(,}]/.test(line));
+  return { name: /\bapp: :(\w+)/.exec(code)?.[1], dependencies, computed };
+}
