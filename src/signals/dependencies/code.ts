@@ -29,7 +29,8 @@ export function endOfExpression(code: string, start: number, stop = ""): number 
 /** Where a statement ends. One whose line ends in a comma goes on. */
 export function endOfStatement(code: string, start: number): number {
   let end = endOfExpression(code, start, "\n;");
-  while (code[end] === "\n" && /[,\\]$/.test(code.slice(start, end).trimEnd())) end = endOfExpression(code, end + 1, "\n;");
+  while (code[end] === "\n" && /[,\\]$/.test(code.slice(start, end).trimEnd()))
+    end = endOfExpression(code, end + 1, "\n;");
   return end;
 }
 

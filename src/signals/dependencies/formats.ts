@@ -24,7 +24,11 @@ const MANIFESTS: Row<Manifest>[] = [
   [/^pom\.xml$/, "jvm", async () => (await import("./manifests/maven")).readPom],
   [/\.gradle(?:\.kts)?$/, "jvm", async () => (await import("./manifests/gradle")).readGradle],
   [/\.versions\.toml$/, "jvm", async () => (await import("./manifests/version-catalog")).readVersionCatalog],
-  [/\.(?:\w\wproj|props|targets)$|^packages\.config$/, "nuget", async () => (await import("./manifests/nuget")).readNuget],
+  [
+    /\.(?:\w\wproj|props|targets)$|^packages\.config$/,
+    "nuget",
+    async () => (await import("./manifests/nuget")).readNuget,
+  ],
   [/^pubspec\.yaml$/, "dart", async () => (await import("./manifests/pubspec")).readPubspec],
   [/^mix\.exs$/, "elixir", async () => (await import("./manifests/mix")).readMix],
 ];

@@ -27,7 +27,9 @@ export function originChangesIn(lockfile: Sides<LockedPackage[]>): OriginChange[
   const familiar = new Set([DEFAULT_ORIGIN, LOCAL_ORIGIN, ...known.map(({ origin }) => withoutDetail(origin))]);
   const moved = withOrigin(lockfile.after).filter(({ name, origin }) => {
     const earlier = before.get(name);
-    return earlier ? !earlier.some((locked) => isSamePlace(locked.origin, origin)) : !familiar.has(withoutDetail(origin));
+    return earlier
+      ? !earlier.some((locked) => isSamePlace(locked.origin, origin))
+      : !familiar.has(withoutDetail(origin));
   });
   if (moved.length === 0) return [];
   const text = textOf(lockfile.file.after) ?? "";

@@ -85,7 +85,8 @@ export function readPnpmLock(text: string): LockedPackage[] {
       const name = fieldIn(entry, /^ {4}name: (\S+)/m) ?? keyName;
       const version = fieldIn(entry, /^ {4}version: (\S+)/m) ?? keyVersion;
       const resolution = /^ {4}resolution:.*(?:\n {6}.*)*/m.exec(entry)?.[0] ?? "";
-      const resolved = fieldIn(resolution, /\b(?:tarball|repo): ([^\s,}]+)/) ?? (resolution.includes("directory:") ? "file:" : "npm:");
+      const resolved =
+        fieldIn(resolution, /\b(?:tarball|repo): ([^\s,}]+)/) ?? (resolution.includes("directory:") ? "file:" : "npm:");
       return { name, version, origin: originOf(name, resolved, version), anchor };
     });
 }

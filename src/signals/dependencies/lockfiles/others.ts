@@ -2,7 +2,10 @@ import { entriesAt, listAt, parseJson, parseToml, parseYaml, stringAt } from "..
 import { DEFAULT_ORIGIN, LOCAL_ORIGIN, type LockedPackage } from "../model";
 import { qualified, registryOrigin, urlOrigin } from "./origins";
 
-const nameAndVersion = (entry: unknown) => ({ name: stringAt(entry, "name") ?? "", version: stringAt(entry, "version") ?? "" });
+const nameAndVersion = (entry: unknown) => ({
+  name: stringAt(entry, "name") ?? "",
+  version: stringAt(entry, "version") ?? "",
+});
 
 export async function readCargoLock(text: string): Promise<LockedPackage[]> {
   return listAt(await parseToml(text), "package").map((entry) => {
@@ -53,7 +56,9 @@ export async function readPubspecLock(text: string): Promise<LockedPackage[]> {
 }
 
 export function readMixLock(text: string): LockedPackage[] {
-  const entries = text.matchAll(/"(\w+)": \{:(?:hex, :"?\w+"?, "([^"]+)"(?:.*\], "([^"]+)")?|git, "([^"]+)", "(\w+)")/g);
+  const entries = text.matchAll(
+    /"(\w+)": \{:(?:hex, :"?\w+"?, "([^"]+)"(?:.*\], "([^"]+)")?|git, "([^"]+)", "(\w+)")/g,
+  );
   return [...entries].map(([anchor, name = "", version, registry = "hexpm", url, revision]) => {
     const origin = url === undefined ? registry.replace(/^hexpm$/, DEFAULT_ORIGIN) : urlOrigin(url);
     return { name, version: version ?? revision ?? "", origin, anchor };

@@ -16,20 +16,37 @@ export async function readPythonLock(text: string): Promise<LockedPackage[]> {
   return [...listAt(data, "package"), ...listAt(data, "packages")].map((entry) => {
     const name = stringAt(entry, "name") ?? "";
     const version = stringAt(entry, "version") ?? "";
-    const index = firstOf(entry, stringAt(entry, "source", "type") === "legacy" ? ["source.url"] : ["source.registry", "index"]);
-    return { name: canonicalName(name, "python"), version, origin: originOf(entry, version, index), anchor: `\nname = "${name}"` };
+    const index = firstOf(
+      entry,
+      stringAt(entry, "source", "type") === "legacy" ? ["source.url"] : ["source.registry", "index"],
+    );
+    return {
+      name: canonicalName(name, "python"),
+      version,
+      origin: originOf(entry, version, index),
+      anchor: `\nname = "${name}"`,
+    };
   });
 }
 
 function originOf(entry: unknown, version: string, index: string | undefined): string {
-  if (firstOf(entry, LOCAL_KEYS) !== undefined || /directory|file/.test(stringAt(entry, "source", "type") ?? "")) return LOCAL_ORIGIN;
+  if (firstOf(entry, LOCAL_KEYS) !== undefined || /directory|file/.test(stringAt(entry, "source", "type") ?? ""))
+    return LOCAL_ORIGIN;
   const url = firstOf(entry, URL_KEYS);
   if (index === undefined && url !== undefined) return urlOrigin(url, version);
   const registry = index === undefined ? DEFAULT_ORIGIN : registryOrigin(index);
   // The files are fetched from their own URLs, whatever the index is.
-  const files = ["sdist", "wheels", "files"].flatMap((key) => listAt(entry, key)).flatMap((file) => stringAt(file, "url") ?? []);
+  const files = ["sdist", "wheels", "files"]
+    .flatMap((key) => listAt(entry, key))
+    .flatMap((file) => stringAt(file, "url") ?? []);
   const elsewhere = new Set(files.map(registryOrigin).filter((host) => host !== registry));
-  return qualified(registry, [...elsewhere].map((host) => `files from ${host}`).sort().join(", "));
+  return qualified(
+    registry,
+    [...elsewhere]
+      .map((host) => `files from ${host}`)
+      .sort()
+      .join(", "),
+  );
 }
 
 export async function readPipfileLock(text: string): Promise<LockedPackage[]> {
@@ -41,7 +58,12 @@ export async function readPipfileLock(text: string): Promise<LockedPackage[]> {
       const version = stringAt(entry, "version")?.replace(/^==/, "") ?? stringAt(entry, "ref") ?? "";
       const source = sources.find((candidate) => at(candidate, "name") === at(entry, "index")) ?? sources[0];
       const index = firstOf(entry, URL_KEYS) === undefined ? stringAt(source, "url") : undefined;
-      return { name: canonicalName(name, "python"), version, origin: originOf(entry, version, index), anchor: `"${name}": {` };
+      return {
+        name: canonicalName(name, "python"),
+        version,
+        origin: originOf(entry, version, index),
+        anchor: `"${name}": {`,
+      };
     }),
   );
 }

@@ -1,4 +1,12 @@
-import { constantsIn, endOfExpression, endOfStatement, literalsIn, oneLine, withoutComments, withoutLiterals } from "../code";
+import {
+  constantsIn,
+  endOfExpression,
+  endOfStatement,
+  literalsIn,
+  oneLine,
+  withoutComments,
+  withoutLiterals,
+} from "../code";
 import { createLineIndex } from "../lines";
 import type { Dependency, Manifest } from "../model";
 
@@ -15,17 +23,30 @@ export function readGradle(text: string): Manifest {
   const lineOf = createLineIndex(code);
   const constants = constantsIn(code);
   const resolve = (statement: string) =>
-    statement.replace(/\$\{?(?:\w+\.)*(\w+)\}?|(?<=\bversion[:=( ]+)(\w+)/g, (whole, inString?: string, bare?: string) => {
-      const value = constants.get(inString ?? bare ?? "");
-      return value === undefined ? whole : inString === undefined ? `"${value}"` : value;
-    });
-  const readers: Record<string, StatementReader> = { dependencies: readDependency, plugins: readPlugin, repositories: readRepository };
+    statement.replace(
+      /\$\{?(?:\w+\.)*(\w+)\}?|(?<=\bversion[:=( ]+)(\w+)/g,
+      (whole, inString?: string, bare?: string) => {
+        const value = constants.get(inString ?? bare ?? "");
+        return value === undefined ? whole : inString === undefined ? `"${value}"` : value;
+      },
+    );
+  const readers: Record<string, StatementReader> = {
+    dependencies: readDependency,
+    plugins: readPlugin,
+    repositories: readRepository,
+  };
   const found = new Map<number, Dependency[]>();
   const computed: string[] = [];
-  for (const { 0: opener, 1: block = "", index } of withoutLiterals(code).matchAll(/\b(dependencies|plugins|repositories)\s*\{/g)) {
+  for (const { 0: opener, 1: block = "", index } of withoutLiterals(code).matchAll(
+    /\b(dependencies|plugins|repositories)\s*\{/g,
+  )) {
     for (const { start, statement } of statementsIn(code, index + opener.length)) {
       const entries = readers[block]?.(resolve(statement));
-      if (entries) found.set(start, entries.map((entry) => ({ ...entry, line: lineOf(start) })));
+      if (entries)
+        found.set(
+          start,
+          entries.map((entry) => ({ ...entry, line: lineOf(start) })),
+        );
       else computed.push(statement);
     }
   }
@@ -38,7 +59,7 @@ function statementsIn(code: string, from: number): { start: number; statement: s
   const end = endOfExpression(code, from);
   const statements = [];
   const next = /[^\s;]/g;
-  for (next.lastIndex = from; next.test(code) && next.lastIndex <= end; ) {
+  for (next.lastIndex = from; next.test(code) && next.lastIndex <= end;) {
     const start = next.lastIndex - 1;
     const stop = Math.max(endOfStatement(code, start), start + 1);
     const statement = code.slice(start, stop);
@@ -52,15 +73,18 @@ function statementsIn(code: string, from: number): { start: number; statement: s
 
 function readDependency(statement: string): Entry[] | undefined {
   const [, section, rest = ""] = /^(?:add\()?["']?(\w+)["']?[ (,](.*)/.exec(statement) ?? [];
-  if (section === undefined || /^(?:def|va[lr])$/.test(section)) return /^(?:def|va[lr]) \w+ = ["'][\w.-]*["']$/.test(statement) ? [] : undefined;
+  if (section === undefined || /^(?:def|va[lr])$/.test(section))
+    return /^(?:def|va[lr]) \w+ = ["'][\w.-]*["']$/.test(statement) ? [] : undefined;
   const call = rest.slice(0, withoutLiterals(`${rest}{`).indexOf("{"));
   const strings = literalsIn(call).map(({ value }) => value);
   const field = (name: string) => new RegExp(String.raw`\b${name} ?[:=] ?["']([^"']*)`).exec(call)?.[1];
   const forced = /\b(?:strictly|require|prefer)[ (]+["']([^"']*)/.exec(rest)?.[1];
-  if (/\b(?:project|files|fileTree)\(/.test(call)) return [{ name: strings.join(" ") || call, version: "", section, role: "local" }];
+  if (/\b(?:project|files|fileTree)\(/.test(call))
+    return [{ name: strings.join(" ") || call, version: "", section, role: "local" }];
   const [group, name] = [field("group"), field("name")];
   if (group && name) return [{ name: `${group}:${name}`, version: field("version") ?? forced ?? "", section }];
-  if (/\bkotlin\(/.test(call)) return [{ name: `org.jetbrains.kotlin:kotlin-${strings[0] ?? ""}`, version: strings[1] ?? "", section }];
+  if (/\bkotlin\(/.test(call))
+    return [{ name: `org.jetbrains.kotlin:kotlin-${strings[0] ?? ""}`, version: strings[1] ?? "", section }];
   const listed = strings.flatMap((value) => {
     const [, module, version = forced ?? ""] = COORDINATES.exec(value) ?? [];
     return module === undefined ? [] : [{ name: module, version, section }];
@@ -75,12 +99,17 @@ function readDependency(statement: string): Entry[] | undefined {
 function readPlugin(statement: string): Entry[] {
   const alias = /^alias\(([\w.]+)/.exec(statement)?.[1];
   if (alias !== undefined) return [{ name: alias, version: "", section: "plugin", role: "indirect" }];
-  const [, kind, id = "", version] = /^(id|kotlin)[ (]+["']([^"']+)["'][ ).]*version[ ("']+([^"') ]+)/.exec(statement) ?? [];
-  return version === undefined ? [] : [{ name: kind === "id" ? id : `org.jetbrains.kotlin.${id}`, version, section: "plugin" }];
+  const [, kind, id = "", version] =
+    /^(id|kotlin)[ (]+["']([^"']+)["'][ ).]*version[ ("']+([^"') ]+)/.exec(statement) ?? [];
+  return version === undefined
+    ? []
+    : [{ name: kind === "id" ? id : `org.jetbrains.kotlin.${id}`, version, section: "plugin" }];
 }
 
 function readRepository(statement: string): Entry[] {
-  const name = /\w+:\/\/[^"'\s]+/.exec(statement)?.[0] ?? /^(?:maven(?:Central|Local)|google|jcenter|gradlePluginPortal)\b/.exec(statement)?.[0];
+  const name =
+    /\w+:\/\/[^"'\s]+/.exec(statement)?.[0] ??
+    /^(?:maven(?:Central|Local)|google|jcenter|gradlePluginPortal)\b/.exec(statement)?.[0];
   return name === undefined ? [] : [{ name, version: "", section: "repository", role: "source" }];
 }
 
@@ -92,11 +121,16 @@ function declaredElsewhere(code: string, declared: Dependency[], lineOf: (offset
     const line = lineOf(start);
     const [, name, version = ""] = /^([a-z][\w.-]*:[\w.-]+):([\d$][^\s:]*)$/.exec(value) ?? [];
     if (taken.has(line)) return [];
-    if (name !== undefined) return [{ name, version, section: "", line, role: names.has(name) ? "indirect" : undefined }];
+    if (name !== undefined)
+      return [{ name, version, section: "", line, role: names.has(name) ? "indirect" : undefined }];
     const key = /(\w+)["']?\]?\s*[:=]\s*$/.exec(code.slice(Math.max(0, start - 80), start))?.[1] ?? "";
     const isUsedHere = declared.some((entry) => entry.version === value);
-    const isVersion = /^\d+\.\d/.test(value) && /.version$/i.test(key) && !/^(?:api|app|java|jvm|language|project|release)_?version$/i.test(key);
-    return isVersion && !isUsedHere ? [{ name: key, version: value, section: "version property", line, role: "indirect" }] : [];
+    const isVersion =
+      /^\d+\.\d/.test(value) &&
+      /.version$/i.test(key) &&
+      !/^(?:api|app|java|jvm|language|project|release)_?version$/i.test(key);
+    return isVersion && !isUsedHere
+      ? [{ name: key, version: value, section: "version property", line, role: "indirect" }]
+      : [];
   });
 }
-

@@ -15,14 +15,18 @@ export function readPom(text: string): Manifest {
   const declared = elements.filter((element) => element.parent?.name === "properties");
   // The project's properties come last, to win over those of a profile.
   const ordered = [...declared, ...declared.filter((element) => element.parent?.parent === project)];
-  const properties = new Map([["project.groupId", own("groupId")], ...ordered.map(({ name, text }) => [name, text] as const)]);
+  const properties = new Map([
+    ["project.groupId", own("groupId")],
+    ...ordered.map(({ name, text }) => [name, text] as const),
+  ]);
   const resolve = (value: string) => expand(value, /\$\{([^}]+)\}/g, properties);
 
   const artifactOf = (element: Element): Dependency => {
     const group = resolve(childText(element, "groupId") ?? "org.apache.maven.plugins");
     const version = childText(element, "version") ?? "";
     // A sibling's version is the project's own, and a release changes both.
-    const isOwnVersion = OWN_VERSION.test(version) || (group === own("groupId") && resolve(version) === resolve(own("version")));
+    const isOwnVersion =
+      OWN_VERSION.test(version) || (group === own("groupId") && resolve(version) === resolve(own("version")));
     return {
       name: `${group}:${resolve(childText(element, "artifactId") ?? "")}`,
       version: isOwnVersion ? "" : [resolve(version), ...qualifiersOf(element)].join(" ").trim(),
@@ -37,7 +41,15 @@ export function readPom(text: string): Manifest {
     name: `${own("groupId")}:${own("artifactId")}`,
     dependencies: [
       ...artifacts.map(artifactOf),
-      ...elements.filter(isRepositoryUrl).map(({ text: url, line }): Dependency => ({ name: resolve(url), version: "", section: "repository", line, role: "source" })),
+      ...elements
+        .filter(isRepositoryUrl)
+        .map(({ text: url, line }): Dependency => ({
+          name: resolve(url),
+          version: "",
+          section: "repository",
+          line,
+          role: "source",
+        })),
       ...inheritedVersions(declared, (name) => versions.includes(`\${${name}}`), OWN_PROPERTY),
     ],
   };

@@ -8,7 +8,9 @@ const DEPENDENCY = /\{\s*:(\w+)\s*,\s*(?="[~<>=\d]|@\w|(?:git|github|path|in_umb
 export function readMix(text: string): Manifest {
   const code = withoutComments(text, "hash");
   const lineOf = createLineIndex(code);
-  const attributes = new Map([...code.matchAll(/^\s*(@\w+) +"(.*)"/gm)].map(([, name = "", value = ""]) => [name, value]));
+  const attributes = new Map(
+    [...code.matchAll(/^\s*(@\w+) +"(.*)"/gm)].map(([, name = "", value = ""]) => [name, value]),
+  );
   const dependencies = [...code.matchAll(DEPENDENCY)].map(({ 0: head, 1: name = "", index }): Dependency => {
     const start = index + head.length;
     const options = oneLine(code.slice(start, endOfExpression(code, start)));

@@ -2,7 +2,13 @@ import type { Dependency, Manifest } from "../model";
 import { inheritedVersions } from "./properties";
 import { childText, expand, parseElements, type Element } from "./xml";
 
-const ITEMS = ["PackageReference", "PackageVersion", "GlobalPackageReference", "PackageDownload", "DotNetCliToolReference"];
+const ITEMS = [
+  "PackageReference",
+  "PackageVersion",
+  "GlobalPackageReference",
+  "PackageDownload",
+  "DotNetCliToolReference",
+];
 const OWN_PROPERTY =
   /^(?:Version(?:Prefix|Suffix)|(?:Assembly\w*|File|Informational|Package\w*|Product|Application\w*|Release|Major|Minor|Patch|Lang|Schema|Tools|\w*VisualStudio|\w*(?:Framework|Platform(?:Min)?))Version)$/;
 
@@ -32,7 +38,8 @@ function entriesOf(element: Element): Dependency[] {
     (list?.match(/[^;\s]+/g) ?? []).map((name) => ({ name, line, ...rest }));
   if (kind === "package") return each(field("id"), { version, section: "" });
   if (kind === "ProjectReference") return each(field("Include"), { version: "", section: kind, role: "local" });
-  if (/^Restore(?:AdditionalProject)?Sources$/.test(kind)) return each(element.text, { version: "", section: kind, role: "source" });
+  if (/^Restore(?:AdditionalProject)?Sources$/.test(kind))
+    return each(element.text, { version: "", section: kind, role: "source" });
   if (!ITEMS.includes(kind)) return [];
   // With no version here, the package is one that the repository already pins centrally.
   const role = version === "" ? "indirect" : undefined;

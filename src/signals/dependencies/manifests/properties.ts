@@ -10,6 +10,8 @@ export function inheritedVersions(
   own: RegExp,
 ): Dependency[] {
   return properties
-    .filter(({ name, text }) => /.version$|^version./i.test(name) && /^\d/.test(text) && !own.test(name) && !isUsed(name))
+    .filter(
+      ({ name, text }) => /.version$|^version./i.test(name) && /^\d/.test(text) && !own.test(name) && !isUsed(name),
+    )
     .map(({ name, text, line }) => ({ name, version: text, section: "version property", line, role: "indirect" }));
 }

@@ -20,12 +20,17 @@ export async function readPyproject(text: string): Promise<Manifest> {
     name: stringAt(data, "project", "name") ?? stringAt(data, "tool", "poetry", "name"),
     dependencies: [
       ...requirementLists(data).flatMap(listed).map(asLocal),
-      ...INDIRECT_LISTS.flatMap((key) => listed(["tool", "uv", key])).map((pin) => ({ ...pin, role: "indirect" as const })),
+      ...INDIRECT_LISTS.flatMap((key) => listed(["tool", "uv", key])).map((pin) => ({
+        ...pin,
+        role: "indirect" as const,
+      })),
       ...poetryTables(data)
         .flatMap((keys) => entriesOf(data, keys, locate))
         .filter(({ name }) => name !== "python"),
       ...sources,
-      ...["uv.index", "poetry.source", "pdm.source"].flatMap((key) => indexesAt(data, ["tool", ...key.split(".")], locate)),
+      ...["uv.index", "poetry.source", "pdm.source"].flatMap((key) =>
+        indexesAt(data, ["tool", ...key.split(".")], locate),
+      ),
       ...["index-url", "extra-index-url", "find-links"].flatMap((key) => indexesAt(data, ["tool", "uv", key], locate)),
     ],
   };
@@ -69,5 +74,10 @@ export async function readPipfile(text: string): Promise<Manifest> {
   const data = await parseToml(text);
   const locate = createLocator(text);
   const categories = keysAt(data).filter(([name = ""]) => !PIPFILE_SETTINGS.includes(name));
-  return { dependencies: [...categories.flatMap((keys) => entriesOf(data, keys, locate)), ...indexesAt(data, ["source"], locate)] };
+  return {
+    dependencies: [
+      ...categories.flatMap((keys) => entriesOf(data, keys, locate)),
+      ...indexesAt(data, ["source"], locate),
+    ],
+  };
 }

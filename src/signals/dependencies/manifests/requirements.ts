@@ -29,7 +29,8 @@ export function readRequirements(text: string): Manifest {
     while (entry.endsWith("\\") && !/^\s*#/.test(entry)) entry = entry.slice(0, -1) + (lines[++index] ?? "");
     const statement = entry.replace(/(?:^|\s)#.*|\s--(?:hash|config-settings|\w+-option)\b.*/, "").trim();
     const [, option, target] = SOURCE_OPTION.exec(statement) ?? [];
-    if (target !== undefined) dependencies.push({ name: target, version: "", section: option ?? "", line, role: "source" });
+    if (target !== undefined)
+      dependencies.push({ name: target, version: "", section: option ?? "", line, role: "source" });
     if (statement === "" || target !== undefined || /^--(?!editable)/.test(statement)) continue;
     const role = isTransitive(entry, lines, index + 1) ? { role: "indirect" as const } : {};
     dependencies.push({ ...parseRequirement(statement), ...role, section: "", line });

@@ -21,14 +21,17 @@ export function readGems(text: string): Manifest {
     const name = quoted ?? percent;
     const line = lineOf(start);
     if (name === undefined || name.includes("#{")) computed = true;
-    else if (method !== undefined && method !== "gem") dependencies.push({ name, version: "", section: method, line, role: "source" });
+    else if (method !== undefined && method !== "gem")
+      dependencies.push({ name, version: "", section: method, line, role: "source" });
     else {
       const options = optionsOf(call.slice(head.length), call.startsWith("("), constants);
       dependencies.push({ name, line, ...placed(options, blocks[line - 1] ?? [], method ? "" : kind) });
     }
   }
   // The names come from a loop or a variable, which any line may feed.
-  const loops = computed ? code.split("\n").filter((line) => !/^\s*(?:gem[ (]+["'][^#]*$|\w+\.\w+\s*=)/.test(line)) : [];
+  const loops = computed
+    ? code.split("\n").filter((line) => !/^\s*(?:gem[ (]+["'][^#]*$|\w+\.\w+\s*=)/.test(line))
+    : [];
   return { name: /\.name\s*=\s*["']([^"']+)/.exec(code)?.[1], dependencies, computed: loops };
 }
 
@@ -48,7 +51,12 @@ function placed(options: string, blocks: string[], section: string): Pick<Depend
   const version = [...constraints.split(","), ...sources].map((part) => part.replace(/["'[\]]/g, "").trim());
   return {
     version: version.filter(Boolean).join(", "),
-    section: groups.join(" ").match(/\w+(?!\w|:)/g)?.filter((word) => word !== "true").join(", ") ?? section,
+    section:
+      groups
+        .join(" ")
+        .match(/\w+(?!\w|:)/g)
+        ?.filter((word) => word !== "true")
+        .join(", ") ?? section,
     role: version.some((part) => /^path\b/.test(part)) ? "local" : undefined,
   };
 }
@@ -60,7 +68,8 @@ function blocksByLine(code: string): string[][] {
     const line = text.trim();
     const opener = /^(.*?)\s+do(?:\s*\|[^|]*\|)?$/.exec(line)?.[1];
     if (/^end\b/.test(line)) open = open.slice(0, -1);
-    else if (opener !== undefined || /(?:^|= )(?:if|unless|case|begin|def)\b(?!.*\bend$)/.test(line)) open = [...open, opener ?? ""];
+    else if (opener !== undefined || /(?:^|= )(?:if|unless|case|begin|def)\b(?!.*\bend$)/.test(line))
+      open = [...open, opener ?? ""];
     return open;
   });
 }

@@ -21,9 +21,10 @@ export function readSetupPy(text: string): Manifest {
     for (const { start, end } of spansFeeding(code, expressionAt(code, index + whole.length))) {
       const expression = code.slice(start, end);
       if (!isPlainData(expression)) computed.add(expression);
-      else for (const [offset, entry] of requirementsIn(expression)) {
-        found.set(start + offset, { ...entry, section, line: lineOf(start + offset) });
-      }
+      else
+        for (const [offset, entry] of requirementsIn(expression)) {
+          found.set(start + offset, { ...entry, section, line: lineOf(start + offset) });
+        }
     }
   }
   const name = /\bname\s*=\s*["']([\w.-]+)["']/.exec(code)?.[1];
@@ -44,9 +45,13 @@ function spansFeeding(code: string, first: Span): Span[] {
       seen.add(name);
       const write = String.raw`^[ \t]*${name}(?:(?:\[[^\]\n]*\])?[ \t]*\+?=[ \t]*|(?:\[[^\]\n]*\])?\.(?:append|extend|update)(?=\())`;
       // A keyword argument such as `version=version` assigns nothing.
-      const writes = [...code.matchAll(new RegExp(write, "gm"))].map((match) => expressionAt(code, match.index + match[0].length));
+      const writes = [...code.matchAll(new RegExp(write, "gm"))].map((match) =>
+        expressionAt(code, match.index + match[0].length),
+      );
       spans.push(...writes.filter((span) => code[span.end] !== ","));
-      const blocks = code.matchAll(new RegExp(String.raw`^(?:def ${name}\b.*(?:\n(?:[ \t].*)?)*|[ \t]*with .* as ${name}:)`, "gm"));
+      const blocks = code.matchAll(
+        new RegExp(String.raw`^(?:def ${name}\b.*(?:\n(?:[ \t].*)?)*|[ \t]*with .* as ${name}:)`, "gm"),
+      );
       spans.push(...[...blocks].map((match) => ({ start: match.index, end: match.index + match[0].length })));
     }
   }
@@ -61,7 +66,8 @@ function isPlainData(expression: string): boolean {
 }
 
 function requirementsIn(expression: string) {
-  const isKey = ({ start, end }: Span) => /^\s*:/.test(expression.slice(end)) || /\w\[$/.test(expression.slice(0, start));
+  const isKey = ({ start, end }: Span) =>
+    /^\s*:/.test(expression.slice(end)) || /\w\[$/.test(expression.slice(0, start));
   return literalsIn(expression)
     .filter((literal) => !isKey(literal))
     .flatMap(({ value, start }) =>
@@ -87,10 +93,17 @@ export function readSetupCfg(text: string): Manifest {
       const isExtra = section === "options.extras_require" && key !== "";
       if (!isExtra && !(section === "options" && LISTS.includes(key))) return;
       // Only on the option's own line does a semicolon separate requirements.
-      const entries = option === undefined ? [value] : value.split(/;(?!\s*(?:python|sys|platform|os|implementation)_)/);
+      const entries =
+        option === undefined ? [value] : value.split(/;(?!\s*(?:python|sys|platform|os|implementation)_)/);
       for (const entry of entries.filter((item) => item.trim() !== "")) {
-        const requirement = /^(?:file:|%\()/.test(entry) ? { name: entry, version: "", role: "source" as const } : parseRequirement(entry);
-        manifest.dependencies.push({ ...requirement, section: isExtra ? `extras_require.${key}` : key, line: index + 1 });
+        const requirement = /^(?:file:|%\()/.test(entry)
+          ? { name: entry, version: "", role: "source" as const }
+          : parseRequirement(entry);
+        manifest.dependencies.push({
+          ...requirement,
+          section: isExtra ? `extras_require.${key}` : key,
+          line: index + 1,
+        });
       }
     });
   return manifest;

@@ -32,7 +32,9 @@ export function parseElements(text: string): Element[] {
     const element: Element = {
       name,
       line: lineOf(offsetOf(node)),
-      text: listAt(content).map((child) => stringAt(child, "#text") ?? "").join(""),
+      text: listAt(content)
+        .map((child) => stringAt(child, "#text") ?? "")
+        .join(""),
       attributes: new Map(entriesAt(node, ":@").map(([key, value]) => [key.toLowerCase(), String(value)])),
       children: [],
       parent,
