@@ -31,7 +31,7 @@ export async function evaluateSignals(input: SignalInput, config: Config): Promi
       title: "Dependency surface",
       ...(await onFiles((read) => dependencySurface(read, input.metadata))),
     },
-    { id: "validation-evidence", title: "Validation evidence", ...validationEvidence(input.checks) },
+    { id: "validation-evidence", title: "Validation evidence", ...validationEvidence(input) },
   ];
   return signals.sort((a, b) => rankOf(a) - rankOf(b));
 }

@@ -1,5 +1,5 @@
 import { textOf, type Change, type ChangedFile, type Gap } from "../change/model";
-import type { Evidence, Metadata, Stage } from "./model";
+import type { Evidence, Metadata, SignalInput, Stage } from "./model";
 
 /** Why the list of changed files may lack some. Empty when it is complete. */
 export function listGaps(change: Change, metadata?: Stage<Metadata>): Gap[] {
@@ -7,6 +7,13 @@ export function listGaps(change: Change, metadata?: Stage<Metadata>): Gap[] {
   const expected = metadata?.state === "read" ? (metadata.value.pullRequest?.changedFiles ?? 0) : 0;
   const arrived = change.files.length;
   return expected > arrived ? [{ reason: `Only ${arrived} of the pull request's ${expected} files were read.` }] : [];
+}
+
+/** Whether it is known that no file changed. */
+export function isEmptyChange({ files, metadata }: SignalInput): boolean {
+  if (files.state === "unavailable") return false;
+  const { change } = files.value;
+  return change.files.length === 0 && listGaps(change, metadata).length === 0;
 }
 
 export function changedLines(files: readonly ChangedFile[]): number {

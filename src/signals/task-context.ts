@@ -2,10 +2,10 @@ import { gapIn, isReviewable, type Change, type Gap } from "../change/model";
 import type { Thresholds } from "../config/review-policy";
 import { count } from "../text/format";
 import { looksTemplated, readDescription } from "./description";
-import { changedLines, listGaps } from "./files";
+import { changedLines, isEmptyChange, listGaps } from "./files";
 import { issueLinksIn, trackerKeyInBranch } from "./issue-links";
 import type { Evidence, Measurement, Metadata, SignalInput } from "./model";
-import { attention, joinClauses, noMatch, unavailable, type Verdict } from "./verdict";
+import { attention, joinClauses, noMatch, nothingTo, unavailable, type Verdict } from "./verdict";
 
 const DESCRIPTION = { subject: "The description", label: "Description", has: "has", links: "links" };
 const COMMITS = { subject: "The commit messages", label: "Commit messages", has: "have", links: "link" };
@@ -19,7 +19,9 @@ interface Context {
 }
 
 /** Does the change say what it is for? */
-export function taskContext({ metadata, files }: SignalInput, thresholds: Thresholds): Verdict {
+export function taskContext(input: SignalInput, thresholds: Thresholds): Verdict {
+  const { metadata, files } = input;
+  if (isEmptyChange(input)) return nothingTo("describe");
   if (metadata.state === "unavailable") return unavailable("The description could not be read.", metadata.reason);
   const change = files.state === "read" ? files.value.change : undefined;
   const wording = metadata.value.source === "commits" ? COMMITS : DESCRIPTION;

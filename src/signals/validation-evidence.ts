@@ -1,6 +1,7 @@
 import { count, listSome } from "../text/format";
-import type { CheckOutcome, CheckResult, Checks, Evidence, Measurement, Stage } from "./model";
-import { attention, fact, measured, noMatch, unavailable, type Verdict } from "./verdict";
+import { isEmptyChange } from "./files";
+import type { CheckOutcome, CheckResult, Checks, Evidence, Measurement, SignalInput } from "./model";
+import { attention, fact, measured, noMatch, nothingTo, unavailable, type Verdict } from "./verdict";
 
 const VALIDATING =
   /\b(?:(?:unit|py|doc|vi|next|c|smoke)?test(?:s|ing|suite)?|r?specs?|builds?|compile|\w*lint(?:s|er|ers|ing)?|type ?checks?|types|ci|e2e|unit|integration|verify|tsc|jest|mocha|cypress|playwright|tox|nox|mypy|pyright|ruff|flake8|clippy|vet|rubocop|phpunit|phpstan|psalm|jenkins|buildkite|circleci|travis|appveyor)\b/;
@@ -18,7 +19,10 @@ interface Tally {
 }
 
 /** Did anything test, build or lint this exact commit? */
-export function validationEvidence(stage: Stage<Checks>): Verdict {
+export function validationEvidence(input: SignalInput): Verdict {
+  const stage = input.checks;
+  const hasResults = stage.state === "read" && stage.value.results.length > 0;
+  if (!hasResults && isEmptyChange(input)) return nothingTo("validate");
   if (stage.state === "unavailable") return unavailable("No check results could be read.", stage.reason);
   const checks = stage.value;
   const tally = tallyOf(checks);

@@ -28,6 +28,11 @@ export function unavailable(reason: string, cause: string): Verdict {
   return { state: "inconclusive", priority: null, reason, measurements: [], evidence: [], unread: [{ reason: cause }] };
 }
 
+export function nothingTo(verb: string): Verdict {
+  const reason = `There is no change to ${verb}.`;
+  return { state: "clear", priority: null, reason, measurements: [], evidence: [], unread: [] };
+}
+
 export function fact(label: string, value: string | number): Measurement {
   return { label, value: String(value), crossed: false };
 }
