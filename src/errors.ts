@@ -6,7 +6,7 @@ export class PremergeError extends Error {
     problem: string,
     remedy: string,
   ) {
-    super(`${problem} ${remedy}`);
+    super(`${problem} ${remedy}`.trim());
   }
 }
 

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { codeOf, messageOf, PremergeError } from "../errors";
+import { addReviewCommand } from "./commands/review";
 import { printProgress } from "./context";
 
 const program = new Command("premerge")
@@ -12,6 +13,8 @@ const program = new Command("premerge")
   .configureOutput({
     outputError: (text) => printProgress(`premerge: ${text.replace(/^error: /, "").trim()} (see premerge --help)`),
   });
+
+addReviewCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error) => {

@@ -1,6 +1,8 @@
 import { CONFIG_PATHS } from "../change/related-paths";
+import { profileFor } from "../config/check-rules";
 import { loadConfig } from "../config/load";
 import { PremergeError } from "../errors";
+import type { Git } from "./git";
 import { readFilesAt } from "./objects";
 import { type Branch, readRefs, type Refs } from "./refs";
 import { type Repository, resolveCommit } from "./repository";
@@ -44,9 +46,15 @@ export async function resolveBase(repository: Repository, hints: BaseHints, know
     const problem = "No base branch was found: there is no remote default branch, main or master.";
     throw missingBase(repository, problem, "Name one with --base or Premerge: Choose Base.");
   }
-  const { base } = await loadConfig(await readFilesAt(git, trunk.sha, CONFIG_PATHS), trunk.name);
+  const base = await configuredBase(git, refs, trunk);
   if (base !== undefined) return named(base, "config", "The configured base");
   return { name: trunk.name, sha: trunk.sha, source: "default-branch" };
+}
+
+/** The branch that the default branch's configuration names, so that a change cannot pick its own base. */
+export async function configuredBase(git: Git, refs: Refs, trunk: Branch): Promise<string | undefined> {
+  const config = await loadConfig(await readFilesAt(git, trunk.sha, CONFIG_PATHS), trunk.name);
+  return profileFor(config.check, refs.remote?.url)?.base ?? config.base;
 }
 
 function missingBase({ shallow }: Repository, problem: string, remedy: string): PremergeError {

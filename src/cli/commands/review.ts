@@ -1,0 +1,32 @@
+import { type Command, Option } from "commander";
+import type { Priority } from "../../weakening/finding";
+import { formatOption, runCommand } from "../context";
+
+export interface ReviewFlags {
+  base?: string;
+  head?: string;
+  pr?: string;
+  bodyFile?: string;
+  offline?: boolean;
+  format: "text" | "json" | "markdown" | "sarif";
+  failOn: Priority | "never";
+}
+
+export function addReviewCommand(program: Command): void {
+  program
+    .command("review")
+    .description("show where a change deserves a look: weakened tests and five more signals")
+    .option("--base <ref>", "the branch that the change merges into")
+    .option("--head <ref>", "review this revision, without uncommitted work")
+    .option("--body-file <file>", "the change's description, in place of its commit messages")
+    .option("--offline", "make no network call")
+    .addOption(formatOption("markdown", "sarif"))
+    .addOption(
+      new Option("--fail-on <priority>", "exit 1 on a finding of this priority or higher")
+        .choices(["high", "medium", "low", "never"])
+        .default("never"),
+    )
+    .action((flags: ReviewFlags, command: Command) =>
+      runCommand(command, async (context) => (await import("./review-run")).runReview(context, flags)),
+    );
+}

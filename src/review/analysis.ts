@@ -1,0 +1,36 @@
+import { buildChange } from "../change/build";
+import { type Snapshot, textOf } from "../change/model";
+import { CONFIG_PATHS } from "../change/related-paths";
+import { ConfigError } from "../config/error";
+import { loadConfig } from "../config/load";
+import type { Config } from "../config/schema";
+import type { AnalyzedChange } from "../signals/model";
+import type { WeakeningAnalyzer } from "../weakening/analyze";
+
+/** The analyzer itself, or the editor's stand-in for it that parses in a worker thread. */
+export type Analyzer = Pick<WeakeningAnalyzer, "analyze">;
+
+/** The files stage of a review: all that depends only on the two commits and the base's policy. */
+export interface Analysis extends AnalyzedChange {
+  /** The base branch's configuration. */
+  config: Config;
+  warnings: string[];
+}
+
+export async function analyzeSnapshot(snapshot: Snapshot, baseName: string, analyzer: Analyzer): Promise<Analysis> {
+  const config = await loadConfig(snapshot.policy, baseName);
+  const change = buildChange(snapshot, config);
+  return { change, config, weakening: await analyzer.analyze(change), warnings: await editedConfigWarnings(snapshot) };
+}
+
+/** The change's own configuration is not used, but once merged a broken one would stop every review. */
+async function editedConfigWarnings({ files }: Snapshot): Promise<string[]> {
+  const edited = files.filter((file) => CONFIG_PATHS.includes(file.path) && file.after.kind === "text");
+  try {
+    await loadConfig(new Map(edited.map((file) => [file.path, textOf(file.after) ?? ""])));
+    return [];
+  } catch (error) {
+    if (error instanceof ConfigError) return [`This change breaks ${error.message}`];
+    throw error;
+  }
+}

@@ -1,0 +1,120 @@
+import { contentFromBytes, ReadingBudget } from "../change/content";
+import type { Snapshot } from "../change/model";
+import { policyPaths } from "../change/related-paths";
+import { withUnsaved } from "../change/versions";
+import { PremergeError } from "../errors";
+import { type Base, type BaseHints, resolveBase, stackedWarning } from "../git/base";
+import { readFilesAt } from "../git/objects";
+import { readRefs } from "../git/refs";
+import { type Repository, requireHead, requireWorkTree, resolveCommit } from "../git/repository";
+import { readSnapshot } from "../git/snapshot";
+import type { Checks } from "../signals/model";
+import { shortSha } from "../text/format";
+import { type Analyzer, analyzeSnapshot } from "./analysis";
+import { branchChecks, type BranchPullRequest, readLocalChecks } from "./branch-checks";
+import { localMetadata } from "./description";
+import { buildReport, type ReviewReport } from "./report";
+
+export interface BranchRequest {
+  base: BaseHints;
+  /** Review this revision alone. Without it: HEAD with all uncommitted and untracked work. */
+  head?: string;
+  /** The description, in place of the pull request's or the commit messages. */
+  body?: string;
+  pullRequest?: BranchPullRequest;
+  /** Passed on to the report. */
+  warnings?: string[];
+}
+
+interface BranchFacts {
+  base: Base;
+  branch: string | undefined;
+  localChecks: Checks | undefined;
+  warnings: string[];
+}
+
+export async function reviewBranch(
+  repository: Repository,
+  analyzer: Analyzer,
+  request: BranchRequest,
+): Promise<ReviewReport> {
+  return (await BranchReview.read(repository, request)).report(analyzer);
+}
+
+/** A branch as read from git once. It can be reported on again as buffers change, without reading it anew. */
+export class BranchReview {
+  private readonly baseTexts = new Map<string, string>();
+  private readonly looked = new Set<string>();
+
+  private constructor(
+    private readonly repository: Repository,
+    private readonly request: BranchRequest,
+    private readonly facts: BranchFacts,
+    private snapshot: Snapshot,
+  ) {}
+
+  static async read(repository: Repository, request: BranchRequest): Promise<BranchReview> {
+    const ofCheckout = request.head === undefined || request.head === "HEAD";
+    const [head, refs] = await Promise.all([
+      resolveHead(repository, request.head),
+      ofCheckout ? readRefs(repository.git) : undefined,
+    ]);
+    const base = await resolveBase(repository, request.base, refs);
+    const branch = ofCheckout ? refs?.current : request.head;
+    const warnings = [...(request.warnings ?? [])];
+    const [snapshot, localChecks] = await Promise.all([
+      readSnapshot(repository, { base, head, includeWorkTree: request.head === undefined }),
+      readLocalChecks(repository, branch, head, (warning) => warnings.push(warning)),
+    ]);
+    const stacked = refs && stackedWarning(refs, base, snapshot.commits);
+    if (stacked) warnings.push(stacked);
+    return new BranchReview(repository, request, { base, branch, localChecks, warnings }, snapshot);
+  }
+
+  /** `unsaved` holds the text of edited buffers, by path. */
+  async report(analyzer: Analyzer, unsaved: ReadonlyMap<string, string> = new Map()): Promise<ReviewReport> {
+    const { body, pullRequest } = this.request;
+    const { base, branch, localChecks, warnings } = this.facts;
+    const snapshot = unsaved.size > 0 ? await this.snapshotWith(unsaved) : this.snapshot;
+    const headName = branch === undefined || branch === snapshot.head ? shortSha(snapshot.head) : branch;
+    const described = localMetadata(snapshot.commits, headName, branch, body);
+    return buildReport(
+      { base: snapshot.base, head: snapshot.head, baseName: base.name, headName },
+      {
+        metadata: (body === undefined ? pullRequest?.metadata : undefined) ?? { state: "read", value: described },
+        files: { state: "read", value: await analyzeSnapshot(snapshot, base.name, analyzer) },
+        checks: branchChecks(snapshot, pullRequest, localChecks),
+      },
+      warnings,
+    );
+  }
+
+  private async snapshotWith(unsaved: ReadonlyMap<string, string>): Promise<Snapshot> {
+    const listed = new Set(this.snapshot.files.map((file) => file.oldPath ?? file.path));
+    const fresh = [...unsaved.keys()].filter((path) => !listed.has(path) && !this.looked.has(path));
+    if (fresh.length > 0) {
+      const [texts, policy] = await Promise.all([
+        readFilesAt(this.repository.git, this.snapshot.base, fresh),
+        readFilesAt(this.repository.git, this.facts.base.sha, policyPaths(fresh)),
+      ]);
+      for (const path of fresh) this.looked.add(path);
+      for (const [path, text] of texts) this.baseTexts.set(path, text);
+      this.snapshot = { ...this.snapshot, policy: new Map([...this.snapshot.policy, ...policy]) };
+    }
+    const budget = new ReadingBudget();
+    const contents = [...unsaved].map(
+      ([path, text]) => [path, budget.refuse(path, text.length) ?? contentFromBytes(path, Buffer.from(text))] as const,
+    );
+    return withUnsaved(this.snapshot, new Map(contents), this.baseTexts);
+  }
+}
+
+async function resolveHead(repository: Repository, revision: string | undefined): Promise<string> {
+  if (revision === undefined) {
+    requireWorkTree(repository, "Name the revision to review with --head.");
+    return requireHead(repository.git);
+  }
+  const head = await resolveCommit(repository.git, revision);
+  if (!head) throw new PremergeError("bad-argument", `"${revision}" names no commit here.`, "Check it, or fetch it.");
+  return head;
+}

@@ -1,0 +1,73 @@
+import type { ChangedFile, Commit } from "../change/model";
+import { confidenceOf } from "../signals/confidence";
+import { evaluateSignals } from "../signals/evaluate";
+import type { Checks, Confidence, Metadata, Signal, Stage } from "../signals/model";
+import type { Finding, TestChange } from "../weakening/finding";
+import type { Analysis } from "./analysis";
+
+/** What is being reviewed. The SHAs give way to the files stage's once that is read. */
+export interface Subject {
+  base: string;
+  head: string;
+  baseName: string;
+  headName: string;
+}
+
+export interface ReviewStages {
+  metadata: Stage<Metadata>;
+  files: Stage<Analysis>;
+  checks: Stage<Checks>;
+}
+
+export type ReviewedFile = Pick<ChangedFile, "path" | "oldPath" | "status" | "class" | "addedLines" | "removedLines">;
+
+/** Plain data that every front shows, and the JSON of `premerge review`. `base` is the merge base. */
+export interface ReviewReport extends Subject {
+  version: 1;
+  title: string;
+  pullRequest?: Metadata["pullRequest"];
+  /** Work that is not in `head` was reviewed too. */
+  uncommitted: boolean;
+  confidence: Confidence;
+  confidenceReason: string;
+  signals: Signal[];
+  findings: Finding[];
+  /** Whether the base's policy lets an acknowledgement lift a block. */
+  acknowledgementsAllowed: boolean;
+  warnings: string[];
+  commits: Commit[];
+  files: ReviewedFile[];
+  testChanges: TestChange[];
+}
+
+export async function buildReport(
+  subject: Subject,
+  stages: ReviewStages,
+  warnings: readonly string[] = [],
+): Promise<ReviewReport> {
+  const analysis = stages.files.state === "read" ? stages.files.value : undefined;
+  const metadata = stages.metadata.state === "read" ? stages.metadata.value : undefined;
+  const change = analysis?.change;
+  const confidence = confidenceOf(stages.files);
+  return {
+    version: 1,
+    ...subject,
+    ...(change && { base: change.base, head: change.head }),
+    title: metadata?.title ?? subject.headName,
+    pullRequest: metadata?.pullRequest,
+    uncommitted: change?.uncommitted ?? false,
+    confidence: confidence.level,
+    confidenceReason: confidence.reason,
+    signals: await evaluateSignals(stages, analysis?.config ?? {}),
+    findings: analysis?.weakening.findings ?? [],
+    acknowledgementsAllowed: analysis?.config.review?.allowAcknowledgements ?? false,
+    warnings: [...warnings, ...(analysis?.warnings ?? [])],
+    commits: change?.commits ?? [],
+    files: change?.files.map(withoutText) ?? [],
+    testChanges: analysis?.weakening.testChanges ?? [],
+  };
+}
+
+function withoutText({ path, oldPath, status, class: fileClass, addedLines, removedLines }: ChangedFile): ReviewedFile {
+  return { path, oldPath, status, class: fileClass, addedLines, removedLines };
+}

@@ -1,0 +1,52 @@
+import type { Gap } from "../change/model";
+import type { Measurement, Signal } from "../signals/model";
+import { count, shortSha } from "../text/format";
+import type { ReviewReport } from "./report";
+
+/** Every front shows this many rows of evidence, then "showing 30 of N". */
+export const EVIDENCE_ROWS = 30;
+
+export function stateLabel({ state, priority }: Pick<Signal, "state" | "priority">): string {
+  if (state === "attention") return priority === "high" ? "High" : priority === "low" ? "Low" : "Medium";
+  return state === "clear" ? "Clear" : "Inconclusive";
+}
+
+/** Such as "3 need attention, 1 inconclusive, 2 clear". */
+export function signalTally(signals: readonly Pick<Signal, "state">[]): string {
+  const amount = (state: Signal["state"]) => signals.filter((signal) => signal.state === state).length;
+  return [
+    amount("attention") > 0 && count(amount("attention"), "needs attention", "need attention"),
+    amount("inconclusive") > 0 && `${amount("inconclusive")} inconclusive`,
+    amount("clear") > 0 && `${amount("clear")} clear`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export function sizeSummary({ files, commits, uncommitted }: ReviewReport): string {
+  const added = files.reduce((total, file) => total + file.addedLines, 0);
+  const removed = files.reduce((total, file) => total + file.removedLines, 0);
+  const history = count(commits.length, "commit") + (uncommitted ? " and uncommitted work" : "");
+  return `${count(files.length, "file")}, +${added} −${removed}, ${history}`;
+}
+
+/** A branch name as it is, a full SHA shortened. */
+export function refLabel(name: string): string {
+  return name.replace(/^[0-9a-f]{40,}/, shortSha);
+}
+
+export function locationLabel({ path, line }: { path?: string; line?: number }): string {
+  return path === undefined || line === undefined ? (path ?? "") : `${path}:${line}`;
+}
+
+export function measurementLabel({ label, value, threshold }: Measurement): string {
+  return `${label}: ${value}${threshold === undefined ? "" : ` (${threshold})`}`;
+}
+
+export function gapLabel({ path, reason }: Gap): string {
+  return path === undefined ? reason : `${path}: ${reason}`;
+}
+
+export function showingLabel(total: number): string {
+  return `showing ${EVIDENCE_ROWS} of ${total}`;
+}
