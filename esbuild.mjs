@@ -1,8 +1,10 @@
 import { build, context } from "esbuild";
-import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { require as requireSource } from "tsx/cjs/api";
 
 const GRAMMARS = ["javascript", "typescript", "tsx", "python", "go", "java", "rust", "ruby", "c-sharp", "php", "bash"];
+
+const PAGES = readdirSync("src/webview").filter((name) => existsSync(`src/webview/${name}/main.tsx`));
 
 // Large libraries get a file each, so a run compiles only those it uses.
 const VENDORED = ["zod", "yaml", "@octokit/rest", "fast-xml-parser"];
@@ -23,12 +25,18 @@ const forNode = { ...common, platform: "node", target: "node20", mainFields: ["m
 const bundles = [
   {
     ...forNode,
-    entryPoints: { cli: "src/cli/main.ts" },
+    entryPoints: { cli: "src/cli/main.ts", extension: "src/extension.ts", worker: "src/editor/engine/worker.ts" },
     external: ["vscode"],
     supported: { "dynamic-import": false },
     plugins: [vendorPlugin],
   },
   { ...forNode, entryPoints: VENDORED.map((library) => ({ in: library, out: vendorName(library) })), sourcemap: false },
+  {
+    ...common,
+    outdir: "dist/webview",
+    entryPoints: PAGES.map((page) => ({ in: `src/webview/${page}/main.tsx`, out: page })),
+    loader: { ".ttf": "file" },
+  },
 ];
 
 rmSync("dist", { recursive: true, force: true });

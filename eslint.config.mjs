@@ -23,7 +23,7 @@ const layer = (names, ...patterns) => ({
 });
 
 export default defineConfig(
-  { ignores: ["dist", "out", ".vscode-test"] },
+  { ignores: ["dist", "out"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: "error" } },
   {

@@ -1,0 +1,75 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import type { ReviewReport } from "../../review/report";
+import { refLabel } from "../../review/wording";
+import { plainLine } from "../../text/escape";
+import type { Range } from "../../weakening/finding";
+import type { ReviewSession, ReviewSessions } from "./sessions";
+
+export const REVISION_SCHEME = "premerge";
+
+/** A read-only document with a file's text at one commit. */
+export function revisionUri(session: ReviewSession, sha: string, path: string): vscode.Uri {
+  return vscode.Uri.from({ scheme: REVISION_SCHEME, path: `/${path}`, query: `${sha} ${session.id}` });
+}
+
+export function parseRevisionUri({ query, path }: vscode.Uri): { sessionId: string; sha: string; path: string } {
+  const space = query.indexOf(" ");
+  return { sha: query.slice(0, space), sessionId: query.slice(space + 1), path: path.slice(1) };
+}
+
+/** The document that a review's lines refer to: the head side, or the base side of a deleted file. */
+export function documentUri(session: ReviewSession, report: ReviewReport, path: string, deleted = false): vscode.Uri {
+  if (deleted) return revisionUri(session, report.base, path);
+  return session.workTree ? vscode.Uri.joinPath(session.workTree, path) : revisionUri(session, report.head, path);
+}
+
+export function toEditorRange({ line, column, endLine, endColumn }: Range): vscode.Range {
+  return new vscode.Range(line - 1, column - 1, endLine - 1, endColumn - 1);
+}
+
+export function provideRevisionDocuments(reviews: ReviewSessions): vscode.Disposable {
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  // After a reload, restored tabs ask for their text before their review exists.
+  const early = new Set<vscode.Uri>();
+  const provideTextDocumentContent = async (uri: vscode.Uri) => {
+    const { sessionId, sha, path } = parseRevisionUri(uri);
+    const session = reviews.get(sessionId);
+    if (session) return (await session.readFile(sha, path)) ?? "";
+    early.add(uri);
+    return "The review that this file belongs to is not open.";
+  };
+  return vscode.Disposable.from(
+    changed,
+    vscode.workspace.registerTextDocumentContentProvider(REVISION_SCHEME, {
+      onDidChange: changed.event,
+      provideTextDocumentContent,
+    }),
+    reviews.onDidChange((id) => {
+      for (const uri of early) if (parseRevisionUri(uri).sessionId === id && early.delete(uri)) changed.fire(uri);
+    }),
+  );
+}
+
+export interface Place {
+  path: string;
+  line?: number;
+}
+
+/** Opens a place in its file, or in the diff. A revision that cannot be edited always opens as a diff. */
+export async function openPlace(session: ReviewSession, place: Place, diff: boolean, viewColumn?: vscode.ViewColumn) {
+  const { report } = session.state;
+  if (!report) return;
+  const file = report.files.find(({ path }) => path === place.path);
+  const deleted = file?.status === "deleted";
+  const uri = documentUri(session, report, place.path, deleted);
+  const position = new vscode.Position(Math.max(0, (place.line ?? 1) - 1), 0);
+  const selection = place.line === undefined ? undefined : new vscode.Range(position, position);
+  if (deleted || (session.workTree && !diff)) {
+    await vscode.commands.executeCommand("vscode.open", uri, { selection, viewColumn });
+    return;
+  }
+  const before = revisionUri(session, report.base, file?.oldPath ?? place.path);
+  const title = plainLine(`${basename(place.path)} (${refLabel(report.baseName)} ↔ ${session.state.label})`);
+  await vscode.commands.executeCommand("vscode.diff", before, uri, title, { selection, viewColumn });
+}

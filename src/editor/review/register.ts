@@ -1,0 +1,51 @@
+import * as vscode from "vscode";
+import { inRepository, registerCommands } from "../commands";
+import type { Services } from "../services";
+import type { WorkspaceRepository } from "../workspace-repository";
+import { chooseBase, fetchHistory } from "./base-commands";
+import { createBranchView } from "./branch-view";
+import { FindingDiagnostics } from "./diagnostics";
+import { openPlace, type Place, provideRevisionDocuments } from "./documents";
+import { showReviewPanel } from "./panel";
+import { registerQuickFixes } from "./quick-fixes";
+import { createStatusBarItem } from "./status-bar";
+
+export function registerReview(services: Services): void {
+  const { context, reviews, branchReviews } = services;
+  context.subscriptions.push(
+    provideRevisionDocuments(reviews),
+    new FindingDiagnostics(reviews, context.extensionUri),
+    createBranchView(services),
+    createStatusBarItem(services),
+  );
+  registerQuickFixes(services);
+
+  const opening = (diff: boolean) => (target: { sessionId: string; place: Place }) => {
+    const session = reviews.get(target.sessionId);
+    return session && openPlace(session, target.place, diff);
+  };
+  const showReview = (repository: WorkspaceRepository) => {
+    const session = branchReviews.get(repository);
+    if (session) showReviewPanel(services, session);
+  };
+  const copyReview = async (repository: WorkspaceRepository) => {
+    const report = await branchReviews.get(repository)?.current();
+    if (!report) {
+      showReview(repository);
+      return;
+    }
+    const { reviewAsMarkdown } = await import("../../review/formats/markdown");
+    await vscode.env.clipboard.writeText(reviewAsMarkdown(report));
+    vscode.window.setStatusBarMessage("Copied the review as Markdown", 3000);
+  };
+  registerCommands(services, {
+    "premerge.reviewBranch": inRepository(services, showReview),
+    "premerge.refreshBranch": () => branchReviews.forEach((session) => session.refresh()),
+    "premerge.copyReview": inRepository(services, copyReview),
+    "premerge.chooseBase": inRepository(services, chooseBase),
+    "premerge.fetchHistory": inRepository(services, fetchHistory),
+    "premerge.openPlace": opening(false),
+    "premerge.openDiff": opening(true),
+    "premerge.showLog": () => services.log.show(),
+  });
+}

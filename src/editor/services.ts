@@ -1,0 +1,44 @@
+import * as vscode from "vscode";
+import type { Analyzer } from "../review/analysis";
+import { RecordStore } from "../store/records";
+import { Engine } from "./engine/client";
+import { notify } from "./messages";
+import { Repositories } from "./repositories";
+import { BranchSession } from "./review/branch-session";
+import { ReviewSessions } from "./review/sessions";
+import type { WorkspaceRepository } from "./workspace-repository";
+
+/** What the editor's features share. */
+export interface Services {
+  context: vscode.ExtensionContext;
+  log: vscode.LogOutputChannel;
+  /** Private records, under the extension's global storage. */
+  store: RecordStore;
+  repositories: Repositories;
+  /** Parses in a worker thread, so that a use case can run on the extension host. */
+  analyzer: Analyzer;
+  /** Every review that is open: one for each repository's branch, and any pull requests. */
+  reviews: ReviewSessions;
+  branchReviews: ReadonlyMap<WorkspaceRepository, BranchSession>;
+}
+
+export function createServices(context: vscode.ExtensionContext): Services {
+  const log = vscode.window.createOutputChannel("Premerge", { log: true });
+  const repositories = new Repositories(context.workspaceState);
+  const reviews = new ReviewSessions();
+  // Two threads, so that reviewing pull requests in the background never delays the squiggles.
+  const workerPath = context.asAbsolutePath("dist/worker.js");
+  const [live, background] = [new Engine(workerPath), new Engine(workerPath)];
+  context.subscriptions.push(log, repositories, reviews, live, background);
+  return {
+    context,
+    log,
+    store: new RecordStore(context.globalStorageUri.fsPath, (message) => notify("warning", message)),
+    repositories,
+    analyzer: { analyze: (change) => background.run("analyze", change) },
+    reviews,
+    branchReviews: repositories.track((repository) =>
+      reviews.add(new BranchSession(repository, { repositories, engine: live, log })),
+    ),
+  };
+}

@@ -1,0 +1,10 @@
+import type * as vscode from "vscode";
+import { registerConfiguration } from "./editor/configuration";
+import { registerReview } from "./editor/review/register";
+import { createServices } from "./editor/services";
+
+export function activate(context: vscode.ExtensionContext): void {
+  const services = createServices(context);
+  registerReview(services);
+  registerConfiguration(services);
+}

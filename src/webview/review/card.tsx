@@ -1,0 +1,89 @@
+import { useState } from "preact/hooks";
+import { stateMark } from "../../review/marks";
+import { gapLabel, stateLabel } from "../../review/wording";
+import type { Measurement, Signal } from "../../signals/model";
+import { Icon } from "../controls";
+import { EvidenceList } from "./evidence";
+
+export function Card({ signal }: { signal: Signal }) {
+  const [toggled, setToggled] = useState<boolean>();
+  const { tone, icon } = stateMark(signal);
+  const hasDetails = signal.evidence.length + signal.unread.length > 0 || signal.question !== undefined;
+  const open = hasDetails && (toggled ?? (signal.id === "test-weakening" && signal.state === "attention"));
+  const heading = (
+    <>
+      <Icon name={icon} tone={tone} />
+      <span class="card-title">{signal.title}</span>
+      <span class="badge">{stateLabel(signal)}</span>
+    </>
+  );
+  return (
+    <section class={`card edge-${tone}`} aria-label={signal.title} data-signal={signal.id}>
+      <h2>
+        {hasDetails ? (
+          <button type="button" class="card-heading" aria-expanded={open} onClick={() => setToggled(!open)}>
+            {heading}
+            <Icon name={open ? "chevron-down" : "chevron-right"} />
+          </button>
+        ) : (
+          <span class="card-heading">{heading}</span>
+        )}
+      </h2>
+      <div class="card-body">
+        <p>{signal.reason}</p>
+        <Measurements measurements={signal.measurements} />
+        {open && <Details signal={signal} />}
+      </div>
+    </section>
+  );
+}
+
+function Measurements({ measurements }: { measurements: Measurement[] }) {
+  if (measurements.length === 0) return null;
+  return (
+    <ul class="measurements">
+      {measurements.map(({ label, value, threshold, crossed }) => (
+        <li key={label} class={crossed ? "crossed" : undefined}>
+          {label} <span class="value">{value}</span>
+          {threshold && ` (${threshold})`}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Details({ signal }: { signal: Signal }) {
+  const gaps = signal.unread.map((gap) => ({
+    tag: "not read",
+    text: gap.path ? gap.reason : gapLabel(gap),
+    path: gap.path,
+  }));
+  return (
+    <div class="details">
+      {signal.bars && <Bars bars={signal.bars} />}
+      <EvidenceList rows={signal.evidence} />
+      <EvidenceList rows={gaps} />
+      {signal.caveat && <p class="muted">{signal.caveat}</p>}
+      {signal.question && (
+        <p>
+          <strong>Ask the author:</strong> {signal.question}
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Bars({ bars }: { bars: NonNullable<Signal["bars"]> }) {
+  const longest = Math.max(1, bars[0]?.value ?? 0);
+  return (
+    <ul class="bars" aria-label="Changed lines by folder">
+      {bars.map(({ label, value }) => (
+        <li key={label}>
+          <span>{label}</span>
+          <span class="bar" style={{ width: `${Math.max(1, (100 * value) / longest)}%` }} />
+          <span class="muted">{value}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,76 @@
+import { useState } from "preact/hooks";
+import { stateMark } from "../../review/marks";
+import { EVIDENCE_ROWS, locationLabel, showingLabel } from "../../review/wording";
+import type { Evidence } from "../../signals/model";
+import { Icon, IconButton, Link } from "../controls";
+import { post } from "./post";
+
+export function EvidenceList({ rows }: { rows: Evidence[] }) {
+  const [showAll, setShowAll] = useState(false);
+  if (rows.length === 0) return null;
+  const shown = showAll ? rows : rows.slice(0, EVIDENCE_ROWS);
+  return (
+    <>
+      <ul class="evidence">
+        {shown.map((row, index) => (
+          <EvidenceRow key={index} row={row} />
+        ))}
+      </ul>
+      {shown.length < rows.length && (
+        <p class="muted">
+          {showingLabel(rows.length)} · <Link onClick={() => setShowAll(true)}>Show all</Link>
+        </p>
+      )}
+    </>
+  );
+}
+
+function EvidenceRow({ row }: { row: Evidence }) {
+  const { path, line, url, priority } = row;
+  const mark = priority && stateMark({ state: "attention", priority });
+  const labels = [priority, row.rule, row.tag].filter(Boolean).join(" · ");
+  return (
+    <li>
+      <div class="evidence-line">
+        {mark && <Icon name={mark.icon} tone={mark.tone} />}
+        <span class="evidence-text">
+          {row.text !== path && `${row.text} `}
+          {path !== undefined && (
+            <Link title="Open" onClick={() => post({ type: "open", path, line, diff: line === undefined })}>
+              {locationLabel(row)}
+            </Link>
+          )}
+          {labels && <span class="muted labels">{labels}</span>}
+        </span>
+        {path !== undefined && (
+          <IconButton
+            icon="diff"
+            label={`Show the diff of ${locationLabel(row)}`}
+            onClick={() => post({ type: "open", path, line, diff: true })}
+          />
+        )}
+        {url && (
+          <IconButton icon="link-external" label={`Open ${row.text}`} onClick={() => post({ type: "link", url })} />
+        )}
+      </div>
+      {row.note && <p class="evidence-note">{row.note}</p>}
+      {(row.before ?? row.after) !== undefined && (
+        <div class="lines">
+          {row.before && <Lines side="before" text={row.before} />}
+          {row.after && <Lines side="after" text={row.after} />}
+        </div>
+      )}
+    </li>
+  );
+}
+
+function Lines({ side, text }: { side: "before" | "after"; text: string }) {
+  return (
+    <div class={side}>
+      <span role="img" aria-label={side}>
+        {side === "before" ? "−" : "+"}
+      </span>
+      <pre>{text}</pre>
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+import { Notice, Placeholder } from "../controls";
+import { startPage } from "../host";
+import { Card } from "./card";
+import { Decision } from "./decision";
+import { Header, Stages } from "./header";
+import { post } from "./post";
+import type { PanelModel, PanelReview } from "./protocol";
+import "./review.css";
+
+function Page({ model }: { model: PanelModel }) {
+  const { review, problem, stages, decision } = model;
+  return (
+    <>
+      <Header model={model} />
+      {stages && <Stages stages={stages} />}
+      {problem && <Problem {...problem} />}
+      {review && <Signals review={review} />}
+      {!problem && !review && <Placeholder icon="loading" heading="Reading the change…" />}
+      {review && decision && <Decision form={decision} head={review.head} />}
+    </>
+  );
+}
+
+function Problem({ message, action }: NonNullable<PanelModel["problem"]>) {
+  return (
+    <Placeholder icon="warning" tone="medium" heading="This change could not be reviewed">
+      <p>{message}</p>
+      <p class="buttons">
+        {action && (
+          <button type="button" class="button" onClick={() => post({ type: "action", label: action })}>
+            {action}
+          </button>
+        )}
+        <button type="button" class="button secondary" onClick={() => post({ type: "refresh" })}>
+          Retry
+        </button>
+      </p>
+    </Placeholder>
+  );
+}
+
+function Signals({ review }: { review: PanelReview }) {
+  if (review.empty) {
+    return (
+      <Placeholder icon="git-compare" heading={`No changes against ${review.baseName}`}>
+        <p>The review appears here as soon as you edit a file, commit or check out another branch.</p>
+      </Placeholder>
+    );
+  }
+  return (
+    <>
+      {review.warnings.map((warning) => (
+        <Notice key={warning} icon="info" tone="low">
+          {warning}
+        </Notice>
+      ))}
+      <div class="cards">
+        {review.signals.map((signal) => (
+          <Card key={signal.id} signal={signal} />
+        ))}
+      </div>
+    </>
+  );
+}
+
+startPage((model: PanelModel) => <Page model={model} />);
