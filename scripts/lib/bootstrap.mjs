@@ -34,7 +34,8 @@ function installDependencies() {
     console.warn("node_modules differs from package-lock.json, but it links to another checkout. Run npm ci there.");
     return true;
   }
-  return run("npm ci --include=dev --no-audit --no-fund");
+  console.log("Installing the npm packages");
+  return run("npm ci --include=dev --no-audit --no-fund --loglevel=error");
 }
 
 function matchesLockfile() {
