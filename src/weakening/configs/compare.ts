@@ -1,7 +1,7 @@
-import { type Change, type Gap, gapIn } from "../../change/model";
+import { type Change, type ChangedFile, type Gap, gapIn } from "../../change/model";
 import type { Grammars } from "../../syntax/parser";
 import type { Finding } from "../finding";
-import { isPolicy } from "./files";
+import { identify, isPolicy } from "./files";
 
 export interface ConfigComparison {
   findings: Finding[];
@@ -9,11 +9,22 @@ export interface ConfigComparison {
   compared: number;
 }
 
-/** What a change's runner, coverage, build and CI configuration no longer checks. */
-export async function compareConfigs(change: Change, _grammars: Grammars): Promise<ConfigComparison> {
-  const files = change.files.filter((file) => isPolicy(file.path) || isPolicy(file.oldPath ?? ""));
+const eitherPath = (file: ChangedFile, test: (path: string) => unknown) => test(file.path) || test(file.oldPath ?? "");
+
+/** What a change's runner, coverage, build and CI configuration no longer checks. Loads only the readers it needs. */
+export async function compareConfigs(change: Change, grammars: Grammars): Promise<ConfigComparison> {
+  const policies = change.files.filter((file) => eitherPath(file, isPolicy));
+  const configs = change.files.filter((file) => eitherPath(file, identify) && file.oldClass !== "generated");
+  const files = [...policies, ...configs];
   if (files.length === 0) return { findings: [], unread: [], compared: 0 };
-  const [{ comparePolicy }, { toFindings }] = await Promise.all([import("./policy"), import("./verdict")]);
-  const findings = toFindings(await comparePolicy(files), files);
-  return { findings, unread: files.flatMap((file) => gapIn(file) ?? []), compared: files.length };
+  const outcomes = [
+    ...files.flatMap((file) => gapIn(file) ?? []),
+    ...(policies.length > 0 ? await (await import("./policy")).comparePolicy(policies) : []),
+    ...(configs.length > 0 ? await (await import("./analyze")).analyze(configs, change, grammars) : []),
+  ];
+  const { toFindings } = await import("./verdict");
+  const verdicts = outcomes.filter((outcome) => "rule" in outcome);
+  const gaps = outcomes.filter((outcome) => "reason" in outcome);
+  const unread = [...new Map(gaps.map((gap) => [JSON.stringify(gap), gap])).values()];
+  return { findings: toFindings(verdicts, files), unread, compared: files.length };
 }

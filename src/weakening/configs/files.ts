@@ -1,4 +1,88 @@
 import { CONFIG_PATHS } from "../../change/related-paths";
 
+const raw = String.raw;
+const MODULE = raw`(?:[\w.-]+\.)?(?:[cm]?[jt]s|json)`;
+const moduleOf = (tool: string) => raw`${tool}(?:[.-][\w.-]+)?[.-]conf(?:ig)?\.${MODULE}`;
+const rcOf = (tool: string) => raw`\.${tool}rc(?:\.(?:[cm]?js|jsonc?|ya?ml))?`;
+
+/** How the path of each kind of file ends. The first match wins. */
+const NAMES = {
+  github: raw`\.github/workflows/[^/]+\.ya?ml|\.github/actions/.*action\.ya?ml`,
+  gitlab: raw`[^/]*\.gitlab-ci\.ya?ml|\.gitlab/ci/.+\.ya?ml`,
+  travis: raw`\.travis\.ya?ml`,
+  circleci: raw`\.circleci/[^/]+\.ya?ml`,
+  azure: raw`\.?azure-pipelines[^/]*\.ya?ml|\.azure-pipelines/.+\.ya?ml`,
+  appveyor: raw`\.?appveyor\.ya?ml`,
+  npm: raw`package\.json`,
+  composer: raw`composer\.json`,
+  make: raw`(?:GNUm|[Mm])akefile|[^/]+\.mk`,
+  just: raw`\.?[Jj]ustfile`,
+  rake: "Rakefile",
+  nox: raw`noxfile\.py`,
+  shell: raw`(?:(?:run|ci)[-_]?)?(?:tests?|lint|checks?|coverage|ci)\.sh|\.?ci/[^/]+\.sh`,
+  jest: raw`${moduleOf("jest")}|jest[.-][\w-]+\.json`,
+  vitest: raw`${moduleOf("vite(?:st)?")}|vitest\.(?:workspace|shared)\.${MODULE}`,
+  mocha: rcOf("mocha"),
+  mochaOptions: raw`mocha\.opts`,
+  ava: moduleOf("ava"),
+  tap: rcOf("tap"),
+  jasmine: raw`jasmine\.(?:json|[cm]?js)`,
+  karma: moduleOf("karma"),
+  playwright: moduleOf("playwright"),
+  cypress: raw`${moduleOf("cypress")}|cypress\.json`,
+  nyc: raw`${rcOf("(?:nyc|c8)")}|${moduleOf(raw`\.?(?:nyc|c8)`)}`,
+  pyproject: raw`pyproject\.toml`,
+  pythonIni: raw`setup\.cfg|tox\.(?:ini|toml)|\.?pytest\.(?:ini|toml)`,
+  coveragePy: raw`\.coveragerc(?:\.toml)?`,
+  conftest: raw`conftest\.py`,
+  goCoverage: raw`\.testcoverage\.ya?ml`,
+  nextest: raw`nextest\.toml`,
+  tarpaulin: raw`\.?tarpaulin\.toml`,
+  maven: raw`pom\.xml|project\.xml`,
+  mavenOptions: raw`\.mvn/maven\.config`,
+  gradle: raw`(?!settings\.)[^/]+\.gradle(?:\.kts)?`,
+  gradleProperties: raw`gradle\.properties`,
+  ant: raw`build\.xml`,
+  testng: raw`testng[^/]*\.xml`,
+  rspecOptions: raw`\.rspec`,
+  rubyHelper: raw`\.simplecov|(?:spec|test|rails|coverage|simplecov)_helper\.rb|support/(?:simplecov|coverage)\.rb`,
+  phpunit: raw`phpunit(?:\.dist)?\.xml(?:\.dist)?`,
+  runsettings: raw`[^/]*\.runsettings`,
+  msbuild: raw`[^/]*Tests?\.(?:cs|fs|vb)proj|Directory\.Build\.(?:props|targets)`,
+  codecov: raw`\.?codecov\.ya?ml`,
+};
+
+export type FileKind = keyof typeof NAMES;
+
+const FORMATS = {
+  text: /(?:[Mm]akefile|[Jj]ustfile|\.(?:mk|sh|opts|rspec)|maven\.config)$/,
+  json: /\.jsonc?$/,
+  yaml: /\.ya?ml$/,
+  toml: /\.toml$/,
+  ini: /\.(?:ini|cfg|properties|coveragerc)$/,
+  xml: /\.(?:xml|xml\.dist|runsettings|\w+proj|props|targets)$/,
+  gradle: /\.gradle(?:\.kts)?$/,
+  javascript: /\.[cm]?js$/,
+  typescript: /\.[cm]?ts$/,
+  ruby: /(?:\.rb|\.simplecov|Rakefile)$/,
+  python: /\.py$/,
+  "json-or-yaml": /rc$/,
+};
+
+export type Format = keyof typeof FORMATS;
+
+const KINDS = Object.entries(NAMES).map(([kind, name]) => ({ kind, pattern: new RegExp(`(?:^|/)(?:${name})$`) }));
+const SAMPLES = /(?:^|\/)(?:node_modules|vendor|_*fixtures?_*|testdata|templates?|test\/resources|src\/it)\//;
+const isKind = (name: string | undefined): name is FileKind => name !== undefined && name in NAMES;
+const isFormat = (name: string | undefined): name is Format => name !== undefined && name in FORMATS;
+
+/** What a file configures and how it is written, if it is configuration that is understood. */
+export function identify(path: string): { kind: FileKind; format: Format } | undefined {
+  const kind = KINDS.find(({ pattern }) => pattern.test(path))?.kind;
+  if (!isKind(kind) || SAMPLES.test(path)) return undefined;
+  const format = Object.entries(FORMATS).find(([, pattern]) => pattern.test(path))?.[0];
+  return isFormat(format) ? { kind, format } : undefined;
+}
+
 export const isAttributes = (path: string) => /(?:^|\/)\.gitattributes$/.test(path);
 export const isPolicy = (path: string) => CONFIG_PATHS.includes(path) || isAttributes(path);

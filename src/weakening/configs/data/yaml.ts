@@ -15,7 +15,7 @@ export function parseYaml(source: Source): Data {
   const targets = new Map<unknown, unknown>();
   visit(document, {
     Alias: (_, alias) => void targets.set(alias, anchors.get(alias.source)),
-    Value: (_, node) => void (node.anchor && anchors.set(node.anchor, node)),
+    Value: (_, node) => void anchors.set(node.anchor ?? "", node),
   });
 
   let values = 0;

@@ -1,0 +1,61 @@
+import { type Change, type ChangedFile, type Content, gapIn } from "../../change/model";
+import type { Grammars } from "../../syntax/parser";
+import { type Document, meaningOf, NO_DOCUMENT, readDocument } from "./document";
+import { identify } from "./files";
+import { compareGates } from "./settings/gates";
+import type { ProfilePair } from "./settings/model";
+import { compareSelections } from "./settings/selection";
+import { Surroundings } from "./settings/surroundings";
+import { compareSwitches } from "./settings/switches";
+import { commandProfiles, matchSteps, summarize } from "./steps/compare";
+import { compareSteps } from "./steps/rules";
+import type { Outcome } from "./verdict";
+
+interface Sides {
+  before: Document;
+  after: Document;
+}
+
+/** Compares the changed configuration files among `files`, in the light of the whole change. */
+export async function analyze(files: readonly ChangedFile[], change: Change, grammars: Grammars): Promise<Outcome[]> {
+  const gaps: Outcome[] = [];
+  const changed: Sides[] = [];
+  for (const file of files.filter((each) => !gapIn(each))) {
+    const before = await readSide(file.oldPath ?? file.path, file.before, grammars);
+    const after = await readSide(file.path, file.after, grammars);
+    const reason = after.problem ?? (before.problem && `on the base side, ${before.problem}`);
+    if (reason) gaps.push({ path: file.path, reason, ...(after.problem !== undefined && { syntaxError: true }) });
+    else changed.push({ before, after });
+  }
+  const differs = (part: "profiles" | "jobs") =>
+    changed.some(({ before, after }) => meaningOf(before[part]) !== meaningOf(after[part]));
+  if (!differs("profiles") && !differs("jobs")) return gaps;
+
+  const all = [...changed, ...(await readContext(change, grammars))];
+  const renamed = new Map(change.files.map(({ path, oldPath }) => [oldPath, path]));
+  const jobs = (side: keyof Sides) => all.flatMap((sides) => sides[side].jobs);
+  const steps = matchSteps(jobs("before"), jobs("after"), (path) => renamed.get(path) ?? path, await grammars("bash"));
+  const pairs = [...all.flatMap(pairProfiles), ...commandProfiles(steps)];
+  const around = new Surroundings(pairs, summarize(steps), change.files);
+  const settings = pairs
+    .filter(({ before, after }) => before && before !== after && !around.retires(before.folder))
+    .flatMap((pair) => [compareGates, compareSelections, compareSwitches].flatMap((rule) => rule(pair, around)));
+  return [...gaps, ...settings, ...compareSteps(steps, around)];
+}
+
+async function readSide(path: string, content: Content, grammars: Grammars): Promise<Document> {
+  if (content.kind === "text") return readDocument({ path, text: content.text }, grammars);
+  return content.kind === "absent" ? NO_DOCUMENT : { ...NO_DOCUMENT, problem: "it is not a text file" };
+}
+
+async function readContext({ context }: Change, grammars: Grammars): Promise<Sides[]> {
+  const sources = [...context].filter(([path]) => identify(path)).map(([path, text]) => ({ path, text }));
+  const documents = await Promise.all(sources.map((source) => readDocument(source, grammars)));
+  return documents.map((document) => ({ before: document, after: document }));
+}
+
+function pairProfiles({ before, after }: Sides): ProfilePair[] {
+  const ids = new Set([...before.profiles, ...after.profiles].map(({ id }) => id));
+  const find = ({ profiles }: Document, id: string) => profiles.find((profile) => profile.id === id);
+  return [...ids].map((id) => ({ before: find(before, id), after: find(after, id) }));
+}

@@ -1,0 +1,129 @@
+import { type Data, get, itemsOf } from "../data/tree";
+import type { Job, Limit, Step } from "../steps/model";
+import { within } from "../steps/shell";
+import { holds, type Lookup } from "./condition";
+import { combine, fits, limitIf, limitOn, nameOf, variablesOf, type Variant, variantOf } from "./matrix";
+
+/** The events that can guard a merge, the most telling first. */
+const GUARDING = ["pull_request", "pull_request_target", "merge_group", "workflow_call", "workflow_run", "push"];
+
+/** Actions that are a way to write a command; `$name` stands for an input. */
+const ACTIONS: [RegExp, string][] = [
+  [/^actions-rs(?:-plus)?\/clippy-check/, "cargo clippy $args"],
+  [/^actions-rs\/cargo|rs-cargo/, "cargo $command $args"],
+  [/^actions-rs\/tarpaulin/, "cargo tarpaulin $args"],
+  [/^gradle\/|gradle-command-action/, "gradle $arguments"],
+  [/^golangci\/golangci-lint-action/, "golangci-lint run $args"],
+  [/^pre-commit(?:-ci)?\/|prek-action/, "pre-commit run"],
+  [/\/ruff-action/, "ruff $args"],
+  [/^psf\/black/, "black --check"],
+  [/staticcheck-action/, "staticcheck"],
+  [/^cypress-io\/github-action/, "cypress run"],
+  [/retry|xvfb|headless-gui|emulator-runner|-vm@|run-on-arch|cross-platform-actions/, "$run $command $script"],
+];
+
+/** The jobs of a workflow, or a composite action as one job. */
+export function githubJobs(root: Data): Job[] {
+  const composite = get(root, "runs");
+  const jobs = composite ? [composite] : (get(root, "jobs")?.children ?? []);
+  const triggers = get(root, "on");
+  const event = composite ? "workflow_call" : GUARDING.find((name) => fires(triggers, name));
+  return jobs.map((job) => {
+    const variants = variantsOf(get(job, "strategy", "matrix"));
+    const limitsOf = (holder: Data) => limitsIn(holder, variants, (variant) => lookupIn(job, variant, event));
+    const limits = [...limitIf("off", triggers, event === undefined), ...limitsOf(job)];
+    const steps = get(job, "uses")
+      ? [stepOf(job, job, root, limits)]
+      : itemsOf(get(job, "steps")).map((step) => stepOf(step, job, root, [...limits, ...limitsOf(step)]));
+    return { runner: "ci", name: job.key, variants: variants.map(nameOf), steps, place: job.entry };
+  });
+}
+
+function fires(triggers: Data | undefined, event: string): boolean {
+  const filters = get(triggers, event);
+  if (!filters) return itemsOf(triggers).some(({ text }) => text === event);
+  return !get(filters, "tags") || filters.children.some(({ key }) => key.startsWith("branches"));
+}
+
+function variantsOf(matrix: Data | undefined): Variant[] {
+  const axes = (matrix?.children ?? []).filter(({ key }) => key !== "include" && key !== "exclude");
+  const excluded = itemsOf(get(matrix, "exclude"))
+    .map(variantOf)
+    .filter(({ size }) => size > 0);
+  let variants =
+    axes.length > 0 ? combine(axes).filter((variant) => !excluded.some((entry) => fits(variant, entry))) : [];
+  const added: Variant[] = [];
+  for (const entry of itemsOf(get(matrix, "include")).map(variantOf)) {
+    const onAxes = new Map([...entry].filter(([key]) => axes.some((axis) => key.split(".")[0] === axis.key)));
+    if (!variants.some((variant) => fits(variant, onAxes))) added.push(entry);
+    variants = variants.map((variant) => (fits(variant, onAxes) ? new Map([...variant, ...entry]) : variant));
+  }
+  return variants.length + added.length > 0 ? [...variants, ...added] : [new Map()];
+}
+
+function lookupIn(job: Data, variant: Variant, event: string | undefined): Lookup {
+  const isComputed = variant.size === 0 || [...variant.values()].some((value) => value.includes("${{"));
+  const lookup: Lookup = (name) => {
+    if (name.startsWith("matrix.")) return isComputed ? undefined : (variant.get(name.slice("matrix.".length)) ?? "");
+    if (name === "github.event_name") return event === "workflow_call" ? undefined : event;
+    if (name === "github.ref") return event === "pull_request" ? "refs/pull/1/merge" : undefined;
+    if (name !== "runner.os") return undefined;
+    const machine = get(job, "runs-on")?.text.replace(
+      /\$\{\{\s*(matrix\.\S+?)\s*\}\}/,
+      (_, key: string) => lookup(key) ?? "",
+    );
+    return /ubuntu|linux|windows|macos/i.exec(machine ?? "")?.[0].replace(/ubuntu/i, "linux");
+  };
+  return lookup;
+}
+
+function limitsIn(holder: Data, variants: Variant[], lookupFor: (variant: Variant) => Lookup): Limit[] {
+  const [condition, tolerance] = [get(holder, "if"), get(holder, "continue-on-error")];
+  return [
+    ...limitOn(variants, "off", condition, (variant) => holds(condition?.text ?? "", lookupFor(variant)) === false),
+    ...limitOn(
+      variants,
+      "tolerated",
+      tolerance,
+      (variant) => holds(tolerance?.text ?? "", lookupFor(variant)) === true && !isExamined(holder),
+    ),
+  ];
+}
+
+/** A later step that reads the outcome can still fail the job. */
+function isExamined(step: Data): boolean {
+  const id = get(step, "id")?.text;
+  const { text } = step.place.source;
+  return (
+    id !== undefined && text.includes(`steps.${id}.outcome`) && /exit 1|setFailed/.test(text.slice(step.place.end))
+  );
+}
+
+function stepOf(step: Data, job: Data, root: Data, limits: Limit[]): Step {
+  const setting = (key: string) =>
+    get(step, key) ?? get(job, "defaults", "run", key) ?? get(root, "defaults", "run", key);
+  const [run, uses] = [get(step, "run"), get(step, "uses")];
+  const folder = (run ? setting("working-directory") : get(step, "with", "working-directory"))?.text ?? "";
+  const isDefaultShell = !setting("shell") && !/windows/i.test(get(job, "runs-on")?.text ?? "");
+  return {
+    script: run?.text ?? commandOf(uses?.text ?? "", get(step, "with")),
+    title: get(step, "name")?.text,
+    place: run?.place ?? step.place,
+    folder: within("", folder.replace(/\$\{\{\s*github\.workspace\s*\}\}/, ".")),
+    shell: { stopsOnError: true, pipefail: !isDefaultShell },
+    variables: variablesOf(get(root, "env"), get(job, "env"), get(step, "env")),
+    limits: [...limits, ...limitIf("retried", uses, /retry/i.test(uses?.text ?? ""))],
+  };
+}
+
+function commandOf(action: string, inputs: Data | undefined): string {
+  const template = ACTIONS.find(([pattern]) => pattern.test(action))?.[1];
+  if (template !== undefined) return template.replace(/\$(\w+)/g, (_, name: string) => get(inputs, name)?.text ?? "");
+  const isOwn = action.startsWith("./") || action.includes("/.github/workflows/");
+  const name =
+    action
+      .replace(/@.*|\.ya?ml(?:@.*)?$/, "")
+      .split("/")
+      .at(-1) ?? "";
+  return isOwn || /lint|\btest\b/.test(name) ? `uses ${name}` : "";
+}

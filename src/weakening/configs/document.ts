@@ -1,0 +1,80 @@
+import type { Grammars } from "../../syntax/parser";
+import { githubJobs } from "./ci/github";
+import { gitlabJobs } from "./ci/gitlab";
+import { appveyorJobs, azureJobs, circleJobs, travisJobs } from "./ci/others";
+import { parseData } from "./data/parse";
+import { type Data, Malformed } from "./data/tree";
+import { type FileKind, identify } from "./files";
+import type { Source } from "./place";
+import { mavenProfiles } from "./settings/maven";
+import type { Profile } from "./settings/model";
+import { namedGatesOf, profilesIn } from "./settings/read";
+import { readRecipes } from "./steps/make";
+import type { Job } from "./steps/model";
+import { noxSessions, packageScripts, rakeTasks, shellScript, toxEnvironments } from "./steps/scripts";
+
+/** What one side of a configuration file means. */
+export interface Document {
+  profiles: Profile[];
+  jobs: Job[];
+  /** Why it could not be read. */
+  problem?: string;
+}
+
+export const NO_DOCUMENT: Document = { profiles: [], jobs: [] };
+
+const JOB_READERS: Partial<Record<FileKind, (root: Data) => Job[]>> = {
+  github: githubJobs,
+  gitlab: gitlabJobs,
+  travis: travisJobs,
+  circleci: circleJobs,
+  azure: azureJobs,
+  appveyor: appveyorJobs,
+  npm: (root) => packageScripts("npm", root),
+  composer: (root) => packageScripts("composer", root),
+  pythonIni: toxEnvironments,
+  pyproject: toxEnvironments,
+  nox: noxSessions,
+  rake: rakeTasks,
+  shell: shellScript,
+};
+
+// The editor compares at every pause in typing, when all texts but one are as they were.
+const MOST_CACHED = 200;
+const cache = new Map<string, Document>();
+
+export async function readDocument(source: Source, grammars: Grammars): Promise<Document> {
+  const key = `${source.path}\0${source.text}`;
+  const document = cache.get(key) ?? (await read(source, grammars));
+  cache.delete(key);
+  cache.set(key, document);
+  if (cache.size > MOST_CACHED) cache.delete(cache.keys().next().value ?? "");
+  return document;
+}
+
+async function read(source: Source, grammars: Grammars): Promise<Document> {
+  const identity = identify(source.path);
+  if (!identity) return NO_DOCUMENT;
+  const { kind, format } = identity;
+  try {
+    const root = await parseData(source, format, grammars);
+    if (kind === "make" || kind === "just") {
+      const { jobs, variables } = readRecipes(kind, source);
+      return { profiles: [namedGatesOf(variables, root)], jobs };
+    }
+    const profiles = [...profilesIn(kind, root), ...(kind === "maven" ? mavenProfiles(root) : [])];
+    return { profiles, jobs: JOB_READERS[kind]?.(root) ?? [] };
+  } catch (error) {
+    if (error instanceof Malformed) return { ...NO_DOCUMENT, problem: error.message };
+    if (error instanceof RangeError) return { ...NO_DOCUMENT, problem: "it is nested too deeply" };
+    throw error;
+  }
+}
+
+/** Equal for two readings that differ only in where things are written. */
+export function meaningOf(reading: Profile[] | Job[]): string {
+  return JSON.stringify(reading, (key, value: unknown) => {
+    if (key === "place" || key === "entry") return undefined;
+    return value instanceof Map ? [...value] : value;
+  });
+}

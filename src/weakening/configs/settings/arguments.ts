@@ -1,0 +1,53 @@
+import { leaf } from "../data/tree";
+import { narrow, type Place } from "../place";
+import { FLAGS, IMPLIED_VALUES, TAKES_PATHS, VALUELESS } from "./flags";
+import { entriesOf, type Reading, type Setting, SWITCHES } from "./model";
+import { settingsFrom } from "./values";
+
+export interface Word {
+  text: string;
+  place: Place;
+}
+
+const LOOKS_LIKE_TESTS = /test|spec|^src\b|^\.(?:\/|$)|\.\.\.$|\*/i;
+
+/** Splits arguments that a file holds as one string. */
+export function wordsOf(text: string, place: Place): Word[] {
+  const words = text.replace(/^\s*#.*$/gm, "").match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => ({ text: word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"), place: narrow(place, word) }));
+}
+
+/** The settings in a tool's command-line arguments. */
+export function settingsInArguments(tool: string, words: readonly Word[]): Setting[] {
+  const readings = new Map(entriesOf(FLAGS[tool] ?? {}).map(([reading, flag]) => [flag, reading]));
+  const inverted = tool === "mocha" && words.some(({ text }) => text === "--invert" || text === "-i");
+  const settings = words.flatMap((word, index) => {
+    const [, flag = "", attached] = /^([^=]*)(?:=(.*))?$/s.exec(word.text.replace(/^\/p:|^--property:/, "-p:")) ?? [];
+    const reading = readings.get(flag);
+    if (reading !== undefined) return settingsOfFlag(reading, { ...word, text: flag }, attached, words[index + 1]);
+    const previous = words[index - 1]?.text ?? "";
+    const isValue = /^-[^=]*$/.test(previous) && !standsAlone(previous, readings.get(previous));
+    const isPath = TAKES_PATHS.test(tool) && /^[^-=]/.test(word.text) && attached === undefined && !isValue;
+    if (!isPath || !(LOOKS_LIKE_TESTS.test(word.text) || word.text.includes("$"))) return [];
+    return settingsFrom("include", "", leaf("scalar", word.text, word.place));
+  });
+  return settings.map((setting) =>
+    inverted && setting.aspect === "filter" ? { ...setting, aspect: "exclude" } : setting,
+  );
+}
+
+const isSwitch = (reading: Reading | undefined) => SWITCHES.some((name) => reading?.endsWith(name));
+
+function standsAlone(flag: string, reading: Reading | undefined): boolean {
+  return (isSwitch(reading) && reading !== "measuring") || IMPLIED_VALUES.has(flag) || VALUELESS.test(flag);
+}
+
+function settingsOfFlag(reading: Reading, flag: Word, attached: string | undefined, next: Word | undefined): Setting[] {
+  if (reading === "arguments") return [];
+  const read = (text: string, place: Place) =>
+    settingsFrom(reading, flag.text, { ...leaf("scalar", text, place), entry: flag.place });
+  if (reading === "measuring") return read("true", flag.place);
+  if (attached !== undefined) return read(attached, narrow(flag.place, attached, flag.text.length));
+  if (standsAlone(flag.text, reading)) return read(IMPLIED_VALUES.get(flag.text) ?? "true", flag.place);
+  return next ? read(next.text, next.place) : [];
+}

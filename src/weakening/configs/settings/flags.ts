@@ -1,0 +1,150 @@
+import type { Vocabulary } from "./model";
+
+const NYC: Vocabulary = {
+  minimum: "--lines --branches --functions --statements --100",
+  gateOn: "--check-coverage --per-file",
+  measured: "--include -n",
+  unmeasured: "--exclude -x",
+};
+
+const CARGO: Vocabulary = {
+  filter: "--package -p",
+  exclude: "--skip --exclude",
+  variant: "--features -F --all-features --doc --test --no-default-features --manifest-path --target",
+};
+
+const PHPUNIT: Vocabulary = {
+  minimum: "--min",
+  filter: "--filter --group --testsuite",
+  exclude: "--exclude-group --exclude-filter --exclude-testsuite",
+  variant: "--configuration -c",
+  emptyPasses: "--do-not-fail-on-empty-test-suite",
+};
+
+/** What each tool's command-line flags mean. */
+export const FLAGS: Record<string, Vocabulary> = {
+  jest: {
+    include: "--testPathPattern --testPathPatterns --testMatch",
+    filter: "--testNamePattern -t --selectProjects --onlyChanged --changedSince",
+    exclude: "--testPathIgnorePatterns --modulePathIgnorePatterns --ignoreProjects",
+    unmeasured: "--coveragePathIgnorePatterns",
+    gateOff: "--coverageThreshold",
+    variant: "--config -c",
+    emptyPasses: "--passWithNoTests",
+  },
+  vitest: {
+    minimum: ["lines", "branches", "functions", "statements", "100"].map((m) => `--coverage.thresholds.${m}`).join(" "),
+    include: "--dir",
+    filter: "--testNamePattern -t --project --changed",
+    exclude: "--exclude",
+    unmeasured: "--coverage.exclude",
+    variant: "--config -c --root",
+    emptyPasses: "--passWithNoTests",
+    ignoresFailures: "--dangerouslyIgnoreUnhandledErrors",
+    retries: "--retry",
+  },
+  mocha: {
+    include: "--spec",
+    filter: "--grep -g --fgrep -f",
+    exclude: "--ignore --exclude",
+    variant: "--config",
+    ignoresFailures: "--pass-on-failing-test-suite",
+    retries: "--retries",
+  },
+  ava: { filter: "--match -m", variant: "--config" },
+  tap: {
+    minimum: NYC.minimum,
+    filter: "--grep -g",
+    exclude: "--exclude --test-ignore",
+    gateOff: "--no-check-coverage --no-coverage --allow-incomplete-coverage --allow-empty-coverage --disable-coverage",
+  },
+  jasmine: { filter: "--filter", variant: "--config" },
+  karma: { emptyPasses: "--no-fail-on-empty-test-suite", ignoresFailures: "--no-fail-on-failing-test-suite" },
+  playwright: {
+    filter: "--grep -g --project --only-changed",
+    exclude: "--grep-invert",
+    variant: "--config -c",
+    emptyPasses: "--pass-with-no-tests",
+    skipsTests: "--ignore-snapshots",
+    retries: "--retries",
+  },
+  cypress: { filter: "--spec -s", variant: "--component --config-file" },
+  "node --test": {
+    minimum: "--test-coverage-lines --test-coverage-branches --test-coverage-functions",
+    filter: "--test-name-pattern --test-only",
+    exclude: "--test-skip-pattern",
+    measured: "--test-coverage-include",
+    unmeasured: "--test-coverage-exclude",
+  },
+  nyc: NYC,
+  c8: NYC,
+  pytest: {
+    minimum: "--cov-fail-under",
+    measuring: "--cov",
+    gateOff: "--no-cov",
+    expression: "-k -m",
+    exclude: "--ignore --ignore-glob --deselect",
+    variant: "--doctest-modules",
+    emptyPasses: "--suppress-no-test-exit-code",
+    ignoresFailures: "--suppress-tests-failed-exit-code",
+    retries: "--reruns --retries --force-flaky",
+  },
+  unittest: { filter: "-k" },
+  coverage: { minimum: "--fail-under", measured: "--include", unmeasured: "--omit" },
+  "diff-cover": { minimum: "--fail-under", unmeasured: "--exclude" },
+  "go test": { filter: "-run", exclude: "-skip -short", variant: "-tags -race", retries: "--rerun-fails" },
+  ginkgo: {
+    filter: "--focus",
+    exclude: "--skip --skip-package",
+    expression: "--label-filter",
+    retries: "--flake-attempts",
+  },
+  "cargo test": CARGO,
+  nextest: { ...CARGO, expression: "-E --filterset --filter-expr", retries: "--retries" },
+  tarpaulin: { ...CARGO, minimum: "--fail-under", unmeasured: "--exclude-files" },
+  "llvm-cov": {
+    ...CARGO,
+    minimum: "--fail-under-lines --fail-under-functions --fail-under-regions",
+    slack: "--fail-uncovered-lines --fail-uncovered-functions --fail-uncovered-regions",
+    unmeasured: "--ignore-filename-regex",
+    ignoresFailures: "--ignore-run-fail",
+  },
+  mvn: {
+    expression: "-Dtest -Dit.test -Dgroups -pl --projects",
+    exclude: "-DexcludedGroups -Dsurefire.excludes",
+    gateOff: "-Djacoco.skip",
+    "!gateOff": "-Djacoco.haltOnFailure",
+    skipsTests: "-DskipTests -Dmaven.test.skip -DskipITs",
+    ignoresFailures: "-Dmaven.test.failure.ignore -DtestFailureIgnore --fail-never -fn",
+    retries: "-Dsurefire.rerunFailingTestsCount -Dfailsafe.rerunFailingTestsCount",
+  },
+  gradle: { filter: "--tests" },
+  rspec: { expression: "--tag -t", include: "--pattern -P", filter: "--example -e", exclude: "--exclude-pattern" },
+  phpunit: PHPUNIT,
+  pest: PHPUNIT,
+  "dotnet test": {
+    minimum: "-p:Threshold --threshold",
+    expression: "--filter",
+    unmeasured: "-p:Exclude -p:ExcludeByFile",
+    retries: "--retry-failed-tests",
+  },
+};
+
+/** Flags of the tables that stand alone, with the value that they imply. */
+export const IMPLIED_VALUES = new Map([
+  ["--100", "100"],
+  ["--coverage.thresholds.100", "100"],
+  ["--rerun-fails", "2"],
+  ["--force-flaky", "1"],
+  ...["--onlyChanged", "--changed", "--only-changed", "--test-only", "-short", "-race", "--doc", "--component"]
+    .concat("--no-default-features", "--all-features", "--doctest-modules")
+    .map((flag): [string, string] => [flag, flag]),
+]);
+
+/** Other common flags that take no value, so that the word after one is a path. */
+export const VALUELESS =
+  /^(?:-[vqsx]+|--|-cover|-failfast|--(?:verbose|quiet|silent|ci|run|coverage|recursive|exit|bail|parallel|runInBand|forceExit|check-leaks|test|color|no-[\w-]+|strict[\w-]*))$/;
+
+/** Tools whose other arguments are the paths of tests. */
+export const TAKES_PATHS =
+  /^(?:jest|vitest|mocha|ava|tap|jasmine|playwright|node --test|pytest|go test|rspec|phpunit|pest|dotnet test)$/;

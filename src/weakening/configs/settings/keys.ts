@@ -1,0 +1,265 @@
+import type { FileKind } from "../files";
+import type { Vocabulary } from "./model";
+
+/** Where a tool's settings stand in a file, and what its keys mean. Paths are those of `select`. */
+export interface Section {
+  tool: string;
+  at?: string;
+  keys: Vocabulary;
+}
+
+const METRICS = "lines|branches|functions|statements";
+
+const JEST: Vocabulary = {
+  minimum: "coverageThreshold/*/*",
+  include: "**/testMatch|testRegex|roots projects",
+  filter: "testNamePattern",
+  exclude: "**/testPathIgnorePatterns|modulePathIgnorePatterns",
+  measured: "**/collectCoverageFrom",
+  unmeasured: "**/coveragePathIgnorePatterns",
+  emptyPasses: "passWithNoTests",
+  measuring: "collectCoverage",
+};
+
+const VITEST: Vocabulary = {
+  minimum: `**/coverage/**/${METRICS} **/coverage/thresholds/100`,
+  include: "**/test/include|projects|workspace",
+  filter: "**/test/testNamePattern",
+  exclude: "**/test/exclude",
+  measured: "**/coverage/include",
+  unmeasured: "**/coverage/exclude",
+  gateOn: "**/coverage/thresholds/perFile",
+  measuring: "**/coverage/enabled",
+  emptyPasses: "**/test/passWithNoTests",
+  ignoresFailures: "**/test/dangerouslyIgnoreUnhandledErrors",
+  retries: "**/test/retry",
+};
+
+const MOCHA: Vocabulary = {
+  include: "spec",
+  filter: "grep|fgrep",
+  exclude: "ignore|exclude",
+  retries: "retries",
+  skipsTests: "dry-run|dryRun",
+  ignoresFailures: "pass-on-failing-test-suite|passOnFailingTestSuite",
+};
+
+const AVA: Vocabulary = { include: "files", filter: "match" };
+
+const NYC: Vocabulary = {
+  minimum: `${METRICS}|100`,
+  gateOn: "check-coverage|checkCoverage|per-file|perFile",
+  measured: "include",
+  unmeasured: "exclude",
+};
+
+const TAP: Vocabulary = {
+  minimum: `${METRICS}|100`,
+  include: "files|include",
+  filter: "grep",
+  exclude: "exclude|test-ignore",
+  gateOff: "allow-incomplete-coverage|allow-empty-coverage|disable-coverage",
+  "!gateOff": "check-coverage|coverage",
+};
+
+const PYTEST: Vocabulary = {
+  arguments: "addopts",
+  include: "testpaths|python_files",
+  exclude: "norecursedirs",
+  retries: "reruns|retries",
+};
+
+const COVERAGE_PY: Vocabulary = {
+  minimum: "report|coverage:report/fail_under",
+  measured: "run|report|coverage:run|coverage:report/source|source_pkgs|include",
+  unmeasured: "run|report|coverage:run|coverage:report/omit",
+  gateOn: "run|coverage:run/branch",
+};
+
+const RUBY: Section[] = [
+  {
+    tool: "SimpleCov",
+    keys: {
+      minimum: "minimum_coverage|minimum_coverage_by_file",
+      slack: "maximum_coverage_drop",
+      unmeasured: "add_filter",
+    },
+  },
+  {
+    tool: "rspec",
+    keys: {
+      arguments: "rspec_opts",
+      include: "pattern|test_files",
+      exclude: "filter_run_excluding|exclude_pattern",
+      retries: "default_retry_count",
+      "!ignoresFailures": "fail_on_error",
+    },
+  },
+];
+
+const GRADLE_TEST = "**/test|Test|integrationTest|unitTests";
+
+export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
+  npm: [
+    { tool: "jest", at: "jest", keys: JEST },
+    { tool: "mocha", at: "mocha", keys: MOCHA },
+    { tool: "ava", at: "ava", keys: AVA },
+    { tool: "tap", at: "tap", keys: TAP },
+    { tool: "nyc", at: "nyc", keys: NYC },
+    { tool: "c8", at: "c8", keys: NYC },
+  ],
+  jest: [{ tool: "jest", keys: JEST }],
+  vitest: [{ tool: "vitest", keys: VITEST }],
+  mocha: [{ tool: "mocha", keys: MOCHA }],
+  ava: [{ tool: "ava", keys: AVA }],
+  tap: [{ tool: "tap", keys: TAP }],
+  nyc: [{ tool: "nyc", keys: NYC }],
+  jasmine: [{ tool: "jasmine", keys: { include: "spec_files" } }],
+  karma: [
+    {
+      tool: "karma",
+      keys: {
+        minimum: `**/check|thresholds/global|each/${METRICS}`,
+        exclude: "exclude",
+        unmeasured: "**/check/*/excludes",
+        gateOff: "**/thresholds/emitWarning",
+        "!emptyPasses": "failOnEmptyTestSuite",
+        "!ignoresFailures": "failOnFailingTestSuite",
+      },
+    },
+  ],
+  playwright: [
+    {
+      tool: "playwright",
+      keys: {
+        include: "testDir|testMatch",
+        filter: "grep",
+        exclude: "**/testIgnore|grepInvert",
+        retries: "**/retries",
+        skipsTests: "ignoreSnapshots",
+      },
+    },
+  ],
+  cypress: [
+    {
+      tool: "cypress",
+      keys: {
+        include: "**/specPattern|testFiles",
+        exclude: "**/excludeSpecPattern|ignoreTestFiles",
+        retries: "**/retries/runMode **/retries",
+      },
+    },
+  ],
+  pyproject: [
+    { tool: "pytest", at: "tool/pytest", keys: prefixed("**/", PYTEST) },
+    { tool: "coverage", at: "tool/coverage", keys: COVERAGE_PY },
+  ],
+  pythonIni: [
+    { tool: "pytest", at: "pytest|tool:pytest", keys: PYTEST },
+    { tool: "coverage", keys: COVERAGE_PY },
+  ],
+  coveragePy: [{ tool: "coverage", keys: prefixed("**/", COVERAGE_PY) }],
+  conftest: [{ tool: "pytest", keys: { exclude: "collect_ignore|collect_ignore_glob" } }],
+  mochaOptions: [{ tool: "mocha", keys: { arguments: "/" } }],
+  rspecOptions: [{ tool: "rspec", keys: { arguments: "/" } }],
+  mavenOptions: [{ tool: "mvn", keys: { arguments: "/" } }],
+  rubyHelper: RUBY,
+  rake: RUBY,
+  goCoverage: [
+    { tool: "go-test-coverage", keys: { minimum: "threshold/* override/threshold", unmeasured: "exclude/paths" } },
+  ],
+  nextest: [
+    {
+      tool: "nextest",
+      keys: { retries: "profile/**/retries profile/**/retries/count", expression: "profile/*/default-filter" },
+    },
+  ],
+  tarpaulin: [{ tool: "tarpaulin", keys: { minimum: "*/fail-under", unmeasured: "*/exclude-files|exclude" } }],
+  gradle: [
+    {
+      tool: "gradle",
+      keys: {
+        minimum: "**/violationRules|verify/**/minimum|minBound|minValue",
+        unmeasured: "**/violationRules|jacocoTestCoverageVerification|kover/**/exclude|excludes",
+        "!gateOff": "**/violationRules|jacocoTestCoverageVerification/**/failOnViolation|isFailOnViolation|enabled",
+        filter: `${GRADLE_TEST}/**/includeTestsMatching|includeTags|includeGroups|includeCategories`,
+        exclude: `${GRADLE_TEST}/**/exclude|excludes **/excludeTestsMatching|excludeTags|excludeGroups|excludeCategories`,
+        "!skipsTests": `${GRADLE_TEST}/enabled|isEnabled ${GRADLE_TEST}/configureEach/enabled|isEnabled`,
+        "!emptyPasses": "**/failOnNoMatchingTests|isFailOnNoMatchingTests|failOnNoDiscoveredTests",
+        ignoresFailures: "**/ignoreFailures|isIgnoreFailures",
+        retries: "**/retry|testRetry/maxRetries",
+      },
+    },
+  ],
+  ant: [
+    {
+      tool: "ant",
+      keys: {
+        minimum:
+          "**/jacoco:report/**/limit/minimum **/cobertura-check/linerate|branchrate|totallinerate|totalbranchrate",
+        include: "**/batchtest|testclasses/**/include/name **/batchtest|testclasses/fileset/includes",
+        exclude: "**/batchtest|testclasses/**/exclude/name **/batchtest|testclasses/fileset/excludes **/excludedgroups",
+        "!ignoresFailures": "**/junit|junitlauncher|testng/haltonfailure|haltOnFailure",
+      },
+    },
+  ],
+  testng: [
+    {
+      tool: "testng",
+      keys: { include: "**/class|package/name", filter: "**/include/name", exclude: "**/exclude/name" },
+    },
+  ],
+  phpunit: [
+    {
+      tool: "phpunit",
+      at: "phpunit",
+      keys: {
+        include: "**/testsuite/directory|file",
+        filter: "groups/include/group",
+        exclude: "**/testsuite/exclude groups/exclude/group",
+        measured: "source|coverage/include/directory|file filter/whitelist/directory|file",
+        unmeasured: "source|coverage|filter/**/exclude/directory|file",
+        "!emptyPasses": "failOnEmptyTestSuite",
+      },
+    },
+  ],
+  runsettings: [
+    {
+      tool: "dotnet test",
+      keys: {
+        expression: "**/TestCaseFilter **/NUnit/Where",
+        unmeasured: "**/Configuration/Exclude|ExcludeByFile **/ModulePaths|Sources/Exclude/*",
+        "!emptyPasses": "**/TreatNoTestsAsError",
+      },
+    },
+  ],
+  msbuild: [
+    {
+      tool: "dotnet test",
+      at: "Project",
+      keys: {
+        minimum: "PropertyGroup/Threshold",
+        unmeasured: "PropertyGroup/Exclude|ExcludeByFile",
+        expression: "PropertyGroup/VSTestTestCaseFilter",
+        measuring: "PropertyGroup/CollectCoverage",
+      },
+    },
+  ],
+  codecov: [
+    {
+      tool: "Codecov",
+      keys: {
+        minimum: "**/status|statuses/**/target",
+        slack: "**/status|statuses/**/threshold",
+        gateOff: "**/informational",
+        "!gateOff":
+          "coverage/status coverage/status/project|patch coverage/status/project|patch/* **/status/**/enabled",
+        unmeasured: "ignore coverage/ignore",
+      },
+    },
+  ],
+};
+
+function prefixed(prefix: string, vocabulary: Vocabulary): Vocabulary {
+  return Object.fromEntries(Object.entries(vocabulary).map(([reading, path]) => [reading, prefix + path]));
+}

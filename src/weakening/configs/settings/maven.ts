@@ -1,0 +1,77 @@
+import { branch, type Data, get, select } from "../data/tree";
+import type { Profile, Vocabulary } from "./model";
+import { profileOf } from "./read";
+
+const SUREFIRE: Vocabulary = {
+  include: "includes/include suiteXmlFiles/*",
+  expression: "groups|test",
+  exclude: "excludes/exclude excludedGroups",
+  skipsTests: "skip|skipTests|skipITs|skipExec",
+  ignoresFailures: "testFailureIgnore",
+  "!emptyPasses": "failIfNoTests",
+  retries: "rerunFailingTestsCount",
+};
+
+const JACOCO: Vocabulary = {
+  minimum: "**/limit/minimum check/lineRate|branchRate|totalLineRate|totalBranchRate",
+  slack: "**/limit/maximum",
+  unmeasured: "**/excludes/exclude",
+  gateOff: "skip",
+  "!gateOff": "**/haltOnFailure",
+};
+
+const PROPERTIES: Vocabulary = {
+  skipsTests: "skipTests|skipITs|maven.test.skip",
+  ignoresFailures: "maven.test.failure.ignore|testFailureIgnore",
+  exclude: "excludedGroups",
+  gateOff: "jacoco.skip",
+  "!gateOff": "jacoco.haltOnFailure",
+  retries: "surefire.rerunFailingTestsCount|failsafe.rerunFailingTestsCount",
+};
+
+const PLUGINS = [
+  { tool: "Surefire", artifact: "maven-surefire-plugin", keys: SUREFIRE },
+  { tool: "Failsafe", artifact: "maven-failsafe-plugin", keys: SUREFIRE },
+  { tool: "JaCoCo", artifact: "jacoco-maven-plugin", keys: JACOCO },
+  { tool: "Cobertura", artifact: "cobertura-maven-plugin", keys: JACOCO },
+];
+
+/** One profile for each plugin in the build, and for each in every Maven profile that is on without being asked for. */
+export function mavenProfiles(root: Data): Profile[] {
+  const project = get(root, "project");
+  if (!project) return [];
+  const properties = get(project, "properties") ?? branch("map", [], project.place);
+  const profiles = select(project, "profiles/profile").map(({ data }) => data);
+  const builds = [project, ...profiles.filter((profile) => !isOptIn(profile))];
+  const unitTest = get(project, "build", "unitTest");
+  return [
+    profileOf("Maven", properties, PROPERTIES),
+    ...(unitTest ? [profileOf("Maven", unitTest, SUREFIRE, "unitTest")] : []),
+    ...builds.flatMap((build) => pluginsOf(build, properties, build === project)),
+    ...profiles.filter(isOptIn).flatMap((profile) => pluginsOf(profile, properties, false).filter(isGate)),
+  ];
+}
+
+const isOptIn = (profile: Data) =>
+  !/^(?:activeByDefault|jdk|os)$/.test(get(profile, "activation")?.children[0]?.key ?? "");
+const isGate = ({ tool }: Profile) => tool === "JaCoCo" || tool === "Cobertura";
+
+function pluginsOf(build: Data, properties: Data, isMain: boolean): Profile[] {
+  const plugins = select(build, "build/**/plugin").map(({ data }) => data);
+  return PLUGINS.flatMap(({ tool, artifact, keys }) => {
+    const uses = plugins.filter((plugin) => get(plugin, "artifactId")?.text === artifact);
+    const children = uses.flatMap((plugin) => select(plugin, "**/configuration")).flatMap(({ data }) => data.children);
+    // The main build has Surefire whether or not it names it.
+    if (uses.length === 0 && !(isMain && tool === "Surefire")) return [];
+    const configuration = interpolate(branch("map", children, uses[0]?.entry ?? build.entry), properties);
+    return profileOf(tool, configuration, keys, `${isMain ? "" : (get(build, "id")?.text ?? "")} ${tool}`);
+  });
+}
+
+/** A value that is just `${property}` stands where the property is set. */
+function interpolate(data: Data, properties: Data): Data {
+  const name = /^\$\{([^}]+)\}$/.exec(data.text)?.[1];
+  const property = name === undefined ? undefined : get(properties, name);
+  if (property) return { ...property, key: data.key };
+  return { ...data, children: data.children.map((child) => interpolate(child, properties)) };
+}

@@ -1,0 +1,88 @@
+import { branch, type Data, get, itemsOf, leavesOf, type Match, select } from "../data/tree";
+import type { FileKind } from "../files";
+import { folderOf } from "../place";
+import { settingsInArguments, wordsOf } from "./arguments";
+import { SECTIONS } from "./keys";
+import { entriesOf, type Profile, type Reading, type Setting, type Vocabulary } from "./model";
+import { namedGate, settingsFrom } from "./values";
+
+/** Where files keep values that may be gates by their name. */
+const NAMED_VALUES: Partial<Record<FileKind, string>> = {
+  github: "**/env|with/*",
+  gitlab: "**/variables/*",
+  circleci: "**/environment/*",
+  azure: "**/variables/*",
+  gradle: "**/*",
+  gradleProperties: "*",
+  maven: "project/properties/*",
+};
+
+/** The profiles that a file's keys describe. */
+export function profilesIn(kind: FileKind, root: Data): Profile[] {
+  const sections = (SECTIONS[kind] ?? []).map(({ tool, at = "", keys }) => {
+    const found = select(root, at).map(({ data }) => data);
+    return profileOf(tool, found[0] ?? branch("map", [], root.place), keys);
+  });
+  const path = NAMED_VALUES[kind];
+  const named = path === undefined ? [] : select(root, path).map(({ data }) => data);
+  return [...sections, namedGatesOf(named, root)];
+}
+
+export function namedGatesOf(values: readonly Data[], root: Data): Profile {
+  const settings = values.flatMap((value) => itemsOf(value).flatMap((item) => namedGate(value.key, item)));
+  return { ...profileOf("", root, {}), settings };
+}
+
+export function profileOf(tool: string, data: Data, keys: Vocabulary, id = tool): Profile {
+  const settings = entriesOf(keys).flatMap(([reading, path]) => {
+    const matches = select(data, path).flatMap((match) => settingsAt(tool, reading, match, data));
+    return [...matches, ...unevaluatedAbove(data, path, reading)];
+  });
+  const inherited = [data, ...select(data, "**/...|extends|preset").map((match) => match.data)];
+  const inherits = inherited
+    .flatMap(itemsOf)
+    .flatMap((item) => (item === data && item.kind !== "unknown" ? [] : item.text));
+  return { tool, id, folder: folderOf(data.place.source.path), settings, inherits, place: data.entry };
+}
+
+function settingsAt(tool: string, reading: Reading, { data, keys }: Match, root: Data): Setting[] {
+  if (reading === "arguments") {
+    const items = itemsOf(data).filter(({ kind }) => kind === "scalar");
+    const words = items.flatMap((item) =>
+      /^[^-]/.test(item.text) && items.length > 1 ? item : wordsOf(item.text, item.place),
+    );
+    return settingsInArguments(tool, words);
+  }
+  // Ruby writes `minimum_coverage line: 90` and `filter_run_excluding slow: true`.
+  const values = /^(?:SimpleCov|rspec)$/.test(tool)
+    ? leavesOf(data)
+    : itemsOf(data).map((item) => ({ data: item, keys: [] }));
+  return values.flatMap(({ data: item, keys: inner }) => {
+    const value = { ...item, text: textOf(reading, data.key, item, inner), entry: data.entry };
+    const name =
+      reading === "minimum" || reading === "slack" ? [...keys, ...limitOf(item, root), ...inner] : [data.key];
+    return item.kind === "map" ? [] : settingsFrom(reading, name.join(" "), value);
+  });
+}
+
+function textOf(reading: Reading, key: string, item: Data, inner: string[]): string {
+  if (key === "100") return item.text === "true" ? "100" : "";
+  if (reading === "exclude" && inner[0] !== undefined && item.kind === "scalar") return `${inner[0]}:${item.text}`;
+  return /^(?:testpaths|norecursedirs|python_files)$/.test(key) ? item.text.replace(/\s+/g, "\n") : item.text;
+}
+
+/** JaCoCo names what a minimum counts in a key beside it. */
+function limitOf(value: Data, root: Data): string[] {
+  const holds = (limit: Data) => ["minimum", "maximum"].some((key) => itemsOf(get(limit, key)).includes(value));
+  const limit = select(root, "**/limit").find(({ data }) => holds(data));
+  return itemsOf(get(limit?.data, "counter")).map(({ text }) => text);
+}
+
+/** `coverageThreshold: load()` holds gates that cannot be seen. */
+function unevaluatedAbove(root: Data, path: string, reading: Reading): Setting[] {
+  if (reading !== "minimum" || !path.includes("overage")) return [];
+  return select(root, "**/coverageThreshold|thresholds")
+    .flatMap(({ data }) => [data, ...data.children])
+    .filter(({ kind, key }) => kind === "unknown" && /^(?:coverageThreshold|thresholds|global)$/.test(key))
+    .flatMap((data) => settingsFrom("minimum", data.key, data));
+}

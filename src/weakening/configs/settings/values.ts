@@ -1,0 +1,76 @@
+import { type Data, isFalse, isTrue } from "../data/tree";
+import { narrow } from "../place";
+import { type Aspect, type Reading, type Setting, SWITCHES } from "./model";
+
+const METRICS = /branch|line|func|statement|instruction|method|class|complexity|region/i;
+const GATE_NAME =
+  /^(?=.*(?:cov|jacoco|cobertura))(?=.*(?:threshold|min(?:imum)?(?![a-z])|mincov|ratio(?!n)|under|target|limit))(?!.*version)/i;
+const VARIABLE = /\$[({\w]|\{(?:env|posargs|\[)/;
+const OPPOSITE: Partial<Record<Aspect, Aspect>> = { include: "exclude", filter: "exclude", measured: "unmeasured" };
+
+/** The settings that one written value stands for. */
+export function settingsFrom(reading: Exclude<Reading, "arguments">, name: string, data: Data): Setting[] {
+  const unknown = data.kind === "unknown" || VARIABLE.test(data.text);
+  const setting = { name, value: data.text.trim(), place: data.place, ...(unknown && { unknown }) };
+  const aspect = SWITCHES.find((each) => reading === each || reading === `!${each}`);
+  if (aspect) {
+    const on = unknown || (reading === aspect ? isTrue(data) : isFalse(data));
+    return on ? [{ ...setting, aspect, place: data.entry }] : [];
+  }
+  if (setting.value === "") return [];
+  switch (reading) {
+    case "minimum":
+    case "slack":
+      return [{ ...setting, aspect: reading, metric: metricOf(name) }];
+    case "retries":
+    case "variant":
+      return [{ ...setting, aspect: reading }];
+    case "expression":
+      return unknown ? [{ ...setting, aspect: "filter" }] : termsOf({ ...setting, aspect: "filter" });
+    case "include":
+    case "filter":
+    case "exclude":
+    case "measured":
+    case "unmeasured":
+      return unknown ? [{ ...setting, aspect: reading }] : patternsOf({ ...setting, aspect: reading });
+    default:
+      return [];
+  }
+}
+
+/** A gate that is known only by its name: a property, variable or input that something unread consumes. */
+export function namedGate(name: string, data: Data): Setting[] {
+  if (!GATE_NAME.test(name) || !/^\d[\d.]*%?$/.test(data.text)) return [];
+  return settingsFrom(/missed|max/i.test(name) ? "slack" : "minimum", name, data);
+}
+
+function metricOf(name: string): string {
+  const parts = name.split(" ");
+  const counted = METRICS.exec(parts.findLast((part) => METRICS.test(part)) ?? "")?.[0].toLowerCase();
+  const scopes = parts.filter((part) => /[/*]|^(?:each|patch|package|file|minimum_coverage_by_file)$/i.test(part));
+  return [...scopes, counted ?? "total"].join(" ");
+}
+
+/** Splits a list written in one string, and turns `!pattern` into its opposite. */
+function patternsOf(setting: Setting): Setting[] {
+  const alternatives = !/[([]/.test(setting.value) ? /[\n,;|]/ : /\n/;
+  const patterns = setting.value.split(setting.value.includes("{") ? /\n/ : alternatives).map((part) => part.trim());
+  return patterns.filter(Boolean).flatMap((pattern) => {
+    const aspect = pattern.startsWith("!") ? OPPOSITE[setting.aspect] : setting.aspect;
+    const place = narrow(setting.place, pattern);
+    return aspect ? [{ ...setting, aspect, value: pattern.replace(/^!/, ""), place }] : [];
+  });
+}
+
+/** `not slow and db`, `~slow`, `!slow` and `Category!=Slow`, as the terms that they ask for or leave out. */
+function termsOf(setting: Setting): Setting[] {
+  const flat = setting.value
+    .replace(/\b(?:test|package|binary|kind)\(([^()]*)\)/g, "$1")
+    .replace(/(?:\bnot\s*|!)\(([^()]*)\)/g, (_, terms: string) => `!${terms.replace(/\s+or\s+|\s*\|+\s*/g, ",!")}`);
+  return flat.split(/\s+(?:and|or)\s+|[&|,()]/).flatMap((part) => {
+    const term = part.trim();
+    const value = term.replace(/^(?:not\s+|[!~]\s*)|^\w+\s*!?[=~]\s*/, "");
+    const aspect = /^(?:not\s|[!~])|![=~]/.test(term) ? "exclude" : "filter";
+    return value === "" ? [] : [{ ...setting, aspect, value, place: narrow(setting.place, value) }];
+  });
+}

@@ -1,0 +1,72 @@
+import type { Data } from "../data/tree";
+import type { Place } from "../place";
+import type { Word } from "../settings/arguments";
+
+/** Why a command does not decide the result. */
+export interface Limit {
+  effect: "off" | "tolerated" | "retried";
+  /** The variants of the job that it holds for; all of them if absent. */
+  variants?: string[];
+  /** As it was written, such as `continue-on-error: true`. */
+  reason: string;
+  place: Place;
+}
+
+export interface Shell {
+  stopsOnError: boolean;
+  pipefail: boolean;
+}
+
+export const PLAIN_SHELL: Shell = { stopsOnError: false, pipefail: false };
+export const STRICT_SHELL: Shell = { stopsOnError: true, pipefail: true };
+
+export type Variables = ReadonlyMap<string, Data>;
+
+export interface Step {
+  /** Shell text. What a CI service runs for us, such as an action, is written `uses NAME`. */
+  script: string;
+  /** What its author called it. */
+  title?: string;
+  place: Place;
+  folder: string;
+  shell: Shell;
+  variables?: Variables;
+  limits: Limit[];
+}
+
+/** Who runs a job when it is called by name. */
+export type Runner = "npm" | "composer" | "make" | "just" | "tox" | "nox" | "rake" | "sh";
+
+/** A CI job, a package script or a build target. */
+export interface Job {
+  runner: Runner | "ci";
+  name: string;
+  /** The entries of its matrix; one empty name if it has none. */
+  variants: string[];
+  steps: Step[];
+  place: Place;
+}
+
+/** What a step does with a change: run its tests, lint it, check its types or measure coverage. */
+export type Purpose = "test" | "lint" | "types" | "coverage";
+
+/** A command as it stands in a job. */
+export interface Link {
+  job: Job;
+  text: string;
+  place: Place;
+}
+
+/** One program that a job comes down to, after scripts were followed. */
+export interface Run {
+  job: Job;
+  tool: string;
+  purposes: Purpose[];
+  /** `unread` runs something that cannot be seen; `incidental` checks only as a side effect, such as a compiler. */
+  nature: "known" | "unread" | "incidental";
+  folder: string;
+  arguments: Word[];
+  limits: Limit[];
+  /** The commands that lead to it, from the job's own on. */
+  trail: Link[];
+}

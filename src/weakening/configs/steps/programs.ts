@@ -1,0 +1,152 @@
+import type { Purpose, Run } from "./model";
+
+/** A program that checks something. Patterns are matched against the command's words, joined by spaces. */
+interface Program {
+  tool: string;
+  /** Matches the words that name it; the rest are its arguments. */
+  command: RegExp;
+  purpose: Purpose;
+  /** Arguments without which it checks nothing. */
+  needs?: RegExp;
+  /** Arguments with which it checks nothing. */
+  unless?: RegExp;
+  /** Arguments without which it is run for its output. */
+  deliberate?: RegExp;
+}
+
+const flag = (names: string) => new RegExp(String.raw`(?:^| )(?:${names})(?:$|[ =:])`);
+const program = (purpose: Purpose, tool: string, command = tool, options: Partial<Program> = {}): Program => ({
+  tool,
+  command: new RegExp(`^(?:${command})(?: |$)`),
+  purpose,
+  ...options,
+});
+const each = (purpose: Purpose, names: string, options: Partial<Program> = {}) =>
+  names.split(",").map((name) => program(purpose, name, name, options));
+
+const CHECK_MODE = {
+  needs: flag("--check|--check-only|-c|-l|--list-different|--diff|--dry-run|--verify-no-changes|--test"),
+};
+const ONLY_LISTS =
+  "--version|--help|--listTests|--collect-only|--co|--list|--dry-run|--no-run|--list-tests|--watch|--watchAll(?!=false)";
+const MAVEN_SKIP = String.raw`-DskipTests(?!=false)|-Dmaven\.test\.skip(?!=false)`;
+const MAVEN_GOAL = String.raw`(?:^| )(?:clean|compile|test-compile|validate|site|[a-z][\w.-]*:\S+|-v|--version)(?= |$)`;
+const MAVEN_TESTS = String.raw`(?:^| )(?:test|package|verify|install|integration-test|deploy|surefire:test)(?= |$)`;
+const CARGO = String.raw`(?:cargo|cross)(?: \+\S+)?(?: hack| miri| careful| minimal-versions)?`;
+
+/** The first that matches and whose conditions hold wins. */
+const PROGRAMS: Program[] = [
+  program("test", "jest", "jest|(?:react-scripts|craco) test"),
+  program("test", "vitest", "vitest(?: run)?", { unless: flag("bench|list|watch") }),
+  program("test", "mocha", "_?mocha|ts-mocha|electron-mocha"),
+  program("test", "karma", "karma start"),
+  program("test", "playwright", "playwright test"),
+  program("test", "cypress", "cypress run"),
+  program("test", "node --test", "node|tsx", { needs: /(?:^| )--test(?: |$)/ }),
+  program("test", "pytest", String.raw`py\.?test`),
+  program("test", "unittest", String.raw`unittest|nosetests|nose2|(?:manage|setup)\.py test|django(?:-admin)? test`),
+  program("test", "go test", "(?:go|richgo) test|gotestsum|gotest", {
+    unless: flag(String.raw`-c|-i|-run[= ](?:\^?\$+|\^\$+|NONE|XXX)`),
+  }),
+  program("test", "nextest", `${CARGO} nextest run`),
+  program("test", "tarpaulin", `${CARGO} tarpaulin`),
+  program("test", "llvm-cov", `${CARGO} llvm-cov`, { unless: flag("report|clean|show-env") }),
+  program("test", "cargo test", `${CARGO} test`),
+  program("test", "mvn", "mvnw?|mvnd", {
+    needs: new RegExp(`${MAVEN_TESTS}|^(?!.*${MAVEN_GOAL})`),
+    unless: flag(MAVEN_SKIP),
+  }),
+  program("test", "gradle", "gradlew?", {
+    needs: /(?:^| )(?:\S*:)?(?:build|check|test\w*|\w+Tests?|\w+Check)(?<!(?:spotless|ktlint|api)Check)(?= |$)/,
+    unless: flag("(?:-x|--exclude-task) :?(?:test|check)"),
+  }),
+  program("test", "phpunit", "(?:simple-)?phpunit|paratest|artisan test"),
+  program("test", "dotnet test", "dotnet (?:test|vstest)"),
+  program("test", "ant", "ant", { needs: flag(String.raw`test\S*|junit|check`) }),
+  ...each(
+    "test",
+    "ava,tap,tape,jasmine,uvu,qunit,borp,wdio,wtr,web-test-runner,testcafe,ginkgo,rspec,cucumber,pest,behat,bats,ctest,tsd",
+  ),
+  ...each(
+    "test",
+    "deno test,bun test,ng test,rails test,swift test,mix test,flutter test,dart test,bazel test,sbt test,hatch test",
+  ),
+
+  program("lint", "clippy", `${CARGO} clippy`),
+  program("lint", "rustfmt", `${CARGO} fmt|rustfmt`, CHECK_MODE),
+  program("lint", "ruff format", "ruff format", CHECK_MODE),
+  program("lint", "ruff", "ruff(?! format)(?: check)?"),
+  program("lint", "gofmt", "gofmt|gofumpt|goimports", { needs: flag("-l|-d"), unless: flag("-w") }),
+  program("lint", "biome", "biome (?:check|lint|ci)"),
+  program("lint", "pre-commit", "(?:pre-commit|prek) run"),
+  program("lint", "golangci-lint", "golangci-lint run"),
+  program("lint", "mvn lint", "mvnw?", { needs: /(?:checkstyle|pmd|spotbugs|spotless):check/ }),
+  program("lint", "gradle lint", "gradlew?", { needs: /spotlessCheck|ktlintCheck|checkstyle|detekt|\blint/ }),
+  ...each("lint", "prettier,black,isort,oxfmt,dotnet format,php-cs-fixer,pint,deno fmt", CHECK_MODE),
+  ...each("lint", "eslint,xo,standard,oxlint,stylelint,tslint,jshint,next lint,ng lint,deno lint,dprint check,knip"),
+  ...each("lint", "flake8,pylint,pyflakes,pycodestyle,bandit,go vet,staticcheck,golint,revive,shellcheck"),
+  ...each("lint", "rubocop,standardrb,brakeman,phpcs"),
+  program("types", "tsc", "tsc|vue-tsc|tsgo", { deliberate: flag("--noEmit") }),
+  ...each("types", "mypy,pyright,basedpyright,ty check,pyrefly check,svelte-check,phpstan,psalm,srb tc,steep check"),
+
+  program("coverage", "coverage", "coverage (?:report|xml|json|html)", { deliberate: flag("--fail-under") }),
+  program("coverage", "nyc", "nyc (?=check-coverage|report)\\S+", { deliberate: /--(?:check|lines|branches)/ }),
+  program("coverage", "c8", "c8 (?=check-coverage|report)\\S+", { deliberate: /--(?:check|lines|branches)/ }),
+  ...each("coverage", "diff-cover,go-test-coverage"),
+];
+
+const MEASURES =
+  /(?:^| )(?:--cov(?:[ =]|$)|--coverage(?![=-](?:false|provider|dir))|-cover|--experimental-test-coverage|--collect[ :=]|.p:CollectCoverage=true)|jacoco\S*(?:check|report|verif)|kover/i;
+
+export interface Recognized extends Pick<Run, "tool" | "purposes" | "nature"> {
+  /** How many words name the program. */
+  length: number;
+}
+
+export function recognize(words: readonly string[]): Recognized | undefined {
+  const line = words.join(" ");
+  for (const { tool, command, purpose, needs, unless, deliberate } of PROGRAMS) {
+    const name = command.exec(line)?.[0];
+    if (name === undefined) continue;
+    const rest = line.slice(name.length);
+    if (needs?.test(rest) === false || unless?.test(rest) || (purpose === "test" && flag(ONLY_LISTS).test(rest)))
+      continue;
+    if (/^--version/.test(rest)) continue;
+    const measures = purpose === "test" && (MEASURES.test(rest) || /tarpaulin|llvm-cov/.test(tool));
+    const nature = deliberate?.test(rest) === false ? "incidental" : "known";
+    return {
+      tool,
+      purposes: measures ? [purpose, "coverage"] : [purpose],
+      nature,
+      length: name.trim().split(" ").length,
+    };
+  }
+  return undefined;
+}
+
+const NAMED: [Purpose, RegExp][] = [
+  [
+    "test",
+    /\b(?:(?:run|unit|doc|py)?tests?|specs?|e2e|jest|vitest|mocha|rspec|phpunit|cypress|playwright|cov|cover|coverage)\b/,
+  ],
+  ["coverage", /\b(?:cov|cover|coverage)\b/],
+  ["types", /\b(?:type ?checks?|check types|typing|mypy|pyright|tsc|phpstan|psalm)\b/],
+  [
+    "lint",
+    /\b(?:\w*lint(?:er|ing|s)?|clippy|rubocop|flake8|ruff|black|vet|pre commit|(?:format|fmt|prettier) check|check (?:format|fmt))\b/,
+  ],
+];
+const CHORE =
+  /\b(?:install|setup|set up|prepare|build|compile|generate|gen|clean\w*|upload|download|publish|deploy|release|report(?:er|s)?|results?|summary|comment|badge|merge|combine|fix|update|watch|serve|server|start|stop|seed|cache|deps|docs?|pypi|env|data|matrix|login|checkout|notify|html|codecov|coveralls|bench\w*)\b/;
+
+/** What a script, target or action that cannot be read does, going by its name. Undefined for a mere chore. */
+export function purposesByName(name: string): Purpose[] | undefined {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, " ");
+  const purposes = NAMED.filter(([, pattern]) => pattern.test(words)).map(([purpose]) => purpose);
+  if (/\b(?:build|install) (?:and )?(?:test|lint)$/.test(words) && /and|^build test$/.test(words)) return purposes;
+  if (CHORE.test(words)) return undefined;
+  return purposes.some((purpose) => purpose === "lint" || purpose === "types") ? purposes.slice(-1) : purposes;
+}

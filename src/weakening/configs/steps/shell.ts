@@ -1,0 +1,159 @@
+import { posix } from "node:path";
+import type { Node } from "@vscode/tree-sitter-wasm";
+import type { Parse } from "../../../syntax/parser";
+import { partsOf } from "../data/syntax";
+import { narrow, type Place, textAt } from "../place";
+import type { Word } from "../settings/arguments";
+import type { Limit, Shell, Step, Variables } from "./model";
+
+export interface Command {
+  words: Word[];
+  text: string;
+  place: Place;
+  folder: string;
+  limits: Limit[];
+}
+
+const REFERENCE = /\$\{\{\s*env\.(\w+)\s*\}\}|\{\{\s*(\w+)\s*\}\}|\$\((\w+)\)|\$\{(\w+)\}|\$(\w+)/g;
+const ALWAYS_SUCCEEDS = /^[({\s]*(?:true|:|echo|printf|exit 0|cat|\/bin\/true|cd \.|ver)(?![\w-])/;
+const KEEPS_FAILURE = /\bexit\s+(?!0\b)\S|\bfalse\b|\breturn\b|GITHUB_(?:ENV|OUTPUT)|\w=/;
+const READS_STATUS = /\$\?|PIPESTATUS|LASTEXITCODE/i;
+const SEQUENCES = /^(?:program|subshell|compound_statement|do_group)$/;
+
+/** The simple commands of a step, each with the folder that it runs in and whether its failure is hidden. */
+export function commandsOf(step: Step, bash: Parse): Command[] {
+  const script = substitute(step.script, step.variables).replace(/\$\{\{.*?\}\}|<<\s*[\w.]+\s*>>/g, (expression) =>
+    "$".concat(expression.replace(/\W+/g, "_")),
+  );
+  return bash(script, (root) => {
+    const walker = new Walker(step, READS_STATUS.test(script));
+    walker.visit(root, []);
+    return walker.commands;
+  });
+}
+
+export function within(folder: string, path: string): string {
+  const fromRoot = /^\$\W*(?:_?github_workspace_?|GITHUB_WORKSPACE|CI_PROJECT_DIR|TRAVIS_BUILD_DIR)\W?(.*)$/.exec(path);
+  return posix.join(fromRoot ? "" : folder, fromRoot?.[1] ?? path, ".").replace(/^\.$|\/$/, "");
+}
+
+function substitute(text: string, variables: Variables | undefined, depth = 3): string {
+  if (!variables || depth === 0 || text.length > 100_000) return text;
+  return text.replace(REFERENCE, (reference, ...groups: unknown[]) => {
+    const value = variables.get(groups.find((group) => typeof group === "string") ?? "");
+    return value?.kind === "scalar" ? substitute(value.text, variables, depth - 1) : reference;
+  });
+}
+
+class Walker {
+  readonly commands: Command[] = [];
+  private folder: string;
+  private shell: Shell;
+  private lenientSince: string | undefined;
+
+  constructor(
+    private readonly step: Step,
+    private readonly readsStatus: boolean,
+  ) {
+    this.folder = step.folder;
+    this.shell = step.shell;
+  }
+
+  visit(node: Node, limits: Limit[]): void {
+    if (node.type === "command") this.command(node, limits);
+    else if (node.type === "list") this.list(node, limits);
+    else if (node.type === "pipeline") this.pipeline(node, limits);
+    else if (SEQUENCES.test(node.type)) this.sequence(node, limits);
+    else for (const part of partsOf(node)) this.visit(part, limits);
+  }
+
+  private sequence(node: Node, inherited: Limit[]): void {
+    const folder = this.folder;
+    const statements = partsOf(node);
+    let limits = inherited;
+    for (const [index, statement] of statements.entries()) {
+      const next = statements[index + 1];
+      const isOverruled = next && !this.shell.stopsOnError && !this.readsStatus && !/\|\|/.test(statement.text);
+      const reason = this.lenientSince ?? statements.at(-1)?.text ?? "";
+      this.visit(statement, isOverruled ? [...limits, this.limit("tolerated", reason, statement)] : limits);
+      if (/^exit(?: 0)?$/.test(statement.text)) limits = [...limits, this.limit("off", statement.text, statement)];
+    }
+    if (node.type === "subshell") this.folder = folder;
+  }
+
+  private list(node: Node, limits: Limit[]): void {
+    const [left, right] = partsOf(node);
+    if (!left || !right) return;
+    const isFallback = node.children.some((child) => child?.type === "||");
+    const reason = `|| ${right.text}`;
+    if (isFallback && ALWAYS_SUCCEEDS.test(right.text) && !KEEPS_FAILURE.test(right.text)) {
+      this.visit(left, [...limits, this.limit("tolerated", reason, right)]);
+    } else if (isFallback && left.text.endsWith(right.text)) {
+      this.visit(left, [...limits, this.limit("retried", reason, right)]);
+    } else {
+      this.visit(left, limits);
+      this.visit(right, limits);
+    }
+  }
+
+  private pipeline(node: Node, limits: Limit[]): void {
+    const parts = partsOf(node);
+    const last = parts.at(-1);
+    // Other filters, such as grep, may be what decides the result.
+    const hides = last && /^(?:tee|cat|tail|head|true)\b/.test(last.text) && !this.shell.pipefail && !this.readsStatus;
+    const limit = hides ? [this.limit("tolerated", `| ${last.text}`, last)] : [];
+    for (const part of parts) this.visit(part, [...limits, ...limit]);
+  }
+
+  private command(node: Node, limits: Limit[]): void {
+    const nodes = [node.childForFieldName("name"), ...node.childrenForFieldName("argument")].filter((n) => n !== null);
+    const place = this.placeOf(node.text, node);
+    const words = nodes.map((word) => this.wordOf(word, place, node));
+    const [name, target] = words.map(({ text }) => text);
+    if (name === "cd" || name === "pushd") this.folder = within(this.folder, target ?? "");
+    else if (name === "popd") this.folder = this.step.folder;
+    else if (name === "set") this.setOptions(node.text);
+    else
+      this.commands.push({
+        words,
+        text: node.text.replace(/\s*\\?\n\s*|\s+/g, " "),
+        place,
+        folder: this.folder,
+        limits,
+      });
+  }
+
+  private setOptions(command: string): void {
+    const sign = /\s([-+])(?:[a-z]*e|o errexit)/.exec(command)?.[1];
+    if (sign === "+") this.lenientSince = command;
+    this.shell = {
+      stopsOnError: sign === undefined ? this.shell.stopsOnError : sign === "-",
+      pipefail: this.shell.pipefail || command.includes("pipefail"),
+    };
+  }
+
+  /** A word that a variable brought in stands where the variable is set. */
+  private wordOf(node: Node, command: Place, parent: Node): Word {
+    const text = node.text.replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
+    const here = narrow(command, text, Math.max(0, node.startIndex - parent.startIndex - 1));
+    if (here !== command || textAt(command) === text) return { text, place: here };
+    const value = text.replace(/^[^=]*=/, "");
+    const variable = [...(this.step.variables?.values() ?? [])].find(
+      (data) => data.text.includes(text) || data.text === value,
+    );
+    return { text, place: narrow(variable?.place ?? this.step.place, variable?.text === value ? value : text) };
+  }
+
+  private placeOf(text: string, node: Node): Place {
+    const { place } = this.step;
+    const [firstLine = ""] = text.split("\n", 1);
+    const found = narrow(place, firstLine, node.startIndex);
+    if (found === place || firstLine === text) return found;
+    const rest = { ...place, start: found.start };
+    return { ...rest, end: narrow(rest, text.slice(text.lastIndexOf("\n") + 1).trim()).end };
+  }
+
+  private limit(effect: Limit["effect"], reason: string, node: Node): Limit {
+    return { effect, reason, place: this.placeOf(reason, node) };
+  }
+}

@@ -1,0 +1,53 @@
+import type { Word } from "../settings/arguments";
+import { callsOf } from "./calls";
+import { recognize } from "./programs";
+
+/** Commands that run the rest of their line. */
+const WRAPPER = new RegExp(
+  `^(?:${[
+    "sudo|env|time|timeout|nice|exec|command|call|xvfb-run|xvfb-maybe|cross-env(?:-shell)?|dotenv|env-cmd|travis_wait",
+    "travis_retry|retry|npx|pnpx|bunx|uvx|corepack|(?:npm|pnpm|yarn|bun|bundle|composer|mise|lerna) (?:exec|dlx|x)",
+    "(?:uv|poetry|pipenv|pdm|hatch|pipx|pixi|conda|micromamba|rye|rustup) run|go tool|(?:ba|z)?sh|pwsh|source|\\.",
+    "docker(?:[ -]compose)? (?:run|exec)|python[\\d.]*|py|pypy3?|php|ruby|node|tsx|ts-node|nyc|c8|coverage run|istanbul cover",
+    "concurrently|start-server-and-test",
+  ].join("|")})(?= )`,
+);
+const NAMES_A_PACKAGE =
+  /^(?:--with|--group|--only-group|--extra|--from|--package|-p|--python|--require|-r|--import|--loader|--project|--directory)$/;
+
+/** `./node_modules/.bin/jest.cmd` as `jest`. A project's own script keeps its path. */
+export function programOf(word: string): string {
+  const installed = /(?:bin|node_modules|Scripts|\$\S*)\/.*?([^/]+?)(?:\.(?:[cm]?js|cmd|exe|phar))?$/.exec(word)?.[1];
+  const isScript = /\.(?:sh|py|ps1)$/.test(word);
+  return (isScript ? word : (installed ?? word))
+    .replace(/^\.[/\\]|\.(?:cmd|bat|exe|phar)$|@[\w.^]+$/g, "")
+    .replace(/^\$\W?MAKE\W?$/, "make");
+}
+
+export function textsOf(words: readonly Word[]): string[] {
+  return words.map(({ text }, index) => (index === 0 ? programOf(text) : text));
+}
+
+export interface Unwrapped {
+  wrapper: string;
+  /** The wrapper's own arguments. */
+  own: Word[];
+  command: Word[];
+}
+
+/** The command behind a wrapper. Wrappers have flags of their own, so it starts at the first word that we know. */
+export function unwrap(words: readonly Word[]): Unwrapped | undefined {
+  const wrapper = WRAPPER.exec(textsOf(words).join(" "))?.[0];
+  if (wrapper === undefined) return undefined;
+  const rest = words.slice(wrapper.split(" ").length);
+  const isCandidate = ({ text }: Word, index: number) =>
+    !/^-|^\w+=|^\d/.test(text) && !NAMES_A_PACKAGE.test(rest[index - 1]?.text ?? "");
+  const known = rest.findIndex((word, index) => isCandidate(word, index) && isKnown(rest.slice(index, index + 12)));
+  const start = known >= 0 ? known : rest.findIndex(isCandidate);
+  return start < 0 ? undefined : { wrapper, own: rest.slice(0, start), command: rest.slice(start) };
+}
+
+function isKnown(words: Word[]): boolean {
+  const texts = textsOf(words);
+  return recognize(texts) !== undefined || callsOf(texts[0] ?? "", []) !== undefined || WRAPPER.test(texts.join(" "));
+}
