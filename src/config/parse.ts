@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { messageOf } from "../errors";
 import { normalizeText } from "../text/decode";
@@ -19,6 +19,14 @@ export function parseConfig(text: string, source: string): Config {
   if (syntaxError) {
     throw new ConfigError(source, lineAt(syntaxError.pos[0]), `${syntaxError.message}.`, "Correct the YAML there.");
   }
+
+  visit(document, {
+    Alias(_key, alias) {
+      if (alias.resolve(document)) return;
+      const problem = `YAML reads *${alias.source} as an alias, and there is no such anchor.`;
+      throw new ConfigError(source, lineAt(alias.range?.[0] ?? 0), problem, "Put a glob in quotes.");
+    },
+  });
 
   const result = configSchema.safeParse(valueOf(document, source), { error: describeIssue });
   if (result.success) return result.data;

@@ -1,17 +1,19 @@
 import { decodeText } from "../text/decode";
 import type { Git } from "./git";
 
-/** Sizes of the blobs that exist among some object names, in one process. */
-export async function blobSizes(git: Git, names: readonly string[]): Promise<Map<string, number>> {
-  const sizes = new Map<string, number>();
-  if (names.length === 0) return sizes;
-  const { stdout } = await git.run(["cat-file", "--batch-check"], { input: `${names.join("\n")}\n` });
-  const lines = stdout.toString().split("\n");
-  names.forEach((name, index) => {
-    const size = /^[0-9a-f]+ blob (\d+)$/.exec(lines[index] ?? "")?.[1];
-    if (size !== undefined) sizes.set(name, Number(size));
-  });
-  return sizes;
+/** Sizes of the blobs that exist among some object ids. */
+export async function blobSizes(git: Git, ids: readonly string[]): Promise<Map<string, number>> {
+  if (ids.length === 0) return new Map();
+  const input = `${ids.join("\n")}\n`;
+  let result = await git.run(["cat-file", "--batch-check"], { input });
+  if (result.exitCode !== 0) {
+    // In a partial clone that cannot fetch, git stops at the first missing blob. Ask again for those that are there.
+    const present = ["--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing", "--stdin"];
+    const listing = await git.run(["rev-list", ...present], { input });
+    result = await git.run(["cat-file", "--batch-check"], { input: listing.stdout });
+  }
+  const rows = result.stdout.toString().matchAll(/^([0-9a-f]+) blob (\d+)$/gm);
+  return new Map([...rows].map(([, id = "", size]) => [id, Number(size)]));
 }
 
 /** Contents of the blobs that exist among some object names, in one process. */

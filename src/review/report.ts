@@ -48,7 +48,7 @@ export async function buildReport(
   const analysis = stages.files.state === "read" ? stages.files.value : undefined;
   const metadata = stages.metadata.state === "read" ? stages.metadata.value : undefined;
   const change = analysis?.change;
-  const confidence = confidenceOf(stages.files);
+  const confidence = confidenceOf(stages.files, stages.metadata);
   return {
     version: 1,
     ...subject,
