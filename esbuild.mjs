@@ -7,7 +7,7 @@ const GRAMMARS = ["javascript", "typescript", "tsx", "python", "go", "java", "ru
 const PAGES = readdirSync("src/webview").filter((name) => existsSync(`src/webview/${name}/main.tsx`));
 
 // Large libraries get a file each, so a run compiles only those it uses.
-const VENDORED = ["zod", "yaml", "@octokit/rest", "fast-xml-parser"];
+const VENDORED = ["zod", "yaml", "@octokit/rest", "fast-xml-parser", "@vscode/tree-sitter-wasm"];
 const vendorName = (library) => `vendor/${library.replace(/\W+/g, "-").replace(/^-/, "")}`;
 
 const vendorPlugin = {
@@ -21,7 +21,14 @@ const vendorPlugin = {
 
 const watching = process.argv.includes("--watch");
 const common = { bundle: true, outdir: "dist", minify: !watching, sourcemap: true, logLevel: "warning" };
-const forNode = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"] };
+const forNode = {
+  ...common,
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+  // The extension host logs an error when a library probes for a browser this way.
+  define: { navigator: "undefined" },
+};
 const bundles = [
   {
     ...forNode,

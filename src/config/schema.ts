@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { checkSchema } from "./check";
+import { handoffSchema } from "./handoff";
 import { reviewSchema } from "./review";
 
 export const configSchema = z.strictObject({
   base: z.string().min(1).optional().describe("The branch that changes merge into. Read from the default branch."),
   review: reviewSchema.optional().describe("The six signals and weakened tests."),
   check: checkSchema.optional().describe("Validations that Premerge Check runs."),
+  handoff: handoffSchema.optional().describe("How a finished branch is handed to its reviewer."),
 });
 
 /** A repository with no configuration file has the configuration `{}`. */

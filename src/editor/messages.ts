@@ -36,10 +36,14 @@ export function runAction(action: Action): void {
   void vscode.commands.executeCommand(action.command, ...(action.arguments ?? []));
 }
 
+const SET_LINEAR_KEY: Action = { label: "Set Linear API Key…", command: "premerge.setLinearKey" };
+
 const REMEDIES: Record<string, Action> = {
   "no-base": { label: "Choose Base…", command: "premerge.chooseBase" },
   shallow: { label: "Fetch Full History", command: "premerge.fetchHistory" },
   "bad-config": { label: "Open Configuration", command: "premerge.openConfiguration" },
+  "no-linear-key": SET_LINEAR_KEY,
+  "bad-linear-key": SET_LINEAR_KEY,
   untrusted: { label: "Manage Trust", command: "workbench.trust.manage" },
 };
 
