@@ -32,7 +32,9 @@ export function describeError(error) {
   const map = new SourceMap(JSON.parse(readFileSync(`${__filename}.map`, "utf8")));
   const frames = [...String(error?.stack).matchAll(/task\.js:(\d+):(\d+)/g)].flatMap(([, line, column]) => {
     const { originalSource, originalLine } = map.findEntry(line - 1, column - 1);
-    return originalSource ? [`  at ${resolve(dirname(__filename), originalSource)}:${originalLine + 1}`] : [];
+    return originalSource?.endsWith(".ts")
+      ? [`  at ${resolve(dirname(__filename), originalSource)}:${originalLine + 1}`]
+      : [];
   });
   return [stripVTControlCharacters(String(error)), ...frames].join("\n");
 }

@@ -56,6 +56,8 @@ export async function answerInput(text) {
 export async function showSidebar(title) {
   const tab = page.locator(".activitybar").getByRole("tab", { name: title }).first();
   if ((await tab.getAttribute("aria-selected")) !== "true") await tab.click();
+  // Left on the icon, the pointer would bring up a tooltip over the rows.
+  await page.mouse.move(0, 0);
 }
 
 function rowsOf(viewTitle) {
