@@ -46,11 +46,12 @@ export async function inspectWorkTree(repository: Repository, hints: BaseHints):
       code: "dirty-tree",
       message: `The work tree has ${count(status.dirty.length, "uncommitted change")}.`,
       remedy: "Commit, stash or remove what is listed.",
-      files: status.dirty.map(({ path, state }) => ({ path, detail: state })),
+      files: status.dirty.map(({ path, state }) => ({ path, detail: state === "unwatched" ? UNWATCHED : state })),
     },
   };
 }
 
+const UNWATCHED = "modified, but marked assume-unchanged or skip-worktree";
 const SWITCH_BRANCH = "Switch to a feature branch, or start one with git switch -c NAME.";
 
 export function onBaseProblem({ branches, current }: Refs, base: Base): Problem | undefined {

@@ -1,4 +1,5 @@
-import type { Repository } from "../git/repository";
+import { PremergeError } from "../errors";
+import { currentBranch, type Repository } from "../git/repository";
 import type { CheckOutcome, Checks } from "../signals/model";
 import { type RecordFormat, RecordStore, repositoryDataDirectory } from "../store/records";
 import { type CheckRun, type Result, RESULTS, type Row } from "./model";
@@ -55,4 +56,13 @@ export function checksOf(run: CheckRun | undefined, tree: string): Checks | unde
     results: rows.map(({ name, result }) => ({ name, outcome: OUTCOMES[result] })),
     ...(gaps.length > 0 && { incomplete: gaps.join("; ") }),
   };
+}
+
+/** The latest check of the current branch, for a command that cannot go on without one. */
+export async function requireLatestRun(repository: Repository, report: Report): Promise<CheckRun> {
+  const branch = await currentBranch(repository.git);
+  const run = branch === undefined ? undefined : await latestRun(repository, branch, report);
+  if (!run)
+    throw new PremergeError("no-run", `No check has run on ${branch ?? "this commit"}.`, "Run the check first.");
+  return run;
 }

@@ -4,7 +4,8 @@ import type { Git } from "./git";
 
 export interface DirtyPath {
   path: string;
-  state: "modified" | "staged" | "untracked";
+  /** `unwatched`: changed, but marked assume-unchanged or skip-worktree. */
+  state: "modified" | "staged" | "untracked" | "unwatched";
 }
 
 export interface TreeStatus {
@@ -20,7 +21,7 @@ export async function readStatus(git: Git): Promise<TreeStatus> {
     git.fields(["status", "--porcelain=v1", "-z", ...showAll]),
     changedUnwatchedFiles(git),
   ]);
-  const status: TreeStatus = { dirty: unwatched.map((path) => ({ path, state: "modified" })), ignoredFiles: [] };
+  const status: TreeStatus = { dirty: unwatched.map((path) => ({ path, state: "unwatched" })), ignoredFiles: [] };
   for (const entry of entries) {
     const [code, path] = [entry.slice(0, 2), entry.slice(3)];
     if (code === "??") status.dirty.push({ path, state: "untracked" });

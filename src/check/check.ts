@@ -1,0 +1,169 @@
+import { CONFIG_PATHS } from "../change/related-paths";
+import type { CheckConfig } from "../config/check";
+import { profileFor, TEST_INTEGRITY } from "../config/check-rules";
+import { changedPaths } from "../git/changed-paths";
+import type { Git } from "../git/git";
+import { trackedFiles } from "../git/status";
+import type { BranchPullRequest } from "../github/branch-pull-request";
+import { commandEnvironment, withoutCredentials } from "../process/environment";
+import { RunFolder } from "../store/check-files";
+import { repositoryDataDirectory } from "../store/records";
+import type { CheckContext } from "./context";
+import { passGate, type RebaseChoice, standingProblem, standingRows } from "./gate";
+import type { CheckRun, Problem, Row } from "./model";
+import { planCheck, type PlanInput } from "./plan";
+import { type PlanPreview, previewOf } from "./preview";
+import { proposeRules } from "./propose";
+import { openPullRequest } from "./pull-request";
+import { exclusively } from "./rebase";
+import type { Comparison, RebaseStatus } from "./rebase-check";
+import { latestRun } from "./record";
+import { readOwnRules } from "./rules";
+import { Runner } from "./runner";
+import { requireKnownSkips } from "./skips";
+
+export interface CheckRequest {
+  rebase: RebaseChoice;
+  strict?: boolean;
+  /** Stop after planning. */
+  planOnly?: boolean;
+  /** Keep what passed in the latest run, if that tested the same commit against the same base. */
+  failedOnly?: boolean;
+}
+
+export type CheckOutcome =
+  | { outcome: "stopped"; problem: Problem }
+  | { outcome: "no-changes" | "declined"; message: string }
+  | { outcome: "planned"; plan: PlanPreview }
+  | { outcome: "finished"; run: CheckRun; proposed: boolean };
+
+const DECLINED: CheckOutcome = { outcome: "declined", message: "Nothing was run." };
+
+/** The whole check: preflight, rebase check, plan and run. The editor and the command line both call this. */
+export function runCheck(outside: CheckContext, request: CheckRequest): Promise<CheckOutcome> {
+  return exclusively(outside, async () => {
+    const { repository, github, warn } = outside;
+    const [pull] = await Promise.all([openPullRequest(repository, github, warn), readOwnRules(repository)]);
+    const context = { ...outside, hints: { pullRequestBase: pull?.baseRefName, ...outside.hints } };
+    const gate = await passGate(context, request.planOnly ? "never" : request.rebase);
+    if (gate.problem) return { outcome: "stopped", problem: gate.problem };
+    return planAndRun(context, request, { ...gate, pull });
+  });
+}
+
+interface Subject {
+  branch: string;
+  comparison: Comparison;
+  pull?: BranchPullRequest;
+}
+
+async function planAndRun(context: CheckContext, request: CheckRequest, subject: Subject): Promise<CheckOutcome> {
+  const { repository } = context;
+  const { status, fetched, rules: configured } = subject.comparison;
+  const rules = configured ?? (await proposeRules(repository));
+  const profile = profileFor(rules, fetched.refs.remote?.url);
+  const change = await readChange(repository.git, rules, status.mergeBase, status.head);
+  if (change.changed.length === 0) {
+    return {
+      outcome: "no-changes",
+      message: `Nothing to check: the branch has no changes against ${status.base.name}.`,
+    };
+  }
+  const problem = await standingProblem(context, subject.comparison);
+  if (problem) return { outcome: "stopped", problem };
+
+  const plan = planCheck({ rules, profile, ...change });
+  requireKnownSkips(context.skips, [...[...rules.validations, ...plan.jobs].map(({ name }) => name), TEST_INTEGRITY]);
+  const kept = request.failedOnly ? await rowsToKeep(context, subject.branch, status) : [];
+  const toRun = { ...plan, jobs: plan.jobs.filter((job) => !kept.some(({ name }) => name === job.name)) };
+  const proposed = configured === undefined;
+  const preview = previewOf(rules, toRun, context.skips, { base: status.base, profile: profile?.name, proposed });
+  if (request.planOnly) return { outcome: "planned", plan: preview };
+  const foreign = await foreignAuthor(repository.git, subject);
+  if (foreign !== undefined && !(await acceptsForeignCode(context, foreign, preview))) return DECLINED;
+  if (!(await context.approve(preview))) return DECLINED;
+
+  const run = await startRun(repository.git, subject, preview, request);
+  run.policyEdits = change.changed.map(({ path }) => path).filter((path) => CONFIG_PATHS.includes(path));
+  const env = commandEnvironment({ PREMERGE_BASE: status.mergeBase });
+  const runner = new Runner(context, {
+    rules,
+    run,
+    plan,
+    kept,
+    env: foreign === undefined ? env : withoutCredentials(env),
+    folder: await RunFolder.create(repositoryDataDirectory(repository)),
+    replan: async (handedOver) =>
+      planCheck({
+        rules,
+        profile,
+        handedOver,
+        ...(await readChange(repository.git, rules, status.mergeBase, run.head)),
+      }),
+  });
+  const setupProblem = await runner.runAll();
+  return setupProblem ? { outcome: "stopped", problem: setupProblem } : { outcome: "finished", run, proposed };
+}
+
+async function readChange(git: Git, rules: CheckConfig, from: string, to: string) {
+  const needsTree = rules.workspaces.length + rules.moduleMarkers.length > 0;
+  const [changed, tracked] = await Promise.all([changedPaths(git, from, to), needsTree ? trackedFiles(git) : []]);
+  return { changed, tracked } satisfies Partial<PlanInput>;
+}
+
+async function rowsToKeep(context: CheckContext, branch: string, status: RebaseStatus): Promise<Row[]> {
+  const last = await latestRun(context.repository, branch, context.warn);
+  if (last?.head === status.head && last.base.sha === status.base.sha && !last.disturbed) {
+    return last.rows.filter(({ result, skipped }) => skipped ?? (result === "PASS" || result === "NO COVERAGE"));
+  }
+  context.warn("The latest check did not test this commit against this base, so every validation runs.");
+  return [];
+}
+
+/** Whose branch this is, if not the user's. Without a pull request to ask, the commits' authors decide. */
+async function foreignAuthor(git: Git, { pull, comparison: { status } }: Subject): Promise<string | undefined> {
+  if (pull) return pull.viewerDidAuthor ? undefined : (pull.author ?? "a deleted account");
+  const [own, log] = await Promise.all([
+    git.answer(["config", "user.email"]),
+    git.text(["log", "--no-show-signature", "--format=%ae", `${status.mergeBase}..${status.head}`, "--"]),
+  ]);
+  const authors = log.toLowerCase().split("\n");
+  return own === undefined || authors.includes(own.toLowerCase()) ? undefined : authors[0];
+}
+
+async function acceptsForeignCode(context: CheckContext, author: string, plan: PlanPreview): Promise<boolean> {
+  const steps = [...plan.setup, ...plan.validations.filter((it) => it.applicable && it.skipped === undefined)];
+  if (steps.length === 0) return true;
+  const warning = "Their code will run on this machine, and can read your files and credentials.";
+  const details = [warning, ...new Set(steps.map(({ run }) => run))];
+  return context.confirm({
+    id: "foreign",
+    message: `This branch is by ${author}. Run its commands?`,
+    details,
+    accept: "Run",
+  });
+}
+
+async function startRun(git: Git, subject: Subject, plan: PlanPreview, request: CheckRequest): Promise<CheckRun> {
+  const { status } = subject.comparison;
+  const notes = [
+    plan.profile !== undefined && `Profile: ${plan.profile}.`,
+    status.forwardTarget === "branch-sits-on-it" && `The branch sits on ${status.base.name} and was compared with it.`,
+    status.forwardTarget === "not-checked" && "The forward target could not be checked.",
+  ];
+  return {
+    branch: subject.branch,
+    head: status.head,
+    tree: (await git.text(["rev-parse", `${status.head}^{tree}`])).trim(),
+    base: status.base,
+    startedAt: new Date().toISOString(),
+    strict: request.strict ?? false,
+    rows: standingRows(status),
+    unchecked: [],
+    policyEdits: [],
+    leftChanged: [],
+    disturbed: false,
+    notes: notes.filter((note) => note !== false),
+    hints: [],
+  };
+}

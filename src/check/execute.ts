@@ -1,0 +1,61 @@
+import { join } from "node:path";
+import type { Setup } from "../config/check";
+import { durationMs } from "../config/check-rules";
+import { decisiveLines } from "../process/diagnose";
+import { fillInBatches } from "../process/quote";
+import { runShell, type ShellResult } from "../process/shell";
+import { appendToLog, type CommandFiles, readLog, takeText } from "../store/check-files";
+import { judge, type Judgement, worstOf } from "./judge";
+import type { Log } from "./model";
+import type { Job } from "./plan";
+
+/** Where and how one setup or job runs. */
+export interface Execution {
+  root: string;
+  env: NodeJS.ProcessEnv;
+  files: CommandFiles;
+  signal?: AbortSignal;
+  onOutput: (text: string) => void;
+}
+
+export function runSetup(setup: Setup, execution: Execution): Promise<ShellResult> {
+  return runLogged(setup.run, "", deadlineOf(setup), execution);
+}
+
+/** Runs each batch of a job's command, also after one fails. `others` are the names that it may hand over to. */
+export async function runJob(job: Job, others: readonly string[], execution: Execution): Promise<Judgement> {
+  const { validation, placeholder, folder } = job;
+  const commands = placeholder ? fillInBatches(validation.run, placeholder.text, placeholder.values) : [validation.run];
+  const deadline = deadlineOf(validation);
+  const env = { ...execution.env, PREMERGE_RESULT: execution.files.result };
+  const judgements: Judgement[] = [];
+  for (const command of commands) {
+    const shell = await runLogged(command, folder, deadline, { ...execution, env });
+    judgements.push(judge(shell, await takeText(execution.files.result), others));
+    if (shell.ended !== "exited") break;
+  }
+  return worstOf(judgements);
+}
+
+/** A log with the lines that say why its command failed. */
+export async function explainedLog(file: string): Promise<Log> {
+  const { text, linesBefore } = await readLog(file);
+  // The echoed commands may well hold the word "error".
+  const { line, lines } = decisiveLines(text.replace(/^\$ .*/gm, ""));
+  return { file, line: linesBefore + line, lines };
+}
+
+function deadlineOf({ timeout }: Pick<Setup, "timeout">): number | undefined {
+  const ms = timeout === undefined ? undefined : durationMs(timeout);
+  return ms === undefined ? undefined : performance.now() + ms;
+}
+
+async function runLogged(command: string, folder: string, deadline: number | undefined, execution: Execution) {
+  const { root, env, files, signal, onOutput } = execution;
+  await appendToLog(files.log, `${command.replace(/^/gm, "$$ ")}\n`);
+  const timeoutMs = deadline === undefined ? undefined : Math.max(1, deadline - performance.now());
+  const directory = join(root, folder);
+  const result = await runShell(command, { directory, env, signal, timeoutMs, logFile: files.log, onOutput });
+  if (result.tail !== "" && !result.tail.endsWith("\n")) await appendToLog(files.log, "\n");
+  return result;
+}

@@ -1,0 +1,173 @@
+import { foldersAbove } from "../change/related-paths";
+import type { CheckConfig, Profile, Setup, Validation } from "../config/check";
+import type { ChangedPath } from "../git/changed-paths";
+import { globTest, type PathTest, selectionTest } from "./selection";
+
+export interface PlanInput {
+  rules: CheckConfig;
+  profile?: Profile;
+  changed: readonly ChangedPath[];
+  /** Every file at HEAD. Needed only with workspaces or module markers. */
+  tracked: readonly string[];
+  /** By validation name: paths that another validation handed over to it. */
+  handedOver?: ReadonlyMap<string, ReadonlySet<string>>;
+}
+
+/** One run of a validation's command. */
+export interface Job {
+  /** Stays the same when the plan is made again. */
+  id: string;
+  name: string;
+  validation: Validation;
+  /** Where it runs: a workspace with its final `/`, or the empty string for the root. */
+  folder: string;
+  /** The changed paths that it selected, relative to the root. */
+  paths: string[];
+  /** What `{files}` or `{modules}` becomes, if the command has one of them. */
+  placeholder?: { text: string; values: string[] };
+  /** There is nothing to run the command on, or nowhere to run it. */
+  empty: boolean;
+}
+
+export interface Plan {
+  /** In the declared order. */
+  jobs: Job[];
+  /** Changed paths that no enabled scope covers. */
+  unchecked: string[];
+  hints: string[];
+}
+
+interface Located extends ChangedPath {
+  /** With its final `/`; the empty string outside every workspace. */
+  workspace: string;
+  generated: boolean;
+}
+
+const IN_SCOPE: Record<Validation["scope"], (path: Located) => boolean> = {
+  branch: () => true,
+  root: ({ workspace }) => workspace === "",
+  workspace: ({ workspace }) => workspace !== "",
+};
+
+/** Which validations a change calls for, and on what. */
+export function planCheck(input: PlanInput): Plan {
+  const { rules, profile } = input;
+  const located = locate(input);
+  const tree = new Tree(input, located);
+  const enabled = rules.validations.filter(({ scope }) => profile?.scopes?.includes(scope) ?? true);
+  const scopes = [...new Set(enabled.map(({ scope }) => scope))];
+  const uncovered = located.filter((path) => !scopes.some((scope) => IN_SCOPE[scope](path)));
+  const paths = located.map(({ path }) => path);
+  return {
+    jobs: enabled
+      .filter(({ name }) => !profile?.skip.includes(name))
+      .flatMap((validation) => jobsOf(validation, select(validation, located, input), tree)),
+    unchecked: rules.validations.length > 0 ? uncovered.map(({ path }) => path) : [],
+    hints: rules.after.filter((hint) => paths.some(selectionTest(hint))).map(({ hint }) => hint),
+  };
+}
+
+/** The setups that some jobs need, in the declared order. */
+export function setupsFor(rules: CheckConfig, jobs: readonly Job[]): Setup[] {
+  return rules.setup.filter(({ name }) => jobs.some((job) => !job.empty && job.validation.needs.includes(name)));
+}
+
+export function estimateMinutes(rules: CheckConfig, jobs: readonly Job[]): number {
+  const steps = [...setupsFor(rules, jobs), ...jobs.filter((job) => !job.empty).map((job) => job.validation)];
+  return Math.round(steps.reduce((total, { minutes }) => total + minutes, 0) * 100) / 100;
+}
+
+function locate({ rules, changed }: PlanInput): Located[] {
+  const isWorkspace = globTest(rules.workspaces.map((glob) => glob.replace(/\/+$/, "")));
+  const isGenerated = globTest(rules.generated);
+  return changed.map(({ path, deleted }) => {
+    const workspace = foldersAbove(path).find((folder) => folder !== "" && isWorkspace(folder.slice(0, -1))) ?? "";
+    return { path, deleted, workspace, generated: workspace !== "" && isGenerated(path.slice(workspace.length)) };
+  });
+}
+
+function select(validation: Validation, located: readonly Located[], { handedOver }: PlanInput): Located[] {
+  const matches: PathTest = validation.handOverOnly ? () => false : selectionTest(validation);
+  const handed = handedOver?.get(validation.name);
+  const inScope = IN_SCOPE[validation.scope];
+  return located.filter((it) => {
+    if (!inScope(it)) return false;
+    if (handed?.has(it.path)) return true;
+    if (it.generated && !validation.includeGenerated) return false;
+    return matches(validation.scope === "workspace" ? it.path.slice(it.workspace.length) : it.path);
+  });
+}
+
+function jobsOf(validation: Validation, selected: readonly Located[], tree: Tree): Job[] {
+  const byFolder = new Map<string, Located[]>();
+  for (const path of selected) {
+    const folder = validation.scope === "workspace" ? path.workspace : "";
+    if (!byFolder.has(folder)) byFolder.set(folder, []);
+    byFolder.get(folder)?.push(path);
+  }
+  return [...byFolder].map(([folder, paths]) => {
+    const placeholder = placeholderOf(validation.run, folder, paths, tree);
+    return {
+      id: `${validation.name}\0${folder}`,
+      name: folder === "" ? validation.name : `${validation.name} (${tree.nameOf(folder)})`,
+      validation,
+      folder,
+      paths: paths.map(({ path }) => path),
+      placeholder,
+      empty: placeholder?.values.length === 0 || !tree.hasFolder(folder),
+    };
+  });
+}
+
+function placeholderOf(run: string, folder: string, paths: readonly Located[], tree: Tree): Job["placeholder"] {
+  // The prefix keeps a name such as `-rf` from being read as an option.
+  const relative = (path: string) => `./${path.slice(folder.length).replace(/\/$/, "")}`;
+  if (run.includes("{files}")) {
+    return { text: "{files}", values: paths.filter(({ deleted }) => !deleted).map(({ path }) => relative(path)) };
+  }
+  if (!run.includes("{modules}")) return undefined;
+  const modules = new Set(paths.flatMap((path) => tree.moduleOf(path) ?? []));
+  return { text: "{modules}", values: [...modules].map(relative) };
+}
+
+/** What the planner needs to know of the files at HEAD. */
+class Tree {
+  private readonly marked = new Set<string>();
+  private readonly modules = new Map<Located, string | undefined>();
+  private readonly workspaces: string[];
+  private readonly deletedWorkspaces: Set<string>;
+
+  constructor({ rules, tracked }: PlanInput, located: readonly Located[]) {
+    const endings = rules.moduleMarkers.map((marker) => `/${marker}`);
+    for (const path of endings.length > 0 ? tracked : []) {
+      const ending = endings.find((it) => path.endsWith(it));
+      if (ending !== undefined) this.marked.add(path.slice(0, 1 - ending.length));
+      else if (rules.moduleMarkers.includes(path)) this.marked.add("");
+    }
+    this.workspaces = [...new Set(located.map(({ workspace }) => workspace))];
+    const present = new Set(located.filter(({ deleted }) => !deleted).map(({ workspace }) => workspace));
+    const isGone = (folder: string) => !present.has(folder) && !tracked.some((path) => path.startsWith(folder));
+    this.deletedWorkspaces = new Set(this.workspaces.filter((folder) => folder !== "" && isGone(folder)));
+  }
+
+  hasFolder(folder: string): boolean {
+    return !this.deletedWorkspaces.has(folder);
+  }
+
+  /** A workspace's last name, or its whole path if another changed one ends the same way. */
+  nameOf(workspace: string): string {
+    const last = workspace.split("/").at(-2) ?? "";
+    const shared = this.workspaces.some((other) => other !== workspace && other.split("/").at(-2) === last);
+    return shared ? workspace.slice(0, -1) : last;
+  }
+
+  /** The outermost marked folder. The root or workspace around it counts only if nothing inside it is marked. */
+  moduleOf(located: Located): string | undefined {
+    if (!this.modules.has(located)) {
+      const { path, workspace } = located;
+      const inner = foldersAbove(path).find((folder) => folder.length > workspace.length && this.marked.has(folder));
+      this.modules.set(located, inner ?? (this.marked.has(workspace) ? workspace : undefined));
+    }
+    return this.modules.get(located);
+  }
+}

@@ -1,0 +1,27 @@
+import { type Git, gitComplaint, gitFailure } from "./git";
+
+export type FetchResult = { state: "fetched" | "no-such-branch" } | { state: "failed"; reason: string };
+
+// Progress keeps a long fetch from looking silent. The rest keeps the user's settings from touching other refs.
+const FETCH = ["fetch", "--progress", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"];
+
+/** Brings one branch of a remote or a URL into one ref, and changes nothing else. */
+export async function fetchBranch(git: Git, source: string, branch: string, ref: string): Promise<FetchResult> {
+  const args = [...FETCH, "--no-auto-gc", "--refmap=", "--", source, `+refs/heads/${branch}:${ref}`];
+  const result = await git.run(args, { network: true });
+  if (result.exitCode === 0) return { state: "fetched" };
+  if (result.stderr.includes("couldn't find remote ref")) return { state: "no-such-branch" };
+  return { state: "failed", reason: gitComplaint(result) };
+}
+
+/** Asks a remote for its default branch, which a single-branch clone or an added remote does not know. */
+export async function askDefaultBranch(git: Git, remote: string): Promise<string | undefined> {
+  const { stdout } = await git.run(["ls-remote", "--symref", "--", remote, "HEAD"], { network: true });
+  return /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(stdout.toString())?.[1];
+}
+
+export async function fetchFullHistory(git: Git, remote: string): Promise<void> {
+  const args = [...FETCH, "--unshallow", "--", remote];
+  const result = await git.run(args, { network: true });
+  if (result.exitCode !== 0) throw gitFailure(args, result);
+}

@@ -1,0 +1,88 @@
+import { createHash } from "node:crypto";
+import { appendFile, mkdir, mkdtemp, open, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { codeOf, messageOf, PremergeError } from "../errors";
+import { isRunning } from "../process/process-tree";
+import { decodeText } from "../text/decode";
+
+const KEEP_LOGS_MS = 14 * 24 * 3_600_000;
+const MOST_BYTES_SEARCHED = 8_000_000;
+
+/** The logs, patches and declared results of one run, in a new folder. */
+export class RunFolder {
+  private files = 0;
+
+  private constructor(private readonly directory: string) {}
+
+  /** Also removes the folders of runs that are two weeks old. */
+  static async create(dataDirectory: string): Promise<RunFolder> {
+    const logs = join(dataDirectory, "logs");
+    await mkdir(logs, { recursive: true });
+    for (const name of await readdir(logs)) await removeIfOld(join(logs, name)).catch(() => undefined);
+    return new RunFolder(await mkdtemp(join(logs, `${new Date().toISOString().replace(/:|\.\d+/g, "")}-`)));
+  }
+
+  /** Unused file names for one command. */
+  filesFor(name: string): CommandFiles {
+    const readable = name.toLowerCase().match(/[a-z\d]+/g) ?? [];
+    const stem = join(this.directory, [String(++this.files).padStart(2, "0"), ...readable].join("-").slice(0, 60));
+    return { log: `${stem}.log`, patch: `${stem}.patch`, result: `${stem}.json` };
+  }
+}
+
+export interface CommandFiles {
+  log: string;
+  patch: string;
+  /** Where the command may declare its result. */
+  result: string;
+}
+
+async function removeIfOld(folder: string): Promise<void> {
+  if ((await stat(folder)).mtimeMs < Date.now() - KEEP_LOGS_MS) await rm(folder, { recursive: true, force: true });
+}
+
+export function appendToLog(file: string, text: string): Promise<void> {
+  return appendFile(file, text, { mode: 0o600 });
+}
+
+/** The text of a log, or the end of a huge one, with the number of lines before that. */
+export async function readLog(file: string): Promise<{ text: string; linesBefore: number }> {
+  const handle = await open(file);
+  let [text, linesBefore] = ["", 0];
+  for await (const chunk of handle.createReadStream({ encoding: "utf8", highWaterMark: MOST_BYTES_SEARCHED })) {
+    const cut = Math.max(0, text.length - MOST_BYTES_SEARCHED / 2);
+    linesBefore += text.slice(0, cut).match(/\r\n|\r|\n/g)?.length ?? 0;
+    text = text.slice(cut) + String(chunk);
+  }
+  return { text, linesBefore };
+}
+
+/** Reads a file that a command may have written, and removes it. */
+export async function takeText(file: string): Promise<string | undefined> {
+  const bytes = await readFile(file).catch(() => undefined);
+  await rm(file, { force: true, recursive: true });
+  return bytes && (decodeText(bytes) ?? bytes.toString());
+}
+
+/** Runs an action while no other check or rebase, in any process, uses the work tree. */
+export async function withWorkTreeLock<T>(dataDirectory: string, workTree: string, action: () => Promise<T>) {
+  const file = join(dataDirectory, `${createHash("sha256").update(workTree).digest("hex").slice(0, 16)}.lock`);
+  try {
+    await mkdir(dataDirectory, { recursive: true });
+    const owner = Number(await readFile(file, "utf8").catch(() => ""));
+    if (!(owner > 0 && isRunning(owner))) await rm(file, { force: true });
+    await writeFile(file, String(process.pid), { flag: "wx" });
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") {
+      const remedy = `Wait for it or cancel it. If there is none, delete ${file}.`;
+      throw new PremergeError("busy", "A check or rebase is already running in this work tree.", remedy);
+    }
+    const problem = `Could not write ${file} (${codeOf(error) ?? messageOf(error)}).`;
+    throw new PremergeError("storage", problem, "Check the folder's permissions and the free disk space.");
+  }
+  try {
+    return await action();
+  } finally {
+    await rm(file, { force: true });
+  }
+}
