@@ -1,7 +1,7 @@
 import { count, listSome } from "../text/format";
 import type { DependencyChange } from "./dependencies/manifest-changes";
 import { createMentionTest } from "./dependencies/names";
-import { dependencyRow, lockfileRow, originRow } from "./dependencies/rows";
+import { dependencyRow, lockfileRow, originRow, shown } from "./dependencies/rows";
 import { surveyDependencies, type Survey } from "./dependencies/survey";
 import { readDescription } from "./description";
 import type { Evidence, Measurement, Metadata, ReadChange, Stage } from "./model";
@@ -14,7 +14,7 @@ export async function dependencySurface(read: ReadChange, metadata: Stage<Metada
   const survey = await surveyDependencies(read);
   const unmentioned = metadata.state === "read" ? unmentionedIn(metadata.value, survey) : [];
   const place = metadata.state === "read" && metadata.value.source === "commits" ? "commit messages" : "description";
-  const needsDescription = metadata.state === "unavailable" && survey.fresh.size > 0;
+  const needsDescription = metadata.state === "unavailable" && survey.fresh.length > 0;
   const details = {
     measurements: measure(survey, unmentioned, place, needsDescription),
     evidence: rowsOf(survey, new Set(unmentioned), place),
@@ -32,12 +32,12 @@ export async function dependencySurface(read: ReadChange, metadata: Stage<Metada
 }
 
 function unmentionedIn({ title, body }: Metadata, { fresh }: Survey): DependencyChange[] {
-  if (fresh.size === 0) return [];
+  if (fresh.length === 0) return [];
   const isMentioned = createMentionTest(`${title} ${readDescription(body, undefined).text}`);
-  return [...fresh].filter(({ dependency, manifest }) => !isMentioned(dependency.name, manifest.ecosystem));
+  return fresh.filter(({ dependency, manifest }) => !isMentioned(dependency.name, manifest.ecosystem));
 }
 
-const namesOf = (changes: DependencyChange[]) => [...new Set(changes.map(({ dependency }) => dependency.name))];
+const namesOf = (changes: DependencyChange[]) => [...new Set(changes.map(({ dependency }) => shown(dependency.name)))];
 const namesByKind = ({ changes }: Survey, kind: DependencyChange["kind"]) =>
   namesOf(changes.filter((change) => change.kind === kind));
 

@@ -66,7 +66,7 @@ export async function findWorkspaces(change: Change): Promise<Workspaces> {
       for (const text of texts)
         if (text !== undefined && marker.test(text)) globs.push(...(await declaration.globs(text)));
     } catch {
-      if (!file || !gapIn(file)) unread.push({ path, reason: "It does not parse, so its workspaces are not known." });
+      if (!file || !gapIn(file)) unread.push({ path, reason: "does not parse, so its workspaces are not known" });
     }
   }
   const included = matcherOf(globs.filter((glob) => !glob.startsWith("!")));

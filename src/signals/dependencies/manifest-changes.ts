@@ -51,5 +51,5 @@ export function gapsIn({ file, before, after, gap }: Sides<Manifest>): Gap[] {
   if (gap) return [gap];
   const code = (manifest: Manifest) => (manifest.computed ?? []).toSorted().join("").replace(/\s+/g, "");
   if (code(before) === code(after)) return [];
-  return [{ path: file.path, reason: "Code that may declare dependencies changed, and it is not run." }];
+  return [{ path: file.path, reason: "has changed code that may declare dependencies" }];
 }

@@ -47,11 +47,11 @@ function createSidesReader<T>(formatOf: (path: string) => Format<T> | undefined,
     const failed = (gap: Gap) => ({ file, ecosystem, before: empty, after: empty, gap });
     const unread = gapIn(file);
     if (unread) return failed(unread);
-    if (!ecosystem) return failed({ path: file.path, reason: "Dependencies are not read from this format." });
+    if (!ecosystem) return failed({ path: file.path, reason: "is in a format whose dependencies are not read" });
     const before = wasOne ? await readSide(oldPath, file.before) : empty;
     const after = isOne ? await readSide(file.path, file.after) : empty;
     if (before && after) return { file, ecosystem, before, after };
-    return failed({ path: file.path, reason: after ? "Its base version does not parse." : "It does not parse." });
+    return failed({ path: file.path, reason: after ? "does not parse on the base side" : "does not parse" });
   };
 }
 
@@ -60,10 +60,10 @@ export const readManifest = createSidesReader(manifestFormat, parseManifest, { d
 export const readLockfile = createSidesReader(lockfileFormat, createParser<LockedPackage[]>(), []);
 
 /** Those unchanged root manifests that belong to one ecosystem and parse. */
-export async function readContext(context: ReadonlyMap<string, string>, ecosystem: Ecosystem): Promise<Manifest[]> {
+export async function readContext(context: ReadonlyMap<string, string>, ecosystem?: Ecosystem): Promise<Manifest[]> {
   const manifests = [...context].map(async ([path, text]) => {
     const format = manifestFormat(path);
-    return format?.ecosystem === ecosystem ? parseManifest(await format.load(), text) : undefined;
+    return format && format.ecosystem === ecosystem ? parseManifest(await format.load(), text) : undefined;
   });
   return (await Promise.all(manifests)).filter((manifest) => manifest !== undefined);
 }

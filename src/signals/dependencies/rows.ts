@@ -11,8 +11,7 @@ import type { Sides } from "./read";
 const LONGEST_VERSION = 160;
 
 // Registry and git URLs can hold a token, and cards are pasted into comments.
-const shown = (text: string) => truncate(text.replace(/(?<=:\/\/)[^/@\s]+@/g, ""), LONGEST_VERSION);
-const versionOf = ({ version }: Dependency) => shown(version) || "any version";
+export const shown = (text: string) => truncate(text.replace(/(?<=:\/\/)[^/@\s]+@/g, ""), LONGEST_VERSION);
 
 export function dependencyRow(change: DependencyChange): Evidence {
   return { tag: change.kind, text: describe(change), path: change.manifest.file.path, line: lineOf(change) };
@@ -20,14 +19,20 @@ export function dependencyRow(change: DependencyChange): Evidence {
 
 function describe({ kind, dependency, previous }: DependencyChange): string {
   const sections = [...new Set([previous?.section, dependency.section])].filter(Boolean).join(" → ");
-  const name = shown(dependency.name);
-  const oldName =
-    previous && previous.name.toLowerCase() !== dependency.name.toLowerCase() ? shown(previous.name) : name;
-  const version =
+  const entry =
     previous && kind === "re-versioned"
-      ? `${versionOf(previous)} → ${oldName === name ? "" : `${name} `}${versionOf(dependency)}`
-      : shown(dependency.version);
-  return [oldName, version, sections && `(${sections})`].filter(Boolean).join(" ");
+      ? describeUpdate(previous, dependency)
+      : `${shown(dependency.name)} ${shown(dependency.version)}`.trim();
+  return sections ? `${entry} (${sections})` : entry;
+}
+
+/** Options that are the same on both sides are left out. */
+function describeUpdate(previous: Dependency, current: Dependency): string {
+  const optionsOf = ({ version }: Dependency) => /[;,]? [\w-]+[=:].*/.exec(version)?.[0] ?? "";
+  const shared = optionsOf(previous) === optionsOf(current) ? optionsOf(current) : "";
+  const versionOf = ({ version }: Dependency) => shown(version.replace(shared, "")) || "any version";
+  const newName = previous.name.toLowerCase() === current.name.toLowerCase() ? "" : `${shown(current.name)} `;
+  return `${shown(previous.name)} ${versionOf(previous)} → ${newName}${versionOf(current)}`;
 }
 
 /** A removed entry is shown where it was: below the nearest line above it that is still there. */

@@ -1,5 +1,7 @@
-import { gapIn, textOf, type ChangedFile, type FileClass, type Gap } from "../../change/model";
+import { textOf, type ChangedFile, type FileClass, type Gap } from "../../change/model";
+import { groupBy } from "../files";
 import type { ReadChange } from "../model";
+import { createExplainer } from "./explained";
 import { originChangesIn, type OriginChange } from "./lockfile-changes";
 import { changesIn, gapsIn, type DependencyChange } from "./manifest-changes";
 import { LOCAL_ORIGIN, type Ecosystem, type LockedPackage, type Manifest } from "./model";
@@ -10,17 +12,13 @@ import { readContext, readLockfile, readManifest, type Sides } from "./read";
 export interface Survey {
   changes: DependencyChange[];
   /** Additions of someone else's package that no manifest had. */
-  fresh: Set<DependencyChange>;
+  fresh: DependencyChange[];
   lockfiles: Sides<LockedPackage[]>[];
   origins: OriginChange[];
   /** Changes of origin that no manifest accounts for. */
   unexplained: Set<OriginChange>;
   unread: Gap[];
 }
-
-// Where a package manager is told which registry to use.
-const REGISTRY_SETTINGS =
-  /(?:^|\/)(?:\.npmrc|\.yarnrc(?:\.yml)?|bunfig\.toml|uv\.toml|pip\.conf|\.cargo\/config(?:\.toml)?)$/;
 
 export async function surveyDependencies(read: ReadChange): Promise<Survey> {
   const ofClass = (name: FileClass) =>
@@ -33,30 +31,28 @@ export async function surveyDependencies(read: ReadChange): Promise<Survey> {
   const unsure = new Set(manifests.filter((manifest) => manifest.gap).map((manifest) => manifest.ecosystem));
   const isSure = (ecosystem?: Ecosystem) => read.missing.length === 0 && !unsure.has(ecosystem);
 
-  const additions = changes.filter(({ kind, dependency }) => kind === "added" && !dependency.role);
-  const fresh = new Set<DependencyChange>();
-  for (const ecosystem of new Set(additions.map(({ manifest }) => manifest.ecosystem))) {
-    if (!ecosystem || !isSure(ecosystem)) continue;
-    const isKnown = await knownPackages(ecosystem, manifests, lockfiles, read);
-    for (const addition of additions)
-      if (addition.manifest.ecosystem === ecosystem && !isKnown(addition)) fresh.add(addition);
-  }
-  const settings = read.change.files.filter((file) => REGISTRY_SETTINGS.test(file.path));
-  const alone = origins.filter(
-    (origin) => isSure(origin.lockfile.ecosystem) && !isExplained(origin, changes, settings),
+  const additions = changes.filter(
+    ({ kind, dependency, manifest }) => kind === "added" && !dependency.role && isSure(manifest.ecosystem),
   );
+  const fresh: DependencyChange[] = [];
+  for (const [ecosystem, group] of groupBy(additions, ({ manifest }) => manifest.ecosystem)) {
+    const isKnown = await knownPackages(ecosystem, manifests, lockfiles, read);
+    fresh.push(...group.filter((addition) => !isKnown(addition)));
+  }
+  const isExplained = createExplainer(read.change, manifests, changes);
+  const alone = origins.filter((origin) => isSure(origin.lockfile.ecosystem) && !isExplained(origin));
   const unread = [...read.missing, ...manifests.flatMap(gapsIn), ...lockfiles.flatMap(({ gap }) => gap ?? [])];
   return { changes, fresh, lockfiles, origins, unexplained: new Set(alone), unread };
 }
 
 function isEdited(file: ChangedFile): boolean {
   const text = textOf(file.after);
-  return text === undefined || text !== textOf(file.before) || file.class !== file.oldClass || !!gapIn(file);
+  return text === undefined || text !== textOf(file.before) || file.class !== file.oldClass;
 }
 
 /** Gives the test of whether the repository already used a package, or is its home. */
 async function knownPackages(
-  ecosystem: Ecosystem,
+  ecosystem: Ecosystem | undefined,
   manifests: Sides<Manifest>[],
   lockfiles: Sides<LockedPackage[]>[],
   { change, workspaces }: ReadChange,
@@ -81,19 +77,4 @@ async function knownPackages(
     const inOwnScope = scope !== undefined && name.startsWith(scope) && workspaces.of(manifest.file.path) !== undefined;
     return known.has(name) || (inOwnScope && !fetched.has(name));
   };
-}
-
-function isExplained({ lockfile, name, from, to }: OriginChange, changes: DependencyChange[], settings: ChangedFile[]) {
-  const { ecosystem } = lockfile;
-  const related = changes.filter(({ manifest }) => manifest.ecosystem === ecosystem);
-  const names = (text: string) => [to, from].some((origin) => origin !== undefined && text.includes(origin));
-  const isSame = (other: string) => canonicalName(other, ecosystem) === canonicalName(name, ecosystem);
-  return (
-    // A new package may come with any other, from wherever that one says.
-    (from === undefined && related.length > 0) ||
-    related.some(({ dependency }) =>
-      dependency.role === "source" ? names(dependency.name) : isSame(dependency.name),
-    ) ||
-    settings.some((file) => names(textOf(file.before) ?? "") !== names(textOf(file.after) ?? ""))
-  );
 }

@@ -10,9 +10,14 @@ function originOf(name: string, resolved: string, version: string): string {
   const aliasOf = (actual = name) => (actual === name ? undefined : `package ${actual}`);
   if (/^(?:workspace|link|portal|file):|^\.{0,2}\//.test(resolved)) return LOCAL_ORIGIN;
   if (/^(?:npm:|\d)/.test(resolved)) return qualified(DEFAULT_ORIGIN, aliasOf(/^npm:(.[^@]*)@/.exec(resolved)?.[1]));
-  const url = resolved.replace(/#.*/, "").replace(/%2f/gi, "/").replace(/%40/g, "@");
+  const url = resolved
+    .replace(/[#?].*/, "")
+    .replace(/%2f/gi, "/")
+    .replace(/%40/g, "@");
   const served = REGISTRY_TARBALL.exec(url)?.[1];
-  if (served !== undefined) return qualified(registryOrigin(url), aliasOf(served));
+  const file = url.slice(url.lastIndexOf("/") + 1);
+  const otherVersion = /^\d[^+]*$/.test(version) && !file.includes(`-${version}.`) ? file : undefined;
+  if (served !== undefined) return qualified(registryOrigin(url), aliasOf(served) ?? otherVersion);
   return url.includes(`/download/${name}`) ? registryOrigin(url) : urlOrigin(url, version);
 }
 

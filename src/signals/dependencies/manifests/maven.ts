@@ -41,15 +41,13 @@ export function readPom(text: string): Manifest {
     name: `${own("groupId")}:${own("artifactId")}`,
     dependencies: [
       ...artifacts.map(artifactOf),
-      ...elements
-        .filter(isRepositoryUrl)
-        .map(({ text: url, line }): Dependency => ({
-          name: resolve(url),
-          version: "",
-          section: "repository",
-          line,
-          role: "source",
-        })),
+      ...elements.filter(isRepositoryUrl).map(({ text: url, line }): Dependency => ({
+        name: resolve(url),
+        version: "",
+        section: "repository",
+        line,
+        role: "source",
+      })),
       ...inheritedVersions(declared, (name) => versions.includes(`\${${name}}`), OWN_PROPERTY),
     ],
   };

@@ -36,6 +36,11 @@ function entriesOf(element: Element): Dependency[] {
   const version = field("VersionOverride") ?? field("Version") ?? "";
   const each = (list: string | undefined, rest: Omit<Dependency, "name" | "line">) =>
     (list?.match(/[^;\s]+/g) ?? []).map((name) => ({ name, line, ...rest }));
+  if (kind === "Project" || kind === "Sdk") {
+    // An SDK with a version is fetched as a package.
+    const sdks = kind === "Sdk" ? `${field("Name") ?? ""}/${version}` : (attributes.get("sdk") ?? "");
+    return [...sdks.matchAll(/([\w.]+)\/([^;]+)/g)].flatMap(([, name, pin = ""]) => each(name, { version: pin, section: "Sdk" }));
+  }
   if (kind === "package") return each(field("id"), { version, section: "" });
   if (kind === "ProjectReference") return each(field("Include"), { version: "", section: kind, role: "local" });
   if (/^Restore(?:AdditionalProject)?Sources$/.test(kind))

@@ -6,6 +6,8 @@ import { parseRequirement } from "./requirements";
 import { entriesOf, keysAt } from "./tables";
 
 const INDIRECT_LISTS = ["constraint-dependencies", "override-dependencies", "build-constraint-dependencies"];
+// pip builds with these when a project names none.
+const DEFAULT_BUILD_TOOLS = ["setuptools", "wheel"];
 const PIPFILE_SETTINGS = ["source", "requires", "scripts", "pipenv"];
 
 export async function readPyproject(text: string): Promise<Manifest> {
@@ -20,6 +22,9 @@ export async function readPyproject(text: string): Promise<Manifest> {
     name: stringAt(data, "project", "name") ?? stringAt(data, "tool", "poetry", "name"),
     dependencies: [
       ...requirementLists(data).flatMap(listed).map(asLocal),
+      ...listed(["build-system", "requires"]).map((tool) =>
+        DEFAULT_BUILD_TOOLS.includes(tool.name) ? { ...tool, role: "indirect" as const } : tool,
+      ),
       ...INDIRECT_LISTS.flatMap((key) => listed(["tool", "uv", key])).map((pin) => ({
         ...pin,
         role: "indirect" as const,
@@ -42,7 +47,6 @@ function requirementLists(data: unknown): string[][] {
     ["project", "dependencies"],
     ...keysAt(data, "project", "optional-dependencies"),
     ...keysAt(data, "dependency-groups"),
-    ["build-system", "requires"],
     ["tool", "uv", "dev-dependencies"],
     ...keysAt(data, "tool", "pdm", "dev-dependencies"),
     ["tool", "flit", "metadata", "requires"],

@@ -1,4 +1,4 @@
-import { constantsIn, endOfStatement, oneLine, withoutComments } from "../code";
+import { constantsIn, endOfStatement, oneLine, withoutComments, withoutLiterals } from "../code";
 import { createLineIndex } from "../lines";
 import type { Dependency, Manifest } from "../model";
 
@@ -13,26 +13,28 @@ export function readGems(text: string): Manifest {
   const blocks = blocksByLine(code);
   const constants = constantsIn(code);
   const dependencies: Dependency[] = [];
-  let computed = false;
+  const variables = new Set<string>();
+  let inLoop = false;
   for (const { 0: whole, 1: method, 2: kind = "runtime", index } of code.matchAll(CALL)) {
     const start = index + whole.length;
     const call = oneLine(code.slice(start, endOfStatement(code, start))).replace(/ (?:do|if|unless)\b.*/, "");
+    if (/["']/.test(withoutLiterals(call))) throw new Error("An unclosed string");
     const [head = "", quoted, percent] = NAME.exec(call) ?? [];
     const name = quoted ?? percent;
     const line = lineOf(start);
-    if (name === undefined || name.includes("#{")) computed = true;
+    if (name === undefined || name.includes("#{")) inLoop = true;
     else if (method !== undefined && method !== "gem")
       dependencies.push({ name, version: "", section: method, line, role: "source" });
     else {
       const options = optionsOf(call.slice(head.length), call.startsWith("("), constants);
+      for (const word of options.match(/[A-Za-z_]\w*/g) ?? []) variables.add(word);
       dependencies.push({ name, line, ...placed(options, blocks[line - 1] ?? [], method ? "" : kind) });
     }
   }
-  // The names come from a loop or a variable, which any line may feed.
-  const loops = computed
-    ? code.split("\n").filter((line) => !/^\s*(?:gem[ (]+["'][^#]*$|\w+\.\w+\s*=)/.test(line))
-    : [];
-  return { name: /\.name\s*=\s*["']([^"']+)/.exec(code)?.[1], dependencies, computed: loops };
+  // Where names come from a loop, any line may feed it; otherwise only the variables that a version names matter.
+  const computed = code.split("\n").filter((line) =>
+    inLoop ? !/^\s*(?:gem[ (]+["'][^#]*$|\w+\.\w+\s*=)/.test(line) : variables.has(/^\s*(\w+)\s*=/.exec(line)?.[1] ?? ""));
+  return { name: /\.name\s*=\s*["']([^"']+)/.exec(code)?.[1], dependencies, computed };
 }
 
 function optionsOf(text: string, bracketed: boolean, constants: Map<string, string>): string {

@@ -91,7 +91,7 @@ export function readSetupCfg(text: string): Manifest {
       const value = (rest ?? line).trim();
       if (section === "metadata" && option === "name") manifest.name = value;
       const isExtra = section === "options.extras_require" && key !== "";
-      if (!isExtra && !(section === "options" && LISTS.includes(key))) return;
+      if (!isExtra && !(section === "options" && LISTS.includes(key)) && key !== "requires_dist") return;
       // Only on the option's own line does a semicolon separate requirements.
       const entries =
         option === undefined ? [value] : value.split(/;(?!\s*(?:python|sys|platform|os|implementation)_)/);
