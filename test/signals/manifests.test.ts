@@ -197,7 +197,7 @@ dependencies {
       "1 new com.example.shade 8.1 (plugin)",
       "4 new com.example:okio 3.9 (implementation)",
       "5 new junit:junit 4.13 (testImplementation)",
-      "7 new com.example:guava 33 (api)",
+      "7 new com.example:guava 33 exclude group x module y (api)",
       "9 added :legacy (api)",
     ],
   ],
@@ -299,12 +299,12 @@ describe("manifests", () => {
   }
 
   it("pairs entries across sections, and shows a removed one where it was", async () => {
-    const before = '[dependencies]\na = "1"\nb = { version = "1", optional = true }\nc = "1"\n[dev-dependencies]\n';
-    const after = '[dependencies]\nb = { version = "2", optional = true }\n[dev-dependencies]\na = "1"\n';
+    const before = '[dependencies]\na = "1"\nb = { version = "1", optional = true }\nc = "1"\n\n[dev-dependencies]\n';
+    const after = '[dependencies]\nb = { version = "2", optional = true }\n\n[dev-dependencies]\na = "1"\n';
     assert.deepEqual(rowsOf(await compare("Cargo.toml", before, after)), [
       "2 removed c 1 (dependencies)",
       "2 re-versioned b 1 → 2 (dependencies)",
-      "4 moved a 1 (dependencies → dev-dependencies)",
+      "5 moved a 1 (dependencies → dev-dependencies)",
     ]);
   });
 });

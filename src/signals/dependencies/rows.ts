@@ -1,8 +1,9 @@
-import { textOf } from "../../change/model";
+import { textOf, type ChangedFile } from "../../change/model";
 import { count, truncate } from "../../text/format";
 import { fileRow } from "../files";
 import type { Evidence } from "../model";
 import { joinClauses } from "../verdict";
+import { mapLines } from "./lines";
 import { countLockedChanges, type OriginChange } from "./lockfile-changes";
 import type { DependencyChange } from "./manifest-changes";
 import type { Dependency, LockedPackage } from "./model";
@@ -35,14 +36,14 @@ function describeUpdate(previous: Dependency, current: Dependency): string {
   return `${shown(previous.name)} ${versionOf(previous)} → ${newName}${versionOf(current)}`;
 }
 
-/** A removed entry is shown where it was: below the nearest line above it that is still there. */
-function lineOf({ kind, dependency, manifest: { file } }: DependencyChange): number {
-  const after = textOf(file.after)?.trimEnd().split("\n");
-  if (kind !== "removed" || !after) return dependency.line;
-  const above = (textOf(file.before) ?? "").split("\n", dependency.line - 1);
-  const isUnique = (line: string) => after.includes(line) && after.indexOf(line) === after.lastIndexOf(line);
-  const anchor = above.findLast(isUnique);
-  return Math.min(anchor === undefined ? 1 : after.indexOf(anchor) + 2, after.length);
+const headLines = new WeakMap<ChangedFile, number[]>();
+
+/** A removed entry is shown where it was. */
+function lineOf({ kind, dependency: { line }, manifest: { file } }: DependencyChange): number {
+  if (kind !== "removed" || file.status === "deleted") return line;
+  const lines = headLines.get(file) ?? mapLines(textOf(file.before) ?? "", textOf(file.after) ?? "");
+  headLines.set(file, lines);
+  return lines[line - 1] ?? 1;
 }
 
 export function originRow({ lockfile, name, from, to, line }: OriginChange): Evidence {

@@ -20,17 +20,27 @@ function readDependency(statement: string): Entry[] | undefined {
   if (section === undefined) return undefined;
   const brace = withoutLiterals(`${rest}{`).indexOf("{");
   // The closure can force a version or exclude modules.
-  const closure = rest.slice(brace).replace(/\bbecause[ (]+(["']).*?\1/, "").replace(/[^\w.*+[\],-]+/g, " ").trim();
-  return artifactsIn(rest.slice(0, brace))?.map((artifact) => ({ ...artifact, version: `${artifact.version} ${closure}`.trim(), section }));
+  const closure = rest
+    .slice(brace)
+    .replace(/\bbecause[ (]+(["']).*?\1/, "")
+    .replace(/[^\w.*+-]+/g, " ")
+    .trim();
+  return artifactsIn(rest.slice(0, brace))?.map((artifact) => ({
+    ...artifact,
+    version: `${artifact.version} ${closure}`.trim(),
+    section,
+  }));
 }
 
 function artifactsIn(call: string): Artifact[] | undefined {
   const strings = literalsIn(call).map(({ value }) => value);
-  if (/\b(?:project|files|fileTree)\(/.test(call)) return [{ name: strings.join(" ") || call, version: "", role: "local" }];
+  if (/\b(?:project|files|fileTree)\(/.test(call))
+    return [{ name: strings.join(" ") || call, version: "", role: "local" }];
   const field = (name: string) => new RegExp(String.raw`\b${name} ?[:=] ?["']([^"']*)`).exec(call)?.[1];
   const [group, name] = [field("group"), field("name")];
   if (group && name) return [{ name: `${group}:${name}`, version: field("version") ?? "" }];
-  if (/\bkotlin\(/.test(call)) return [{ name: `org.jetbrains.kotlin:kotlin-${strings[0] ?? ""}`, version: strings[1] ?? "" }];
+  if (/\bkotlin\(/.test(call))
+    return [{ name: `org.jetbrains.kotlin:kotlin-${strings[0] ?? ""}`, version: strings[1] ?? "" }];
   const listed = strings.flatMap((value) => {
     const [, module, version = ""] = COORDINATES.exec(value) ?? [];
     return module === undefined ? [] : [{ name: module, version }];
@@ -58,4 +68,3 @@ function readRepository(statement: string): Entry[] {
     /^(?:maven(?:Central|Local)|google|jcenter|gradlePluginPortal)\b/.exec(statement)?.[0];
   return name === undefined ? [] : [{ name, version: "", section: "repository", role: "source" }];
 }
-

@@ -1,4 +1,12 @@
-import { constantsIn, endOfExpression, endOfStatement, literalsIn, oneLine, withoutComments, withoutLiterals } from "../code";
+import {
+  constantsIn,
+  endOfExpression,
+  endOfStatement,
+  literalsIn,
+  oneLine,
+  withoutComments,
+  withoutLiterals,
+} from "../code";
 import { createLineIndex } from "../lines";
 import type { Dependency, Manifest } from "../model";
 import { STATEMENT_READERS } from "./gradle-statements";
@@ -62,7 +70,8 @@ function looseEntries(code: string, lineOf: (offset: number) => number): Depende
     const [, name, version = ""] = /^([a-z][\w.-]*:[\w.-]+):([\d$][^\s:]*)$/.exec(value) ?? [];
     if (name !== undefined) return [{ name, version, section: "", line }];
     if (!/^\d+\.\d/.test(value)) return [];
-    const key = /([\w.]+)["']?\]?\s*[:=]\s*$/.exec(code.slice(Math.max(0, start - 80), start))?.[1]?.replace(/^ext\./, "") ?? "";
+    const key =
+      /([\w.]+)["']?\]?\s*[:=]\s*$/.exec(code.slice(Math.max(0, start - 80), start))?.[1]?.replace(/^ext\./, "") ?? "";
     const inMap = key.startsWith("versions.") || versionMaps.some(({ from, to }) => from < start && start < to);
     const isVersion = inMap || (/\wversion$/i.test(key) && !OWN_VERSION.test(key));
     return isVersion ? [{ name: key, version: value, section: "version property", line, role: "indirect" }] : [];

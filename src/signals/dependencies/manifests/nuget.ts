@@ -39,7 +39,9 @@ function entriesOf(element: Element): Dependency[] {
   if (kind === "Project" || kind === "Sdk") {
     // An SDK with a version is fetched as a package.
     const sdks = kind === "Sdk" ? `${field("Name") ?? ""}/${version}` : (attributes.get("sdk") ?? "");
-    return [...sdks.matchAll(/([\w.]+)\/([^;]+)/g)].flatMap(([, name, pin = ""]) => each(name, { version: pin, section: "Sdk" }));
+    return [...sdks.matchAll(/([\w.]+)\/([^;]+)/g)].flatMap(([, name, pin = ""]) =>
+      each(name, { version: pin, section: "Sdk" }),
+    );
   }
   if (kind === "package") return each(field("id"), { version, section: "" });
   if (kind === "ProjectReference") return each(field("Include"), { version: "", section: kind, role: "local" });

@@ -64,7 +64,7 @@ function requirementsAt(data: unknown, keys: string[], locate: Locate): Dependen
   return stringsAt(data, ...keys).map((text) => ({
     ...parseRequirement(text),
     section: keys.join(".").replace(/^project\./, ""),
-    line: locate(...keys, text.split(/["']/)[0] ?? text),
+    line: locate(...keys, `"${text}"`),
   }));
 }
 

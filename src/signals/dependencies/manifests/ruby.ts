@@ -32,8 +32,13 @@ export function readGems(text: string): Manifest {
     }
   }
   // Where names come from a loop, any line may feed it; otherwise only the variables that a version names matter.
-  const computed = code.split("\n").filter((line) =>
-    inLoop ? !/^\s*(?:gem[ (]+["'][^#]*$|\w+\.\w+\s*=)/.test(line) : variables.has(/^\s*(\w+)\s*=/.exec(line)?.[1] ?? ""));
+  const computed = code
+    .split("\n")
+    .filter((line) =>
+      inLoop
+        ? !/^\s*(?:gem[ (]+["'][^#]*$|\w+\.\w+\s*=)/.test(line)
+        : variables.has(/^\s*(\w+)\s*=/.exec(line)?.[1] ?? ""),
+    );
   return { name: /\.name\s*=\s*["']([^"']+)/.exec(code)?.[1], dependencies, computed };
 }
 
