@@ -47,7 +47,7 @@ function matchOf(survey: Survey, unmentioned: DependencyChange[], place: string)
     return {
       priority: "high",
       reason: `A lockfile alone changes the source of ${listSome(names)}.`,
-      caveat: "Installing through a mirror or with another version of the package manager can rewrite sources.",
+      caveat: "Installing through a mirror rewrites sources, and a repository can be renamed.",
       question: "Is the new source intended, and who controls it?",
     };
   }

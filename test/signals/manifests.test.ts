@@ -280,6 +280,12 @@ const EDITS = [
   ["pom.xml", "<project><version>1</version></project>", ["1", "2"], "clear"],
   ["pom.xml", "<project><version>1</version></project>", ["</version>", ""], "inconclusive"],
   ["App.csproj", '<Project Sdk="Example.Sdk/1.0"></Project>', ["1.0", "2.0"], "medium"],
+  [
+    "mix.exs",
+    'defp deps, do: [{:a, "~> 1", source()}]\ndefp source do\n  [git: "x"]\nend\n',
+    ['"x"', '"y"'],
+    "inconclusive",
+  ],
   ["Package.swift", "// 1", ["1", "2"], "inconclusive"],
 ];
 

@@ -18,6 +18,11 @@ export function readMix(text: string): Manifest {
     const role = /\b(?:path|in_umbrella):/.test(version) ? "local" : undefined;
     return { name, version, section: "", line: lineOf(index), role };
   });
-  const computed = code.split("\n").filter((line) => /\{\s*:\w+\s*,\s*[A-Za-z][\w.]*[(,}]/.test(line));
+  // A tuple that a function or variable fills in, and the functions that tuples call.
+  const opaque = code.match(/\{\s*:\w+\s*,\s*[A-Za-z][\w.]*[(,}].*/g) ?? [];
+  const callers = [...opaque, ...dependencies.map(({ version }) => version)].join(" ");
+  const functions = [...code.matchAll(/^( *)defp? (\w+).*(?:\n(?:\1 .*)?)*/gm)];
+  const called = functions.filter(([, , name = ""]) => callers.includes(` ${name}(`)).map(([definition]) => definition);
+  const computed = [...opaque, ...called];
   return { name: /\bapp: :(\w+)/.exec(code)?.[1], dependencies, computed };
 }

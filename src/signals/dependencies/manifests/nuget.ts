@@ -31,14 +31,14 @@ export function readNuget(text: string): Manifest {
 }
 
 function entriesOf(element: Element): Dependency[] {
-  const { name: kind, attributes, line } = element;
-  const field = (name: string) => attributes.get(name.toLowerCase()) ?? childText(element, name);
+  const { name: kind, line } = element;
+  const field = (name: string) => childText(element, name);
   const version = field("VersionOverride") ?? field("Version") ?? "";
   const each = (list: string | undefined, rest: Omit<Dependency, "name" | "line">) =>
     (list?.match(/[^;\s]+/g) ?? []).map((name) => ({ name, line, ...rest }));
-  if (kind === "Project" || kind === "Sdk") {
+  if (kind === "Sdk") {
     // An SDK with a version is fetched as a package.
-    const sdks = kind === "Sdk" ? `${field("Name") ?? ""}/${version}` : (attributes.get("sdk") ?? "");
+    const sdks = version === "" ? element.text : `${field("Name") ?? ""}/${version}`;
     return [...sdks.matchAll(/([\w.]+)\/([^;]+)/g)].flatMap(([, name, pin = ""]) =>
       each(name, { version: pin, section: "Sdk" }),
     );

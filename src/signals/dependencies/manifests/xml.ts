@@ -1,59 +1,32 @@
-import { XMLParser } from "fast-xml-parser";
-import { at, entriesAt, isTable, listAt, stringAt } from "../../data";
+import type { Data } from "../../../weakening/configs/data/tree";
+import { parseXml } from "../../../weakening/configs/data/xml";
 import { createLineIndex } from "../lines";
 
+/** An element or an attribute: MSBuild takes most values in either form. */
 export interface Element {
   name: string;
   line: number;
   text: string;
-  attributes: Map<string, string>;
   children: Element[];
   parent?: Element;
 }
 
-const parser = new XMLParser({
-  preserveOrder: true,
-  captureMetaData: true,
-  ignoreAttributes: false,
-  attributeNamePrefix: "",
-  parseTagValue: false,
-  removeNSPrefix: true,
-  ignoreDeclaration: true,
-  ignorePiTags: true,
-});
-
-/** Every element, in document order. Throws on text that is not well formed. */
+/** All of them, in document order. Throws on text that is not well formed. */
 export function parseElements(text: string): Element[] {
   const lineOf = createLineIndex(text);
   const all: Element[] = [];
-  const visit = (node: unknown, parent?: Element) => {
-    const [name, content] = entriesAt(node).find(([key]) => key !== ":@" && key !== "#text") ?? [];
-    if (name === undefined) return;
-    const element: Element = {
-      name,
-      line: lineOf(offsetOf(node)),
-      text: listAt(content)
-        .map((child) => stringAt(child, "#text") ?? "")
-        .join(""),
-      attributes: new Map(entriesAt(node, ":@").map(([key, value]) => [key.toLowerCase(), String(value)])),
-      children: [],
-      parent,
-    };
+  const visit = (node: Data, parent?: Element) => {
+    const element: Element = { name: node.key, line: lineOf(node.entry.start), text: node.text, children: [], parent };
     all.push(element);
     parent?.children.push(element);
-    for (const child of listAt(content)) visit(child, element);
+    for (const child of node.children) visit(child, element);
   };
-  for (const node of listAt(parser.parse(text, true))) visit(node);
+  for (const root of parseXml({ path: "", text }).children) visit(root);
   return all;
 }
 
-function offsetOf(node: unknown): number {
-  const metadata: unknown = isTable(node) ? Reflect.get(node, XMLParser.getMetaDataSymbol().valueOf()) : undefined;
-  return Number(at(metadata, "startIndex") ?? 0);
-}
-
 export function childText(element: Element | undefined, name: string): string | undefined {
-  return element?.children.find((child) => child.name === name)?.text;
+  return element?.children.find((child) => child.name.toLowerCase() === name.toLowerCase())?.text;
 }
 
 /** Fills in references to properties, which may refer to further ones. Unknown ones stay as written. */
