@@ -33,7 +33,7 @@ export async function evaluateSignals(input: SignalInput, config: Config): Promi
     },
     { id: "validation-evidence", title: "Validation evidence", ...validationEvidence(input) },
   ];
-  return signals.sort((a, b) => rankOf(a) - rankOf(b));
+  return signals.sort(byUrgency);
 }
 
 /** Gives the way to run a rule that needs the changed files. */
@@ -46,3 +46,7 @@ async function withFiles({ files, metadata }: SignalInput): Promise<(rule: Rule)
 
 const ORDER = ["high", "medium", "low", "inconclusive", "clear"];
 const rankOf = (signal: Signal) => ORDER.indexOf(signal.priority ?? signal.state);
+
+export function byUrgency(a: Signal, b: Signal): number {
+  return rankOf(a) - rankOf(b);
+}

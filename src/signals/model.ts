@@ -99,6 +99,8 @@ export interface Evidence {
   /** The lines concerned, on each side. */
   before?: string;
   after?: string;
+  /** What a test runner printed, as preformatted text. */
+  output?: string;
 }
 
 export interface Signal {
