@@ -72,7 +72,11 @@ function summaryOf(survey: Survey): string {
   const kinds = KINDS.map((kind) => ({ kind, amount: namesByKind(survey, kind).length })).filter(
     ({ amount }) => amount > 0,
   );
-  if (kinds.length === 0) return `${listSome(survey.lockfiles.map(({ file }) => file.path))} changed.`;
+  if (kinds.length === 0) {
+    const [only, another] = survey.lockfiles;
+    const detail = only && !another ? `: ${lockfileRow(only).text.toLowerCase()}` : "";
+    return `${listSome(survey.lockfiles.map(({ file }) => file.path))} changed${detail}.`;
+  }
   const clauses = kinds.map(({ kind, amount }, index) =>
     index === 0 ? `${count(amount, "dependency was", "dependencies were")} ${kind}` : `${amount} ${kind}`,
   );

@@ -30,7 +30,7 @@ export function looksTemplated(body: string): boolean {
 
 function visibleLines(text: string): string[] {
   const lines = normalizeText(text)
-    .replace(/<!--[^]*?-->|^ {0,3}<!--[^]*/gm, "")
+    .replace(/<!--(?:(?!<!--)[^])*?-->|^ {0,3}<!--[^]*?(?:-->|(?![^]))/gm, "")
     .split("\n");
   return lines.map((line) => line.trim()).filter(Boolean);
 }

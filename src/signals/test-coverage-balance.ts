@@ -55,7 +55,10 @@ export function testCoverageBalance(read: ReadChange, thresholds: Thresholds): V
         production.length === 0
           ? "No production source was added or modified."
           : `Tests were added or changed in ${count(testChanges.length, "file")}${except}.`,
-      inconclusive: "No test change was seen, but part of the change was not read.",
+      inconclusive:
+        read.missing.length > 0 || production.length === 0
+          ? "No test change was seen, but part of the change was not read."
+          : `No test change was recognised, but ${count(hiding.length, "file")} that may hold one could not be compared.`,
     },
     { ...details, unread: hiding },
   );

@@ -286,6 +286,7 @@ const EDITS = [
     ['"x"', '"y"'],
     "inconclusive",
   ],
+  ["requirements.txt", "# tools\n", ["\n", "\rhttpx\n"], "high"],
   ["Package.swift", "// 1", ["1", "2"], "inconclusive"],
 ];
 
@@ -299,7 +300,7 @@ describe("manifests", () => {
   }
 
   for (const [path, text, [from, to], expected] of EDITS) {
-    it(`is ${expected} when ${from} becomes ${to} in ${path}`, async () => {
+    it(`is ${expected} when ${JSON.stringify(from)} becomes ${JSON.stringify(to)} in ${path}`, async () => {
       assert.equal(outcomeOf(await compare(path, text, text.replace(from, to))), expected);
     });
   }

@@ -28,10 +28,12 @@ export function endOfExpression(code: string, start: number, stop = ""): number 
 
 /** Where a statement ends. One whose line ends in a comma goes on. */
 export function endOfStatement(code: string, start: number): number {
-  let end = endOfExpression(code, start, "\n;");
-  while (code[end] === "\n" && /[,\\]$/.test(code.slice(start, end).trimEnd()))
-    end = endOfExpression(code, end + 1, "\n;");
-  return end;
+  for (let from = start; ;) {
+    const end = endOfExpression(code, from, "\n;");
+    const last = code.slice(from, end).trimEnd().at(-1) ?? (from > start ? "," : "");
+    if (code[end] !== "\n" || (last !== "," && last !== "\\")) return end;
+    from = end + 1;
+  }
 }
 
 export interface Literal {

@@ -24,7 +24,8 @@ function createParser<T>(): Parser<T> {
   return async (read, text) => {
     const cached = recent.find((entry) => entry.read === read && entry.text === text);
     if (cached) return cached.result;
-    const result = await Promise.resolve(text)
+    // pip, Gradle and the editor all take a lone CR for a line end.
+    const result = await Promise.resolve(text.replaceAll("\r", "\n"))
       .then(read)
       .catch(() => undefined);
     recent.unshift({ read, text, result });

@@ -9,7 +9,7 @@ export function readMix(text: string): Manifest {
   const code = withoutComments(text, "hash");
   const lineOf = createLineIndex(code);
   const attributes = new Map(
-    [...code.matchAll(/^\s*(@\w+) +"(.*)"/gm)].map(([, name = "", value = ""]) => [name, value]),
+    [...code.matchAll(/^ *(@\w+) +"(.*)"/gm)].map(([, name = "", value = ""]) => [name, value]),
   );
   const dependencies = [...code.matchAll(DEPENDENCY)].map(({ 0: head, 1: name = "", index }): Dependency => {
     const start = index + head.length;

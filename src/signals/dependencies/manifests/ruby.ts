@@ -8,16 +8,21 @@ const NAME = /^\(?\s*(?:["']([^"']+)["']|%q[<({[]([^>)}\]]+).)(?:\.freeze)?\s*,?
 
 /** A Gemfile or a gemspec. */
 export function readGems(text: string): Manifest {
-  const code = withoutComments(text, "hash");
+  const code = withoutComments(text.replaceAll("\u00a0", " "), "hash");
   const lineOf = createLineIndex(code);
   const blocks = blocksByLine(code);
   const constants = constantsIn(code);
   const dependencies: Dependency[] = [];
   const variables = new Set<string>();
   let inLoop = false;
+  let readUpTo = 0;
   for (const { 0: whole, 1: method, 2: kind = "runtime", index } of code.matchAll(CALL)) {
     const start = index + whole.length;
-    const call = oneLine(code.slice(start, endOfStatement(code, start))).replace(/ (?:do|if|unless)\b.*/, "");
+    if (start < readUpTo) continue;
+    const end = endOfStatement(code, start);
+    // The block of a source holds further calls.
+    if (method === undefined || method === "gem") readUpTo = end;
+    const call = oneLine(code.slice(start, end)).replace(/ (?:do|if|unless)\b.*/, "");
     if (/["']/.test(withoutLiterals(call))) throw new Error("An unclosed string");
     const [head = "", quoted, percent] = NAME.exec(call) ?? [];
     const name = quoted ?? percent;
@@ -72,8 +77,8 @@ function placed(options: string, blocks: string[], section: string): Pick<Depend
 function blocksByLine(code: string): string[][] {
   let open: string[] = [];
   return code.split("\n").map((text) => {
-    const line = text.trim();
-    const opener = /^(.*?)\s+do(?:\s*\|[^|]*\|)?$/.exec(line)?.[1];
+    const line = oneLine(text);
+    const opener = /^(.*?) do(?: ?\|[^|]*\|)?$/.exec(line)?.[1];
     if (/^end\b/.test(line)) open = open.slice(0, -1);
     else if (opener !== undefined || /(?:^|= )(?:if|unless|case|begin|def)\b(?!.*\bend$)/.test(line))
       open = [...open, opener ?? ""];

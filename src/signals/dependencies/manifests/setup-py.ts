@@ -3,7 +3,7 @@ import { createLineIndex } from "../lines";
 import type { Dependency, Manifest } from "../model";
 import { parseRequirement } from "./requirements";
 
-const LISTS = ["install_requires", "setup_requires", "tests_require", "dependency_links"];
+export const LISTS = ["install_requires", "setup_requires", "tests_require", "dependency_links"];
 const ARGUMENT = new RegExp(String.raw`\b(${LISTS.join("|")}|extras_require)(?:["']\]?\s*[:=]|\s*\+?=)(?!=)\s*`, "g");
 
 interface Span {
@@ -75,36 +75,4 @@ function requirementsIn(expression: string) {
         ({ 0: line, index }) => [start + index + 1, parseRequirement(line.replaceAll("\\", ""))] as const,
       ),
     );
-}
-
-export function readSetupCfg(text: string): Manifest {
-  const manifest: Manifest = { dependencies: [] };
-  let [section, key] = ["", ""];
-  withoutComments(text, "hash")
-    .split("\n")
-    .forEach((line, index) => {
-      if (/^\s*(?:;|$)/.test(line)) return;
-      const header = /^\[(.+)\]/.exec(line)?.[1];
-      const [, option, rest] = /^([^\s=:][^=:]*?)\s*[=:](.*)/.exec(line) ?? [];
-      if (header === undefined && option === undefined && /^\S/.test(line)) throw new Error("Not an option");
-      [section, key] = header === undefined ? [section, option?.replaceAll("-", "_") ?? key] : [header, ""];
-      const value = (rest ?? line).trim();
-      if (section === "metadata" && option === "name") manifest.name = value;
-      const isExtra = section === "options.extras_require" && key !== "";
-      if (!isExtra && !(section === "options" && LISTS.includes(key)) && key !== "requires_dist") return;
-      // Only on the option's own line does a semicolon separate requirements.
-      const entries =
-        option === undefined ? [value] : value.split(/;(?!\s*(?:python|sys|platform|os|implementation)_)/);
-      for (const entry of entries.filter((item) => item.trim() !== "")) {
-        const requirement = /^(?:file:|%\()/.test(entry)
-          ? { name: entry, version: "", role: "source" as const }
-          : parseRequirement(entry);
-        manifest.dependencies.push({
-          ...requirement,
-          section: isExtra ? `extras_require.${key}` : key,
-          line: index + 1,
-        });
-      }
-    });
-  return manifest;
 }
