@@ -38,7 +38,7 @@ export async function analyze(files: readonly ChangedFile[], change: Change, gra
   const pairs = [...all.flatMap(pairProfiles), ...commandProfiles(steps)];
   const around = new Surroundings(pairs, summarize(steps), change.files);
   const settings = pairs
-    .filter(({ before, after }) => before && before !== after && !around.retires(before.folder))
+    .filter(({ before, after }) => before !== after && !around.retires(before?.folder ?? ""))
     .flatMap((pair) => [compareGates, compareSelections, compareSwitches].flatMap((rule) => rule(pair, around)));
   return [...gaps, ...settings, ...compareSteps(steps, around)];
 }

@@ -7,7 +7,7 @@ const rcOf = (tool: string) => raw`\.${tool}rc(?:\.(?:[cm]?js|jsonc?|ya?ml))?`;
 
 /** How the path of each kind of file ends. The first match wins. */
 const NAMES = {
-  github: raw`\.github/workflows/[^/]+\.ya?ml|\.github/actions/.*action\.ya?ml`,
+  github: raw`^\.github/workflows/[^/]+\.ya?ml|\.github/actions/.*action\.ya?ml`,
   gitlab: raw`[^/]*\.gitlab-ci\.ya?ml|\.gitlab/ci/.+\.ya?ml`,
   travis: raw`\.travis\.ya?ml`,
   circleci: raw`\.circleci/[^/]+\.ya?ml`,
@@ -19,7 +19,7 @@ const NAMES = {
   just: raw`\.?[Jj]ustfile`,
   rake: "Rakefile",
   nox: raw`noxfile\.py`,
-  shell: raw`(?:(?:run|ci)[-_]?)?(?:tests?|lint|checks?|coverage|ci)\.sh|\.?ci/[^/]+\.sh`,
+  shell: raw`(?:(?:run|ci)[-_]?)?(?:tests?|lint|checks?|coverage|ci)\.sh|\.?ci/[^/]+\.sh|(?:scripts?|bin)/(?:test|lint|check|coverage|ci)`,
   jest: raw`${moduleOf("jest")}|jest[.-][\w-]+\.json`,
   vitest: raw`${moduleOf("vite(?:st)?")}|vitest\.(?:workspace|shared)\.${MODULE}`,
   mocha: rcOf("mocha"),
@@ -30,7 +30,8 @@ const NAMES = {
   karma: moduleOf("karma"),
   playwright: moduleOf("playwright"),
   cypress: raw`${moduleOf("cypress")}|cypress\.json`,
-  nyc: raw`${rcOf("(?:nyc|c8)")}|${moduleOf(raw`\.?(?:nyc|c8)`)}`,
+  nyc: `${rcOf("nyc")}|${moduleOf("nyc")}`,
+  c8: `${rcOf("c8")}|${moduleOf(raw`\.?c8`)}`,
   pyproject: raw`pyproject\.toml`,
   pythonIni: raw`setup\.cfg|tox\.(?:ini|toml)|\.?pytest\.(?:ini|toml)`,
   coveragePy: raw`\.coveragerc(?:\.toml)?`,
@@ -55,7 +56,7 @@ const NAMES = {
 export type FileKind = keyof typeof NAMES;
 
 const FORMATS = {
-  text: /(?:[Mm]akefile|[Jj]ustfile|\.(?:mk|sh|opts|rspec)|maven\.config)$/,
+  text: /(?:[Mm]akefile|[Jj]ustfile|\.(?:mk|sh|opts|rspec)|maven\.config|\/[a-z]+)$/,
   json: /\.jsonc?$/,
   yaml: /\.ya?ml$/,
   toml: /\.toml$/,

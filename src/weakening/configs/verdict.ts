@@ -13,6 +13,8 @@ export interface Verdict {
   before?: Place;
   /** Absent when the text is gone. */
   after?: Place;
+  /** Where on the base side the edit lies, should the lines of both places be unchanged. */
+  region?: Place;
   /** Both places hold one value, so putting back the old text undoes the change. */
   swappable?: boolean;
 }
@@ -65,7 +67,9 @@ function toFinding(verdict: Verdict, file: ChangedFile, hunks: Hunk[]): Finding 
     return { ...described, ...rangeOf(firstLineOf(before)), fileDeleted: true, removal: true };
   }
   const old = before?.source.path === (file.oldPath ?? file.path) ? before : undefined;
-  const touched = hunks.filter((hunk) => overlap(hunk.after, after) || overlap(hunk.before, old));
+  const direct = hunks.filter((hunk) => overlap(hunk.after, after) || overlap(hunk.before, old));
+  const region = old && old.source.path === verdict.region?.source.path ? verdict.region : undefined;
+  const touched = direct.length > 0 ? direct : hunks.filter((hunk) => overlap(hunk.before, region));
   const restore: TextEdit[] =
     verdict.swappable && old && after
       ? [{ range: rangeOf(after), text: textAt(old) }]

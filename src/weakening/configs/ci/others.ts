@@ -30,29 +30,34 @@ function allowedFailures(list: Data | undefined, variants: Variant[]): Limit[] {
 }
 
 export function travisJobs(root: Data): Job[] {
-  const matrix = get(root, "jobs") ?? get(root, "matrix");
+  const setting = (key: string) => get(root, "jobs", key) ?? get(root, "matrix", key);
   const environment = get(root, "env", "matrix") ?? get(root, "env", "jobs") ?? get(root, "env");
   const axes = root.children.filter(({ key }) => TRAVIS_AXES.test(key));
   if (environment?.kind === "list") axes.push({ ...environment, key: "env" });
-  const included = itemsOf(get(matrix, "include"));
-  const identify = (entry: Data) =>
-    new Map([...variantOf(entry)].filter(([key]) => TRAVIS_AXES.test(key) || /^(?:env|name|stage)$/.test(key)));
-  const job = (name: string, holder: Data, variants: Variant[]) => {
-    const limits = allowedFailures(get(matrix, "allow_failures"), variants);
-    const language = get(holder, "language") ?? get(root, "language");
-    const lines = ["before_script", "script"].flatMap((key) => itemsOf(get(holder, key) ?? get(root, key)));
-    const implied =
-      language && !get(holder, "script") && !get(root, "script")
-        ? [stepOf(language, limits, TRAVIS_DEFAULTS.get(language.text) ?? "")]
-        : [];
-    return jobOf(name, holder, [...lines.map((line) => stepOf(line, limits)), ...implied], variants);
-  };
-  const [own, plain] = [
-    included.filter((entry) => get(entry, "script")),
-    included.filter((entry) => !get(entry, "script")),
+  const job = (name: string, holder: Data, variants: Variant[]) =>
+    jobOf(name, holder, travisSteps(holder, root, allowedFailures(setting("allow_failures"), variants)), variants);
+  const included = itemsOf(setting("include"));
+  const plain = included.filter((entry) => !get(entry, "script")).map(travisVariant);
+  const own = included.filter((entry) => get(entry, "script"));
+  return [
+    job("script", root, [...(axes.length > 0 || plain.length === 0 ? combine(axes) : []), ...plain]),
+    ...own.map((entry) => job(nameOf(travisVariant(entry)), entry, [travisVariant(entry)])),
   ];
-  const main = [...(axes.length > 0 || plain.length === 0 ? combine(axes) : []), ...plain.map(identify)];
-  return [job("script", root, main), ...own.map((entry) => job(nameOf(identify(entry)), entry, [identify(entry)]))];
+}
+
+function travisVariant(entry: Data): Variant {
+  return new Map([...variantOf(entry)].filter(([key]) => TRAVIS_AXES.test(key) || /^(?:env|name|stage)$/.test(key)));
+}
+
+function travisSteps(job: Data, root: Data, limits: Limit[]): Step[] {
+  const setting = (key: string) => get(job, key) ?? get(root, key);
+  const [script, language] = [setting("script"), setting("language")];
+  const implied = language && !script ? [stepOf(language, limits, TRAVIS_DEFAULTS.get(language.text) ?? "")] : [];
+  return [
+    ...itemsOf(setting("before_script")).map((line) => stepOf(line, limits)),
+    ...itemsOf(script).map((line) => ({ ...stepOf(line, limits), title: get(job, "stage")?.text ?? "test" })),
+    ...implied.map((step) => ({ ...step, implied: true })),
+  ];
 }
 
 export function appveyorJobs(root: Data): Job[] {

@@ -20,8 +20,11 @@ export function parseYaml(source: Source): Data {
 
   let values = 0;
   const open = new Set<unknown>();
-  const placeOf = (node: unknown, otherwise: Place): Place =>
-    isNode(node) && node.range ? { source, start: node.range[0], end: node.range[1] } : otherwise;
+  const placeOf = (node: unknown, otherwise: Place): Place => {
+    if (!isNode(node) || !node.range) return otherwise;
+    const [start, end] = node.range;
+    return { source, start, end: start + source.text.slice(start, end).trimEnd().length };
+  };
 
   function convert(node: unknown, parent: Place): Data {
     if (++values > MOST_VALUES || open.has(node)) throw new Malformed("its YAML aliases expand without end");

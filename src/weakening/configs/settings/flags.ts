@@ -8,9 +8,9 @@ const NYC: Vocabulary = {
 };
 
 const CARGO: Vocabulary = {
-  filter: "--package -p",
+  filter: "--package -p --doc --test",
   exclude: "--skip --exclude",
-  variant: "--features -F --all-features --doc --test --no-default-features --manifest-path --target",
+  variant: "--features -F --all-features --no-default-features --manifest-path --target",
 };
 
 const PHPUNIT: Vocabulary = {

@@ -114,6 +114,7 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
   ava: [{ tool: "ava", keys: AVA }],
   tap: [{ tool: "tap", keys: TAP }],
   nyc: [{ tool: "nyc", keys: NYC }],
+  c8: [{ tool: "c8", keys: NYC }],
   jasmine: [{ tool: "jasmine", keys: { include: "spec_files" } }],
   karma: [
     {

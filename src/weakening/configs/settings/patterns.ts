@@ -3,28 +3,43 @@ import picomatch from "picomatch";
 const COMMON_WORDS =
   /^(?:rootdir|src|main|tests?|specs?|[cm]?[jt]sx?|[jt]|s|x|py|rb|java|class|php|go|cs|true|not|config|run|com|org)$/;
 
-const NOT_SOURCE = String.raw`node_modules|bower_components|vendor|third[-_]party|site-packages|venv|env|dist|build|out|target|coverage|te?mp|cache|generated|gen|worktrees?`;
-const SUPPORT = String.raw`fixtures?|mocks?|helpers?|support|snapshots?|testdata|stubs?|examples?|samples?|templates?|docs?|benchmarks?|bench|playground|stories|conftest|setup|scripts`;
-const folderNamed = (names: string) => new RegExp(String.raw`(?:^|[/.*{,(|_-])(?:${names})(?:$|[/.\\},)|_-])`, "i");
-const HIDDEN = /(?:^|\/)\\?\.[a-z{]|\.d\\?\.[cm]?ts|\.egg|[.*]config\./;
-const NO_TESTS = folderNamed(`${NOT_SOURCE}|${SUPPORT}|utils?|lib|es|esm|cjs|data|resources|assets|public`);
-const NO_PRODUCT = folderNamed(`${NOT_SOURCE}|${SUPPORT}|tests?|specs?|e2e|testing|types|migrations|pb|test-?utils?`);
+const NOT_SOURCE =
+  "node_modules|bower_components|vendor|third[-_]party|site-packages|venv|env|dist|build|out|target|coverage|te?mp|cache|gen|worktrees?";
+const NOT_CODE =
+  "examples?|samples?|templates?|docs?|benchmarks?|playground|sandbox|scripts|support|snapshots?|testdata";
+const SUPPORT = "fixtures?|mocks?|helpers?|stubs?|bench|stories|conftest|setup|generated";
+
+const folder = (names: string) => String.raw`(?:^|[/*{,(|])_*(?:${names})_*(?:$|[/*},)|$])`;
+const word = (names: string) => String.raw`(?<![a-z])(?:${names})(?![a-z])`;
+const HIDDEN = String.raw`(?:^|/)\\?\.[a-z{]|\.d\\?\.[cm]?ts|\.egg|[.*]config\.`;
+const anyOf = (...patterns: string[]) =>
+  new RegExp([HIDDEN, folder(`${NOT_SOURCE}|${NOT_CODE}`), word(SUPPORT), ...patterns].join("|"), "i");
+
+const NO_TESTS = anyOf(`^(?!.*src/).*${folder("utils?|lib|es|esm|cjs|data|resources|assets|public")}`);
+const NO_PRODUCT = anyOf(
+  word("tests?|specs?|e2e|testing|types|migrations|pb|pb2|testutils?"),
+  String.raw`\.(?:json|s?css|md|html|svg)$`,
+);
 const TEST_FILE = /(?:[^*][._-](?:test|spec)\\?\.\w+|test_\w+\.py|\wTests?\.\w+)\$?$|::/;
 
 /** Leaving it out loses no test: output, dependencies, fixtures and the like. */
 export function holdsNoTests(pattern: string): boolean {
-  if (/node_modules|\*\$\*|Abstract/.test(pattern)) return true;
-  return !TEST_FILE.test(pattern) && (HIDDEN.test(pattern) || NO_TESTS.test(pattern));
+  return /node_modules|\*\$\*|Abstract/.test(pattern) || (!namesTests(pattern) && NO_TESTS.test(pattern));
 }
 
 /** Leaving it out of coverage hides no production code. */
 export function holdsNoProduct(pattern: string): boolean {
-  return HIDDEN.test(pattern) || NO_PRODUCT.test(pattern) || /\.(?:json|s?css|md|html|svg)$|Tests?\b/.test(pattern);
+  return NO_PRODUCT.test(pattern) || /Tests?\b/.test(pattern);
+}
+
+/** One test file, or tests in one. */
+export function namesTests(pattern: string): boolean {
+  return TEST_FILE.test(pattern);
 }
 
 /** One test file or one folder below the folder of all tests. */
 export function isPartOfSuite(pattern: string): boolean {
-  return TEST_FILE.test(pattern) || /^(?:tests?|specs?)\/[\w-]+(?:\/|$)/.test(normalize(pattern));
+  return namesTests(pattern) || /^(?:tests?|specs?)\/[\w-]+(?:\/|$)/.test(normalize(pattern));
 }
 
 /** Globs, regular expressions and Go's `./...` in one spelling. */

@@ -3,7 +3,7 @@ import { isWithin } from "../place";
 import { type Outcome, quote, type Verdict } from "../verdict";
 import { nameOf, unevaluated } from "./describe";
 import { type Aspect, type Profile, type ProfilePair, type Setting, settingsOf } from "./model";
-import { holdsNoProduct, holdsNoTests, isPartOfSuite, mentions, stemOf, subsumes } from "./patterns";
+import { holdsNoProduct, holdsNoTests, isPartOfSuite, mentions, namesTests, stemOf, subsumes } from "./patterns";
 import { onlyOn, type Surroundings } from "./surroundings";
 
 type Sides = Required<ProfilePair>;
@@ -25,11 +25,13 @@ const TESTS: Choice = {
   effect: "Fewer tests run",
 };
 
+const FOUND_BY_NAME = /(?:^|\/)(?:(?:jest|vitest)\.config\.\w+|\.mocharc\.\w+|pytest\.ini|conftest\.py|\.rspec)$/;
 const BROWSER_TESTS = /(?:^|[/*])(?:e2e|playwright|cypress)\b/;
 
 /** Tests, and code under a coverage gate, that the head side leaves out. */
 export function compareSelections({ before, after }: ProfilePair, around: Surroundings): Outcome[] {
-  if (!before || !after) return [];
+  if (!after) return [];
+  if (!before) return droppedByNewFile(after, around);
   const isGated = around
     .all("after", "minimum")
     .some(({ profile }) => isWithin(after.folder, profile.folder) || profile.tool === "Codecov");
@@ -44,6 +46,14 @@ export function compareSelections({ before, after }: ProfilePair, around: Surrou
     ...newlyDropped({ before, after }, choice, around),
     ...choice.keep.flatMap((aspect) => noLongerKept({ before, after }, aspect, choice, around)),
   ]);
+}
+
+/** A new file that the runner finds by itself, in which single test files are left out. */
+function droppedByNewFile(profile: Profile, around: Surroundings): Outcome[] {
+  const settings = settingsOf(profile, "exclude").filter(
+    ({ value, place }) => namesTests(value) && FOUND_BY_NAME.test(place.source.path),
+  );
+  return newlyDropped({ before: { ...profile, settings: [] }, after: { ...profile, settings } }, TESTS, around);
 }
 
 function newlyDropped(pair: Sides, choice: Choice, around: Surroundings): Outcome[] {

@@ -57,8 +57,8 @@ function patternsOf(setting: Setting): Setting[] {
   const patterns = setting.value.split(setting.value.includes("{") ? /\n/ : alternatives).map((part) => part.trim());
   return patterns.filter(Boolean).flatMap((pattern) => {
     const aspect = pattern.startsWith("!") ? OPPOSITE[setting.aspect] : setting.aspect;
-    const place = narrow(setting.place, pattern);
-    return aspect ? [{ ...setting, aspect, value: pattern.replace(/^!/, ""), place }] : [];
+    const value = pattern.replace(/^!/, "");
+    return aspect ? [{ ...setting, aspect, value, place: narrow(setting.place, value) }] : [];
   });
 }
 

@@ -8,7 +8,7 @@ import type { StepComparison } from "./rules";
 
 /** Scripts that people and unseen CI run by convention. Any other counts only through what calls it. */
 const ENTRY_SCRIPT =
-  /^(?:tests?|ci|check|validate|verify|default|testenv|lint|type-?check|coverage|test[:_-](?:ci|all|unit|integration|e2e|cov(?:erage)?))$|(?:^|\/)(?:run[-_]?)?(?:tests?|ci)\.sh$/;
+  /^(?:tests?|ci|check|validate|verify|default|testenv|lint|type-?check|coverage|test[:_-](?:ci|all|unit|integration|e2e|cov(?:erage)?))$|(?:^|\/)(?:run[-_]?)?(?:tests?|ci)(?:\.sh)?$/;
 
 /** Follows both sides' jobs to what they run, and pairs that up. `headPathOf` follows renames. */
 export function matchSteps(

@@ -4,7 +4,7 @@ import { folderOf } from "../place";
 import { type Word, wordsOf } from "../settings/arguments";
 import { type Call, callsOf } from "./calls";
 import { type Job, PLAIN_SHELL, type Run, type Step } from "./model";
-import { purposesByName, recognize } from "./programs";
+import { isCheckerName, purposesByName, recognize } from "./programs";
 import { type Command, commandsOf, within } from "./shell";
 import { textsOf, unwrap } from "./wrappers";
 
@@ -16,6 +16,9 @@ const MOST_COMMANDS = 2000;
 const OWN_SCRIPT = /\.(?:sh|bash|ps1|bat|py|[cm]?[jt]s|rb|php)$|^[\w.][\w.-]*\/|^\$/;
 const OTHER_RUNNERS = /^(?:gulp|grunt|task|mage|invoke|poe|cake|hereby|xtask|cargo-make|moon|rush|vp|nr)$/;
 const MEASURING_WRAPPER = /^(?:nyc|c8|coverage|istanbul)/;
+
+const UTILITIES =
+  /^(?:echo|printf|true|false|:|exit|test|ls|cat|cp|mv|rm|rimraf|del|shx|mkdirp?|touch|chmod|find|grep|sed|awk|tee|sleep|export|which|git|curl|wget|tar|pip3?|uv|poetry|apt(?:-get)?|brew|gem|bundle|go|cargo|rustup|dotnet|mvnw?|gradlew?|docker(?:-compose)?|node|python3?)$/;
 
 const commandCache = new WeakMap<Step, Command[]>();
 
@@ -76,7 +79,7 @@ export class Expander {
     if (calls) return calls.flatMap((call) => this.call(call, context));
     if (program === "uses") return unread(context, texts[1] ?? "", texts[1] ?? "");
     if (OTHER_RUNNERS.test(program)) return unread(context, texts.slice(0, 2).join(" "), texts.slice(1, 3).join(" "));
-    if (!OWN_SCRIPT.test(program)) return [];
+    if (!OWN_SCRIPT.test(program)) return unknownProgram(context, program);
     const script = this.scripts.get("sh ")?.find(({ name }) => name === within(context.folder, program));
     if (script) return this.follow(script, context, []);
     const subcommand = /^[a-z][\w:-]*$/.test(texts[1] ?? "") ? texts.slice(0, 2).join(" ") : program;
@@ -93,7 +96,7 @@ export class Expander {
       wrapper.endsWith("retry") && link ? [{ effect: "retried" as const, reason: wrapper, place: link.place }] : [];
     const runs = this.command(command, { ...context, limits: [...context.limits, ...retried] });
     const tool = MEASURING_WRAPPER.exec(wrapper)?.[0];
-    return tool ? [runOf(context, { tool, purposes: ["coverage"], nature: "known", arguments: own }), ...runs] : runs;
+    return tool ? [...runs, runOf(context, { tool, purposes: ["coverage"], nature: "known", arguments: own })] : runs;
   }
 
   /** A command that is given to another as one word. */
@@ -138,8 +141,8 @@ function resolve({ runner, name }: Call, defined: Job[]): Job[] {
   const exact = named(name || "default");
   if (runner === "npm") return exact.length > 0 ? named(`pre${name}`, name, `post${name}`) : [];
   if (exact.length > 0) return exact;
-  if (runner === "tox") return named("testenv");
-  if (runner === "nox") return name === "" ? defined : named(name.replace(/[-(].*/, ""));
+  if (runner === "tox") return name.includes("$") ? defined : named("testenv");
+  if (runner === "nox") return name === "" || name.includes("$") ? defined : named(name.replace(/[-(].*/, ""));
   return name === "" ? defined.slice(0, 1) : [];
 }
 
@@ -153,8 +156,15 @@ function runOf(
 /** Something that cannot be read does what its name says, or else what its step's title says. */
 function unread(context: Context, tool: string, name: string, given: Word[] = []): Run[] {
   const byName = purposesByName(name);
-  if (!byName) return [];
+  if (!byName || context.step.implied) return [];
   const isOnlyCommand = commandCache.get(context.step)?.length === 1;
   const purposes = byName.length === 0 && isOnlyCommand ? purposesByName(context.step.title ?? "") : byName;
   return purposes ? [runOf(context, { tool, purposes, nature: "unread", arguments: given })] : [];
+}
+
+/** A tool that we do not know may be what a script called `test` or `lint` now uses. */
+function unknownProgram(context: Context, tool: string): Run[] {
+  const isChecker = !UTILITIES.test(tool) && !isCheckerName(tool);
+  const purposes = (isChecker && purposesByName(context.step.title ?? "")) || [];
+  return purposes.length > 0 ? [runOf(context, { tool, purposes, nature: "incidental", arguments: [] })] : [];
 }

@@ -20,7 +20,7 @@ export function readRecipes(runner: "make" | "just", source: Source): Recipes {
   for (const line of logicalLines(source)) {
     const text = textAt(line).replace(/\s*\\\n\s*/g, " ");
     if (indented.test(text)) {
-      for (const job of current) job.steps.push(recipeStep(text, line, variables));
+      for (const job of current) job.steps.push({ ...recipeStep(text, line, variables), title: job.name });
     } else if (ASSIGNMENT.test(text)) assign(variables, text, line);
     else {
       const [, heads, needs = "", inline] = RULE.exec(text) ?? [];

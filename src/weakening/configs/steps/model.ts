@@ -27,6 +27,8 @@ export interface Step {
   script: string;
   /** What its author called it. */
   title?: string;
+  /** Nobody wrote it: it is what the service tries when it is given no script. */
+  implied?: boolean;
   place: Place;
   folder: string;
   shell: Shell;

@@ -95,6 +95,7 @@ export function covers(run: Run, other: Run): boolean {
     if (run.tool !== other.tool)
       return run.purposes.includes(purpose) && (isPlain(other) || (isPlain(run) && other.nature !== "unread"));
   }
+  if (run.tool !== "cargo test" && other.arguments.some(({ text }) => text === "--doc")) return false;
   const family = ({ tool }: Run) => tool.replace(/^(?:nextest|tarpaulin|llvm-cov)$/, "cargo test");
   return (
     family(run) === family(other) &&

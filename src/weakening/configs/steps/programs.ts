@@ -65,7 +65,7 @@ const PROGRAMS: Program[] = [
   program("test", "ant", "ant", { needs: flag(String.raw`test\S*|junit|check`) }),
   ...each(
     "test",
-    "ava,tap,tape,jasmine,uvu,qunit,borp,wdio,wtr,web-test-runner,testcafe,ginkgo,rspec,cucumber,pest,behat,bats,ctest,tsd",
+    "ava,tap,tape,jasmine,uvu,qunit,borp,wdio,wtr,web-test-runner,testcafe,ginkgo,rspec,cucumber,pest,behat,bats,ctest",
   ),
   ...each(
     "test",
@@ -87,7 +87,10 @@ const PROGRAMS: Program[] = [
   ...each("lint", "flake8,pylint,pyflakes,pycodestyle,bandit,go vet,staticcheck,golint,revive,shellcheck"),
   ...each("lint", "rubocop,standardrb,brakeman,phpcs"),
   program("types", "tsc", "tsc|vue-tsc|tsgo", { deliberate: flag("--noEmit") }),
-  ...each("types", "mypy,pyright,basedpyright,ty check,pyrefly check,svelte-check,phpstan,psalm,srb tc,steep check"),
+  ...each(
+    "types",
+    "tsd,tstyche,mypy,pyright,basedpyright,ty check,pyrefly check,svelte-check,phpstan,psalm,srb tc,steep check",
+  ),
 
   program("coverage", "coverage", "coverage (?:report|xml|json|html)", { deliberate: flag("--fail-under") }),
   program("coverage", "nyc", "nyc (?=check-coverage|report)\\S+", { deliberate: /--(?:check|lines|branches)/ }),
@@ -122,6 +125,11 @@ export function recognize(words: readonly string[]): Recognized | undefined {
     };
   }
   return undefined;
+}
+
+/** Whether a program is in the table, whatever its arguments make it do. */
+export function isCheckerName(name: string): boolean {
+  return PROGRAMS.some(({ tool, command }) => command.test(name) || tool.startsWith(`${name} `));
 }
 
 const NAMED: [Purpose, RegExp][] = [

@@ -20,7 +20,7 @@ const MAIN_SCRIPT = /^(?:test|tests|ci|check|validate|verify|default)$/;
 
 const blocks = (run: Run) => blockingVariants(run).length > 0;
 const jobOf = ({ job }: Run) => `${job.runner === "ci" ? "job" : "script"} ${quote(job.name)}`;
-const weakened = (message: string, places: Pick<Verdict, "before" | "after">): Verdict => ({
+const weakened = (message: string, places: Pick<Verdict, "before" | "after" | "region">): Verdict => ({
   rule: "ci-weakened",
   priority: "high",
   message,
@@ -81,6 +81,7 @@ function newLimits({ before, after, sameJob }: Pairing["pairs"][number], steps: 
   const verdict = weakened(message, {
     before: before.trail.find(({ place }) => place.source.path === limit.place.source.path)?.place,
     after: limit.place,
+    region: before.job.place,
   });
   return [still.length > 0 && limit.effect === "off" ? { ...verdict, priority: "medium" } : verdict];
 }
@@ -105,7 +106,7 @@ function gone(run: Run, steps: StepComparison): Outcome[] {
     added.some(
       (other) =>
         other.purposes.some(related) &&
-        (other.nature !== "known" || other.purposes[0] === purpose || other.tool === "pre-commit"),
+        (other.nature === "unread" || other.purposes[0] === purpose || other.tool === "pre-commit"),
     )
   )
     return [];
@@ -118,6 +119,7 @@ function gone(run: Run, steps: StepComparison): Outcome[] {
   return [
     weakened(`${NOUNS[purpose]} step ${quote(link.text)}${through} in ${jobOf(run)} is gone: ran → no longer runs.`, {
       before: link.place,
+      region: link.job.place,
     }),
   ];
 }

@@ -3,7 +3,7 @@ import { folderOf, linesOf, type Place, textAt } from "../place";
 import { type Job, type Limit, PLAIN_SHELL, type Runner, type Step, STRICT_SHELL } from "./model";
 
 export function scriptJob(runner: Runner, name: string, place: Place, steps: Step[]): Job {
-  return { runner, name, variants: [""], steps, place };
+  return { runner, name, variants: [""], steps: steps.map((step) => ({ ...step, title: name })), place };
 }
 
 export function scriptStep(script: string, place: Place, limits: Limit[] = []): Step {
@@ -25,6 +25,7 @@ export function packageScripts(runner: "npm" | "composer", root: Data): Job[] {
 }
 
 export function shellScript(root: Data): Job[] {
+  if (/^#!(?!.*sh\b)/.test(root.text)) return [];
   const shell = /^#!.* -\w*e/.test(root.text) ? STRICT_SHELL : PLAIN_SHELL;
   const step = { ...scriptStep(root.text, root.place), folder: "", shell };
   return [scriptJob("sh", root.place.source.path, root.place, [step])];
