@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import { formatOption, runCommand } from "../context";
+
+export interface ProveFlags {
+  base?: string;
+  format: "text" | "json";
+}
+
+export function addProveCommand(program: Command): void {
+  program
+    .command("prove")
+    .description("run the base's tests on this change, and its new tests on the base, in temporary worktrees")
+    .option("--base <ref>", "the branch that the change merges into")
+    .addOption(formatOption())
+    .action((flags: ProveFlags, command: Command) =>
+      runCommand(command, async (context) => (await import("./prove-run")).runProve(context, flags)),
+    );
+}

@@ -1,0 +1,60 @@
+import { resolve } from "node:path";
+import { HOOK_FAILED, javaScriptFailure, TIMED_OUT } from "./failure";
+import type { Failure, Runner, TestFile, TestResult } from "./model";
+
+interface Entry {
+  title: string;
+  fullTitle: string;
+  file?: string | null;
+  err: { stack?: string; message?: string };
+}
+
+type Report = Record<"passes" | "pending" | "failures", Entry[]>;
+
+const isHook = ({ title }: Entry) => /^"(?:before|after) (?:each|all)" hook|^Uncaught error outside/.test(title);
+
+export const mocha: Runner = {
+  arguments: (files, report) => [
+    ...["--reporter", "json", "--reporter-option", `output=${report}`, "--no-bail"],
+    ...["--no-forbid-only", "--no-forbid-pending", ...files.map((file) => file.relative)],
+  ],
+
+  read({ report, printed }, file) {
+    // Before version 9.1, Mocha prints the report instead.
+    const json = report ?? /^\{\n {2}"stats": [^]*?^\}/m.exec(printed)?.[0];
+    if (json === undefined) return undefined;
+    const { passes, pending, failures } = JSON.parse(json) as Report;
+    // Mocha adds the files that its configuration names to those that it is given.
+    const isOwn = (entry: Entry) => !entry.file || resolve(entry.file) === file.absolute;
+    const results = (entries: Entry[], status: TestResult["status"]): TestResult[] =>
+      entries
+        .filter((entry) => isOwn(entry) && !isHook(entry))
+        .map((entry) => ({
+          names: namesOf(entry),
+          status,
+          ...(status === "failed" && { failure: failureOf(entry, file) }),
+        }));
+    const tests = [...results(passes, "passed"), ...results(pending, "skipped"), ...results(failures, "failed")];
+    // A root hook in another file can keep this file's tests from running.
+    const hook = failures.find((entry) => isHook(entry) && (isOwn(entry) || entry.fullTitle.trim() === entry.title));
+    return {
+      tests,
+      ...(hook && { failure: { kind: "other", why: HOOK_FAILED, output: outputOf(hook) } }),
+      exitExplained: failures.length > 0,
+    };
+  },
+};
+
+/** The report joins a test's suites with spaces, so they stay one name. */
+function namesOf({ title, fullTitle }: Entry): string[] {
+  const suites = fullTitle.slice(0, fullTitle.length - title.length).trim();
+  return suites === "" ? [title] : [suites, title];
+}
+
+const outputOf = ({ err }: Entry) => err.stack ?? err.message ?? "";
+
+function failureOf(entry: Entry, file: TestFile): Failure {
+  const output = outputOf(entry);
+  if (/^Error: Timeout of \d+ms exceeded/.test(output)) return { kind: "other", why: TIMED_OUT, output };
+  return javaScriptFailure(output, file);
+}

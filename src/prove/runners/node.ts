@@ -1,0 +1,86 @@
+import { resolve } from "node:path";
+import { HOOK_FAILED, javaScriptFailure, TIMED_OUT } from "./failure";
+import type { Failure, Runner, TestFile, TestResult } from "./model";
+
+/** One `ok` or `not ok` line of TAP, with the YAML block below it. */
+interface Point {
+  names: string[];
+  status: TestResult["status"];
+  details: string;
+}
+
+export const node: Runner = {
+  arguments: (files, report) => [
+    ...["--test-reporter=tap", `--test-reporter-destination=${report}`],
+    ...["--test-reporter=spec", "--test-reporter-destination=stdout", ...files.map((file) => file.relative)],
+  ],
+
+  read({ report }, file) {
+    if (report === undefined || !/^1\.\.\d+$/m.test(report)) return undefined;
+    const points = pointsIn(report);
+    // The file itself is reported as a test when it holds none, or when its process fails.
+    const isFile = ({ names: [name = "", ...inner] }: Point) =>
+      inner.length === 0 && [file.absolute, resolve(file.relative)].includes(resolve(name));
+    const tests = points.filter((point) => !isFile(point) && isListed(point, points)).map((it) => resultOf(it, file));
+    if (!points.some((point) => isFile(point) && point.status === "failed")) return { tests };
+    const output = [...report.matchAll(/^# (?!Subtest:|\w+ [\d.]+$)(.*)/gm)].map(([, line = ""]) => unescape(line));
+    const failure = { output: output.join("\n"), why: "its process failed outside any test" };
+    return { tests, failure: { ...failure, kind: tests.length === 0 ? "load" : "other" } };
+  },
+};
+
+const LINE =
+  /^( *)(?:# Subtest: (.*)|(not )?ok \d+ - .*?( # (?:SKIP|TODO|EXPECTED FAILURE)\b.*)?(?:\n\1 {2}---\n([^]*?)^\1 {2}\.\.\.)?)$/gm;
+
+function pointsIn(tap: string): Point[] {
+  const names: string[] = [];
+  const points: Point[] = [];
+  for (const [, indent = "", name, failed, skipped, details = ""] of tap.matchAll(LINE)) {
+    const depth = indent.length / 4;
+    if (name !== undefined) names.splice(depth, Infinity, unescape(name));
+    else {
+      points.push({
+        names: names.slice(0, depth + 1),
+        status: skipped ? "skipped" : failed ? "failed" : "passed",
+        details: details.replaceAll(new RegExp(`^ {${indent.length + 2}}`, "gm"), ""),
+      });
+    }
+  }
+  return points;
+}
+
+const unescape = (text: string) => text.replace(/\\([\\#])/g, "$1");
+
+function isListed(point: Point, all: readonly Point[]): boolean {
+  if (point.status === "skipped") return true;
+  if (point.status === "failed") return field(point, "failureType") !== "subtestsFailed";
+  // Subtests are reported just before the test that holds them.
+  const hasSubtests = (all[all.indexOf(point) - 1]?.names.length ?? 0) > point.names.length;
+  return !hasSubtests && field(point, "type") !== "suite";
+}
+
+/** Node writes values as JavaScript literals, which a YAML parser would refuse or misread. */
+function field({ details }: Point, key: string): string | undefined {
+  const [, block, quoted] = new RegExp(`^${key}: (?:\\|-?((?:\\n {2}.*)*)|['"\`](.*)['"\`]$)`, "m").exec(details) ?? [];
+  return block?.replaceAll("\n  ", "\n").trim() ?? quoted;
+}
+
+function resultOf(point: Point, file: TestFile): TestResult {
+  const { names, status } = point;
+  return status === "failed" ? { names, status, failure: failureOf(point, file) } : { names, status };
+}
+
+const NOT_THE_CODE: Record<string, string> = {
+  testTimeoutFailure: TIMED_OUT,
+  hookFailed: HOOK_FAILED,
+  cancelledByParent: "it was cancelled",
+  testAborted: "it was cancelled",
+};
+
+function failureOf(point: Point, file: TestFile): Failure {
+  const frames = field(point, "stack")?.replace(/^/gm, "    at ") ?? "";
+  const output = `${field(point, "name") ?? "Error"}: ${field(point, "error") ?? ""}\n${frames}`;
+  const why = NOT_THE_CODE[field(point, "failureType") ?? ""];
+  if (why !== undefined) return { kind: "other", why, output };
+  return field(point, "type") === "suite" ? { kind: "load", output } : javaScriptFailure(output, file);
+}

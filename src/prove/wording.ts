@@ -1,0 +1,59 @@
+import { count } from "../text/format";
+import type { CrossedTest, OldTest, Outcome, Proof } from "./model";
+
+export const VERDICT_LABELS: Record<Proof["verdict"], string> = {
+  "failure-hidden": "Failure hidden",
+  "not-exercised": "Not exercised",
+  inconclusive: "Inconclusive",
+  proven: "Proven",
+  unproven: "Unproven",
+};
+
+export const testName = ({ test }: Pick<CrossedTest, "test">) => test.join(" › ");
+
+export const withOutcome = <T extends CrossedTest>(tests: readonly T[], outcome: Outcome) =>
+  tests.filter((test) => test.outcome === outcome);
+
+const HEAD_VERSION = {
+  passed: "its edited version passes",
+  skipped: "is now skipped",
+  gone: "no longer runs under this name",
+};
+
+/** What the base's version of a test did on the head's code, to follow its name. */
+export function oldTestResult({ outcome, onHead }: OldTest): string {
+  if (outcome === "failed") return `passed on the base, fails on this code, and ${HEAD_VERSION[onHead]}`;
+  if (outcome === "cannot-load") return "does not compile or import on this code, which proves nothing";
+  return outcome === "passed" ? "still passes on this code" : "is inconclusive";
+}
+
+/** What a new or changed test did on the base's code, to follow its name. */
+export function newTestResult({ outcome, cause }: CrossedTest): string {
+  if (outcome === "failed") {
+    return `${cause === "assertion" ? "fails an assertion" : "throws"} on the base, so it exercises the change`;
+  }
+  if (outcome === "cannot-load") return "does not compile or import on the base, which proves nothing";
+  return outcome === "passed" ? "passes on the base too, so it does not exercise the change" : "is inconclusive";
+}
+
+export const failingOldTests = (amount: number) =>
+  `${count(amount, "test")} that passed on the base ${amount === 1 ? "fails" : "fail"} on this code`;
+
+export const exercisingTests = (amount: number) =>
+  `${count(amount, "new or changed test")} ${amount === 1 ? "fails" : "fail"} without the change`;
+
+export const NOT_EXERCISED = "Every new or changed test passes on the base too, so none exercises the change.";
+
+/** One entry for all the tests of a file that share a failure to load, which would otherwise repeat for each. */
+export function foldLoadFailures<T extends CrossedTest>(tests: readonly T[]): { name: string; test: T }[] {
+  const groups = new Map<unknown, { name: string; test: T; size: number }>();
+  for (const test of tests) {
+    const key = test.outcome === "cannot-load" ? `${test.path}\0${test.reason ?? ""}` : test;
+    const group = groups.get(key) ?? { name: `"${testName(test)}"`, test, size: 0 };
+    groups.set(key, { ...group, size: group.size + 1 });
+  }
+  return [...groups.values()].map(({ name, test, size }) => ({
+    name: size > 1 ? `${name} (and ${size - 1} more)` : name,
+    test,
+  }));
+}
