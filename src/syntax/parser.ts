@@ -1,4 +1,4 @@
-import { Language, type Node, Parser } from "@vscode/tree-sitter-wasm";
+import { Language, type Edit, type Node, Parser, type Point, type Tree } from "@vscode/tree-sitter-wasm";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 
@@ -6,7 +6,11 @@ export type Grammar =
   "javascript" | "typescript" | "tsx" | "python" | "go" | "java" | "rust" | "ruby" | "c-sharp" | "php" | "bash";
 
 /** Parses a text and hands its root to `read`. The tree is freed afterwards, so no node may escape. */
-export type Parse = <T>(text: string, read: (root: Node) => T) => T;
+export interface Parse {
+  <T>(text: string, read: (root: Node) => T): T;
+  /** The same for two versions of a file. The second parse reuses what the first found around the edit. */
+  both<T>(before: string, after: string, read: (before: Node, after: Node) => T): T;
+}
 
 /** Loads each grammar on first use. */
 export type Grammars = (grammar: Grammar) => Promise<Parse>;
@@ -29,13 +33,48 @@ async function loadParser(directory: string, grammar: Grammar): Promise<Parser> 
 }
 
 function parseWith(parser: Parser): Parse {
-  return (text, read) => {
-    const tree = parser.parse(text);
-    if (!tree) throw new Error("The parser gave no tree.");
-    try {
-      return read(tree.rootNode);
-    } finally {
-      tree.delete();
-    }
+  const parse = <T>(text: string, read: (root: Node) => T, reusable?: Tree): T =>
+    using(parser.parse(text, reusable), (tree) => read(tree.rootNode));
+  const both = <T>(before: string, after: string, read: (before: Node, after: Node) => T): T =>
+    parse(before, (first) =>
+      using(first.tree.copy(), (edited) => {
+        edited.edit(editBetween(before, after));
+        return parse(after, (second) => read(first, second), edited);
+      }),
+    );
+  return Object.assign(parse, { both });
+}
+
+function using<T>(tree: Tree | null, use: (tree: Tree) => T): T {
+  if (!tree) throw new Error("The parser gave no tree.");
+  try {
+    return use(tree);
+  } finally {
+    tree.delete();
+  }
+}
+
+function editBetween(before: string, after: string): Edit {
+  const shorter = Math.min(before.length, after.length);
+  let [start, tail] = [0, 0];
+  while (start < shorter && before.charCodeAt(start) === after.charCodeAt(start)) start++;
+  const fromEnd = (text: string) => text.charCodeAt(text.length - 1 - tail);
+  while (tail < shorter - start && fromEnd(before) === fromEnd(after)) tail++;
+  return {
+    startIndex: start,
+    oldEndIndex: before.length - tail,
+    newEndIndex: after.length - tail,
+    startPosition: pointAt(before, start),
+    oldEndPosition: pointAt(before, before.length - tail),
+    newEndPosition: pointAt(after, after.length - tail),
   };
+}
+
+function pointAt(text: string, offset: number): Point {
+  let [row, lineStart] = [0, 0];
+  for (let end = text.indexOf("\n"); end >= 0 && end < offset; end = text.indexOf("\n", end + 1)) {
+    row++;
+    lineStart = end + 1;
+  }
+  return { row, column: offset - lineStart };
 }

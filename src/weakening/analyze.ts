@@ -1,26 +1,103 @@
-import type { Change } from "../change/model";
+import { type Change, type ChangedFile, type Gap, gapIn, textOf } from "../change/model";
 import { isCode } from "../change/path-patterns";
 import type { Grammars } from "../syntax/parser";
 import { acknowledge } from "./acknowledgements";
 import { compareConfigs } from "./configs/compare";
 import type { Finding, WeakeningResult } from "./finding";
-import { findByLinePatterns } from "./line-patterns";
+import { languageOf } from "./languages/registry";
+import { findByLinePatterns, looksLikeTests } from "./line-patterns";
+import { compare } from "./match/compare";
+import { Production } from "./production";
+import { type FileResult, readFile } from "./read-file";
+import { applyRules } from "./rules/all";
+import { testChangesOf } from "./test-changes";
 
 const PRIORITIES = ["high", "medium", "low"];
 
+type Read = FileResult & { file: ChangedFile };
+
+/** Finds weakened tests. It remembers the files of its last run, so that a run after a small edit reads only one. */
 export class WeakeningAnalyzer {
+  private lastRun = new Map<string, Read>();
+
   constructor(private readonly grammars: Grammars) {}
 
   async analyze(change: Change): Promise<WeakeningResult> {
-    const files = change.files.filter((file) => [file.class, file.oldClass].includes("test") && isCode(file.path));
+    const candidates = change.files.filter(mayHoldTests);
+    const reads = await this.read(candidates.filter((file) => !gapIn(file)));
+    const doubtful = reads.filter((read) => read.problem !== undefined && mayHideTests(read));
+    const unmodelled = doubtful.map(({ file }) => file);
+
+    // A file that does not parse gives no findings of its own, but tests may still have moved into it.
+    const comparison = compare(reads.flatMap(({ model }) => model ?? []));
+    const untrusted = new Set(reads.flatMap(({ file, problem }) => (problem === undefined ? [] : [file.path])));
+    const onlyTests = new Set(comparison.files.filter((file) => file.onlyTests).map(({ sides }) => sides.after.path));
+    const found = applyRules({ ...comparison, change, production: new Production(change, onlyTests) });
     const configs = await compareConfigs(change, this.grammars);
+
+    const findings = [
+      ...found.filter(({ path }) => !untrusted.has(path)),
+      ...findByLinePatterns(unmodelled),
+      ...configs.findings,
+    ];
+    const unread: Gap[] = [
+      ...candidates.flatMap((file) => gapIn(file) ?? []),
+      ...doubtful.flatMap(({ file, problem }) => (problem ? { path: file.path, ...problem } : [])),
+    ];
     return {
-      findings: acknowledge([...findByLinePatterns(files), ...configs.findings], change).sort(byImportance),
-      unread: [...files.map(({ path }) => ({ path, reason: "compared by line patterns only" })), ...configs.unread],
-      testChanges: [],
-      compared: { testFiles: files.length, configFiles: configs.compared },
+      findings: acknowledge(findings, change).sort(byImportance),
+      unread: [...unread, ...configs.unread],
+      testChanges: testChangesOf(
+        comparison,
+        doubtful.flatMap(({ file, model }) => (model ? [] : [file])),
+      ),
+      compared: { testFiles: reads.length, configFiles: configs.compared },
     };
   }
+
+  private async read(files: ChangedFile[]): Promise<Read[]> {
+    const reads = new Map<string, Read>();
+    for (const file of files) {
+      const known = this.lastRun.get(file.path);
+      reads.set(
+        file.path,
+        known && isSame(known.file, file) ? known : { file, ...(await readFile(file, this.grammars)) },
+      );
+    }
+    this.lastRun = reads;
+    return [...reads.values()];
+  }
+}
+
+function mayHoldTests(file: ChangedFile): boolean {
+  const paths = [file.path, file.oldPath ?? file.path];
+  if (file.class === "test" || file.oldClass === "test") return paths.some((path) => isCode(path) || languageOf(path));
+  const language =
+    file.class === "source" || file.oldClass === "source" ? languageOf(file.oldPath ?? file.path) : undefined;
+  if (!language?.embedsTests) return false;
+  return (
+    gapIn(file) !== undefined || [file.before, file.after].some((side) => language.embedsTests?.(textOf(side) ?? ""))
+  );
+}
+
+// A fixture that is broken on purpose hides nothing.
+function mayHideTests({ file, model }: Read): boolean {
+  const isFixture = /(?:^|\/)(?:_*fixtures?_*|testdata|resources|__mocks__)\//.test(file.path);
+  if (!isFixture && (!model || languageOf(file.path)?.collects(file.path) === "by-name")) return true;
+  return [file.before, file.after].some((side) => looksLikeTests(textOf(side) ?? ""));
+}
+
+function isSame(a: ChangedFile, b: ChangedFile): boolean {
+  const facts = ({ oldPath, status, oldClass, before, after, ...file }: ChangedFile) => [
+    oldPath,
+    status,
+    oldClass,
+    file.class,
+    textOf(before),
+    textOf(after),
+  ];
+  const others = facts(b);
+  return facts(a).every((fact, position) => fact === others[position]);
 }
 
 function byImportance(a: Finding, b: Finding): number {

@@ -53,6 +53,8 @@ export interface Finding extends Range {
   /** Edits to the head side of `path` that bring the base version back. */
   restore?: TextEdit[];
   acknowledged?: Acknowledgement;
+  /** What running the base's version of the test on the head's code showed. */
+  proof?: { outcome: "absorbed" | "hides-nothing" | "inconclusive"; summary: string; output?: string };
 }
 
 /** A file in which running tests or assertions were added or changed. Adding a skip is no such change. */

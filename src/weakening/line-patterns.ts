@@ -31,6 +31,14 @@ export function looksLikeTests(text: string): boolean {
   return linesOf(text).some((line) => TEST.test(line.text) || ASSERTION.test(line.text));
 }
 
+/** Whether the head side has a line of a test or an assertion that the base side lacks. */
+export function addsTestLines(before: string, after: string): boolean {
+  const old = new Set(linesOf(before).map(({ text }) => text));
+  return linesOf(after).some(
+    ({ text }) => !old.has(text) && !SKIP.test(text) && (TEST.test(text) || ASSERTION.test(text)),
+  );
+}
+
 /**
  * What can be said of files without a syntax tree: new skip and focus markers, and a net loss of tests or assertions.
  * Lines are counted over all the files, so that a move between them is no loss.

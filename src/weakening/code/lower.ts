@@ -1,0 +1,164 @@
+import type { Node } from "@vscode/tree-sitter-wasm";
+import type { Span } from "../source";
+import { print } from "./print";
+import type { Code, Name, Shape } from "./tree";
+
+/** How a grammar's node types become the neutral tree. A type that is not listed keeps its children, uninterpreted. */
+export type Lowering = Record<string, Lower | undefined>;
+export type Lower = (node: Syntax) => Shape | Code;
+
+/** A parser's node, with the few ways of reading it that a lowering needs. */
+export class Syntax implements Span {
+  readonly type: string;
+  readonly start: number;
+  readonly end: number;
+
+  constructor(
+    private readonly node: Node,
+    private readonly file: { text: string; lowering: Lowering },
+  ) {
+    this.type = node.type;
+    this.start = node.startIndex;
+    this.end = node.endIndex;
+  }
+
+  get text(): string {
+    return this.file.text.slice(this.start, this.end);
+  }
+
+  /** Named children, without comments. */
+  get children(): Syntax[] {
+    return this.wrap(this.node.namedChildren).filter(({ type }) => !/comment$|^line_continuation$/.test(type));
+  }
+
+  /** All children: punctuation, keywords and comments too. */
+  get tokens(): Syntax[] {
+    return this.wrap(this.node.children);
+  }
+
+  field(name: string): Syntax | undefined {
+    const child = this.node.childForFieldName(name);
+    return child ? new Syntax(child, this.file) : undefined;
+  }
+
+  fields(name: string): Syntax[] {
+    return this.wrap(this.node.childrenForFieldName(name));
+  }
+
+  child(...types: string[]): Syntax | undefined {
+    return this.children.find(({ type }) => types.includes(type));
+  }
+
+  /** This node, lowered. */
+  code(): Code {
+    const shape = (this.file.lowering[this.type] ?? uninterpreted)(this);
+    return "start" in shape ? shape : Object.assign(shape, { start: this.start, end: this.end });
+  }
+
+  /** A field, lowered; an empty block if half-typed code lacks it. */
+  get(field: string): Code {
+    return this.field(field)?.code() ?? { kind: "block", statements: [], start: this.end, end: this.end };
+  }
+
+  /** The children, lowered, with blocks opened. */
+  codes(): Code[] {
+    return this.children.flatMap((child) => child.statements());
+  }
+
+  /** This node as a body: the statements of a block, or else the node alone. */
+  statements(): Code[] {
+    const code = this.code();
+    return code.kind === "block" ? code.statements : [code];
+  }
+
+  /** A field as a body. */
+  body(field: string): Code[] {
+    return this.field(field)?.statements() ?? [];
+  }
+
+  name(field = "name"): Name | undefined {
+    const node = this.field(field);
+    return node && { name: node.text, start: node.start, end: node.end };
+  }
+
+  private wrap(nodes: (Node | null)[]): Syntax[] {
+    return nodes.filter((node) => node !== null).map((node) => new Syntax(node, this.file));
+  }
+}
+
+export function lazy<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= compute());
+}
+
+function uninterpreted(node: Syntax): Shape {
+  const parts = node.codes();
+  return parts.length > 0 ? { kind: "other", type: node.type, parts } : { kind: "name", name: node.text };
+}
+
+export const name: Lower = (node) => ({ kind: "name", name: node.text });
+export const block: Lower = (node) => ({ kind: "block", statements: node.codes() });
+export const nothing: Lower = () => ({ kind: "block", statements: [] });
+export const list: Lower = (node) => ({ kind: "list", items: lazy(() => node.codes()) });
+export const nil: Lower = () => ({ kind: "literal", type: "null", value: "null" });
+export const boolean: Lower = (node) => ({ kind: "literal", type: "boolean", value: node.text.toLowerCase() });
+export const regex: Lower = (node) => ({ kind: "literal", type: "regex", value: node.text });
+
+/** For parentheses, casts, `await` and the like, which mean what their first child means. */
+export const firstChild: Lower = (node) => node.children[0]?.code() ?? nothing(node);
+
+export const number: Lower = (node) => {
+  const digits = node.text.replaceAll("_", "");
+  const value = /^0[xob]/i.test(digits) ? Number(digits) : parseFloat(digits);
+  return { kind: "literal", type: "number", value: Number.isNaN(value) ? digits : String(value) };
+};
+
+/** Drops the prefix, the quotes and their escapes, which formatters change. */
+export const string: Lower = (node) => {
+  const value = node.text.replace(/^[a-zA-Z@$]{0,3}#*("""|'''|["'`])([^]*)\1#*$/, "$2").replace(/\\(?=["'`])/g, "");
+  return { kind: "literal", type: "string", value };
+};
+
+export const exit =
+  (how: Extract<Shape, { kind: "exit" }>["how"]): Lower =>
+  (node) => ({ kind: "exit", how, value: node.codes()[0] });
+
+export const member =
+  (object: string, property: string): Lower =>
+  (node) => ({ kind: "member", object: node.get(object), name: node.field(property)?.text ?? "" });
+
+export const assign =
+  (target: string, value: string): Lower =>
+  (node) =>
+    node.field(value) ? { kind: "assign", target: node.get(target), value: node.get(value) } : nothing(node);
+
+export function index(object: Code, key: Code): Shape {
+  return { kind: "member", object, name: keyOf(key) ?? `[${print(key)}]` };
+}
+
+export function pair(key: Code, value: Code): Shape {
+  return { kind: "pair", key: keyOf(key) ?? print(key), value };
+}
+
+const keyOf = (key: Code) => (key.kind === "literal" && key.type === "string" ? key.value : undefined);
+
+const OPERATORS = new Map(Object.entries({ "===": "==", "!==": "!=", "<>": "!=", and: "&&", or: "||" }));
+
+export function operation(operator: string, left: Code, right: Code): Shape {
+  return { kind: "binary", operator: OPERATORS.get(operator) ?? operator, left, right };
+}
+
+/** For a node with the fields `left`, `operator` and `right`. */
+export const binary: Lower = (node) =>
+  operation(node.field("operator")?.text ?? "", node.get("left"), node.get("right"));
+
+/** For a node of a prefix operator and one operand. References, dereferences and the like are dropped. */
+export const unary: Lower = (node) => {
+  const operand = node.children.at(-1)?.code();
+  const operator = /^(?:[!-]|not\b|typeof\b)/.exec(node.text)?.[0];
+  if (!operand || !operator) return operand ?? nothing(node);
+  if (operator === "typeof") return { kind: "member", object: operand, name: "typeof" };
+  if (operator !== "-") return { kind: "not", operand };
+  if (operand.kind === "literal") return { kind: "literal", type: "number", value: `-${operand.value}` };
+  return operation("-", { kind: "literal", type: "number", value: "0", start: node.start, end: node.start }, operand);
+};

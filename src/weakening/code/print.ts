@@ -1,0 +1,51 @@
+import type { Code } from "./tree";
+
+const printed = new WeakMap<Code, string>();
+
+/** One spelling for a piece of code, whatever its layout, quotes and comments. For comparing, not for reading. */
+export function print(code: Code): string {
+  if (code.kind === "name") return code.name;
+  let text = printed.get(code);
+  if (text === undefined) printed.set(code, (text = spell(code)));
+  return text;
+}
+
+export const printAll = (codes: Code[], separator = ";") => codes.map(print).join(separator);
+
+function spell(code: Exclude<Code, { kind: "name" }>): string {
+  switch (code.kind) {
+    case "literal":
+      return code.type === "string" ? `"${code.value}"` : code.value;
+    case "member":
+      return `${print(code.object)}${code.name.startsWith("[") ? "" : "."}${code.name}`;
+    case "call":
+      return `${print(code.callee)}(${printAll(code.args, ",")})`;
+    case "pair":
+      return `${code.key}:${print(code.value)}`;
+    case "list":
+      return `[${printAll(code.items(), ",")}]`;
+    case "binary":
+      return `(${print(code.left)} ${code.operator} ${print(code.right)})`;
+    case "not":
+      return `!${print(code.operand)}`;
+    case "function":
+    case "class":
+      return `{${printAll(code.body())}}`;
+    case "assign":
+      return `${print(code.target)}=${print(code.value)}`;
+    case "if":
+      return `${print(code.condition)}?{${printAll(code.consequence)}}:{${printAll(code.alternative)}}`;
+    case "loop":
+      return `*${code.over ? print(code.over) : ""}{${printAll(code.body)}}`;
+    case "try": {
+      const handlers = code.handlers.map(({ types, body }) => `^${printAll(types)}{${printAll(body)}}`);
+      return `{${printAll(code.body)}}${handlers.join("")}{${printAll(code.cleanup)}}`;
+    }
+    case "exit":
+      return `${code.how} ${code.value ? print(code.value) : ""}`;
+    case "block":
+      return printAll(code.statements);
+    case "other":
+      return `<${printAll(code.parts, ",")}>`;
+  }
+}

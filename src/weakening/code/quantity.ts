@@ -1,0 +1,90 @@
+import { type Span, spanOf } from "../source";
+import { lastName, vocabulary } from "./chain";
+import { print } from "./print";
+import type { Scope } from "./scope";
+import type { Code } from "./tree";
+
+/** A number as far as it can be worked out. Two can be compared when their unknowns are the same. */
+export interface Quantity {
+  /** With 1 in the place of each unknown. */
+  value: number;
+  unknowns: string[];
+  /** The values of the constants that went into it. */
+  constants: (Span & { name: string })[];
+}
+
+const SECONDS = vocabulary({
+  "nanosecond nanoseconds nanos": 1e-9,
+  "microsecond microseconds micros": 1e-6,
+  "millisecond milliseconds millis": 1e-3,
+  "second seconds secs": 1,
+  "minute minutes": 60,
+  "hour hours": 3600,
+});
+
+const ARITHMETIC = vocabulary<(a: number, b: number) => number>({
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "/": (a, b) => a / b,
+  "**": (a, b) => a ** b,
+  "<<": (a, b) => a * 2 ** b,
+});
+
+const MOST_STEPS = 200;
+
+const unitOf = (name: string) => SECONDS.get(name.toLowerCase().replace(/^(?:from|of)_?/, ""));
+
+/** Where a condition chooses between values, `choose` picks the one that matters: the loosest. */
+export function quantityOf(code: Code, scope: Scope, choose: (...values: number[]) => number = Math.max): Quantity {
+  const unknowns = new Set<string>();
+  const constants: Quantity["constants"] = [];
+  const open = new Set<Code>();
+  let steps = 0;
+
+  const unknown = (name: string, factor = 1) => {
+    unknowns.add(name);
+    return factor;
+  };
+  const follow = (reference: Code, value: Code) => {
+    constants.push({ name: print(reference), ...spanOf(value) });
+    open.add(value);
+    const result = evaluate(value);
+    open.delete(value);
+    return result;
+  };
+  const evaluate = (part: Code): number => {
+    if (steps++ > MOST_STEPS) return unknown("…");
+    if (part.kind === "literal" && part.type === "number") return Number(part.value);
+    if (part.kind === "pair") return evaluate(part.value) * (unitOf(part.key) ?? unknown(part.key));
+    if (part.kind === "if") return choose(...[...part.consequence, ...part.alternative].map(evaluate));
+    const operate = part.kind === "binary" && ARITHMETIC.get(part.operator);
+    if (operate) return operate(evaluate(part.left), evaluate(part.right));
+    const values = scope.valuesOf(part).filter((value) => !open.has(value) && isNumeric(value));
+    if (values.length > 0) return choose(...values.map((value) => follow(part, value)));
+    const unit = unitOf(lastName(part));
+    const amount = amountIn(part);
+    if (amount) return evaluate(amount) * (unit ?? unknown(lastName(part)));
+    return (part.kind === "member" ? unit : undefined) ?? unknown(print(part));
+  };
+  return { value: evaluate(code), unknowns: [...unknowns].sort(), constants };
+}
+
+// The 5 of `Duration.ofSeconds(5)`, `timedelta(seconds=5)`, `within(5)` and `5.seconds`.
+function amountIn(code: Code): Code | undefined {
+  if (code.kind === "member") return code.object.kind === "literal" ? code.object : undefined;
+  const wraps = (name: string) => unitOf(name) ?? /^(?:timedelta|Duration|Decimal|BigDecimal|float\d*)$/.test(name);
+  return code.kind === "call" && code.args.length === 1 && wraps(lastName(code)) ? code.args[0] : undefined;
+}
+
+function isNumeric(code: Code): boolean {
+  if (code.kind === "literal") return code.type === "number";
+  return ["binary", "if", "name"].includes(code.kind) || amountIn(code) !== undefined || !!unitOf(lastName(code));
+}
+
+/** By how much `after` exceeds `before`; 0 if they are equal or cannot be compared. */
+export function growth(before: Quantity, after: Quantity): number {
+  if (before.unknowns.join() !== after.unknowns.join()) return 0;
+  const difference = after.value - before.value;
+  return Math.abs(difference) > Math.abs(before.value) * 1e-9 ? difference : 0;
+}

@@ -1,0 +1,195 @@
+import { chainOf, lastName, type Link, nameSet, vocabulary } from "../../code/chain";
+import { print } from "../../code/print";
+import type { Scope } from "../../code/scope";
+import { at, booleanOf, type Code, listOf, negation, type Of, option, stringOf } from "../../code/tree";
+import type { Declaration } from "../../model/language";
+import { mark, markIf, narrowed, retries } from "../../model/marks";
+import type { Mark } from "../../model/model";
+
+const KINDS = vocabulary<Declaration["kind"]>({
+  "it test specify scenario": "test",
+  "describe context suite": "suite",
+  "before after beforeEach afterEach beforeAll afterAll setup teardown suiteSetup suiteTeardown": "hook",
+});
+const MODIFIERS = vocabulary<Mark["kind"]>({
+  "skip todo fixme": "skip",
+  only: "focus",
+  "failing fails fail": "expect-failure",
+});
+const NEUTRAL = nameSet("concurrent sequential serial parallel shuffle always cb default each for skipIf runIf extend");
+/** What a test's callback, or the runner itself, is called when it declares or skips. */
+const CONTEXTS = nameSet("t tap ctx context this test testInfo");
+
+/** The part of a declaration before its arguments, such as `it.skip.each(rows)`. */
+interface Head {
+  kind: Declaration["kind"];
+  marks: Mark[];
+  tables: Code[];
+}
+
+export function declaration(code: Of<"call" | "function" | "class">, scope: Scope): Declaration | undefined {
+  if (code.kind !== "call") return undefined;
+  const head = headOf(code.callee, scope) ?? wrapperHead(code);
+  const [title, ...rest] = code.args;
+  if (!head || !title) return undefined;
+  const callback = callbackIn(code.args);
+  // `test.skip(condition, "reason")` and `t.skip("reason")` act on the test or suite around them.
+  const isTitled = stringOf(title) !== undefined && (rest.length > 0 || /^(?:it|test|x\w+)\b/.test(print(code.callee)));
+  if (!callback && !isTitled && !(head.marks.length === 0 && rest.length > 0)) return undefined;
+  if (title === callback && stringOf(rest[0]) !== undefined && head.kind !== "hook") return undefined;
+
+  const options = code.args.filter((arg) => arg !== title || head.kind === "hook").map((arg) => scope.resolve(arg));
+  const [macro, ...macroArgs] = rest.filter((arg) => arg.kind !== "list" || rest.length > 2);
+  const pending =
+    !callback && !macro && head.kind === "test" ? [{ ...mark("skip", code), reason: "it has no body" }] : [];
+  return {
+    kind: head.kind,
+    name: head.kind === "hook" ? lastName(code) : (stringOf(title) ?? (title === callback ? "" : print(title))),
+    title: title === callback ? code.callee : title,
+    body: callback?.body ?? (() => (macro ? [at(macro, { kind: "call", callee: macro, args: macroArgs })] : [])),
+    parameters: callback?.parameters,
+    marks: [...head.marks, ...(macro && !callback ? [] : optionMarks(options, scope)), ...pending],
+    tables: head.tables,
+  };
+}
+
+// The body may be wrapped, as in `it("…", fakeAsync(() => …))`.
+function callbackIn(args: Code[]): Of<"function"> | undefined {
+  const direct = args.findLast((arg) => arg.kind === "function");
+  return (
+    direct ??
+    args
+      .slice(1)
+      .flatMap((arg) => (arg.kind === "call" ? (callbackIn(arg.args) ?? []) : []))
+      .at(-1)
+  );
+}
+
+function headOf(callee: Code, scope: Scope, steps = 0): Head | undefined {
+  const [root, ...links] = chainOf(callee);
+  if (!root || steps > 5) return undefined;
+  let head = rootHead(root, links, scope, steps);
+  for (const [position, link] of links.entries()) {
+    if (!head) return undefined;
+    const isAccounted = position === 0 && !KINDS.has(root.name) && KINDS.has(link.name);
+    if (!isAccounted) head = modified(head, link, links[position - 1] ?? root);
+  }
+  return head;
+}
+
+function rootHead(root: Link, [next]: Link[], scope: Scope, steps: number): Head | undefined {
+  const { code, name } = root;
+  if (root.args) return undefined;
+  if (code.kind === "if") return eitherHead(code, scope, steps);
+  const values = scope.valuesOf(code);
+  const aliased = values
+    .map((value) => (value.kind === "function" ? undefined : headOf(value, scope, steps + 1)))
+    .findLast(Boolean);
+  if (aliased) {
+    const when = values.length > 1 ? `${name} is set to skip` : undefined;
+    return {
+      ...aliased,
+      marks: aliased.marks.map((each) =>
+        narrowed(
+          { ...each, start: code.start, end: code.end, undo: aliased.kind === "suite" ? "describe" : undefined },
+          when,
+        ),
+      ),
+    };
+  }
+  const kind = KINDS.get(name) ?? (/^(?:t|tap|Deno|QUnit|lab)$/.test(name) ? KINDS.get(next?.name ?? "") : undefined);
+  if (kind) return { kind, marks: [], tables: [] };
+  const prefixed = /^[xf]/.test(name) ? KINDS.get(name.slice(1)) : undefined;
+  if (prefixed)
+    return { kind: prefixed, marks: [mark(name.startsWith("x") ? "skip" : "focus", code, name.slice(1))], tables: [] };
+  return /^(?:t|tap)$/.test(name) && MODIFIERS.has(next?.name ?? "")
+    ? { kind: "test", marks: [], tables: [] }
+    : undefined;
+}
+
+// `(onCi ? it.skip : it)(…)`
+function eitherHead(code: Of<"if">, scope: Scope, steps: number): Head | undefined {
+  const [first, second] = [code.consequence[0], code.alternative[0]].map(
+    (each) => each && headOf(each, scope, steps + 1),
+  );
+  const head = first ?? second;
+  const under = (side: Head | undefined, condition: Code) =>
+    (side?.marks ?? [mark("skip", code)]).map((each) =>
+      narrowed({ ...each, start: code.start, end: code.end, undo: undefined }, print(condition)),
+    );
+  return head && { ...head, marks: [...under(first, code.condition), ...under(second, negation(code.condition))] };
+}
+
+function modified(head: Head, { name, args, code }: Link, previous: Link): Head | undefined {
+  const kind = KINDS.get(name);
+  if (kind) return { ...head, kind };
+  const modifier = MODIFIERS.get(name);
+  if (!modifier && !NEUTRAL.has(name)) return undefined;
+  const span = { start: previous.code.end, end: code.end };
+  const suffix = {
+    span: previous.code.kind === "name" ? code : span,
+    undo:
+      previous.code.kind !== "name" ? "" : /^(?:t|tap)$/.test(previous.name) ? `${previous.name}.test` : previous.name,
+  };
+  const [first] = args ?? [];
+  if (modifier) return { ...head, marks: [...head.marks, mark(modifier, suffix.span, suffix.undo)] };
+  if (!first) return head;
+  if (name === "each" || name === "for")
+    return { ...head, tables: [...head.tables, args && args.length > 1 ? listOf(code, args) : first] };
+  if (name !== "skipIf" && name !== "runIf") return head;
+  return {
+    ...head,
+    marks: [...head.marks, ...markIf("skip", suffix.span, name === "skipIf" ? first : negation(first), suffix.undo)],
+  };
+}
+
+// A project's own `itIfLinux("…", () => …)` or `testWithServer(…)`, defined out of sight.
+function wrapperHead(code: Of<"call">): Head | undefined {
+  const name = code.callee.kind === "name" ? code.callee.name : "";
+  const match = /^(it|test|describe)(?:[A-Z_]\w*)$|^[a-z]\w*(It|Test|Describe)$/.exec(name);
+  if (!match || stringOf(code.args[0]) === undefined || code.args.at(-1)?.kind !== "function") return undefined;
+  const isConditional = /[sS]kip|If|Unless|Only|Except|[mM]aybe|[cC]onditional|Not[A-Z]|On[A-Z]|[fF]laky/.test(name);
+  const marks = isConditional ? [{ ...mark("skip", code.callee), when: `${name} decides so` }] : [];
+  return { kind: /describe/i.test(match[1] ?? match[2] ?? "") ? "suite" : "test", marks, tables: [] };
+}
+
+function optionMarks(options: Code[], scope: Scope): Mark[] {
+  const lists = options.filter(({ kind }) => kind === "list");
+  const flags = [
+    ["skip", "skip"],
+    ["ignore", "skip"],
+    ["todo", "skip"],
+    ["only", "focus"],
+    ["fails", "expect-failure"],
+    ["expectFailure", "expect-failure"],
+  ] as const;
+  const retry = option(lists, "retry", "retries");
+  return [
+    ...flags.flatMap(([key, kind]) => {
+      const flag = option(lists, key);
+      return flag
+        ? markIf(kind, flag, flag.value, kind === "focus" && booleanOf(flag.value) ? `${key}: false` : undefined)
+        : [];
+    }),
+    ...(retry ? retries(retry, option([retry.value], "runMode", "count")?.value ?? retry.value, scope) : []),
+  ];
+}
+
+/** Calls in a body that skip, retry or expect failure. */
+export function marks(code: Code, scope: Scope): Mark[] {
+  if (code.kind !== "call") return [];
+  const [name, path] = [lastName(code), print(code.callee)];
+  const [first, second] = code.args;
+  if (path === "this.retries" || path === "jest.retryTimes")
+    return retries(code, first, scope).map((each) => ({ ...each, undo: "" }));
+  if (path === "test.describe.configure") return optionMarks(code.args, scope);
+  if (path === "pending" || (path === "skip" && scope.isVariable("skip")))
+    return markIf("skip", code, path === "skip" && !stringOf(first) ? first : undefined, "");
+  const kind = MODIFIERS.get(name);
+  const owner = path.slice(0, -name.length - 1);
+  if (!kind || kind === "focus" || !CONTEXTS.has(owner)) return [];
+  if (kind === "expect-failure" && !owner.startsWith("test")) return [];
+  // `this.skip(3)` belongs to some iterator.
+  if (first?.kind === "literal" && first.type === "number") return [];
+  return markIf(kind, code, stringOf(first) !== undefined && !second ? undefined : first, "");
+}

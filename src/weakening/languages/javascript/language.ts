@@ -1,0 +1,21 @@
+import type { Language } from "../../model/language";
+import { assertion, fails, wildcard } from "./assertions";
+import { declaration, marks } from "./declarations";
+import { lowering } from "./lowering";
+
+const TEST_NAME =
+  /(?:[._-](?:tests?|spec|cy|e2e|test-d)|(?:^|\/)test(?:[-_][^/.]+)?|Spec)\.\w+$|(?:^|\/)__tests__\/(?:.*\/)?[^/.]+\.\w+$/;
+const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|e2e)\/(?:.*\/)?[^/._][^/.]*\.\w+$/;
+const SET_ASIDE = /(?:^|\/)(?:_*(?:fixtures?|helpers?|disabled|skip(?:ped)?|archived?)_*)\//;
+
+export const javascript: Language = {
+  grammar: (path) => (path.endsWith(".tsx") ? "tsx" : /\.[cm]?ts$/.test(path) ? "typescript" : "javascript"),
+  lowering,
+  collects: (path) =>
+    TEST_NAME.test(path) ? "by-name" : TEST_FOLDER.test(path) && !SET_ASIDE.test(path) ? "by-folder" : undefined,
+  declaration,
+  marks,
+  assertion,
+  fails,
+  wildcard,
+};

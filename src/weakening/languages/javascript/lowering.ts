@@ -1,0 +1,171 @@
+import { lastName, receiverOf } from "../../code/chain";
+import * as lower from "../../code/lower";
+import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
+import { at, type Code, type Shape } from "../../code/tree";
+import { spanOf } from "../../source";
+
+const parametersOf = (node: Syntax) => {
+  const all = node.field("parameters")?.children ?? [node.field("parameter")].filter((each) => each !== undefined);
+  return all.flatMap(
+    ({ text }) =>
+      (text.startsWith("{") || text.startsWith("[") ? text : text.replace(/[:=][^]*/, "")).match(/[\w$]+/g) ?? [],
+  );
+};
+
+const callable =
+  (isNamed: boolean): Lower =>
+  (node) => ({
+    kind: "function",
+    name: isNamed ? node.name() : undefined,
+    parameters: parametersOf(node),
+    markers: [],
+    body: lazy(() => node.body("body")),
+  });
+
+const call =
+  (field: string): Lower =>
+  (node) => {
+    const given = node.field("arguments");
+    const args = given?.type === "template_string" ? [taggedTable(given)] : (given?.codes() ?? []);
+    const code = at(node, { kind: "call", callee: node.get(field), args });
+    return caught(code) ?? code;
+  };
+
+// `promise.catch(handler)` is a `try` in another spelling.
+function caught(code: Code & { kind: "call" }): Shape | undefined {
+  const [promise, [handler]] = [receiverOf(code), code.args];
+  if (
+    lastName(code) !== "catch" ||
+    promise?.kind !== "call" ||
+    lastName(promise) !== "then" ||
+    handler?.kind !== "function"
+  )
+    return undefined;
+  const handlers = [
+    { start: promise.end, end: code.end, types: [], variable: handler.parameters[0], body: handler.body() },
+  ];
+  return { kind: "try", body: [promise], handlers, cleanup: [] };
+}
+
+// Each line of test.each`…` after its heading is a row.
+function taggedTable(node: Syntax): Code {
+  const rows = Array.from(node.text.slice(1, -1).matchAll(/\S.*\S|\S/g), ({ 0: line, index }) => {
+    const start = node.start + 1 + index;
+    return at(
+      { start, end: start + line.length },
+      { kind: "literal", type: "string", value: line.replace(/\s+/g, " ") },
+    );
+  });
+  return at(node, { kind: "list", items: () => rows.slice(1) });
+}
+
+const branch: Lower = (node) => ({
+  kind: "if",
+  condition: node.get("condition"),
+  consequence: node.body("consequence"),
+  alternative: node.body("alternative"),
+});
+
+const loop: Lower = (node) => ({
+  kind: "loop",
+  variables: node.field("left")?.code(),
+  over: (node.field("right") ?? node.field("condition"))?.code(),
+  body: node.body("body"),
+});
+
+const attempt: Lower = (node) => {
+  const handler = node.field("handler");
+  return {
+    kind: "try",
+    body: node.body("body"),
+    handlers: handler
+      ? [{ ...spanOf(handler), types: [], variable: handler.field("parameter")?.text, body: handler.body("body") }]
+      : [],
+    cleanup: node.field("finalizer")?.body("body") ?? [],
+  };
+};
+
+const classDeclaration: Lower = (node) => ({
+  kind: "class",
+  name: node.name() ?? { ...spanOf(node), name: "" },
+  bases: [],
+  markers: [],
+  body: lazy(() => node.field("body")?.codes() ?? []),
+});
+
+// `import { test as check }` makes an alias like any other.
+const renamedImports: Lower = (node) => {
+  const specifiers = / as /.test(node.text)
+    ? (node.child("import_clause")?.child("named_imports")?.children ?? [])
+    : [];
+  return {
+    kind: "block",
+    statements: specifiers.filter((each) => each.field("alias")).flatMap((each) => each.statements()),
+  };
+};
+
+export const lowering: Lowering = {
+  program: lower.block,
+  statement_block: lower.block,
+  else_clause: lower.block,
+  lexical_declaration: lower.block,
+  variable_declaration: lower.block,
+  export_statement: lower.block,
+  expression_statement: lower.firstChild,
+  parenthesized_expression: lower.firstChild,
+  await_expression: lower.firstChild,
+  as_expression: lower.firstChild,
+  satisfies_expression: lower.firstChild,
+  non_null_expression: lower.firstChild,
+  empty_statement: lower.nothing,
+  type_alias_declaration: lower.nothing,
+  interface_declaration: lower.nothing,
+  import_statement: renamedImports,
+  import_specifier: lower.assign("alias", "name"),
+
+  identifier: lower.name,
+  property_identifier: lower.name,
+  this: lower.name,
+  undefined: lower.name,
+  number: lower.number,
+  string: lower.string,
+  template_string: lower.string,
+  regex: lower.regex,
+  true: lower.boolean,
+  false: lower.boolean,
+  null: lower.nil,
+  array: lower.list,
+  object: lower.list,
+  pair: (node) => lower.pair(node.get("key"), node.get("value")),
+  shorthand_property_identifier: (node) => ({ kind: "pair", key: node.text, value: at(node, lower.name(node)) }),
+  jsx_text: (node) => ({ kind: "name", name: node.text.replace(/\s+/g, " ").trim() }),
+
+  member_expression: lower.member("object", "property"),
+  subscript_expression: (node) => lower.index(node.get("object"), node.get("index")),
+  call_expression: call("function"),
+  new_expression: call("constructor"),
+  binary_expression: lower.binary,
+  unary_expression: lower.unary,
+  variable_declarator: lower.assign("name", "value"),
+  assignment_expression: lower.assign("left", "right"),
+
+  arrow_function: callable(false),
+  function_expression: callable(false),
+  generator_function: callable(false),
+  function_declaration: callable(true),
+  generator_function_declaration: callable(true),
+  method_definition: callable(true),
+  class_declaration: classDeclaration,
+
+  if_statement: branch,
+  ternary_expression: branch,
+  for_statement: loop,
+  for_in_statement: loop,
+  while_statement: loop,
+  do_statement: loop,
+  try_statement: attempt,
+  return_statement: lower.exit("return"),
+  throw_statement: lower.exit("throw"),
+  continue_statement: lower.exit("continue"),
+  break_statement: lower.exit("break"),
+};

@@ -1,0 +1,153 @@
+import { argumentsOf, lastName, nameSet } from "../../code/chain";
+import { print } from "../../code/print";
+import type { Scope } from "../../code/scope";
+import { at, booleanOf, type Code, listOf, negation, type Of, option, positional, stringOf } from "../../code/tree";
+import { argument } from "../../model/claims";
+import type { Declaration } from "../../model/language";
+import { mark, markIf, retries } from "../../model/marks";
+import type { Mark } from "../../model/model";
+import { spanOf } from "../../source";
+
+const HOOKS = /^(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|module|method|function))?$/i;
+const SKIP_CALLS = nameSet("pytest.skip pytest.xfail skip xfail self.skipTest cls.skipTest");
+/** A decorator defined out of sight, whose name says that it leaves tests out. */
+const SOUNDS_CONDITIONAL =
+  /^(?:skip|requires?_?[A-Z_]|needs_|only_?(?:on|if|for|py)|not_?(?:on|windows|py)|run_?(?:only|if)|disable)|_?[oO]nly$/;
+
+export function declaration(code: Of<"call" | "function" | "class">, scope: Scope): Declaration | undefined {
+  if (code.kind === "call" || !code.name) return undefined;
+  const { name } = code.name;
+  const common = {
+    name,
+    title: code.name,
+    body: code.body,
+    marks: code.markers.flatMap((marker) => markerMarks(marker, scope)),
+    tables: code.markers.flatMap((marker) => tablesOf(scope.resolve(marker))),
+    uses: code.markers,
+    replaceable: true,
+  };
+  if (code.kind === "class") return { ...common, kind: "suite", marks: [...common.marks, ...uncollected(code)] };
+  const fixture = code.markers.find((marker) => lastName(marker) === "fixture");
+  if (HOOKS.test(name) || (fixture && option(argumentsOf(fixture), "autouse"))) return { ...common, kind: "hook" };
+  if (fixture || !/^(?:test|runTest$)/.test(name)) return undefined;
+  const fixtures = code.parameters.map((parameter) => at(common.title, { kind: "name", name: parameter }));
+  const isDefined = (each: Code) => scope.resolve(each).kind === "function";
+  return {
+    ...common,
+    kind: "test",
+    parameters: code.parameters,
+    uses: [...code.markers, ...fixtures.filter(isDefined)],
+  };
+}
+
+// Runners collect `Test…` classes and subclasses of TestCase; any other class runs only as somebody's base.
+function uncollected({ name, bases }: Of<"class">): Mark[] {
+  const isCollected = name.name.startsWith("Test") || bases.some((base) => print(base) !== "object");
+  return isCollected || /Mixin|Base|Common|Tests$/.test(name.name)
+    ? []
+    : [{ ...mark("skip", name), when: "no test class inherits from it" }];
+}
+
+function tablesOf(marker: Code): Code[] {
+  const args = argumentsOf(marker);
+  const name = lastName(marker);
+  if (name === "data") return [listOf(marker, args)];
+  const table =
+    name === "parametrize"
+      ? argument(args, 1, "argvalues")
+      : /^(?:expand|parameterized)$/.test(name)
+        ? args[0]
+        : undefined;
+  return table ? [table] : [];
+}
+
+/** The marks of a decorator, or of a value given to `pytestmark` or `marks=`. */
+function markerMarks(marker: Code, scope: Scope): Mark[] {
+  const code = scope.resolve(marker);
+  const marks = code.kind === "list" ? code.items().flatMap((item) => markerMarks(item, scope)) : ownMarks(code, scope);
+  return marks.map((each) => (each.row ? each : { ...each, ...spanOf(marker), undo: "" }));
+}
+
+function ownMarks(code: Code, scope: Scope): Mark[] {
+  const callee = code.kind === "call" ? scope.resolve(code.callee) : code;
+  const name = lastName(callee);
+  const args = argumentsOf(code);
+  const given = argument(args, 0, "condition");
+  // pytest evaluates a condition that is a string.
+  const condition =
+    given && stringOf(given) !== undefined ? at(given, { kind: "name", name: stringOf(given) ?? "" }) : given;
+  switch (name) {
+    case "skip":
+    case "SkipTest":
+    case "nottest":
+      return [mark("skip", code)];
+    case "skipif":
+    case "skipIf":
+      return markIf("skip", code, condition);
+    case "skipUnless":
+      return markIf("skip", code, condition && negation(condition));
+    case "xfail":
+      return markIf(booleanOf(option(args, "run")?.value) === false ? "skip" : "expect-failure", code, condition);
+    case "expectedFailure":
+      return [mark("expect-failure", code)];
+    case "only":
+      return print(callee).includes("mark.") ? [mark("focus", code)] : [];
+    case "flaky":
+    case "retry":
+      return retries(code, argument(args, 0, "reruns", "retries", "max_runs", "tries"), scope);
+    case "parametrize":
+      return rowMarks(scope.resolve(argument(args, 1, "argvalues") ?? code), scope);
+    default:
+      return callee.kind !== "function" && SOUNDS_CONDITIONAL.test(name)
+        ? [{ ...mark("skip", code), when: `${name} decides so` }]
+        : [];
+  }
+}
+
+function rowMarks(table: Code, scope: Scope): Mark[] {
+  return (table.kind === "list" ? table.items() : []).flatMap((row) => {
+    const given =
+      lastName(row) === "param"
+        ? option(
+            argumentsOf(row).filter(({ kind }) => kind === "pair"),
+            "marks",
+          )
+        : undefined;
+    if (!given) return [];
+    const values = positional(argumentsOf(row)).map(print).join(", ");
+    const when = (each: Mark) => [`the row is ${values}`, each.when].filter(Boolean).join(" && ");
+    return markerMarks(given.value, scope).map((each) => ({
+      ...each,
+      ...spanOf(given),
+      undo: undefined,
+      row: values,
+      when: when(each),
+    }));
+  });
+}
+
+/** Statements that skip: calls, `raise SkipTest`, `pytestmark = …` and `__test__ = False`. */
+export function marks(code: Code, scope: Scope): Mark[] {
+  if (code.kind === "exit")
+    return code.value && /^Skip(?:Test|ped)$/.test(lastName(code.value)) ? [mark("skip", code, "")] : [];
+  if (code.kind === "assign") {
+    const target = print(code.target);
+    if (target === "__test__") return markIf("skip", code, negation(code.value), "");
+    return target === "pytestmark"
+      ? markerMarks(code.value, scope).map((each) => ({ ...each, ...spanOf(code), undo: undefined }))
+      : [];
+  }
+  if (code.kind !== "call") return [];
+  const name = lastName(code);
+  if (SKIP_CALLS.has(print(code.callee)) && scope.resolve(code.callee).kind !== "function")
+    return [mark("skip", code, "")];
+  if (name === "importorskip")
+    return [{ ...mark("skip", code), when: `${code.args[0] ? print(code.args[0]) : "a module"} is missing` }];
+  // `request.applymarker(mark)`, and a decorator applied by hand as in `skipif(…)(test)`.
+  const applied = /^(?:add_marker|applymarker)$/.test(name)
+    ? code.args[0]
+    : code.callee.kind === "call"
+      ? code.callee
+      : undefined;
+  return applied ? markerMarks(applied, scope).map((each) => ({ ...each, ...spanOf(code), undo: undefined })) : [];
+}

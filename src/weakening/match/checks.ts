@@ -1,0 +1,63 @@
+import { memoized } from "../collections";
+import { canFail, type Check, STRENGTHS, type Unit } from "../model/model";
+import { similarity, soundsLikeAssertion, wordsOf } from "../model/words";
+import type { Helpers } from "./helpers";
+import { Pairing } from "./pairing";
+
+export const wordsOfCheck = memoized((check: Check) => wordsOf(`${check.subject} ${check.expected ?? ""}`));
+
+/** 0 is the strongest. An unknown form counts as strong, so that nothing is guessed against it. */
+export const weaknessOf = ({ strength }: Check) => (strength ? STRENGTHS.indexOf(strength) : 0);
+
+const form = (check: Check) =>
+  [check.aspect, check.strength, check.negated === true, check.bound?.side, check.custom].join();
+export const statementOf = (check: Check) => `${check.subject}\n${form(check)}\n${check.expected ?? ""}`;
+const state = (check: Check) =>
+  [check.guards.length, check.swallowed?.how, check.tolerance?.value, check.bound?.value].join();
+
+/** A unit's checks, with the helpers opened that its counterpart does not call. */
+export function checksOf(unit: Unit, other: Unit | undefined, helpers: Helpers, side: "before" | "after"): Check[] {
+  const shared = new Set(other?.calls.map(({ name }) => name));
+  // Dropping a call to a set-up helper is no news, even if that helper asserts along the way.
+  const counts = (name: string) => side === "after" || unit.checks.length === 0 || soundsLikeAssertion(name);
+  const opened = unit.calls
+    .filter(({ name }) => !shared.has(name) && counts(name))
+    .flatMap((call) => helpers.checksOf(call));
+  const names = new Set(opened.map(({ via }) => via));
+  return [...unit.checks.filter(({ custom }) => !custom || !names.has(custom)), ...opened];
+}
+
+/** Pairs the checks of two versions of a test, as far as they are about the same thing. */
+export function pairChecks(before: Check[], after: Check[]): Pairing<Check> {
+  const strongestFirst = (checks: Check[]) => checks.toSorted((a, b) => weaknessOf(a) - weaknessOf(b));
+  const pairing = new Pairing(strongestFirst(before), strongestFirst(after))
+    .byKey((check) => statementOf(check) + state(check))
+    .byKey(statementOf);
+  for (const check of pairing.before) if (!canFail(check)) pairing.before.delete(check);
+  return pairing
+    .byKey((check) => `${check.origin}\n${form(check)}\n${check.value ?? ""}`)
+    .byKey((check) => `${check.subject}\n${check.expected ?? ""}`, {
+      afterKey: (check) => `${check.expected ?? ""}\n${check.subject}`,
+    })
+    .byKey((check) => `${check.subject}\n${form(check)}`)
+    .byScore(wordsOfCheck, (a, b) => (form(a) === form(b) && a.expected === b.expected ? likeness(a, b) - 0.5 : 0))
+    .byKey((check) => `${check.subject}\n${check.aspect ?? ""}`)
+    .byKey((check) => `${check.origin}\n${check.aspect ?? ""}`)
+    .byScore(wordsOfCheck, (a, b) =>
+      a.aspect === b.aspect ? likeness(a, b) - (form(a) === form(b) || isAboutError(a) ? 0.5 : 1) : 0,
+    );
+}
+
+export const isAboutError = ({ aspect }: Check) => aspect === "error" || aspect === "message";
+
+function likeness(a: Check, b: Check): number {
+  return isAboutError(a)
+    ? similarity(wordsOf(a.subject), wordsOf(b.subject))
+    : similarity(wordsOfCheck(a), wordsOfCheck(b));
+}
+
+/** Whether one check is about a part of the other's subject, or about the same subject. */
+export function isWithin(part: Check, whole: Check): boolean {
+  const begins = (long: string, short: string) => long.startsWith(short) && !/[\w$]/.test(long[short.length] ?? "");
+  return begins(part.subject, whole.subject) || begins(part.origin, whole.origin);
+}

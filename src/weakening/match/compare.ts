@@ -1,0 +1,60 @@
+import type { FileModel } from "../model/file";
+import { type Check, isEnforced, type Mark, type Unit } from "../model/model";
+import { checksOf, pairChecks } from "./checks";
+import { Helpers } from "./helpers";
+import { Successors } from "./successors";
+import { accountFor } from "./survival";
+import { pairUnits } from "./units";
+
+/** Two versions of one test, suite or helper. */
+export interface UnitPair {
+  before: Unit;
+  after: Unit;
+  /** Including those that come from helpers in other files. */
+  marks: { before: Mark[]; after: Mark[] };
+  /** Each check with its new version. */
+  checks: [before: Check, after: Check][];
+  /** Checks that could fail, and that nothing in the change replaces. */
+  lost: Check[];
+  /** Checks that are no new version of an old one. */
+  gained: Check[];
+}
+
+/** The tests of a change, matched. This is all that the rules see. */
+export interface Comparison {
+  files: FileModel[];
+  pairs: UnitPair[];
+  added: Unit[];
+  /** Units with no counterpart, whether or not their checks live on elsewhere. */
+  unpaired: Unit[];
+  successors: Successors;
+}
+
+export function compare(files: FileModel[]): Comparison {
+  const [before, after] = [files.flatMap((file) => file.before), files.flatMap((file) => file.after)];
+  const helpers = { before: new Helpers(before), after: new Helpers(after) };
+  const units = pairUnits(before, after);
+  const pairs = units.pairs.map(([old, current]): UnitPair => {
+    const checks = pairChecks(
+      checksOf(old, current, helpers.before, "before"),
+      checksOf(current, old, helpers.after, "after"),
+    );
+    return {
+      before: old,
+      after: current,
+      marks: { before: helpers.before.linked(old), after: helpers.after.linked(current) },
+      checks: checks.pairs,
+      lost: isEnforced(old) && isEnforced(current) ? [...checks.before] : [],
+      gained: [...checks.after],
+    };
+  });
+  const added = [...units.after];
+  const successors = new Successors(pairs, added, helpers.after);
+  return {
+    files,
+    pairs: pairs.map((pair) => accountFor(pair, successors)),
+    added,
+    unpaired: [...units.before],
+    successors,
+  };
+}

@@ -1,0 +1,124 @@
+import { memoized } from "../collections";
+import { canFail, type Check, isEnforced, rowsOf, type Unit } from "../model/model";
+import { shareIn, similarity, wordsOf } from "../model/words";
+import { checksOf, weaknessOf, wordsOfCheck } from "./checks";
+import type { UnitPair } from "./compare";
+import type { Helpers } from "./helpers";
+import { WordIndex } from "./pairing";
+import { contentOf } from "./units";
+
+/** A test or hook of the head side that has something new. */
+interface Host {
+  unit: Unit;
+  /** Its earlier version, if it has one. */
+  before?: Unit;
+  gained: Check[];
+}
+
+const NONE: ReadonlySet<string> = new Set();
+
+/** Looks for what a test used to check among what the change adds elsewhere: splits, merges and new tables. */
+export class Successors {
+  private index: WordIndex<Host> | undefined;
+
+  constructor(
+    private readonly pairs: UnitPair[],
+    private readonly added: Unit[],
+    private readonly helpers: Helpers,
+  ) {}
+
+  /** Whether another test now makes a check that `owner` lost. */
+  hasCheck(check: Check, owner: Unit): boolean {
+    return this.near(owner, wordsOfCheck(check)).some(
+      (host) => host.before !== owner && isRelated(owner, host.unit) && makes(host, check),
+    );
+  }
+
+  /** Whether a row that `owner` lost now stands in another test. */
+  hasRow(text: string, owner: Unit): boolean {
+    const words = wordsOf(text);
+    return this.near(owner, words).some((host) => {
+      const isNew = !host.before || shareIn(words, contentOf(host.before)) < 1;
+      return host.before !== owner && isNew && shareIn(words, contentOf(host.unit)) >= 0.8;
+    });
+  }
+
+  /** Whether a test with no counterpart was merged into another, or split among several. */
+  hasTest(test: Unit): boolean {
+    const hosts = this.near(test, NONE);
+    const words = contentOf(test);
+    const checks = test.checks.filter((check) => canFail(check) && !check.incidental);
+    const takesOver = (host: Host) => {
+      const own = new Set([...words].filter((word) => !host.before || !contentOf(host.before).has(word)));
+      const grew = own.size > 0 || rowsOf(host.unit).length > 0 || checks.some((check) => makes(host, check));
+      const fits = !host.before || shareIn(own, this.wordsAround(host.unit)) >= 0.6;
+      return (
+        grew &&
+        fits &&
+        host.unit.kind === "test" &&
+        shareIn(words, this.wordsAround(host.unit)) >= 0.75 &&
+        this.hasRoom(host)
+      );
+    };
+    if (hosts.some(takesOver)) return true;
+    const found = checks.filter((check) => this.hasCheck(check, test));
+    return found.length > 0 && found.length >= checks.length * 0.6;
+  }
+
+  // A test that only stands in for its own earlier version cannot stand in for a second one too.
+  private hasRoom({ unit, before, gained }: Host): boolean {
+    const computed = unit.tables.filter(({ rows }) => !rows).length > (before?.tables.length ?? 0);
+    return !before || computed || gained.length > 0 || rowsOf(unit).length > rowsOf(before).length;
+  }
+
+  private readonly wordsAround = memoized((unit: Unit) => {
+    const bodies = unit.calls.map((call) => this.helpers.calledBy(call)?.body ?? "");
+    return new Set([...contentOf(unit), ...wordsOf([...new Set(bodies), ...unit.names].join(" "))]);
+  });
+
+  private readonly nearUnit = memoized((unit: Unit) => this.hosts().near(contentOf(unit)));
+
+  private near(owner: Unit, words: ReadonlySet<string>): Host[] {
+    return [...new Set([...this.nearUnit(owner), ...this.hosts().near(words)])];
+  }
+
+  private hosts(): WordIndex<Host> {
+    if (this.index) return this.index;
+    const hosts: Host[] = [
+      ...this.pairs
+        .filter(({ before, after }) => before.body !== after.body || after.tables.length > 0)
+        .map(({ before, after, gained }) => ({ unit: after, before, gained })),
+      // A new helper counts through the tests that call it.
+      ...this.added
+        .filter(({ kind, isHook }) => kind !== "helper" || isHook)
+        .map((unit) => ({ unit, gained: checksOf(unit, undefined, this.helpers, "after") })),
+    ];
+    return (this.index = new WordIndex(
+      hosts.filter(({ unit }) => isEnforced(unit)),
+      ({ unit }) => this.wordsAround(unit),
+    ));
+  }
+}
+
+function isRelated(owner: Unit, host: Unit): boolean {
+  const [old, current] = [contentOf(owner), contentOf(host)];
+  return (
+    host.kind === "helper" || owner.kind !== "test" || similarity(old, current) >= 0.3 || shareIn(current, old) >= 0.5
+  );
+}
+
+const gainedWords = memoized(({ gained }: Host) => new WordIndex(gained.filter(canFail), wordsOfCheck));
+
+function makes(host: Host, check: Check): boolean {
+  const words = wordsOfCheck(check);
+  const isAsGood = (other: Check) => other.aspect === check.aspect && weaknessOf(other) <= weaknessOf(check);
+  const isSame = (other: Check) => other.value === check.value && similarity(words, wordsOfCheck(other)) >= 0.6;
+  if (
+    gainedWords(host)
+      .near(words)
+      .some((other) => isAsGood(other) && isSame(other))
+  )
+    return true;
+  const hasNewRows = rowsOf(host.unit).length > (host.before ? rowsOf(host.before).length : 0);
+  return hasNewRows && shareIn(words, contentOf(host.unit)) >= 0.75;
+}

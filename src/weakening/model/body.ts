@@ -1,0 +1,307 @@
+import { chainOf, lastName, nameSet, receiverOf } from "../code/chain";
+import { print } from "../code/print";
+import { referenceIn, Scope } from "../code/scope";
+import { at, blockFunction, type Code, negation, type Of, partsOf } from "../code/tree";
+import { type Source, type Span, spanOf } from "../source";
+import { factsOf } from "./checks";
+import { applied, type Claim, throwing, unknown } from "./claims";
+import { claimsOfFailure } from "./conditions";
+import { type Departure, departureIn, discardsErrors, holdsChecks, isLog, isThrow, swallows } from "./flow";
+import type { Declaration, Language } from "./language";
+import { mark, narrowed, truthOf } from "./marks";
+import type { Check, Guard, Table, Unit } from "./model";
+import { tableOf } from "./tables";
+import { allWords, mentions, soundsLikeAssertion } from "./words";
+
+/** Where in a body a piece of code stands. */
+export interface Place {
+  scope: Scope;
+  /** Every condition around it, as text. */
+  conditions: string[];
+  /** Those conditions and early exits that leave nothing checked in its stead. */
+  guards: Guard[];
+  /** The loops around it. */
+  tables: Table[];
+  swallowed?: Check["swallowed"];
+  inCallback?: boolean;
+}
+
+/** A declaration found in a body. Its own body is read later, and only if it changed. */
+export interface Nested {
+  code: Code;
+  declaration: Omit<Declaration, "kind"> & { kind: Declaration["kind"] | "helper" };
+  /** The language knows it for test code; otherwise it is just a function or class. */
+  isDeclared: boolean;
+  place: Place;
+}
+
+export interface FileReading {
+  source: Source;
+  language: Language;
+  helper(definition: Code): Unit | undefined;
+}
+
+const ITERATORS = nameSet("forEach ForEach for_each each each_pair each_with_index map");
+const MAY_HOLD_FUNCTIONS = /=>|->|\) *\{|\b(?:func|function|lambda|do)\b/;
+
+/** Walks one body and fills its unit with what it checks, skips, calls and loops over. */
+export class BodyReader {
+  readonly nested: Nested[] = [];
+  private openLoops = 0;
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly file: FileReading,
+  ) {}
+
+  block(statements: Code[], outer: Place): void {
+    let place = outer;
+    for (const code of statements) {
+      if (code.kind === "function" && code.name) place.scope.define(code.name.name, code);
+    }
+    for (const code of statements) {
+      const [checks, marks] = [this.unit.checks.length, this.unit.marks.length];
+      this.visit(code, place, true);
+      const departure = code === statements.at(-1) ? undefined : departureIn(code);
+      const isAccountedFor = this.unit.marks.length > marks || this.checkedSince(checks);
+      if (departure) place = this.after(departure, code, place, isAccountedFor);
+    }
+  }
+
+  assert(claims: Claim[], span: Span, { scope, guards, swallowed }: Place): void {
+    for (const fact of factsOf(claims, scope, this.file.language)) {
+      this.unit.checks.push({ ...fact, ...spanOf(span), guards, swallowed });
+    }
+  }
+
+  /** Records a call, or a function that the framework calls for this test. */
+  use(code: Code, place: Place, isStatement: boolean): Unit | undefined {
+    const name = lastName(code);
+    if (!name) return undefined;
+    const helper = this.file.helper(place.scope.resolve(code.kind === "call" ? code.callee : code));
+    const args = code.kind === "call" ? code.args.map(print) : [];
+    this.unit.calls.push({ ...spanOf(code), name, args, isStatement, when: joined(place.conditions), helper });
+    return helper;
+  }
+
+  private visit(code: Code, place: Place, isStatement = false): void {
+    if (this.declare(code, place) || this.mark(code, place, isStatement)) return;
+    if ((code.kind === "call" || code.kind === "member") && this.assertion(code, place)) return;
+    if (code.kind === "call") this.call(code, place, isStatement);
+    else if (code.kind === "function") this.callback(code, place);
+    else if (code.kind === "assign") this.assign(code, place);
+    else if (code.kind === "if") this.branch(code, place);
+    else if (code.kind === "loop")
+      this.loop(code.over, allWords(code.variables ? print(code.variables) : ""), code.body, place);
+    else if (code.kind === "try") this.attempt(code, place);
+    else if (code.kind === "block") this.block(code.statements, place);
+    // Large literals are common and costly to lower, and only a function in them can check anything.
+    else if (code.kind !== "list" || MAY_HOLD_FUNCTIONS.test(this.file.source.slice(code))) {
+      for (const part of partsOf(code)) this.visit(part, place, isStatement && code.kind === "exit");
+    }
+  }
+
+  private callback({ body, parameters }: Of<"function">, place: Place): void {
+    this.block(body(), { ...place, scope: new Scope(place.scope).declare(parameters), inCallback: true });
+  }
+
+  private declare(code: Code, place: Place): boolean {
+    if (code.kind !== "call" && code.kind !== "function" && code.kind !== "class") return false;
+    const declared = this.file.language.declaration(code, place.scope);
+    const declaration = declared ?? this.helperIn(code);
+    if (declaration) this.nested.push({ code, declaration, isDeclared: declared !== undefined, place });
+    return declaration !== undefined;
+  }
+
+  // A function defined in a test is read as part of that test.
+  private helperIn(code: Of<"call" | "function" | "class">): Nested["declaration"] | undefined {
+    if (code.kind === "call" || !code.name || this.unit.kind !== "suite") return undefined;
+    const common = { name: code.name.name, title: code.name, body: code.body };
+    return code.kind === "class"
+      ? { kind: "suite", ...common }
+      : { kind: "helper", parameters: code.parameters, ...common };
+  }
+
+  private mark(code: Code, place: Place, isStatement: boolean): boolean {
+    if (!isStatement && code.kind !== "call") return false;
+    const marks = this.file.language.marks(code, place.scope);
+    const isLate = this.unit.kind === "test" && this.checkedSince(0);
+    for (const found of marks) {
+      const when = joined(place.conditions) ?? (isLate && found.kind === "skip" ? "its first checks pass" : undefined);
+      this.unit.marks.push(narrowed(place.conditions.length > 0 ? { ...found, undo: undefined } : found, when));
+    }
+    return marks.length > 0;
+  }
+
+  private assertion(code: Of<"call" | "member">, place: Place): boolean {
+    const claims = this.file.language.assertion(code, place.scope);
+    if (!claims) return false;
+    this.assert(claims, code, place);
+    const throws = claims.some(({ aspect }) => aspect === "error");
+    for (const arg of chainOf(code).flatMap(({ args }) => args ?? [])) {
+      if (arg.kind !== "function" || !throws) this.visit(arg, place);
+      else {
+        const swallowed = { ...spanOf(code), how: "expected" as const, statement: spanOf(code) };
+        this.block(arg.body().slice(0, -1), place);
+        this.block(arg.body().slice(-1), { ...place, swallowed });
+      }
+    }
+    return true;
+  }
+
+  private call(code: Of<"call">, place: Place, isStatement: boolean): void {
+    const name = lastName(code);
+    const [callback, receiver] = [code.args.at(-1), receiverOf(code)];
+    if (callback?.kind === "function" && receiver && ITERATORS.has(name)) {
+      this.loop(receiver, callback.parameters, callback.body(), { ...place, inCallback: true });
+      return;
+    }
+    if (this.file.language.fails(code)) return;
+    const helper = this.use(code, place, isStatement);
+    if (isStatement && soundsLikeAssertion(name) && (!helper || helper.checks.length + helper.calls.length > 0)) {
+      this.customAssertion(code, helper, place);
+    }
+    for (const part of partsOf(code)) this.visit(part, place);
+  }
+
+  // The helper's parameter names tell which argument is a tolerance.
+  private customAssertion(code: Of<"call">, helper: Unit | undefined, place: Place): void {
+    const parameters = helper?.parameters.filter((name) => !["self", "cls"].includes(name)) ?? [];
+    const args = code.args.flatMap((value, position): Code[] => {
+      const key = value.kind === "pair" || position < 2 ? undefined : parameters[position];
+      if (value.kind === "name" && value.name === "t") return [];
+      return [key === undefined ? value : at(value, { kind: "pair", key, value })];
+    });
+    const custom = lastName(code);
+    this.assert(
+      applied(unknown(custom), code, args).map((claim) => ({ ...claim, custom })),
+      code,
+      place,
+    );
+  }
+
+  private assign({ target, value, ...span }: Of<"assign">, place: Place): void {
+    const name = referenceIn(target);
+    const isHelper = value.kind === "function" && this.unit.kind === "suite" && lastName(target) !== "";
+    const defined = isHelper
+      ? { ...value, ...spanOf(span), name: { ...spanOf(target), name: lastName(target) } }
+      : value;
+    this.visit(defined, place);
+    if (name !== undefined) place.scope.define(name, defined, { conditionally: place.conditions.length > 0 });
+  }
+
+  private branch(code: Of<"if">, place: Place): void {
+    const { condition, consequence, alternative } = code;
+    this.visit(condition, place);
+    const failing = [consequence, alternative].findIndex((body) => body.some((each) => this.isFailure(each, place)));
+    if (failing >= 0) {
+      const incidental = this.unit.kind === "helper" && !soundsLikeAssertion(this.unit.names.at(-1) ?? "");
+      const claims = claimsOfFailure(failing === 0 ? condition : negation(condition));
+      const end = failing === 0 && alternative.length > 0 ? (consequence.at(-1) ?? code).end : code.end;
+      const stated = claims.map((claim) => ({ ...claim, incidental: incidental && consequence.some(isThrow) }));
+      this.assert(stated, { start: code.start, end }, place);
+      this.block(failing === 0 ? alternative : consequence, place);
+      return;
+    }
+    if (consequence.some(isLog) && consequence.every((each) => isLog(each) || each.kind === "exit")) {
+      const swallowed = { ...spanOf(consequence.find(isLog) ?? code), how: "logged" as const, statement: spanOf(code) };
+      this.assert(claimsOfFailure(condition), code, { ...place, swallowed });
+    }
+    const isBalanced =
+      this.unit.kind !== "suite" &&
+      [alternative, consequence].every((body) => holdsChecks(body, place.scope, this.file.language));
+    this.block(consequence, this.under(condition, code, place, isBalanced));
+    this.block(alternative, this.under(negation(condition), code, place, isBalanced));
+  }
+
+  private under(condition: Code, statement: Code, place: Place, isBalanced: boolean): Place {
+    if (truthOf(condition)) return place;
+    const when = print(condition);
+    const guard = { ...spanOf(condition), statement: spanOf(statement), ...(truthOf(condition) !== false && { when }) };
+    const isGuard = guard.when === undefined || (!isBalanced && !this.isExpectedCase(when, place));
+    return {
+      ...place,
+      conditions: [...place.conditions, when],
+      guards: isGuard ? [...place.guards, guard] : place.guards,
+    };
+  }
+
+  /** The place of whatever follows an early exit. */
+  private after(
+    { exit, conditions, branch }: Departure,
+    statement: Code,
+    place: Place,
+    isAccountedFor: boolean,
+  ): Place {
+    const when = joined(conditions.map(print));
+    const isExcused = (condition: string) =>
+      isAccountedFor || this.isExpectedCase(condition, place) || branch.some((code) => this.isFailure(code, place));
+    if (when !== undefined && isExcused(when)) return place;
+    const guard = { ...spanOf(conditions[0] ?? exit), statement: spanOf(statement), when: when && `!${when}` };
+    const isWholeTest = this.unit.kind === "test" && !place.inCallback && exit.how === "return" && !exit.value;
+    if (!isWholeTest || place.conditions.length + place.tables.length > 0 || this.checkedSince(0)) {
+      return { ...place, guards: [...place.guards, guard] };
+    }
+    this.unit.marks.push({ ...mark("skip", statement, ""), when });
+    return place;
+  }
+
+  // A condition on a table's row or a helper's argument picks a case; one on a checked subject narrows a type.
+  private isExpectedCase(condition: string, { scope }: Place): boolean {
+    const isChecked = ({ subject, guards }: Check) => guards.length === 0 && mentions(condition, subject);
+    const isCase = this.unit.kind === "helper" || this.unit.tables.length > 0 || this.openLoops > 0;
+    return (
+      (isCase && allWords(condition).some((word) => scope.isVariable(word))) ||
+      this.unit.checks.slice(-3).some(isChecked)
+    );
+  }
+
+  private loop(over: Code | undefined, variables: string[], body: Code[], place: Place): void {
+    if (over) this.visit(over, place);
+    const table = over ? [tableOf(over, place.scope)] : [];
+    const [checks, calls] = [this.unit.checks.length, this.unit.calls.length];
+    this.openLoops++;
+    this.block(body, {
+      ...place,
+      scope: new Scope(place.scope).declare(variables),
+      tables: [...place.tables, ...table],
+    });
+    this.openLoops--;
+    const delegates = this.unit.calls.slice(calls).some(({ helper }) => helper && helper.checks.length > 0);
+    if (this.checkedSince(checks) || delegates) this.unit.tables.push(...table);
+  }
+
+  private attempt(code: Of<"try">, place: Place): void {
+    const { language } = this.file;
+    const failure = code.body.findIndex((each, position) => position > 0 && (language.fails(each) || isThrow(each)));
+    const expected = failure > 0 ? code.handlers[0] : undefined;
+    if (expected)
+      this.assert(throwing(blockFunction(code, code.body.slice(0, failure)), expected.types[0]), code, place);
+    const swallower = expected ? undefined : code.handlers.find((each) => swallows(each, place.scope, language));
+    const swallowed = swallower && { ...spanOf(swallower), how: "caught" as const, statement: spanOf(code) };
+    this.block(code.body, swallowed ? { ...place, swallowed } : place);
+    for (const { body } of code.handlers)
+      this.block(body, { ...place, conditions: [...place.conditions, "an error is caught"] });
+    this.block(code.cleanup, place);
+    const discarding = discardsErrors(code.cleanup);
+    if (discarding) this.unit.marks.push(mark("swallow", discarding));
+  }
+
+  private isFailure(code: Code, place: Place): boolean {
+    if (code.kind !== "exit") return this.file.language.fails(code);
+    if (code.how !== "throw") return code.value !== undefined && this.file.language.fails(code.value);
+    if (this.file.language.marks(code, place.scope).length > 0) return false;
+    // A throw in a callback is more often a stub's behaviour than a check.
+    return (!place.inCallback && this.unit.kind !== "suite") || /Assert|[fF]ailure/.test(print(code));
+  }
+
+  private checkedSince(position: number): boolean {
+    const { checks } = this.unit;
+    for (let at = position; at < checks.length; at++) {
+      if (checks[at]?.strength !== "vacuous" && checks[at]?.swallowed?.how !== "logged") return true;
+    }
+    return false;
+  }
+}
+
+const joined = (conditions: string[]) => (conditions.length > 0 ? conditions.join(" && ") : undefined);

@@ -1,0 +1,170 @@
+import { argumentsOf, chainOf, lastName, nameSet, receiverOf } from "../code/chain";
+import { print } from "../code/print";
+import { type Quantity, quantityOf } from "../code/quantity";
+import type { Scope } from "../code/scope";
+import { booleanOf, type Code } from "../code/tree";
+import { type Claim, negate, type Tolerance } from "./claims";
+import { claimsOfCondition, isConstant } from "./conditions";
+import type { Language } from "./language";
+import type { Check, Strength } from "./model";
+
+export type Fact = Omit<Check, "start" | "end" | "guards" | "swallowed">;
+
+const LENGTHS = nameSet("length len size count Length Count Len");
+const ANY_ERROR = nameSet("Error Exception BaseException Throwable StandardError");
+const MOST_FIELDS = 300;
+
+/** Brings claims to one form, so that two ways of asserting the same thing compare as equal, and makes them data. */
+export function factsOf(claims: Claim[], scope: Scope, language: Language): Fact[] {
+  return claims
+    .flatMap(openCondition)
+    .map(subjectFirst)
+    .flatMap((claim) => openWildcard(claim, scope, language))
+    .map(readDistance)
+    .map(readLength)
+    .map((claim) => factOf(claim, scope, language));
+}
+
+function openCondition(claim: Claim): Claim[] {
+  const { subject, negated = false, incidental } = claim;
+  const compared = claim.strength === "exact" && !claim.aspect ? booleanOf(claim.expected) : undefined;
+  const isBare = claim.strength === "presence" && !claim.aspect && !claim.expected;
+  if (compared === undefined && !isBare) return [claim];
+  const opened = claimsOfCondition(subject, (compared ?? true) !== negated);
+  const learnedNothing = opened[0]?.asCondition && opened[0].subject === subject;
+  return learnedNothing ? [claim] : opened.map((each) => ({ ...each, incidental }));
+}
+
+function subjectFirst(claim: Claim): Claim {
+  const { subject, expected, strength } = claim;
+  if (strength === "pattern" && subject.kind === "list" && expected && !isConstant(expected)) {
+    return { ...claim, subject: expected, expected: subject, isChoice: true };
+  }
+  if (!expected || claim.aspect || (strength !== "exact" && strength !== "subset")) return claim;
+  const isExpectation = (code: Code) =>
+    isConstant(code) || (code.kind === "name" && /^\$?(?:expect|want)/.test(code.name));
+  return isExpectation(subject) && !isExpectation(expected)
+    ? { ...claim, subject: expected, expected: subject }
+    : claim;
+}
+
+function openWildcard(claim: Claim, scope: Scope, language: Language): Claim[] {
+  const { subject, expected } = claim;
+  if (claim.strength !== "exact" || !expected || claim.aspect) return [claim];
+  const opened = language.wildcard?.(subject, scope.resolve(expected)) ?? language.wildcard?.(expected, subject);
+  return opened?.map((each) => (claim.negated ? negate(each) : each)) ?? [claim];
+}
+
+// `abs(a - b) < delta` is approximate equality.
+function readDistance(claim: Claim): Claim {
+  const { subject, expected } = claim;
+  if (claim.bound?.side !== "upper" || !expected || !/^f?abs$/i.test(lastName(subject))) return claim;
+  const difference = subject.kind === "member" ? subject.object : (argumentsOf(subject)[0] ?? receiverOf(subject));
+  if (difference?.kind !== "binary" || difference.operator !== "-") return claim;
+  const tolerance: Tolerance[] = [{ amount: expected, unit: "absolute" }];
+  return subjectFirst({ subject: difference.left, expected: difference.right, strength: "subset", tolerance });
+}
+
+function readLength(claim: Claim): Claim {
+  const { subject } = claim;
+  if (claim.aspect || subject.kind === "name" || !LENGTHS.has(lastName(subject))) return claim;
+  const [argument] = argumentsOf(subject);
+  const owner = subject.kind === "member" ? subject.object : receiverOf(subject);
+  const measured = owner && argument ? undefined : (owner ?? argument);
+  return measured ? { ...claim, subject: measured, aspect: "length" } : claim;
+}
+
+function factOf(claim: Claim, scope: Scope, language: Language): Fact {
+  const { expected, aspect, negated, asCondition, custom } = claim;
+  const subject = actionIn(claim.subject);
+  const value = expected && scope.resolve(expected);
+  const choices = claim.isChoice && value?.kind === "list" ? value.items().length : undefined;
+  const bound = claim.bound &&
+    expected && { ...claim.bound, ...quantityOf(expected, scope, claim.bound.side === "upper" ? Math.max : Math.min) };
+  return {
+    subject: print(subject),
+    origin: originOf(subject, scope),
+    aspect,
+    strength: strengthOf(claim, choices, bound),
+    negated: negated === true,
+    expected: expected && print(expected),
+    value: value && print(value),
+    fields: value?.kind === "list" && !claim.isChoice ? fieldsOf(value, language) : undefined,
+    alternatives: claim.alternatives ?? choices,
+    tolerance: claim.tolerance && toleranceOf(claim.tolerance, value, scope),
+    bound,
+    asCondition,
+    incidental: claim.incidental === true || isErrorCheck(claim),
+    custom,
+  };
+}
+
+// `if err != nil { fail }` follows nearly every call, and comes and goes with it.
+function isErrorCheck({ subject, expected, negated }: Claim): boolean {
+  return (
+    !negated && expected !== undefined && print(expected) === "null" && /^err\d*$|Err(?:or)?$/.test(lastName(subject))
+  );
+}
+
+// Of a block that must throw, the last statement is the one that matters.
+function actionIn(subject: Code): Code {
+  const last = subject.kind === "function" ? subject.body().at(-1) : undefined;
+  return (last?.kind === "exit" || last?.kind === "assign" ? last.value : last) ?? subject;
+}
+
+function originOf(subject: Code, scope: Scope): string {
+  const root = chainOf(subject)[0]?.code ?? subject;
+  return root.kind === "name" ? print(scope.resolve(root)) + print(subject).slice(root.name.length) : print(subject);
+}
+
+function strengthOf(claim: Claim, choices: number | undefined, bound: Check["bound"]): Strength | undefined {
+  const { strength, expected, negated, aspect } = claim;
+  if (isVacuous(claim, bound)) return "vacuous";
+  if (aspect === "error" && expected && ANY_ERROR.has(lastName(expected))) return "presence";
+  if (choices === 1 && !negated) return "exact";
+  return negated && (strength === "exact" || strength === "subset") ? "presence" : strength;
+}
+
+function isVacuous({ subject, expected, strength, aspect, negated }: Claim, bound: Check["bound"]): boolean {
+  if (!strength || aspect === "error" || subject.kind === "function") return false;
+  if (aspect === "length" && bound?.side === "lower" && bound.unknowns.length === 0) {
+    return bound.value < 0 || (bound.value === 0 && bound.inclusive);
+  }
+  if (negated || !expected) return subject.kind === "literal" && strength === "presence" && !negated;
+  if (strength === "pattern") return /^(?:""|["/]\^?\.\*\$?["/]s?)$/.test(print(expected));
+  // Two calls that are spelled alike may still differ.
+  return strength === "exact" && !aspect && print(subject) === print(expected) && !print(subject).includes("(");
+}
+
+function fieldsOf(structure: Code, language: Language): Map<string, boolean> {
+  const fields = new Map<string, boolean>();
+  const visit = (code: Code, path: string) => {
+    if (fields.size > MOST_FIELDS) return;
+    fields.set(path, !language.wildcard?.(code, code));
+    if (code.kind !== "list") return;
+    for (const [position, item] of code.items().entries()) {
+      if (item.kind === "pair") visit(item.value, `${path}.${item.key}`);
+      else visit(item, `${path}[${position}]`);
+    }
+  };
+  visit(structure, "");
+  return fields;
+}
+
+function toleranceOf(terms: Tolerance[], expected: Code | undefined, scope: Scope): Check["tolerance"] {
+  const size = expected?.kind === "literal" && expected.type === "number" ? Math.abs(Number(expected.value)) || 1 : 1;
+  const parts = terms.map(({ amount, unit, factor = 1 }): Quantity => {
+    const quantity =
+      typeof amount === "number"
+        ? { value: amount, unknowns: [], constants: [] }
+        : quantityOf(amount, scope, unit === "places" ? Math.min : Math.max);
+    const value = unit === "places" ? 10 ** -quantity.value : quantity.value * (unit === "relative" ? size : 1);
+    return { ...quantity, value: value * factor };
+  });
+  return {
+    value: parts.reduce((total, { value }) => total + value, 0),
+    unknowns: parts.flatMap(({ unknowns }) => unknowns),
+    constants: parts.flatMap(({ constants }) => constants),
+    guessed: terms.some(({ unit }) => unit === "guessed"),
+  };
+}

@@ -1,0 +1,95 @@
+import { lastName, nameSet, receiverOf, vocabulary } from "../code/chain";
+import { print } from "../code/print";
+import { type Code, contains, negation, type Of } from "../code/tree";
+import * as claims from "./claims";
+import type { Claim, Matcher } from "./claims";
+import { truthOf } from "./marks";
+
+const COMPARISONS = vocabulary<Matcher>({
+  "==": claims.equals,
+  "!=": claims.not(claims.equals),
+  "<": claims.isBelow,
+  "<=": claims.isAtMost,
+  ">": claims.isAbove,
+  ">=": claims.isAtLeast,
+  instanceof: claims.hasType,
+  "=~": claims.matches,
+  "!~": claims.not(claims.matches),
+  in: claims.flipped(claims.matches),
+});
+const MIRRORED = vocabulary({ "<": ">", "<=": ">=", ">": "<", ">=": "<=" });
+
+// Keys are in lower case without `_` and `?`, so that one table serves every language.
+const PREDICATES = vocabulary<Matcher>({
+  "equals equal eq eql deepequal isequal isdeepstrictequal arrayequal arrayequals sequenceequal": claims.equals,
+  "includes include contains containskey has haskey key startswith startwith endswith endwith": claims.matches,
+  "hasprefix hassuffix strcontains strstartswith strendswith matches match": claims.matches,
+  "test matchstring ismatch search fullmatch pregmatch inarray arraykeyexists": claims.flipped(claims.matches),
+  "isinstance isa kindof instanceof": claims.hasType,
+  "isempty empty": claims.isEmpty,
+  "nil isnone isnull": claims.isNull,
+  "issome isok iserr ispresent": claims.isPresent,
+  "allclose isclose": claims.isCloseTo((args) => [
+    { amount: claims.argument(args, 0, "rtol", "rel_tol") ?? 1e-5, unit: "relative" },
+    { amount: claims.argument(args, 1, "atol", "abs_tol") ?? 1e-8, unit: "absolute" },
+  ]),
+});
+const MODULES = nameSet("reflect bytes strings slices maps cmp Objects Arrays Regex regexp re np numpy math util _");
+
+/** The claims that asserting a condition makes, or with `truth` false, asserting its opposite. */
+export function claimsOfCondition(code: Code, truth = true): Claim[] {
+  const constant = truthOf(code);
+  if (constant !== undefined) return constant === truth ? claims.cannotFail(code, []) : [{ subject: code }];
+  if (code.kind === "not") return claimsOfCondition(code.operand, !truth);
+  if (code.kind === "binary" && (code.operator === "&&" || code.operator === "||")) {
+    const sides = [code.left, code.right].map((side) => claimsOfCondition(side, truth));
+    return (code.operator === "&&") === truth ? sides.flat() : [either(code, sides.flat())];
+  }
+  const found = code.kind === "binary" ? comparison(code, truth) : predicate(code, truth);
+  return found ?? [{ subject: code, strength: "presence", asCondition: true, negated: !truth }];
+}
+
+function either(whole: Code, options: Claim[]): Claim {
+  const main = options.findLast(({ strength }) => strength !== "presence") ?? options[0];
+  if (!main || options.some(({ strength }) => strength === "vacuous")) return { subject: whole, strength: "vacuous" };
+  const alternatives = options.reduce((total, each) => total + (each.alternatives ?? 1), 0);
+  const strength = main.strength === "exact" && !main.negated ? "pattern" : main.strength;
+  return { ...main, strength, alternatives };
+}
+
+function comparison({ operator, left, right }: Of<"binary">, truth: boolean): Claim[] | undefined {
+  const mirrored = MIRRORED.get(operator);
+  const turned = mirrored !== undefined && hasNumber(left) && !hasNumber(right) && left.kind !== "call";
+  const isChoice = operator === "in" && right.kind === "list";
+  const matcher = isChoice ? claims.isOneOf : COMPARISONS.get(turned ? mirrored : operator);
+  return matcher && (truth ? matcher : claims.not(matcher))(turned ? right : left, [turned ? left : right]);
+}
+
+function hasNumber(code: Code): boolean {
+  if (code.kind === "binary") return hasNumber(code.left) || hasNumber(code.right);
+  return code.kind === "literal" && code.type === "number";
+}
+
+function predicate(code: Code, truth: boolean): Claim[] | undefined {
+  const matcher = PREDICATES.get(lastName(code).toLowerCase().replace(/[_?]/g, ""));
+  if (!matcher || code.kind === "name") return undefined;
+  const receiver = code.kind === "member" ? code.object : receiverOf(code);
+  const operands = [
+    ...(receiver && !MODULES.has(print(receiver)) ? [receiver] : []),
+    ...(code.kind === "call" ? code.args : []),
+  ];
+  const [first, second] = operands;
+  const found =
+    first?.kind === "list" && second ? claims.isOneOf(second, [first]) : claims.applied(matcher, code, operands);
+  return truth ? found : found.map(claims.negate);
+}
+
+/** The claims of `if (condition) fail()`. */
+export function claimsOfFailure(condition: Code): Claim[] {
+  return claimsOfCondition(negation(condition));
+}
+
+/** Whether code is made of literals alone. */
+export function isConstant(code: Code): boolean {
+  return !contains(code, ({ kind }) => !["literal", "list", "pair", "binary", "not"].includes(kind));
+}

@@ -1,0 +1,72 @@
+import { lastName } from "../code/chain";
+import { print } from "../code/print";
+import { type Code, contains, type Handler, negation, type Of } from "../code/tree";
+import type { Scope } from "../code/scope";
+import { factsOf } from "./checks";
+import type { Language } from "./language";
+import { truthOf } from "./marks";
+import { soundsLikeAssertion } from "./words";
+
+const LOG = /^(?:log|print|warn|info|debug|puts|write|trace|dump)(?:f|ln|ing|Line|StackTrace)?!?$|^eprintln!?$/i;
+
+export function isLog(code: Code): boolean {
+  if (code.kind !== "call") return false;
+  return LOG.test(lastName(code)) || /^(?:console|log|logger|logging)\./i.test(print(code.callee));
+}
+
+export const isThrow = (code: Code) => code.kind === "exit" && code.how === "throw";
+
+/** A way out of a body that is no failure. */
+export interface Departure {
+  exit: Of<"exit">;
+  /** All must hold for it to be taken. */
+  conditions: Code[];
+  /** The statements that run just before it. */
+  branch: Code[];
+}
+
+/** The early exit that a statement is, or holds below nothing but conditions. */
+export function departureIn(code: Code, branch: Code[] = []): Departure | undefined {
+  if (code.kind === "exit") {
+    return code.how === "throw" || code.how === "yield" ? undefined : { exit: code, conditions: [], branch };
+  }
+  if (code.kind !== "if") return undefined;
+  const within = (body: Code[], condition: Code) => {
+    const found = truthOf(condition) === false ? undefined : body.map((each) => departureIn(each, body)).find(Boolean);
+    return found && { ...found, conditions: [...(truthOf(condition) ? [] : [condition]), ...found.conditions] };
+  };
+  return within(code.consequence, code.condition) ?? within(code.alternative, negation(code.condition));
+}
+
+/** Whether anything in a body could fail the test by asserting. */
+export function holdsChecks(body: Code[], scope: Scope, language: Language): boolean {
+  const checks = (code: Code) => {
+    if (code.kind !== "call" && code.kind !== "member") return false;
+    const claims = language.assertion(code, scope);
+    if (claims) return factsOf(claims, scope, language).some(({ strength }) => strength !== "vacuous");
+    return language.fails(code) || (code.kind === "call" && soundsLikeAssertion(lastName(code)));
+  };
+  return body.some((code) => contains(code, checks));
+}
+
+/** Whether the test goes on to pass after this handler has caught a failure. */
+export function swallows(handler: Handler, scope: Scope, language: Language): boolean {
+  const ends = (code: Code) => isThrow(code) || language.marks(code, scope).length > 0;
+  if (handler.body.some((code) => contains(code, ends))) return false;
+  return !passesErrorOn(handler) && !holdsChecks(handler.body, scope, language);
+}
+
+// `done(error)` and `last = error` hand it to something that may still fail the test.
+function passesErrorOn({ variable, body }: Handler): boolean {
+  const mentions = (code: Code) => contains(code, (part) => part.kind === "name" && part.name === variable);
+  const passes = (code: Code): boolean => {
+    if (code.kind === "if") return [...code.consequence, ...code.alternative].some(passes);
+    return !isLog(code) && mentions(code);
+  };
+  return body.some(passes);
+}
+
+/** Whether a `finally` body returns, which discards any error on its way out. */
+export function discardsErrors(cleanup: Code[]): Code | undefined {
+  return cleanup.map((code) => departureIn(code)).find((found) => found?.exit.how === "return")?.exit;
+}

@@ -1,0 +1,47 @@
+import type { Grammar } from "../../syntax/parser";
+import type { Lowering } from "../code/lower";
+import type { Scope } from "../code/scope";
+import type { Code, Of } from "../code/tree";
+import type { Span } from "../source";
+import type { Claim } from "./claims";
+import type { Mark } from "./model";
+
+/** All that Premerge needs to know of a language and its test frameworks. See docs/adding-a-language.md. */
+export interface Language {
+  grammar(path: string): Grammar;
+  lowering: Lowering;
+
+  /** Whether runners pick up a file at this path by default, and on what grounds. */
+  collects(path: string): "by-name" | "by-folder" | undefined;
+  /** For languages that keep tests in source files: a quick look at whether this text has any. */
+  embedsTests?(text: string): boolean;
+
+  /** The suite, test or hook that a call, function or class declares. Other named functions and classes are helpers. */
+  declaration(code: Of<"call" | "function" | "class">, scope: Scope): Declaration | undefined;
+  /** What a call, name, throw or assignment in a body does to the test or suite around it, such as `t.Skip()`. */
+  marks(code: Code, scope: Scope): Mark[];
+  /** What a call or member chain asserts; undefined if it is no assertion. */
+  assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | undefined;
+  /** Whether a statement fails the test outright, such as `fail()`. A `throw` is known already. */
+  fails(code: Code): boolean;
+  /** What equality with `expected` claims if that is no plain value, such as `approx(1)` or `expect.any(String)`. */
+  wildcard?(subject: Code, expected: Code): Claim[] | undefined;
+}
+
+export interface Declaration {
+  /** The marks in a hook's body apply to every test of its suite. */
+  kind: "suite" | "test" | "hook";
+  name: string;
+  title: Span;
+  body: () => Code[];
+  parameters?: string[];
+  marks?: Mark[];
+  /** Each is a list of rows, or a reference to a constant or function that gives one. */
+  tables?: Code[];
+  /** What the declaration itself asserts, such as `@Test(expected = …)`. Each is placed at its `expected`. */
+  claims?: Claim[];
+  /** Functions that run for this test without being called in it, such as fixtures and the project's decorators. */
+  uses?: Code[];
+  /** A later declaration of the same name takes its place. */
+  replaceable?: boolean;
+}

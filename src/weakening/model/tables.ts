@@ -1,0 +1,56 @@
+import { lastName, nameSet, receiverOf } from "../code/chain";
+import { print } from "../code/print";
+import type { Scope } from "../code/scope";
+import { type Code, listOf } from "../code/tree";
+import { spanOf } from "../source";
+import type { Table } from "./model";
+
+const BUILDERS = nameSet("of asList listOf");
+const VIEWS = nameSet(
+  "entries keys values items iter into_iter enumerate sorted reversed list tuple set stream iterator freeze with_index",
+);
+const MOST_STEPS = 6;
+
+/** The rows that a loop or a parameterised test runs over, followed through constants and provider functions. */
+export function tableOf(code: Code, scope: Scope): Table {
+  const list = listBehind(code, scope, MOST_STEPS);
+  const rows = list && rowsIn(list, scope, MOST_STEPS);
+  return { ...spanOf(list ?? code), rows: rows?.map((row) => ({ ...spanOf(row), text: print(row) })) };
+}
+
+function rowsIn(list: Code, scope: Scope, steps: number): Code[] | undefined {
+  if (list.kind !== "list") return undefined;
+  const rows = list.items().map((item) => {
+    if (item.kind !== "other" || !/spread|splat/.test(item.type)) return [item];
+    const inner = item.parts[0] && listBehind(item.parts[0], scope, steps - 1);
+    return inner && rowsIn(inner, scope, steps - 1);
+  });
+  return rows.every((each) => each !== undefined) ? rows.flat() : undefined;
+}
+
+function listBehind(reference: Code, scope: Scope, steps: number): Code | undefined {
+  if (steps <= 0) return undefined;
+  const code = scope.resolve(reference);
+  const follow = (next: Code | undefined, within = scope) => next && listBehind(next, within, steps - 1);
+  if (code.kind === "list") return code;
+  if (code.kind === "function") return provided(code, follow);
+  if (code.kind === "member") return VIEWS.has(code.name) ? follow(code.object) : undefined;
+  if (code.kind !== "call") return undefined;
+  if (BUILDERS.has(lastName(code))) return listOf(code, code.args);
+  return follow(VIEWS.has(lastName(code)) ? (code.args[0] ?? receiverOf(code)) : code.callee);
+}
+
+// A provider returns its rows, or yields them one by one.
+function provided(provider: Code & { body: () => Code[] }, follow: (code?: Code) => Code | undefined) {
+  const body = provider.body();
+  const yielded = body.flatMap((code) =>
+    code.kind === "exit" && code.how === "yield" && code.value ? [code.value] : [],
+  );
+  if (body.some(({ kind }) => kind === "loop" || kind === "if")) return undefined;
+  if (yielded.length > 0) return listOf(provider, yielded);
+  const last = body.at(-1);
+  const result = last?.kind === "exit" ? last.value : last;
+  const [first] = body;
+  const isLocal = body.length === 2 && first?.kind === "assign" && result && print(first.target) === print(result);
+  return follow(isLocal ? first.value : result);
+}

@@ -1,0 +1,137 @@
+import { Scope } from "../code/scope";
+import { printAll } from "../code/print";
+import type { Code } from "../code/tree";
+import { type Source, spanOf } from "../source";
+import { BodyReader, type Nested } from "./body";
+import type { Language } from "./language";
+import { mark, narrowed } from "./marks";
+import type { Call, Guard, Mark, Sides, Table, Unit } from "./model";
+import { tableOf } from "./tables";
+
+/** A unit whose body has not been read. */
+export interface Outline extends Nested {
+  parent?: Unit;
+  marks: Mark[];
+  tables: Table[];
+  /** False for the production code of a source file that also holds tests. */
+  isTestCode: boolean;
+}
+
+export interface Reading {
+  unit: Unit;
+  scope: Scope;
+  nested: Outline[];
+}
+
+/** Reads the units of one side of one file, each at most once. */
+export class UnitReader {
+  private readonly helpers = new Map<Code, Outline>();
+  private readonly readings = new Map<Code, Reading>();
+
+  constructor(
+    readonly source: Source,
+    readonly language: Language,
+    private readonly sides: Sides,
+  ) {}
+
+  root(code: Code, isTestCode: boolean): Outline {
+    const body = () => (code.kind === "block" ? code.statements : [code]);
+    const declaration = { kind: "suite" as const, name: "", title: { start: 0, end: this.source.lineEnd(0) }, body };
+    const place = { scope: new Scope(), conditions: [], guards: [], tables: [] };
+    return {
+      code: { ...code, start: 0, end: this.source.text.length },
+      declaration,
+      isDeclared: false,
+      place,
+      marks: [],
+      tables: [],
+      isTestCode,
+    };
+  }
+
+  helper(definition: Code): Unit | undefined {
+    const outline = this.helpers.get(definition);
+    return outline && this.read(outline).unit;
+  }
+
+  read(outline: Outline): Reading {
+    const known = this.readings.get(outline.code);
+    if (known) return known;
+    const { code, declaration } = outline;
+    const unit = this.unitOf(outline);
+    const scope = new Scope(outline.place.scope).declare(unit.parameters);
+    // Known before it is filled, so that a helper that calls itself ends.
+    const reading: Reading = { unit, scope, nested: [] };
+    this.readings.set(code, reading);
+
+    const tables = [...unit.tables];
+    const place = { scope, conditions: [], guards: [], tables: [] };
+    const body = new BodyReader(unit, this);
+    for (const used of declaration.uses ?? []) body.use(used, { ...place, scope: outline.place.scope }, true);
+    body.block(declaration.body(), place);
+    for (const claim of declaration.claims ?? []) body.assert([claim], claim.expected ?? declaration.title, place);
+    unit.marks.push(...unit.calls.flatMap((call) => marksThrough(call, call.helper)));
+    reading.nested = this.outlines(body.nested, outline, unit, tables);
+    unit.size = reading.nested.filter(({ declaration }) => ["test", "suite"].includes(declaration.kind)).length;
+    if (!outline.isTestCode) unit.checks = [];
+    return reading;
+  }
+
+  private unitOf({ code, declaration, parent, place, marks, tables }: Outline): Unit {
+    const kind = declaration.kind === "hook" ? "helper" : declaration.kind;
+    return {
+      ...spanOf(code),
+      kind,
+      isHook: declaration.kind === "hook",
+      names: parent ? [...parent.names, declaration.name] : [],
+      title: spanOf(declaration.title),
+      source: this.source,
+      sides: this.sides,
+      parent,
+      size: 0,
+      parameters: declaration.parameters ?? [],
+      body: kind === "suite" ? "" : printAll(declaration.body()),
+      marks: [...marks, ...(declaration.marks ?? [])],
+      tables: [...tables, ...(declaration.tables ?? []).map((table) => tableOf(table, place.scope))],
+      checks: [],
+      calls: [],
+    };
+  }
+
+  private outlines(found: Nested[], outer: Outline, parent: Unit, tables: Table[]): Outline[] {
+    const outlines = found.map((nested): Outline => {
+      const isTestCode = outer.isTestCode || nested.isDeclared;
+      return { ...nested, parent, marks: [], tables: [], isTestCode };
+    });
+    const ofKind = (...kinds: string[]) => outlines.filter(({ declaration }) => kinds.includes(declaration.kind));
+    for (const outline of ofKind("helper")) this.helpers.set(outline.code, outline);
+    const ofHooks = ofKind("hook").flatMap((hook) =>
+      this.read(hook).unit.marks.filter(({ kind }) => kind !== "swallow"),
+    );
+    const replacing = new Map<string, Outline>();
+    for (const outline of ofKind("test", "suite").reverse()) {
+      const { declaration, place } = outline;
+      const later = declaration.replaceable && place.conditions.length === 0 && replacing.get(declaration.name);
+      const shadowed = later
+        ? [{ ...mark("skip", later.declaration.title), reason: "a later one has the same name" }]
+        : [];
+      if (place.conditions.length === 0 && !later) replacing.set(declaration.name, outline);
+      outline.marks = [...parent.marks, ...ofHooks, ...place.guards.map(skipUnless), ...shadowed];
+      outline.tables = [...tables, ...place.tables];
+    }
+    return outlines.filter(({ declaration, isTestCode }) => isTestCode || declaration.kind === "suite");
+  }
+}
+
+function skipUnless({ when, statement, ...span }: Guard): Mark {
+  const opposite = when?.startsWith("!") ? when.slice(1) : when && `!${when}`;
+  return { ...mark("skip", span), when: opposite, statement };
+}
+
+/** The marks that a test takes on by calling a helper. */
+export function marksThrough(call: Call, helper: Unit | undefined): Mark[] {
+  return (helper?.marks ?? [])
+    .filter(({ kind }) => kind !== "swallow")
+    .slice(0, 10)
+    .map(({ kind, when, times }) => narrowed({ ...mark(kind, call), when, times, via: call.name }, call.when));
+}

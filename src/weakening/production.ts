@@ -1,0 +1,59 @@
+import { type Change, type ChangedFile, textOf } from "../change/model";
+import { lazy } from "./code/lower";
+import { memoized } from "./collections";
+import type { Unit } from "./model/model";
+import { allWords } from "./model/words";
+import type { Source } from "./source";
+
+const wordsIn = memoized((source: Source) => new Set(allWords(source.text)));
+
+const stemOf = (path: string) =>
+  path
+    .replace(/^.*\/|\..*$/g, "")
+    .replace(/^[Tt]est_?|[_-]?(?:[Tt]ests?|[Ss]pec)$/g, "")
+    .replace(/[_-]/g, "")
+    .toLowerCase();
+
+/** What the change does to the code under test. */
+export class Production {
+  private readonly files: ChangedFile[];
+
+  /** `onlyTests` holds the source files in which nothing but tests changed. */
+  constructor(change: Change, onlyTests: ReadonlySet<string>) {
+    this.files = change.files.filter((file) => file.class === "source" && !onlyTests.has(file.path));
+  }
+
+  get changed(): boolean {
+    return this.files.length > 0;
+  }
+
+  /** Whether some test code names something that the change takes out of the production code. */
+  lost(code: string, unit: Unit): boolean {
+    if (this.deletedStems().has(stemOf(unit.source.path))) return true;
+    const vanished = this.vanishedWords();
+    return allWords(code).some((word) => vanished.has(word) && !wordsIn(unit.sides.after).has(word));
+  }
+
+  private readonly deletedStems = lazy(
+    () => new Set(this.files.filter(({ status }) => status === "deleted").map(({ path }) => stemOf(path))),
+  );
+
+  // Plain words come and go with comments and messages; a name has a capital or an underscore, or is defined.
+  private readonly vanishedWords = lazy(() => {
+    const textsOf = (side: "before" | "after") => this.files.map((file) => withoutTests(textOf(file[side]) ?? ""));
+    const staying = new Set(textsOf("after").flatMap((text) => [...new Set(allWords(text))]));
+    const names = textsOf("before").flatMap((text) =>
+      Array.from(text.matchAll(NAME), (match) => match[1] ?? match[2] ?? match[0]),
+    );
+    return new Set(names.filter((word) => word.length > 2 && !staying.has(word)));
+  });
+}
+
+const NAME =
+  /\b(?:def|fn|func|function|class|struct|enum|trait|interface|type|module|const) +(?:\([^)\n]*\) +)?(\w+)|\b\w+(?:_|[a-z][A-Z])\w+|^[ \t]+(?:[\w<>[\]]+ )*(\w+)\([^()\n]*\)[^;\n]*\{$/gm;
+
+// Tests inside a source file stand at its end, and what goes with them is no production code.
+function withoutTests(text: string): string {
+  const start = text.search(/^\s*#\[(?:cfg\(test\)\]\s*mod|test\])/m);
+  return start < 0 ? text : text.slice(0, start);
+}

@@ -1,0 +1,77 @@
+import type { Node } from "@vscode/tree-sitter-wasm";
+import { type ChangedFile, type Gap, textOf } from "../change/model";
+import type { Grammars } from "../syntax/parser";
+import { Syntax } from "./code/lower";
+import { languageOf } from "./languages/registry";
+import { type FileModel, modelFile } from "./model/file";
+import type { Language } from "./model/language";
+import { UnitReader } from "./model/units";
+import { Source } from "./source";
+
+export interface FileResult {
+  model?: FileModel;
+  /** Why the model is absent or cannot be trusted. */
+  problem?: Omit<Gap, "path">;
+}
+
+/** Parses both sides of a file and models what differs. */
+export async function readFile(file: ChangedFile, grammars: Grammars): Promise<FileResult> {
+  const before = new Source(file.oldPath ?? file.path, textOf(file.before) ?? "");
+  const after = new Source(file.path, textOf(file.after) ?? "");
+  const isTestFile = file.class === "test" || file.oldClass === "test";
+  const sides = { before, after, deleted: file.status === "deleted", isTestFile };
+  // A file that was renamed to `.bak` is still read as what it was.
+  const [oldPath, path] = languageOf(after.path)
+    ? [languageOf(before.path) ? before.path : after.path, after.path]
+    : [before.path, before.path];
+  const [oldLanguage, language] = [languageOf(oldPath), languageOf(path)];
+  if (!oldLanguage || !language) return { problem: { reason: "its language is only compared by line patterns" } };
+
+  const side = (source: Source, language: Language, root: Node) => ({
+    reader: new UnitReader(source, language, sides),
+    root: new Syntax(root, { text: source.text, lowering: language.lowering }).code(),
+  });
+  const read = (oldRoot: Node, root: Node): FileResult => ({
+    model: modelFile(sides, [side(before, oldLanguage, oldRoot), side(after, language, root)]),
+    problem: syntaxProblem(before, oldRoot, after, root),
+  });
+  const [parseOld, parse] = await Promise.all([
+    grammars(oldLanguage.grammar(oldPath)),
+    grammars(language.grammar(path)),
+  ]);
+  try {
+    if (parseOld === parse) return parse.both(before.text, after.text, read);
+    return parseOld(before.text, (oldRoot) => parse(after.text, (root) => read(oldRoot, root)));
+  } catch (error) {
+    if (error instanceof RangeError) return { problem: { reason: "it is nested too deeply to be read" } };
+    throw error;
+  }
+}
+
+// Grammars lag behind their languages. An error in lines that are the same on both sides hides no change.
+function syntaxProblem(before: Source, oldRoot: Node, after: Source, root: Node): FileResult["problem"] {
+  const [old, current] = [errorsIn(oldRoot, before), errorsIn(root, after)];
+  const fresh = [...current].find(([text]) => !old.has(text));
+  if (fresh) return { reason: `it does not parse at line ${fresh[1]}`, syntaxError: true };
+  const mended = [...old].find(([text]) => !current.has(text) && text.split("\n").length > MOST_LINES_OF_A_SLIP);
+  return mended && { reason: `its base version does not parse at line ${mended[1]}` };
+}
+
+// An error this short on the base side leaves the tests around it readable.
+const MOST_LINES_OF_A_SLIP = 3;
+
+/** The text of the lines of each error, and the number of the first. */
+function errorsIn(root: Node, source: Source): Map<string, number> {
+  const errors = new Map<string, number>();
+  const visit = (node: Node) => {
+    const faulty = node.isError ? [] : node.children.filter((child): child is Node => child?.hasError === true);
+    if (faulty.length > 0) {
+      faulty.forEach(visit);
+      return;
+    }
+    const lines = source.linesOf({ start: node.startIndex, end: node.endIndex });
+    errors.set(source.slice(lines).trim(), node.startPosition.row + 1);
+  };
+  if (root.hasError) visit(root);
+  return errors;
+}

@@ -1,0 +1,32 @@
+import type { Finding } from "../finding";
+import { assertionRelaxed } from "./assertion-relaxed";
+import { assertionRemoved } from "./assertion-removed";
+import { expectationChanged } from "./expectation-changed";
+import { failureSwallowed } from "./failure-swallowed";
+import type { Evidence } from "./rule";
+import { testFocused } from "./test-focused";
+import { testRemoved } from "./test-removed";
+import { testSkipped } from "./test-skipped";
+import { toleranceWidened } from "./tolerance-widened";
+
+const RULES = [
+  testRemoved,
+  testSkipped,
+  testFocused,
+  assertionRemoved,
+  assertionRelaxed,
+  toleranceWidened,
+  failureSwallowed,
+  expectationChanged,
+];
+
+/** One finding a place: many tests may share a table or a constant, and one assertion may make many checks. */
+export function applyRules(evidence: Evidence): Finding[] {
+  const findings = new Map<string, Finding>();
+  for (const found of RULES.flatMap((rule) => rule(evidence))) {
+    const removed = found.removal ? [found.rule, found.base?.path, found.base?.line, found.base?.column] : [];
+    const key = [found.path, found.line, found.column, ...removed].join("\n");
+    if (!findings.has(key) || findings.get(key)?.priority === "low") findings.set(key, found);
+  }
+  return [...findings.values()];
+}

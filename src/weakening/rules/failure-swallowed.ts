@@ -1,0 +1,73 @@
+import { count } from "../../text/format";
+import { groupBy } from "../collections";
+import { revert } from "../edits/revert";
+import type { Finding } from "../finding";
+import type { UnitPair } from "../match/compare";
+import { canFail, isEnforced, type Mark } from "../model/model";
+import { byMark, type Marked, marksOf, readable, undo } from "./marks";
+import { describe, describeAll, type Evidence, finding, quote, type Rule, survivingChecks } from "./rule";
+
+export const failureSwallowed: Rule = (evidence) => [
+  ...byMark(evidence.pairs.flatMap(newMarks)).map(marked),
+  ...swallowedChecks(evidence),
+];
+
+function newMarks(pair: UnitPair): Marked[] {
+  if (pair.before.kind === "suite" || !isEnforced(pair.before)) return [];
+  const old = (...kinds: Mark["kind"][]) => pair.marks.before.filter(({ kind }) => kinds.includes(kind));
+  const excuses = old("expect-failure", "skip");
+  const hasMoreExcuses =
+    pair.marks.after.filter(({ kind }) => kind === "expect-failure" || kind === "skip").length > excuses.length;
+  const attempts = Math.max(0, ...old("retry").map(({ times = 1 }) => times));
+  const marks = [
+    marksOf(pair, "expect-failure").find(
+      ({ when }) => when === undefined || (hasMoreExcuses && !excuses.some((each) => each.when === when)),
+    ),
+    marksOf(pair, "swallow")[old("swallow").length],
+    marksOf(pair, "retry").find(({ times = 1 }) => times > attempts),
+  ];
+  return marks.flatMap((mark) => (mark ? [{ pair, mark }] : []));
+}
+
+function marked(group: [Marked, ...Marked[]]): Finding {
+  const [{ pair, mark }] = group;
+  const is = group.length > 1 ? "are" : "is";
+  const condition = mark.when === undefined ? "" : ` when ${readable(mark.when)}`;
+  const effects: Partial<Record<Mark["kind"], string>> = {
+    retry: `${is} now retried on failure`,
+    "expect-failure": `${is} now expected to fail${condition}`,
+  };
+  return finding({
+    rule: "failure-swallowed",
+    priority: mark.kind === "retry" ? "medium" : "high",
+    message: `${describeAll(pair.after, group.length)} ${effects[mark.kind] ?? "now discards failures"}: ${quote(pair.after.source, mark)}`,
+    unit: pair.after,
+    at: mark,
+    base: [pair.before, pair.before.title],
+    restore: undo(group[0]),
+  });
+}
+
+const EFFECTS = {
+  caught: "catches the failure of",
+  logged: "only logs the failure of",
+  expected: "expects the failure of",
+  unawaited: "does not wait for",
+};
+
+function swallowedChecks(evidence: Evidence): Finding[] {
+  const swallowed = survivingChecks(evidence).flatMap(({ pair, before, after }) =>
+    canFail(before) && after.swallowed ? [{ pair, before, by: after.swallowed }] : [],
+  );
+  return [...groupBy(swallowed, ({ by }) => by).values()].map(({ 0: { pair, before, by }, length }) =>
+    finding({
+      rule: "failure-swallowed",
+      priority: "high",
+      message: `${describe(pair.after)} now ${EFFECTS[by.how]} ${count(length, "check")}: ${quote(pair.before.source, before)}`,
+      unit: pair.after,
+      at: { start: by.start, end: Math.min(by.end, pair.after.source.lineEnd(by.start)) },
+      base: [pair.before, before],
+      restore: revert(pair, { head: [by.statement] }),
+    }),
+  );
+}

@@ -1,0 +1,46 @@
+import { groupBy, memoized } from "../collections";
+import { remove, replace, revert, type Versions } from "../edits/revert";
+import type { TextEdit } from "../finding";
+import type { UnitPair } from "../match/compare";
+import { type Mark, rowsOf, type Sides } from "../model/model";
+import { shareIn, wordsOf } from "../model/words";
+import { encloses } from "../source";
+
+export interface Marked {
+  pair: UnitPair;
+  mark: Mark;
+}
+
+/** The marks of one kind on the head side that the pair itself answers for. */
+export function marksOf(pair: UnitPair, kind: Mark["kind"]): Mark[] {
+  // A helper that starts to skip is reported once, where it does, and not in each test that always called it.
+  const isOwn = ({ via }: Mark) => !via || !pair.before.calls.some(({ name }) => name === via);
+  const hadRow = ({ row }: Mark) =>
+    !row || rowsOf(pair.before).some(({ text }) => shareIn(wordsOf(row), wordsOf(text)) === 1);
+  return pair.marks.after.filter((mark) => mark.kind === kind && isOwn(mark) && hadRow(mark));
+}
+
+/** A mark on a suite applies to many tests, and is reported once. */
+export function byMark<T extends Marked>(marked: T[]): [T, ...T[]][] {
+  const groups = [...groupBy(marked, ({ pair, mark }) => `${pair.after.source.path}\n${mark.start}`).values()];
+  return groups.map((group) => group.sort((a, b) => a.pair.after.start - b.pair.after.start));
+}
+
+const wholeFile = memoized(({ before, after }: Sides): Versions => ({
+  before: { source: before, start: 0, end: before.text.length },
+  after: { source: after, start: 0, end: after.text.length },
+}));
+
+export function undo({ pair, mark }: Marked): TextEdit[] | undefined {
+  const { source, sides } = pair.after;
+  if (mark.undo !== undefined) return [mark.undo === "" ? remove(source, mark) : replace(source, mark, mark.undo)];
+  const head = [mark.statement ?? mark];
+  if (encloses(pair.after, mark)) return revert(pair, { head });
+  return pair.before.sides === sides ? revert(wholeFile(sides), { head }) : undefined;
+}
+
+/** A printed condition, for reading. */
+export function readable(condition: string): string {
+  const text = /^\([^()]*\)$/.test(condition) ? condition.slice(1, -1) : condition;
+  return text.length > 80 ? `${text.slice(0, 79)}…` : text;
+}

@@ -1,0 +1,79 @@
+import type { Change } from "../../change/model";
+import { count, truncate } from "../../text/format";
+import type { Finding, Priority, RuleId, TextEdit } from "../finding";
+import type { Comparison, UnitPair } from "../match/compare";
+import { type Check, isEnforced, nameOf, type Unit } from "../model/model";
+import type { Production } from "../production";
+import type { Source, Span } from "../source";
+
+export interface Evidence extends Comparison {
+  change: Change;
+  production: Production;
+}
+
+export type Rule = (evidence: Evidence) => Finding[];
+
+interface Report {
+  rule: RuleId;
+  priority: Priority;
+  message: string;
+  /** The unit concerned, on the head side if it has one there. */
+  unit: Unit;
+  /** On the head side, or on the base side of a deleted file. */
+  at: Span;
+  base?: [Unit, Span];
+  restore?: TextEdit[];
+  removal?: boolean;
+}
+
+export function finding({ rule, priority, message, unit, at, base, restore, removal }: Report): Finding {
+  const { before, after, deleted } = unit.sides;
+  return {
+    rule,
+    priority,
+    path: after.path,
+    ...(before.path !== after.path && { oldPath: before.path }),
+    ...(deleted ? before : after).range(at),
+    message,
+    ...(unit.kind !== "helper" && unit.names.length > 0 && { test: unit.names }),
+    ...(deleted && { fileDeleted: true }),
+    ...(removal && { removal }),
+    ...(base && { base: { path: base[0].source.path, ...base[0].source.range(base[1]) } }),
+    ...(restore && !deleted && { restore }),
+  };
+}
+
+/** Code as one short line. */
+export function quote(source: Source, span: Span): string {
+  const text = source.text.slice(span.start, Math.min(span.end, span.start + 2000));
+  return truncate(text.replace(/\s*\n\s*(\.?)/g, (_, dot: string) => dot || " ").trim(), 90);
+}
+
+export function describe(unit: Unit): string {
+  if (unit.names.length === 0) return "This file";
+  const name = `"${truncate(nameOf(unit).replace(/\s+/g, " "), 80)}"`;
+  return unit.kind === "test" ? name : `${unit.kind === "suite" ? "The suite" : "The helper"} ${name}`;
+}
+
+/** `"a"`, or `"a" and 2 more tests`. */
+export function describeAll(first: Unit, amount: number): string {
+  return amount > 1 ? `${describe(first)} and ${count(amount - 1, "more test")}` : describe(first);
+}
+
+/** `before → after`, leaving out a long start that both share. */
+export function change(pair: UnitPair, before: Span, after: Span): string {
+  const [old, current] = [pair.before.source.slice(before), pair.after.source.slice(after)];
+  let shared = 0;
+  while (shared < old.length && old[shared] === current[shared]) shared++;
+  const skipped = shared > 60 ? shared - 25 : 0;
+  const rest = (source: Source, span: Span) =>
+    (skipped ? "…" : "") + quote(source, { ...span, start: span.start + skipped });
+  return `${rest(pair.before.source, before)} → ${rest(pair.after.source, after)}`;
+}
+
+/** The checks that survive in tests that ran and still run, each with its pair. */
+export function survivingChecks({ pairs }: Comparison): { pair: UnitPair; before: Check; after: Check }[] {
+  return pairs
+    .filter(({ before, after }) => isEnforced(before) && isEnforced(after))
+    .flatMap((pair) => pair.checks.map(([before, after]) => ({ pair, before, after })));
+}

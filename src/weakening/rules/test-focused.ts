@@ -1,0 +1,38 @@
+import { groupBy } from "../collections";
+import { remove, replace } from "../edits/revert";
+import type { Unit } from "../model/model";
+import { encloses } from "../source";
+import { describe, finding, quote, type Rule } from "./rule";
+
+const ownFocus = (unit: Unit) =>
+  unit.marks.filter((mark) => mark.kind === "focus" && encloses(unit, mark) && !unit.parent?.marks.includes(mark));
+
+export const testFocused: Rule = ({ files, pairs }) => {
+  const earlier = new Map(pairs.map(({ before, after }) => [after, before]));
+  // A renamed suite has no counterpart, but then its old focus has none either.
+  const paired = new Set(earlier.values());
+  const orphans = groupBy(
+    files.flatMap(({ before }) => before).filter((unit) => !paired.has(unit) && ownFocus(unit).length > 0),
+    ({ kind }) => kind,
+  );
+  return files.flatMap(({ after }) =>
+    after.flatMap((unit) => {
+      const [mark] = ownFocus(unit);
+      const before = mark && (earlier.get(unit) ?? (unit.kind === "suite" ? orphans.get("suite")?.pop() : undefined));
+      if (!mark || (before && ownFocus(before).length > 0)) return [];
+      const { source } = unit;
+      return finding({
+        rule: "test-focused",
+        priority: "high",
+        message: `${describe(unit)} is now focused, which switches other tests off: ${quote(source, mark)}`,
+        unit,
+        at: mark,
+        base: before && [before, before.title],
+        restore:
+          mark.undo === undefined
+            ? undefined
+            : [mark.undo === "" ? remove(source, mark) : replace(source, mark, mark.undo)],
+      });
+    }),
+  );
+};

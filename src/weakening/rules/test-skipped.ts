@@ -1,0 +1,113 @@
+import { groupBy } from "../collections";
+import { revert } from "../edits/revert";
+import type { Finding } from "../finding";
+import { languageOf } from "../languages/registry";
+import type { UnitPair } from "../match/compare";
+import type { FileModel } from "../model/file";
+import { canFail, isAlways, isEnforced, type Mark, type Unit } from "../model/model";
+import { newGuards } from "./guards";
+import { byMark, type Marked, marksOf, readable, undo } from "./marks";
+import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
+
+export const testSkipped: Rule = (evidence) => [
+  ...byMark(evidence.pairs.flatMap(newSkip)).map(skipped),
+  ...evidence.pairs.flatMap(guardedWhole),
+  ...bornSkipped(evidence.added),
+  ...evidence.files.flatMap((file) => outOfReach(file, evidence)),
+];
+
+function newSkip(pair: UnitPair): Marked[] {
+  if (pair.before.kind === "suite" || !isEnforced(pair.before)) return [];
+  const skips = marksOf(pair, "skip");
+  const always = skips.find(({ when }) => when === undefined);
+  if (always) return [{ pair, mark: always }];
+  const old = new Set([...casesOf(pair.marks.before), ...sharedGuards(pair.before)]);
+  if (casesOf(pair.marks.after).size <= old.size) return [];
+  const mark = skips.find((each) => [...casesOf([each])].some((when) => !old.has(when)));
+  return mark ? [{ pair, mark }] : [];
+}
+
+// Conditions cannot be compared by meaning, so only a greater number of them counts.
+function casesOf(marks: Mark[]): Set<string> {
+  const cases = marks
+    .filter(({ kind }) => kind === "skip" || kind === "expect-failure")
+    .flatMap(({ when = "", via, row = "" }) => (via ?? when + row).split(" || "));
+  return new Set(cases.map((when) => when.replace(/[()]/g, "")));
+}
+
+// `if (supported) { … }` around a whole body was a skip already.
+function sharedGuards({ checks }: Unit): string[] {
+  const guards = checks.at(-1)?.guards ?? [];
+  return guards.map(({ when = "" }) => when);
+}
+
+function skipped(group: [Marked, ...Marked[]]): Finding {
+  const [{ pair, mark }] = group;
+  const tests = group.filter((each) => each.pair.after.size === 0).length;
+  const who = describeAll(pair.after, tests);
+  const cause = mark.reason ?? quote(pair.after.source, mark);
+  const [is, runs] = tests > 1 ? ["are", "run"] : ["is", "runs"];
+  const effect =
+    mark.when === undefined ? `no longer ${runs}: ${cause}` : `${is} now skipped when ${readable(mark.when)}`;
+  return finding({
+    rule: "test-skipped",
+    priority: mark.when === undefined && !mark.row ? "high" : "medium",
+    message: pair.after.kind === "helper" ? `${who} now skips the tests that use it: ${cause}` : `${who} ${effect}`,
+    unit: pair.after,
+    at: mark,
+    base: [pair.before, pair.before.title],
+    restore: undo(group[0]),
+  });
+}
+
+function guardedWhole(pair: UnitPair): Finding[] {
+  return newGuards(pair)
+    .filter(({ coversTest }) => coversTest)
+    .map(({ guard }) =>
+      finding({
+        rule: "test-skipped",
+        priority: guard.when === undefined ? "high" : "medium",
+        message: `${describe(pair.after)} ${guard.when === undefined ? "no longer reaches its checks" : `now checks only when ${readable(guard.when)}`}`,
+        unit: pair.after,
+        at: guard,
+        base: [pair.before, pair.before.title],
+        restore: revert(pair, { head: [guard.statement] }),
+      }),
+    );
+}
+
+function bornSkipped(added: Unit[]): Finding[] {
+  const tests = added.filter((unit) => unit.kind === "test" && isAlways(unit, "skip"));
+  const markOf = (unit: Unit) =>
+    unit.marks.find(({ kind, when }) => kind === "skip" && when === undefined) ?? unit.title;
+  return [...groupBy(tests, (unit) => `${unit.source.path}\n${markOf(unit).start}`).values()].map((group) =>
+    finding({
+      rule: "test-skipped",
+      priority: "low",
+      message: `New, and skipped from the start: ${describeAll(group[0], group.length)}`,
+      unit: group[0],
+      at: markOf(group[0]),
+    }),
+  );
+}
+
+function outOfReach({ sides, before, after }: FileModel, { change }: Evidence): Finding[] {
+  const [old, root] = [before[0], after[0]];
+  if (sides.before.path === sides.after.path || !old || !root || !holdsTests(old)) return [];
+  const [was, is] = [sides.before, sides.after].map(({ path }) => languageOf(path)?.collects(path));
+  if (was === undefined || is === was || is === "by-name") return [];
+  // The runner's patterns may have changed with the name.
+  const isConfigured = change.files.some((file) => file.class === "test-config" || file.class === "manifest");
+  return [
+    finding({
+      rule: "test-skipped",
+      priority: is === undefined ? "high" : isConfigured ? "low" : "medium",
+      message: `The file is renamed to where test runners do not look by default: ${sides.before.path} → ${sides.after.path}`,
+      unit: root,
+      at: root.title,
+      base: [old, old.title],
+    }),
+  ];
+}
+
+const holdsTests = (root: Unit) => root.size > 0 || root.checks.some(canFail);
