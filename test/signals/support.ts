@@ -1,7 +1,7 @@
 import { evaluateSignals } from "../../src/signals/evaluate";
 import { changeOf } from "../support/change";
 
-export const read = (value) => ({ state: "read", value });
+const read = (value) => ({ state: "read", value });
 export const DENIED = { state: "unavailable", reason: "Access was denied." };
 export const UNREAD = { kind: "unread", reason: "could not be fetched" };
 

@@ -3,7 +3,7 @@
 const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*'`;
 const COMMENTS = { hash: String.raw`#.*|^=begin[^]*?^=end`, slash: String.raw`//.*|/\*[^]*?\*/` };
 
-export const blank = (text: string) => text.replace(/[^\n]/g, " ");
+const blank = (text: string) => text.replace(/[^\n]/g, " ");
 
 /** Comments become spaces, so that offsets stay. Throws on a merge conflict. */
 export function withoutComments(text: string, style: keyof typeof COMMENTS): string {
