@@ -1,10 +1,12 @@
 import type * as vscode from "vscode";
 import { registerConfiguration } from "./editor/configuration";
+import { registerProve } from "./editor/prove/register";
 import { registerReview } from "./editor/review/register";
 import { createServices } from "./editor/services";
 
 export function activate(context: vscode.ExtensionContext): void {
   const services = createServices(context);
   registerReview(services);
+  registerProve(services);
   registerConfiguration(services);
 }

@@ -54,7 +54,8 @@ const CI_NAME = named(
 );
 
 const PROSE = endingIn("md mdx markdown rst adoc asciidoc rdoc");
-const DOCS_FOLDER = /^(?:docs?|documentation)\//i;
+const DOCS_FOLDER =
+  /^(?:docs?|documentation|(?:packages|apps)\/(?:docs|website))\/|(?:^|\/)\.(?:vitepress|vuepress|docusaurus)\//i;
 const DOCS_NAME = named(
   raw`(?:README|CHANGELOG|CHANGES|HISTORY|LICEN[CS]E|COPYING|NOTICE|AUTHORS)(?:[-\w]*\.txt|[-A-Z]*)`,
 );

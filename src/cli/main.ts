@@ -2,6 +2,10 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { codeOf, messageOf, PremergeError } from "../errors";
+import { addCheckCommands } from "./commands/check";
+import { addPreflightCommand } from "./commands/preflight";
+import { addProveCommand } from "./commands/prove";
+import { addRebaseCheckCommands } from "./commands/rebase-check";
 import { addReviewCommand } from "./commands/review";
 import { printProgress } from "./context";
 
@@ -15,6 +19,10 @@ const program = new Command("premerge")
   });
 
 addReviewCommand(program);
+addPreflightCommand(program);
+addRebaseCheckCommands(program);
+addCheckCommands(program);
+addProveCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error) => {

@@ -1,13 +1,17 @@
 import { z } from "zod";
 import { checkSchema } from "./check";
 import { handoffSchema } from "./handoff";
+import { proveSchema } from "./prove";
 import { reviewSchema } from "./review";
+import { triageSchema } from "./triage";
 
 export const configSchema = z.strictObject({
   base: z.string().min(1).optional().describe("The branch that changes merge into. Read from the default branch."),
   review: reviewSchema.optional().describe("The six signals and weakened tests."),
+  triage: triageSchema.optional().describe("Whose comments need a response."),
   check: checkSchema.optional().describe("Validations that Premerge Check runs."),
   handoff: handoffSchema.optional().describe("How a finished branch is handed to its reviewer."),
+  prove: proveSchema.optional().describe("How Prove Tests runs the tests."),
 });
 
 /** A repository with no configuration file has the configuration `{}`. */
