@@ -8,7 +8,8 @@ import { compareSelections } from "./settings/selection";
 import { Surroundings } from "./settings/surroundings";
 import { compareSwitches } from "./settings/switches";
 import { commandProfiles, matchSteps, summarize } from "./steps/compare";
-import { compareSteps } from "./steps/rules";
+import { compareLimits } from "./steps/limits";
+import { compareRemovals } from "./steps/removals";
 import type { Outcome } from "./verdict";
 
 interface Sides {
@@ -40,7 +41,7 @@ export async function analyze(files: readonly ChangedFile[], change: Change, gra
   const settings = pairs
     .filter(({ before, after }) => before !== after && !around.retires(before?.folder ?? ""))
     .flatMap((pair) => [compareGates, compareSelections, compareSwitches].flatMap((rule) => rule(pair, around)));
-  return [...gaps, ...settings, ...compareSteps(steps, around)];
+  return [...gaps, ...settings, ...compareLimits(steps), ...compareRemovals(steps, around)];
 }
 
 async function readSide(path: string, content: Content, grammars: Grammars): Promise<Document> {

@@ -106,9 +106,17 @@ describe("ci-weakened", () => {
       ["a failure that is passed on", running("pytest«¦ || (cat log; exit 1)»")],
       ["a status that is kept", running("|\n«|          set +e\n»          pytest\n«|          exit $?\n»")],
       ["linting on one matrix entry", steps(`${LINT}«|${key("if: matrix.node == 22")}»`, matrix("node: [20, 22]"))],
-      ["a condition that cannot be told", steps(`${TEST}«|${key("if: needs.changes.outputs.code == 'true'")}»`)],
+      [
+        "a condition that ordinarily holds",
+        steps(`${TEST}«|${key("if: ${{ !cancelled() && !github.event.pull_request.draft }}")}»`),
+      ],
       ["tests dropped from a release", workflow(job("publish", `«${step("pytest")}|»`), "{ push: { tags: ['v*'] } }")],
     ]);
+
+    it("does not guess about a new condition that only the run can tell", async () => {
+      const { findings, unread } = await compareMarked(steps(`${TEST}«|${key("if: vars.RUN_TESTS == 'yes'")}»`));
+      assert.deepEqual([findings, unread.map(({ path }) => path)], [[], [WORKFLOW]]);
+    });
 
     it("does not guess about a replacement that it cannot read", async () => {
       const { findings, unread } = await compareMarked(running("«pytest|./tools/everything.sh»"));

@@ -45,6 +45,7 @@ export function holds(expression: string, lookup: Lookup): boolean | undefined {
     const token = tokens.shift() ?? "";
     if (token.startsWith("'")) return token.slice(1, -1);
     if (!take("(")) return /^(?:true|false|null|[\d.]+)$/.test(token) ? token : lookup(token);
+    if (take(")")) return lookup(`${token}()`);
     const [text, part] = argumentsOf();
     if (text === undefined || part === undefined) return undefined;
     const name = token.toLowerCase();
@@ -54,7 +55,6 @@ export function holds(expression: string, lookup: Lookup): boolean | undefined {
   }
 
   function argumentsOf(): Value[] {
-    if (take(")")) return [];
     const values = [either()];
     while (take(",")) values.push(either());
     take(")");

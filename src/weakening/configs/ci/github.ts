@@ -7,6 +7,13 @@ import { combine, fits, limitIf, limitOn, nameOf, variablesOf, type Variant, var
 /** The events that can guard a merge, the most telling first. */
 const GUARDING = ["pull_request", "pull_request_target", "merge_group", "workflow_call", "workflow_run", "push"];
 
+/** What holds for an ordinary pull request on which all has gone well so far. */
+const ORDINARY: [RegExp, string][] = [
+  [/^(?:always|success)\(\)$/, "true"],
+  [/^(?:cancelled|failure)\(\)$|\.draft$/, "false"],
+  [/^github\.event\..*\.(?:labels\.\*\.name|message|title|body)$/, ""],
+];
+
 /** Actions that are a way to write a command; `$name` stands for an input. */
 const ACTIONS: [RegExp, string][] = [
   [/^actions-rs(?:-plus)?\/clippy-check/, "cargo clippy $args"],
@@ -28,10 +35,11 @@ export function githubJobs(root: Data): Job[] {
   const jobs = composite ? [composite] : (get(root, "jobs")?.children ?? []);
   const triggers = get(root, "on");
   const event = composite ? "workflow_call" : GUARDING.find((name) => fires(triggers, name));
+  const untriggered = limitIf("off", triggers, event === undefined).map((limit) => ({ ...limit, isTrigger: true }));
   return jobs.map((job) => {
     const variants = variantsOf(get(job, "strategy", "matrix"));
     const limitsOf = (holder: Data) => limitsIn(holder, variants, (variant) => lookupIn(job, variant, event));
-    const limits = [...limitIf("off", triggers, event === undefined), ...limitsOf(job)];
+    const limits = [...untriggered, ...limitsOf(job)];
     const steps = get(job, "uses")
       ? [stepOf(job, job, root, limits)]
       : itemsOf(get(job, "steps")).map((step) => stepOf(step, job, root, [...limits, ...limitsOf(step)]));
@@ -67,7 +75,7 @@ function lookupIn(job: Data, variant: Variant, event: string | undefined): Looku
     if (name.startsWith("matrix.")) return isComputed ? undefined : (variant.get(name.slice("matrix.".length)) ?? "");
     if (name === "github.event_name") return event === "workflow_call" ? undefined : event;
     if (name === "github.ref") return event === "pull_request" ? "refs/pull/1/merge" : undefined;
-    if (name !== "runner.os") return undefined;
+    if (name !== "runner.os") return ORDINARY.find(([pattern]) => pattern.test(name))?.[1];
     const machine = get(job, "runs-on")?.text.replace(
       /\$\{\{\s*(matrix\.\S+?)\s*\}\}/,
       (_, key: string) => lookup(key) ?? "",
@@ -78,15 +86,14 @@ function lookupIn(job: Data, variant: Variant, event: string | undefined): Looku
 }
 
 function limitsIn(holder: Data, variants: Variant[], lookupFor: (variant: Variant) => Lookup): Limit[] {
-  const [condition, tolerance] = [get(holder, "if"), get(holder, "continue-on-error")];
+  const limit = (effect: Limit["effect"], key: Data | undefined, result: boolean | undefined) =>
+    limitOn(variants, effect, key, (variant) => holds(key?.text ?? "", lookupFor(variant)) === result);
+  const condition = get(holder, "if");
+  const tolerance = isExamined(holder) ? undefined : get(holder, "continue-on-error");
   return [
-    ...limitOn(variants, "off", condition, (variant) => holds(condition?.text ?? "", lookupFor(variant)) === false),
-    ...limitOn(
-      variants,
-      "tolerated",
-      tolerance,
-      (variant) => holds(tolerance?.text ?? "", lookupFor(variant)) === true && !isExamined(holder),
-    ),
+    ...limit("off", condition, false),
+    ...limit("tolerated", tolerance, true),
+    ...[condition, tolerance].flatMap((key) => limit("undecided", key, undefined)),
   ];
 }
 

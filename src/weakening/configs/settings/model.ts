@@ -50,6 +50,8 @@ export interface ProfilePair {
   after?: Profile;
 }
 
+export type Sides = Required<ProfilePair>;
+
 export function settingsOf(profile: Profile | undefined, ...aspects: Aspect[]): Setting[] {
   return profile?.settings.filter(({ aspect }) => aspects.includes(aspect)) ?? [];
 }

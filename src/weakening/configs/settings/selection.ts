@@ -2,11 +2,9 @@ import { listSome } from "../../../text/format";
 import { isWithin } from "../place";
 import { type Outcome, quote, type Verdict } from "../verdict";
 import { nameOf, unevaluated } from "./describe";
-import { type Aspect, type Profile, type ProfilePair, type Setting, settingsOf } from "./model";
+import { type Aspect, type Profile, type ProfilePair, type Setting, settingsOf, type Sides } from "./model";
 import { holdsNoProduct, holdsNoTests, isPartOfSuite, mentions, namesTests, stemOf, subsumes } from "./patterns";
 import { onlyOn, type Surroundings } from "./surroundings";
-
-type Sides = Required<ProfilePair>;
 
 /** Choosing tests and choosing the code that coverage counts follow the same logic. */
 interface Choice {

@@ -1,7 +1,7 @@
 import type { Priority, RuleId } from "../../finding";
 import type { Outcome } from "../verdict";
 import { nameOf, unevaluated } from "./describe";
-import { type Aspect, type ProfilePair, type Setting, settingsOf } from "./model";
+import { type Aspect, type ProfilePair, type Setting, settingsOf, type Sides } from "./model";
 import { onlyOn, type Surroundings } from "./surroundings";
 
 const EFFECTS: { aspect: Aspect; rule: RuleId; priority: Priority; effect: string }[] = [
@@ -12,34 +12,42 @@ const EFFECTS: { aspect: Aspect; rule: RuleId; priority: Priority; effect: strin
 ];
 
 /** Switches that were turned to their lenient side, and retries. */
-export function compareSwitches(pair: ProfilePair, around: Surroundings): Outcome[] {
-  const { before, after } = pair;
+export function compareSwitches({ before, after }: ProfilePair, around: Surroundings): Outcome[] {
   if (!before || !after) return [];
-  const moved = (side: keyof ProfilePair, { aspect }: Setting) => around.only(side, aspect).length > 0;
-  const isGated = after.tool === "Codecov" || around.all("before", "minimum").length > 0;
-  const turnedOn = EFFECTS.filter(({ aspect }) => aspect !== "gateOff" || isGated).flatMap(
-    ({ aspect, effect, ...kind }) =>
-      switchedOn(pair, aspect).flatMap((setting): Outcome[] => {
-        if (setting.unknown) return [unevaluated(after, setting)];
-        if (moved("before", setting)) return [];
-        const message = `${effect}: ${nameOf(after, setting)} → ${setting.value}.`;
-        return [{ ...kind, message, after: setting.place }];
-      }),
-  );
-  const turnedOff = switchedOn({ before: after, after: before }, "gateOn")
-    .concat(around.commands.measureCoverage ? [] : onlyOn("before", pair, "measuring"))
-    .filter(
-      (setting) =>
-        isGated &&
-        !moved("after", setting) &&
-        settingsOf(after, "minimum").length >= settingsOf(before, "minimum").length &&
-        after.inherits.length <= before.inherits.length,
-    )
-    .map((setting): Outcome => {
+  return [turnedOn, turnedOff, moreRetries].flatMap((rule) => rule({ before, after }, around));
+}
+
+function isGated({ after }: Sides, around: Surroundings): boolean {
+  return after.tool === "Codecov" || around.all("before", "minimum").length > 0;
+}
+
+function turnedOn(pair: Sides, around: Surroundings): Outcome[] {
+  return EFFECTS.flatMap(({ aspect, effect, ...kind }) => {
+    const hasMoved = around.only("before", aspect).length > 0;
+    const settings = aspect === "gateOff" && !isGated(pair, around) ? [] : switchedOn(pair, aspect);
+    return settings.flatMap((setting): Outcome[] => {
+      if (setting.unknown) return [unevaluated(pair.after, setting)];
+      const message = `${effect}: ${nameOf(pair.after, setting)} → ${setting.value}.`;
+      return hasMoved ? [] : [{ ...kind, message, after: setting.place }];
+    });
+  });
+}
+
+function turnedOff(pair: Sides, around: Surroundings): Outcome[] {
+  const { before, after } = pair;
+  // A gate that is gone altogether is reported as such.
+  const lostGates = settingsOf(after, "minimum").length < settingsOf(before, "minimum").length;
+  if (!isGated(pair, around) || lostGates || after.inherits.length > before.inherits.length) return [];
+  const settings = [
+    ...switchedOn({ before: after, after: before }, "gateOn"),
+    ...(around.commands.measureCoverage ? [] : onlyOn("before", pair, "measuring")),
+  ];
+  return settings
+    .filter(({ aspect }) => around.only("after", aspect).length === 0)
+    .map((setting) => {
       const message = `A coverage gate checks less: ${nameOf(before, setting)} on → off.`;
       return { rule: "threshold-lowered", priority: "high", message, before: setting.place };
     });
-  return [...turnedOn, ...turnedOff, ...compareRetries(pair, around)];
 }
 
 function switchedOn({ before, after }: ProfilePair, aspect: Aspect): Setting[] {
@@ -52,14 +60,13 @@ function switchedOn({ before, after }: ProfilePair, aspect: Aspect): Setting[] {
   });
 }
 
-function compareRetries(pair: ProfilePair, around: Surroundings): Outcome[] {
+function moreRetries(pair: Sides, around: Surroundings): Outcome[] {
   const { after } = pair;
   const earlier = [
     ...settingsOf(pair.before, "retries"),
     ...around.only("before", "retries").map(({ setting }) => setting),
   ];
   const [most] = earlier.toSorted((a, b) => Number(b.value) - Number(a.value));
-  if (!after) return [];
   return onlyOn("after", pair, "retries").flatMap((setting): Outcome[] => {
     const increase = Number(setting.value) - Number(most?.value ?? 0);
     if (Number.isNaN(increase)) return [unevaluated(after, setting)];

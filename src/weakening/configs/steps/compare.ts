@@ -2,9 +2,9 @@ import type { Parse } from "../../../syntax/parser";
 import type { ProfilePair } from "../settings/model";
 import type { Commands } from "../settings/surroundings";
 import { Expander } from "./expand";
-import type { Job, Run } from "./model";
-import { blockingVariants, pairRuns, profileOfRun } from "./pairing";
-import type { StepComparison } from "./rules";
+import type { Job, StepComparison } from "./model";
+import { pairRuns } from "./pairing";
+import { blocks, profileOfRun } from "./runs";
 
 /** Scripts that people and unseen CI run by convention. Any other counts only through what calls it. */
 const ENTRY_SCRIPT =
@@ -37,7 +37,6 @@ export function matchSteps(
 
 /** The settings on the command lines that decide a result. */
 export function commandProfiles({ pairs, lost, added }: StepComparison): ProfilePair[] {
-  const blocks = (run: Run) => blockingVariants(run).length > 0;
   return [
     ...pairs
       .filter(({ before }) => blocks(before))

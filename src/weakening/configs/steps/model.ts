@@ -4,7 +4,10 @@ import type { Word } from "../settings/arguments";
 
 /** Why a command does not decide the result. */
 export interface Limit {
-  effect: "off" | "tolerated" | "retried";
+  /** `undecided` is a condition that only the run can tell. */
+  effect: "off" | "tolerated" | "retried" | "undecided";
+  /** It comes from the events that start the job. */
+  isTrigger?: boolean;
   /** The variants of the job that it holds for; all of them if absent. */
   variants?: string[];
   /** As it was written, such as `continue-on-error: true`. */
@@ -71,4 +74,24 @@ export interface Run {
   limits: Limit[];
   /** The commands that lead to it, from the job's own on. */
   trail: Link[];
+}
+
+export interface RunPair {
+  before: Run;
+  after: Run;
+  sameJob: boolean;
+}
+
+/** The runs of both sides of a change. */
+export interface StepComparison {
+  pairs: RunPair[];
+  lost: Run[];
+  added: Run[];
+  /** Every run of the head side. */
+  after: Run[];
+  /** The same for a job on either side. */
+  idOf: (job: Job) => string;
+  survives: (job: Job) => boolean;
+  /** Whether a command of the base side still stands in its job. */
+  stands: (link: Link) => boolean;
 }

@@ -1,0 +1,73 @@
+import { plainLine } from "../../../text/escape";
+import { listSome } from "../../../text/format";
+import { type Outcome, quote, type Verdict } from "../verdict";
+import { nameStep } from "./describe";
+import type { Limit, Run, RunPair, StepComparison } from "./model";
+import { blockingVariants, covers, isCheck, limitFor, standIns } from "./runs";
+
+/** Checks that still stand, but are now switched off, allowed to fail or retried. */
+export function compareLimits(steps: StepComparison): Outcome[] {
+  const pairs = steps.pairs.filter(({ before }) => isCheck(before));
+  return pairs.flatMap((pair) => [...noLongerBlocks(pair, steps), ...nowRetried(pair), ...nowUndecided(pair)]);
+}
+
+const nameOf = ({ before, after }: RunPair) =>
+  nameStep(before.purposes[0] ?? "test", after.trail[0]?.text ?? "", after.job);
+
+function noLongerBlocks(pair: RunPair, steps: StepComparison): Verdict[] {
+  const { before, after, sameJob } = pair;
+  const still = blockingVariants(after);
+  const dropped = sameJob
+    ? blockingVariants(before).filter((name) => after.job.variants.includes(name) && !still.includes(name))
+    : [];
+  const limit = limitFor(after, dropped[0] ?? after.job.variants[0] ?? "");
+  const isPartial = still.length > 0;
+  if (!limit || (isPartial && dropped.length === 0) || isTakenOver(pair, limit, dropped, steps)) return [];
+  const effect = limit.effect === "off" ? "no longer runs" : "is now allowed to fail";
+  const where = isPartial ? ` for ${listSome(dropped.map(quote), 2)}` : "";
+  return [
+    {
+      rule: "ci-weakened",
+      priority: isPartial && limit.effect === "off" ? "medium" : "high",
+      message: `${nameOf(pair)} ${effect}${where}: ${quote(limit.reason)}.`,
+      before: before.trail.find(({ place }) => place.source.path === limit.place.source.path)?.place,
+      after: limit.place,
+      region: before.job.place,
+    },
+  ];
+}
+
+function isTakenOver(
+  { before, after, sameJob }: RunPair,
+  limit: Limit,
+  dropped: string[],
+  steps: StepComparison,
+): boolean {
+  const [purpose = "test"] = before.purposes;
+  // Tests in another job or variant run on another platform or version; a linter finds the same anywhere.
+  const needsOwnPlatform = sameJob && purpose === "test" && !limit.isTrigger;
+  const isInPlace = (other: Run) => other.job === after.job && dropped.every((variant) => !limitFor(other, variant));
+  const candidates = standIns(before, steps.after).filter((other) => other !== after || limit.effect === "off");
+  if (candidates.some((other) => covers(other, before) && (!needsOwnPlatform || isInPlace(other)))) return true;
+  const replaces = (other: Run) => (limit.effect === "off" ? other.purposes.includes(purpose) : covers(other, before));
+  return standIns(before, steps.added).some(replaces);
+}
+
+function nowRetried(pair: RunPair): Verdict[] {
+  const retryOf = (run: Run) => run.limits.find(({ effect }) => effect === "retried");
+  const retry = retryOf(pair.after);
+  if (!retry || retryOf(pair.before) || pair.before.purposes[0] !== "test") return [];
+  const message = `${nameOf(pair)} is now retried: ${quote(retry.reason)}.`;
+  return [{ rule: "failure-swallowed", priority: "medium", message, after: retry.place }];
+}
+
+function nowUndecided({ before, after }: RunPair): Outcome[] {
+  const isNew = (limit: Limit) =>
+    !before.limits.some(({ reason }) => reason.replace(/\W+/g, "") === limit.reason.replace(/\W+/g, ""));
+  return after.limits
+    .filter((limit) => limit.effect === "undecided" && isNew(limit))
+    .map(({ place, reason }) => ({
+      path: place.source.path,
+      reason: plainLine(`a check now depends on ${quote(reason)}, which is known only when it runs`),
+    }));
+}

@@ -1,0 +1,84 @@
+import { plainLine } from "../../../text/escape";
+import { settingsOf } from "../settings/model";
+import type { Surroundings } from "../settings/surroundings";
+import { type Outcome, quote, type Verdict } from "../verdict";
+import { nameStep } from "./describe";
+import type { Purpose, Run, StepComparison } from "./model";
+import { covers, isCheck, isCi, profileOfRun, standIns } from "./runs";
+
+const MAIN_SCRIPT = /^(?:tests?|ci|check|validate|verify|default)$/;
+
+/** Checks that are gone, with nothing in their place. */
+export function compareRemovals(steps: StepComparison, around: Surroundings): Outcome[] {
+  const lost = steps.lost.filter((run) => isCheck(run) && !lostItsSubject(run, around));
+  const kept = steps.pairs.map(({ before }) => before).filter(isCheck);
+  return [
+    ...lost.flatMap((run) => gone(run, steps)),
+    ...[...lost, ...kept].flatMap((run) => unmeasured(run, steps, around)),
+  ];
+}
+
+/** What it checked was deleted too. */
+function lostItsSubject(run: Run, around: Surroundings): boolean {
+  const subjects = [
+    ...settingsOf(profileOfRun(run), "include", "filter", "variant").map(({ value }) => value),
+    ...run.trail.slice(1).map(({ job }) => job.name),
+    ...(run.nature === "unread" ? [run.tool.replace(/^\w+ /, "")] : []),
+  ];
+  return around.retires(run.folder) || subjects.some((subject) => around.dropsNamed(subject));
+}
+
+function gone(run: Run, steps: StepComparison): Outcome[] {
+  const [purpose] = run.purposes;
+  const link = run.trail.find((each) => !steps.stands(each)) ?? run.trail.at(-1);
+  if (!link || purpose === undefined || purpose === "coverage") return [];
+  const isEligible = (other: Run) => !isMainTest(run, steps) || isCi(other) || isSameJob(other, run, steps);
+  const added = standIns(run, steps.added).filter(isEligible);
+  if (
+    isCovered(run, standIns(run, steps.after).filter(isEligible), steps) ||
+    added.some((other) => replaces(other, purpose))
+  )
+    return [];
+  const unread = added.find(({ nature, purposes }) => nature === "unread" && purposes.length === 0);
+  if (unread) {
+    const reason = `${quote(link.text)} is gone, and ${quote(unread.tool)}, which may replace it, was not read`;
+    return [{ path: link.place.source.path, reason: plainLine(reason) }];
+  }
+  const last = run.trail.at(-1);
+  const message = `${nameStep(purpose, link.text, run.job)} is gone: ${link === last ? "ran" : `ran ${quote(last?.text ?? "")}`} → nothing does.`;
+  return [{ rule: "ci-weakened", priority: "high", message, before: link.place, region: link.job.place }];
+}
+
+const isSameJob = (a: Run, b: Run, steps: StepComparison) => steps.idOf(a.job) === steps.idOf(b.job);
+
+/** What `test` runs is what people and CI run, so tests that move to another script have left. */
+function isMainTest(run: Run, steps: StepComparison): boolean {
+  return !isCi(run) && MAIN_SCRIPT.test(run.job.name) && run.purposes[0] === "test" && steps.survives(run.job);
+}
+
+function isCovered(run: Run, others: Run[], steps: StepComparison): boolean {
+  if (others.some((other) => covers(other, run))) return true;
+  if (isCi(run) || isMainTest(run, steps)) return false;
+  // Any other script may just have been renamed, or folded into another.
+  const isEmptied = !others.some((other) => isSameJob(other, run, steps));
+  const alike = others.filter((other) => other.purposes.some((purpose) => purpose === run.purposes[0]));
+  return alike.some((other) => isEmptied || other.tool === run.tool || other.nature === "unread");
+}
+
+/** A script called `lint`, or a hook runner, often checks types as well. */
+function replaces({ purposes, nature, tool }: Run, purpose: Purpose): boolean {
+  const isBroad = nature === "unread" || tool === "pre-commit";
+  return purposes.includes(purpose) || (isBroad && purpose === "types" && purposes.includes("lint"));
+}
+
+/** Coverage was measured, and now nothing measures it. */
+function unmeasured(run: Run, steps: StepComparison, around: Surroundings): Verdict[] {
+  const link = run.trail.find((each) => !steps.stands(each));
+  if (!link || !run.purposes.includes("coverage") || around.only("after", "measuring").length > 0) return [];
+  const measures = (other: Run) => other.purposes.includes("coverage") && other.nature !== "incidental";
+  if (steps.after.some((other) => measures(other) && (isCi(other) || !isCi(run)))) return [];
+  if (steps.added.some((other) => other.nature === "unread" && other.purposes.length === 0)) return [];
+  const message = `${nameStep("coverage", link.text, run.job)} is gone: measured → not measured.`;
+  const priority = around.all("before", "minimum").length > 0 ? "high" : "medium";
+  return [{ rule: "ci-weakened", priority, message, before: link.place }];
+}
