@@ -14,7 +14,9 @@ export function conclude({ change, weakening }: AnalyzedChange, plan: Plan, expe
   const files = plan.targets.flatMap((target) => {
     if ("gap" in experiment) return [];
     const [base, head] = [target.base, target.head].map((version) => version && experiment.trials.get(version));
-    const testChange = weakening.testChanges.find(({ path }) => path === target.path);
+    const isTarget = ({ path }: { path?: string }) => path === target.path;
+    const unnamed = weakening.unread.some(isTarget) ? { path: target.path, added: [], changed: [] } : undefined;
+    const testChange = weakening.testChanges.find(isTarget) ?? unnamed;
     return { path: target.path, runner: target.base?.runner, ...judgeFile(target, { base, head }, testChange) };
   });
   const stopped = "gap" in experiment ? experiment.gap : undefined;

@@ -1,5 +1,6 @@
 import type { Finding, RuleId } from "../weakening/finding";
-import type { OldTest, ProofGap, ProvenFinding } from "./model";
+import type { FileJudgement } from "./judge";
+import type { OldTest, ProvenFinding } from "./model";
 import { testsNamed } from "./names";
 import type { RunnerId } from "./runners/model";
 import { oldTestResult, testName, withOutcome } from "./wording";
@@ -13,10 +14,8 @@ const STOPS_TESTS: RuleId[] = ["test-removed", "test-skipped", "test-focused"];
 export const concernsTests = ({ rule }: Finding) => !ABOUT_CONFIGURATION.includes(rule);
 
 /** What became of a finding's file. */
-export interface FileResult {
+interface FileResult extends Omit<FileJudgement, "newTests"> {
   runner?: RunnerId;
-  oldTests: OldTest[];
-  gap?: ProofGap;
 }
 
 const inconclusive = (why: string, output?: string) => ({
@@ -26,10 +25,13 @@ const inconclusive = (why: string, output?: string) => ({
 
 /** What the base's version of a finding's tests says about it, and which of those fail on the head's code. */
 export function proveFinding(finding: Finding, file: FileResult): { proof: FindingProof; failing: OldTest[] } {
-  const { runner, oldTests, gap } = file;
+  const { runner, oldTests, skipsNone, gap } = file;
   if (gap) return inconclusive(gap.reason);
   if (!runner) return inconclusive("The base has no version of this file that a runner can run on its own.");
-  const tests = testsBehind(finding, oldTests, runner);
+  const named = testsBehind(finding, oldTests, runner);
+  // A computed name matches no test, but it is among those of a file that passes whole.
+  const passesWhole = skipsNone && oldTests.every(({ outcome }) => outcome === "passed");
+  const tests = named.length === 0 && passesWhole ? oldTests : named;
   if (tests.length === 0) return inconclusive("It could not be tied to a test that passed on the base.");
 
   const failing = withOutcome(tests, "failed");

@@ -10,6 +10,8 @@ import { testName } from "./wording";
 export interface FileJudgement {
   oldTests: OldTest[];
   newTests: CrossedTest[];
+  /** The base runs every test that its version of the file has. */
+  skipsNone?: boolean;
   gap?: ProofGap;
 }
 
@@ -25,7 +27,8 @@ export function judgeFile(target: Target, trials: Partial<Sides<Trial>>, change?
     return { oldTests: [], newTests: [], gap: { path, reason: "The runner found no test in it." } };
   }
   const oldTests = crossedTests(path, base).map((test) => ({ ...test, onHead: fateOf(test.test, head?.control) }));
-  return { oldTests, newTests: newTests(target, trials, change) };
+  const skipsNone = base?.control.tests.every(({ status }) => status === "passed");
+  return { oldTests, newTests: newTests(target, trials, change), skipsNone };
 }
 
 function controlGap(side: Side, run: FileRun | undefined): ProofGap | undefined {

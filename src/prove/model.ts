@@ -32,9 +32,8 @@ export interface OldTest extends CrossedTest {
   hidden?: boolean;
 }
 
-export interface ProvenFinding extends Pick<Finding, "rule" | "priority" | "path" | "line" | "message"> {
-  proof: { outcome: "absorbed" | "hides-nothing" | "inconclusive"; summary: string; output?: string };
-}
+export type ProvenFinding = Pick<Finding, "rule" | "priority" | "path" | "line" | "message"> &
+  Required<Pick<Finding, "proof">>;
 
 /** Something that could not be run. Without a path it concerns every test. */
 export interface ProofGap extends Gap {
