@@ -12,7 +12,7 @@ const BUILT_IN: [FileClass, (path: string) => boolean][] = [
   ["test", patterns.isTest],
   ["ci", patterns.isCi],
   ["docs", patterns.isDocs],
-  ["source", patterns.isCode],
+  ["source", patterns.isProduction],
 ];
 
 /** The first class that matches wins. The repository's own globs and attributes go before our guesses. */

@@ -42,8 +42,8 @@ export interface Snapshot {
   files: FileVersions[];
   /** Why `files` may lack some changed files. */
   incomplete?: string;
-  /** The files include work that is not in `head`. */
-  uncommitted?: boolean;
+  /** Paths whose reviewed state is not that of `head`. */
+  uncommitted?: string[];
   /** Oldest first. */
   commits: Commit[];
   /** Text, at the tip of the base branch, of those `policyPaths` that exist. */

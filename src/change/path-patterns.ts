@@ -60,6 +60,8 @@ const DOCS_NAME = named(
   raw`(?:README|CHANGELOG|CHANGES|HISTORY|LICEN[CS]E|COPYING|NOTICE|AUTHORS)(?:[-\w]*\.txt|[-A-Z]*)`,
 );
 
+const SAMPLE_FOLDER = /^_?(?:examples?|samples?|demos?|bench(?:es|marks?)?)\//i;
+
 const CODE = endingIn(
   "[cm]?[jt]sx? vue svelte astro pyi? pyx go java kts? scala groovy clj[sc]? rs rb rake cs fs vb php swift mm? " +
     "c cc cpp cxx h hh hpp cu dart exs? erl hs ml lua pl pm r jl zig nim sol sql sh bash zsh ps1 bats coffee",
@@ -75,6 +77,7 @@ export const isTestConfig = (path: string) => TEST_CONFIG.test(path) && !isFixtu
 export const isCi = (path: string) => CI_FOLDER.test(path) || CI_NAME.test(path);
 export const isDocs = (path: string) => PROSE.test(path) || DOCS_FOLDER.test(path) || DOCS_NAME.test(path);
 export const isCode = (path: string) => CODE.test(path);
+export const isProduction = (path: string) => isCode(path) && !SAMPLE_FOLDER.test(path);
 export const isBinary = (path: string) => BINARY.test(path);
 
 export function isTest(path: string): boolean {

@@ -20,21 +20,17 @@ export function withUnsaved(
 ): Snapshot {
   const files = new Map(snapshot.files.map((file) => [file.path, file]));
   const context = new Map(snapshot.context);
+  const uncommitted = new Set(snapshot.uncommitted);
   for (const [path, after] of unsaved) {
     const listed = files.get(path);
     const text = baseTexts.get(path);
     const before = listed?.before ?? (text === undefined ? undefined : { kind: "text" as const, text });
-    if (!before) continue;
+    if (!before || textOf(after) === textOf(listed?.after ?? before)) continue;
+    uncommitted.add(path);
     const edited = versionsOf(path, before, after, listed?.oldPath);
-    files.delete(path);
-    if (!differs(edited)) continue;
-    files.set(path, edited);
     context.delete(path);
+    if (differs(edited)) files.set(path, edited);
+    else files.delete(path);
   }
-  return {
-    ...snapshot,
-    files: [...files.values()],
-    context,
-    uncommitted: snapshot.uncommitted === true || unsaved.size > 0,
-  };
+  return { ...snapshot, files: [...files.values()], context, uncommitted: [...uncommitted] };
 }

@@ -42,7 +42,7 @@ export async function readSnapshot(repository: Repository, request: SnapshotRequ
     head,
     files: uncommitted.length > 0 ? pairRenames(files) : files,
     incomplete: tooMany || budget.exhausted,
-    uncommitted: uncommitted.length > 0,
+    uncommitted: uncommitted.map(({ path }) => path),
     commits,
     policy,
     context,

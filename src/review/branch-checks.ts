@@ -26,7 +26,7 @@ export async function readLocalChecks(
 /** A check counts only for the very tree that it tested. */
 export function branchChecks(snapshot: Snapshot, pullRequest?: BranchPullRequest, local?: Checks): Stage<Checks> {
   const unavailable = (reason: string) => ({ state: "unavailable" as const, reason });
-  if (snapshot.uncommitted) return unavailable("No check has tested the uncommitted work.");
+  if (snapshot.uncommitted?.length) return unavailable("No check has tested the uncommitted work.");
   const pushed = pullRequest?.head === snapshot.head ? pullRequest.checks : undefined;
   const hasResults = pushed?.state === "read" && pushed.value.results.length + (pushed.value.required?.length ?? 0) > 0;
   if (local && !hasResults) return { state: "read", value: local };

@@ -8,6 +8,9 @@ import { readFilesAt } from "../git/objects";
 import { readRefs } from "../git/refs";
 import { type Repository, requireHead, requireWorkTree, resolveCommit } from "../git/repository";
 import { readSnapshot } from "../git/snapshot";
+import type { Proof } from "../prove/model";
+import { withProof } from "../prove/overlay";
+import { readProof } from "../prove/record";
 import type { Checks } from "../signals/model";
 import { shortSha } from "../text/format";
 import { type Analyzer, analyzeSnapshot } from "./analysis";
@@ -30,6 +33,7 @@ interface BranchFacts {
   base: Base;
   branch: string | undefined;
   localChecks: Checks | undefined;
+  proof: Proof | undefined;
   warnings: string[];
 }
 
@@ -62,23 +66,25 @@ export class BranchReview {
     const base = await resolveBase(repository, request.base, refs);
     const branch = ofCheckout ? refs?.current : request.head;
     const warnings = [...(request.warnings ?? [])];
+    const warn = (warning: string) => warnings.push(warning);
     const [snapshot, localChecks] = await Promise.all([
       readSnapshot(repository, { base, head, includeWorkTree: request.head === undefined }),
-      readLocalChecks(repository, branch, head, (warning) => warnings.push(warning)),
+      readLocalChecks(repository, branch, head, warn),
     ]);
+    const proof = await readProof(repository, snapshot, warn);
     const stacked = refs && stackedWarning(refs, base, snapshot.commits);
-    if (stacked) warnings.push(stacked);
-    return new BranchReview(repository, request, { base, branch, localChecks, warnings }, snapshot);
+    if (stacked) warn(stacked);
+    return new BranchReview(repository, request, { base, branch, localChecks, proof, warnings }, snapshot);
   }
 
   /** `unsaved` holds the text of edited buffers, by path. */
   async report(analyzer: Analyzer, unsaved: ReadonlyMap<string, string> = new Map()): Promise<ReviewReport> {
     const { body, pullRequest } = this.request;
-    const { base, branch, localChecks, warnings } = this.facts;
+    const { base, branch, localChecks, proof, warnings } = this.facts;
     const snapshot = unsaved.size > 0 ? await this.snapshotWith(unsaved) : this.snapshot;
     const headName = branch === undefined || branch === snapshot.head ? shortSha(snapshot.head) : branch;
     const described = localMetadata(snapshot.commits, headName, branch, body);
-    return buildReport(
+    const report = await buildReport(
       { base: snapshot.base, head: snapshot.head, baseName: base.name, headName },
       {
         metadata: (body === undefined ? pullRequest?.metadata : undefined) ?? { state: "read", value: described },
@@ -87,6 +93,7 @@ export class BranchReview {
       },
       warnings,
     );
+    return withProof(report, proof, snapshot.uncommitted);
   }
 
   private async snapshotWith(unsaved: ReadonlyMap<string, string>): Promise<Snapshot> {

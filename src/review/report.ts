@@ -55,7 +55,7 @@ export async function buildReport(
     ...(change && { base: change.base, head: change.head }),
     title: metadata?.title ?? subject.headName,
     pullRequest: metadata?.pullRequest,
-    uncommitted: change?.uncommitted ?? false,
+    uncommitted: Boolean(change?.uncommitted?.length),
     confidence: confidence.level,
     confidenceReason: confidence.reason,
     signals: await evaluateSignals(stages, analysis?.config ?? {}),

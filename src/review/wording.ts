@@ -1,6 +1,7 @@
 import type { Gap } from "../change/model";
 import type { Measurement, Signal } from "../signals/model";
 import { count, shortSha } from "../text/format";
+import type { Finding } from "../weakening/finding";
 import type { ReviewReport } from "./report";
 
 /** Every front shows this many rows of evidence, then "showing 30 of N". */
@@ -49,4 +50,11 @@ export function gapLabel({ path, reason }: Gap): string {
 
 export function showingLabel(total: number): string {
   return `showing ${EVIDENCE_ROWS} of ${total}`;
+}
+
+/** A finding's message, then what a test run showed and why its author accepts it. */
+export function findingLines({ message, proof, acknowledged }: Finding): string[] {
+  return [message, proof?.summary, acknowledged && `Acknowledged: ${acknowledged.reason}`].filter(
+    (line) => line !== undefined,
+  );
 }

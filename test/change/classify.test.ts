@@ -11,9 +11,9 @@ const EXAMPLES = {
     "jest.config.js vitest.config.mts .c8rc.json pytest.ini .coveragerc phpunit.xml.dist .github/codecov.yml",
   test: "a.test.ts tests/data.json a_test.go test_a.py spec/a_spec.rb src/test/java/A.java App.Tests/A.cs build/a.test.js test/build/a.js",
   ci: ".github/workflows/test.yml .gitlab-ci.yml Makefile",
-  docs: "README.md docs/conf.py test/README.md LICENSE",
+  docs: "README.md docs/conf.py packages/docs/.vitepress/config.ts test/README.md LICENSE",
   source: "src/build/plan.js build/plan.ts src/latest.ts src/contest.py src/Attest.java lib/license.rb",
-  other: "logo.png tsconfig.json .premerge.yml",
+  other: "logo.png tsconfig.json .premerge.yml examples/basic.js",
 };
 
 describe("file classes", () => {

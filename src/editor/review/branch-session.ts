@@ -11,6 +11,12 @@ import type { ReviewSession, ReviewState } from "./sessions";
 const TYPING_PAUSE_MS = 250;
 const REPOSITORY_PAUSE_MS = 50;
 
+const PANEL_ACTIONS = [
+  { label: "Prove Tests", icon: "beaker", command: "premerge.proveTests" },
+  { label: "Copy as Markdown", icon: "copy", command: "premerge.copyReview" },
+  { label: "Choose Base…", icon: "git-compare", command: "premerge.chooseBase" },
+];
+
 interface Dependencies {
   repositories: Repositories;
   engine: Engine;
@@ -57,14 +63,13 @@ export class BranchSession implements ReviewSession, vscode.Disposable {
 
   get state(): ReviewState {
     const { report, problem } = this.result;
-    const onRepository = { arguments: [this.workTree] };
     return {
       label: report?.headName ?? this.repository.branch ?? "HEAD",
       repositoryName: this.repository.name,
       report,
       problem,
       busy: this.requested || !(report ?? problem),
-      actions: [{ label: "Choose Base…", icon: "git-compare", command: "premerge.chooseBase", ...onRepository }],
+      actions: PANEL_ACTIONS.map((action) => ({ ...action, arguments: [this.workTree] })),
     };
   }
 

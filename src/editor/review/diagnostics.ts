@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { ReviewReport } from "../../review/report";
+import { findingLines } from "../../review/wording";
 import type { Finding } from "../../weakening/finding";
 import { documentUri, revisionUri, toEditorRange } from "./documents";
 import type { ReviewSession, ReviewSessions } from "./sessions";
@@ -56,13 +57,9 @@ export class FindingDiagnostics implements vscode.Disposable {
 
   private toDiagnostic(session: ReviewSession, report: ReviewReport, finding: Finding): vscode.Diagnostic {
     const { Warning, Information } = vscode.DiagnosticSeverity;
-    const { acknowledged, base, priority, rule } = finding;
-    const message = acknowledged ? `${finding.message}\nAcknowledged: ${acknowledged.reason}` : finding.message;
-    const diagnostic = new vscode.Diagnostic(
-      toEditorRange(finding),
-      message,
-      priority === "high" ? Warning : Information,
-    );
+    const { base, priority, proof, rule } = finding;
+    const severity = priority === "high" || proof?.outcome === "absorbed" ? Warning : Information;
+    const diagnostic = new vscode.Diagnostic(toEditorRange(finding), findingLines(finding).join("\n"), severity);
     diagnostic.source = "Premerge";
     diagnostic.code = { value: rule, target: vscode.Uri.joinPath(this.extensionUri, "docs", "rules", `${rule}.md`) };
     if (base) {

@@ -2,7 +2,7 @@ import { version } from "../../../package.json";
 import type { Signal } from "../../signals/model";
 import type { Finding, Priority } from "../../weakening/finding";
 import type { ReviewReport } from "../report";
-import { gapLabel } from "../wording";
+import { findingLines, gapLabel } from "../wording";
 
 const LEVELS: Record<Priority, string> = { high: "error", medium: "warning", low: "note" };
 
@@ -29,7 +29,7 @@ function toResult(finding: Finding, acknowledgementsAllowed: boolean): object {
   const { acknowledged, line, column, endLine, endColumn } = finding;
   const uri = finding.path.split("/").map(encodeURIComponent).join("/");
   const region = { startLine: line, startColumn: column, endLine, endColumn };
-  const text = acknowledged ? `${finding.message} Acknowledged: ${acknowledged.reason}` : finding.message;
+  const text = findingLines(finding).join("\n");
   return {
     ruleId: finding.rule,
     level: LEVELS[finding.priority],

@@ -40,5 +40,6 @@ function evidenceLines(row: Evidence): string[] {
     ...(row.note === undefined ? [] : [`  ${row.note}`]),
     ...quote("-", row.before),
     ...quote("+", row.after),
+    ...quote("|", row.output),
   ];
 }

@@ -54,6 +54,7 @@ function EvidenceRow({ row }: { row: Evidence }) {
         )}
       </div>
       {row.note && <p class="evidence-note">{row.note}</p>}
+      {row.output && <pre class="output">{row.output}</pre>}
       {(row.before ?? row.after) !== undefined && (
         <div class="lines">
           {row.before && <Lines side="before" text={row.before} />}
