@@ -1,0 +1,82 @@
+import { normalizeText } from "../text/decode";
+import { count } from "../text/format";
+import { COMMITS_HEADING, EVIDENCE_HEADING } from "./evidence";
+import { readFooter } from "./markers";
+import { promptsIn, withoutCode } from "./prompts";
+import { Blocked } from "./run";
+
+export const SUMMARY_HEADING = "## Review Summary";
+export const PLAN_HEADING = "## QA Test Plan";
+export const GENERATED_NOTICE =
+  "<!-- The sections below are generated afresh when you post. Edits there are not kept. -->";
+
+/** The author's part of a completed draft. */
+export interface Authored {
+  text: string;
+  /** The revision in the draft's footer. */
+  draftedAt?: string;
+}
+
+interface Section {
+  heading: string;
+  lines: string[];
+}
+
+const sameHeading = (line: string, heading: string) => line.trim().toLowerCase() === heading.toLowerCase();
+
+/** Takes a draft back, without the generated sections and the footer. Throws unless it is fit to post. */
+export function readAuthored(draft: string): Authored {
+  const normalized = normalizeText(draft).replaceAll("\r", "\n");
+  const prompts = promptsIn(normalized).map(({ line, text }) => `line ${line + 1}: ${text}`);
+  if (prompts.length > 0) {
+    const problem = `The draft has ${count(prompts.length, "prompt")} left.`;
+    throw new Blocked("incomplete-draft", problem, "Replace each [Fill in: …] with your answer.", prompts);
+  }
+  const lines = normalized.split("\n");
+  const sections = sectionsOf(lines.filter((line) => !readFooter(line) && line.trim() !== GENERATED_NOTICE)).filter(
+    ({ heading }) => ![EVIDENCE_HEADING, COMMITS_HEADING].some((generated) => sameHeading(heading, generated)),
+  );
+  for (const required of [SUMMARY_HEADING, PLAN_HEADING]) {
+    if (sections.some(({ heading, lines }) => sameHeading(heading, required) && hasContent(lines))) continue;
+    const problem = `The draft's "${required}" section is missing or empty.`;
+    throw new Blocked("incomplete-draft", problem, "Write it under that heading.");
+  }
+  const text = sections.flatMap(({ heading, lines }) => [heading, ...lines]).join("\n");
+  return { text: text.trim(), draftedAt: lines.map(readFooter).findLast(Boolean)?.revision };
+}
+
+/** Splits at the headings outside code blocks. Anything left open would swallow the evidence that follows. */
+function sectionsOf(lines: readonly string[]): Section[] {
+  const sections: Section[] = [{ heading: "", lines: [] }];
+  const prose: string[] = [];
+  let fence: string | undefined;
+  for (const line of lines) {
+    if (fence === undefined && /^ {0,3}##\s/.test(line)) sections.push({ heading: line, lines: [] });
+    else sections.at(-1)?.lines.push(line);
+    const mark = /^\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
+    if (fence === undefined && mark === undefined) prose.push(withoutCode(line));
+    else if (fence === undefined) fence = mark;
+    else if (mark?.startsWith(fence) && line.trim() === mark) fence = undefined;
+  }
+  const open = fence === undefined ? openMarkup(prose.join("\n")) : "code block";
+  if (open === undefined) return sections;
+  throw new Blocked("incomplete-draft", `The draft leaves a ${open} open, which would hide the evidence.`, "Close it.");
+}
+
+function openMarkup(prose: string): string | undefined {
+  const visible = withoutComments(prose);
+  if (visible.includes("<!--")) return "<!-- comment";
+  return visible.split(/<details\b/i).length > visible.split(/<\/details>/i).length ? "<details> block" : undefined;
+}
+
+/** Whether a section has more than its labels, subheadings and empty list items. */
+function hasContent(lines: readonly string[]): boolean {
+  return withoutComments(lines.join("\n"))
+    .split("\n")
+    .filter((line) => !/^\s*(#+\s.*|([-*]\s+)?(\*\*|__)[^*_]+\3:?\s*)$/.test(line))
+    .some((line) => /[\p{L}\p{N}]/u.test(line.replace(/^\s*(\d+[.)]|[-*+])\s*(\[[ x]\])?/i, "")));
+}
+
+function withoutComments(text: string): string {
+  return text.replace(/<!--[^]*?-->/g, "");
+}

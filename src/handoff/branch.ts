@@ -1,0 +1,132 @@
+import { posix } from "node:path";
+import { CONFIG_PATHS } from "../change/related-paths";
+import type { CheckRun, Problem } from "../check/model";
+import { hiddenSourceProblem, inspectWorkTree } from "../check/preflight";
+import { latestRun } from "../check/record";
+import { isBlocking, verdictOf } from "../check/verdict";
+import type { HandoffConfig } from "../config/handoff";
+import { DEFAULT_STATES, type Destination } from "../config/handoff-defaults";
+import { loadConfig } from "../config/load";
+import { PremergeError } from "../errors";
+import { type Base, type BaseHints, resolveBase } from "../git/base";
+import type { Git } from "../git/git";
+import { readFilesAt } from "../git/objects";
+import { readRefs } from "../git/refs";
+import { type Repository, requireWorkTree, resolveCommit } from "../git/repository";
+import { readStatus } from "../git/status";
+import { isTracked, readWorkTreeFile } from "../git/untracked-file";
+import { count } from "../text/format";
+import { destinationOf } from "./issue-names";
+import type { HandoffRequest, Run } from "./model";
+import { openTracker } from "./open-tracker";
+import { Blocked } from "./run";
+import type { Tracker } from "./tracker";
+
+/** The checked-out branch, with the rules and the issue that it is handed off under. */
+export interface Branch {
+  name: string;
+  config: HandoffConfig;
+  destination: Destination;
+  base: Base;
+  /** What resolves to `base`. */
+  hints: BaseHints;
+  /** Absent for the clipboard. */
+  tracker?: Tracker;
+  /** Untracked files that serve the handoff itself, and are no part of the change. */
+  ownFiles: string[];
+}
+
+/** The rules come from the base branch, so that a change cannot remove its own gate. It uses no network. */
+export async function readBranch(repository: Repository, request: HandoffRequest): Promise<Branch> {
+  requireWorkTree(repository);
+  const { git } = repository;
+  const refs = await readRefs(git);
+  if (refs.current === undefined) {
+    throw new Blocked("detached", "No branch with commits is checked out.", "Switch to the branch to hand off.");
+  }
+  const usualBase = await resolveBase(repository, request.base, refs);
+  const config = (await loadConfig(await readFilesAt(git, usualBase.sha, CONFIG_PATHS), usualBase.name)).handoff ?? {};
+  const baseFile = config.baseFile && posix.normalize(config.baseFile);
+  const recorded = baseFile && request.base.chosen === undefined ? await recordedBase(git, baseFile) : undefined;
+  return {
+    name: refs.current,
+    config,
+    destination: request.to ?? chooseDestination(config.to, request.issue),
+    base: recorded ?? usualBase,
+    hints: recorded ? { chosen: recorded.sha } : request.base,
+    ownFiles: [baseFile, request.bodyPath].filter((path) => path !== undefined),
+  };
+}
+
+function chooseDestination(configured: Destination = "clipboard", issue: string | undefined): Destination {
+  if (issue === undefined) return configured;
+  const implied = destinationOf(issue);
+  // A bare number fits a pull request as well as an issue.
+  return configured !== "clipboard" && /^#?\d+$/.test(issue.trim()) ? configured : implied;
+}
+
+async function recordedBase(git: Git, path: string): Promise<Base | undefined> {
+  const text = (await readWorkTreeFile(git, path))?.trim();
+  if (text === undefined) return undefined;
+  if (await isTracked(git, path)) {
+    const problem = `The base file ${path} is tracked, so the branch could choose its own base.`;
+    throw new PremergeError("bad-base-file", problem, "Remove it with git rm --cached, or name a base with --base.");
+  }
+  const sha = /^[0-9a-f]{7,64}$/i.test(text) ? await resolveCommit(git, text) : undefined;
+  if (sha) return { name: sha, sha, source: "chosen" };
+  const problem = `The base file ${path} does not hold the SHA of a commit in this clone.`;
+  throw new PremergeError("bad-base-file", problem, "Correct or remove it, or name a base with --base.");
+}
+
+/** The branch with its issue. A pull request also brings its base. */
+export async function withTracker(run: Run, branch: Branch, request: HandoffRequest): Promise<Branch> {
+  const { destination, name, config } = branch;
+  run.result.destination = destination;
+  if (destination === "clipboard") return branch;
+  run.progress?.("Reading the issue");
+  const states = config.states ?? DEFAULT_STATES;
+  const tracker = await openTracker(run, destination, { given: request.issue, branch: name, states });
+  const { id, url, state, pullRequest } = tracker.issue;
+  run.result.issue = { id, url, state: state.name };
+  const hints = { ...request.base, pullRequestBase: pullRequest?.base };
+  const onItsBase = pullRequest && (await readBranch(run.repository, { ...request, base: hints }));
+  return { ...(onItsBase ?? branch), destination, tracker };
+}
+
+export function requireExpectedState({ tracker }: Branch): void {
+  if (!tracker) return;
+  const [inProgress, inReview] = [tracker.nameOf("in-progress"), tracker.nameOf("in-review")];
+  const { id, state } = tracker.issue;
+  if (state.stage) return;
+  const problem = `${id} is in the state ${state.name}, not ${inProgress} or ${inReview}.`;
+  throw new Blocked("unexpected-state", problem, `Check that it is the right one, and move it to ${inProgress}.`);
+}
+
+export async function requireCleanTree({ repository }: Run, { base, ownFiles }: Branch): Promise<void> {
+  const tree = await inspectWorkTree(repository, { chosen: base.name });
+  if (tree.problem && tree.problem.code !== "dirty-tree") throw blockedBy(tree.problem);
+  const files = tree.problem?.files.filter(({ path, detail }) => detail !== "untracked" || !ownFiles.includes(path));
+  if (tree.problem && files?.length) {
+    const message = `The work tree has ${count(files.length, "uncommitted change")}.`;
+    throw blockedBy({ ...tree.problem, message, files });
+  }
+  const ignored = tree.problem ? (await readStatus(repository.git)).ignoredFiles : tree.ignored;
+  const hidden = await hiddenSourceProblem(repository, ignored, base);
+  if (hidden) throw blockedBy(hidden);
+}
+
+function blockedBy({ code, message, remedy, files }: Problem): Blocked {
+  const details = files.map(({ path, detail }) => `${path} (${detail})`);
+  return new Blocked(code, message, remedy, details);
+}
+
+export function readCheck({ repository, result }: Run, { name }: Branch): Promise<CheckRun | undefined> {
+  return latestRun(repository, name, (warning) => result.notes.push(warning));
+}
+
+export function requireNoFailure(check: CheckRun | undefined): void {
+  if (!check || verdictOf(check).state !== "FAIL") return;
+  const rows = check.rows.filter(isBlocking).map(({ name, result }) => `${name}: ${result}`);
+  const details = [...rows, ...verdictOf(check).incomplete];
+  throw new Blocked("check-failed", "The branch's latest check failed.", "Run the check until it passes.", details);
+}

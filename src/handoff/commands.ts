@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { durationMs } from "../config/check-rules";
+import { cancelled } from "../errors";
+import { commandEnvironment } from "../process/environment";
+import { runShell, type ShellOptions, type ShellResult } from "../process/shell";
+import { repositoryDataDirectory } from "../store/records";
+import type { Branch } from "./branch";
+import type { Run } from "./model";
+
+export interface Command {
+  run: string;
+  timeout?: string | number;
+}
+
+export interface CommandResult extends ShellResult {
+  logFile: string;
+}
+
+/** Runs a step or the gate at the root of the work tree, with a log outside it. */
+export async function runConfigured(
+  { repository, signal }: Run,
+  { tracker }: Branch,
+  command: Command,
+  { base, logName, onOutput }: { base: string; logName: string; onOutput?: ShellOptions["onOutput"] },
+): Promise<CommandResult> {
+  const started = new Date().toISOString().replace(/[:.]/g, "-");
+  const logFile = join(repositoryDataDirectory(repository), "handoff", "logs", `${started}-${logName}.log`);
+  const result = await runShell(command.run.replaceAll("{base}", base), {
+    directory: repository.git.directory,
+    env: commandEnvironment({ PREMERGE_BASE: base, PREMERGE_ISSUE: tracker?.issue.id ?? "" }),
+    timeoutMs: command.timeout === undefined ? undefined : durationMs(command.timeout),
+    onOutput,
+    signal,
+    logFile,
+  });
+  if (result.ended === "cancelled") throw cancelled();
+  return { ...result, logFile };
+}
+
+/** Such as "timed out" or "exited with 3". */
+export function howItEnded({ ended, exitCode }: ShellResult): string {
+  return ended === "timeout" ? "timed out" : `exited with ${exitCode}`;
+}

@@ -1,0 +1,78 @@
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { codeOf, messageOf, PremergeError } from "../errors";
+import { decodeText } from "../text/decode";
+import { type RecordFormat, type RecordStore, writeAtomically } from "./records";
+
+export const DRAFT_ENDING = ".handoff.md";
+
+/** Whose draft a file is. */
+export interface DraftOwner {
+  workTree: string;
+  branch: string;
+}
+
+export interface DraftRecord extends DraftOwner {
+  /** The text as it was generated, to tell whether someone has edited it. */
+  generated: string;
+  /** The URL of the issue that it was drafted for. */
+  issue?: string;
+}
+
+const FORMAT: RecordFormat<DraftRecord> = {
+  version: 1,
+  parse(data) {
+    const record = data as DraftRecord;
+    const texts: unknown[] = [record.workTree, record.branch, record.generated, record.issue ?? ""];
+    if (texts.some((text) => typeof text !== "string")) throw new Error("Not a draft's record");
+    return record;
+  },
+};
+
+/** One Markdown file for each branch, outside the work tree, with a record beside it. */
+export class DraftStore {
+  constructor(private readonly records: RecordStore) {}
+
+  pathOf(owner: DraftOwner): string {
+    const name = owner.branch.replace(/[^\p{L}\p{N}._-]+/gu, "-").slice(-60);
+    return join(this.records.directory, "handoff", idOf(owner), name + DRAFT_ENDING);
+  }
+
+  /** Undefined for any file that is not one of these drafts. */
+  async recordAt(path: string): Promise<DraftRecord | undefined> {
+    const id = /[\\/]handoff[\\/]([0-9a-f]{16})[\\/][^\\/]+$/.exec(path)?.[1];
+    return id === undefined ? undefined : this.records.read(["handoff", id, "draft"], FORMAT);
+  }
+
+  async textOf(owner: DraftOwner): Promise<string | undefined> {
+    const path = this.pathOf(owner);
+    try {
+      const bytes = await readFile(path);
+      return decodeText(bytes) ?? bytes.toString();
+    } catch (error) {
+      if (codeOf(error) === "ENOENT") return undefined;
+      throw new PremergeError("storage", `Could not read ${path} (${codeOf(error) ?? messageOf(error)}).`, "Check it.");
+    }
+  }
+
+  /** Whether the branch's draft holds something that a person wrote. */
+  async isEdited(owner: DraftOwner): Promise<boolean> {
+    const text = await this.textOf(owner);
+    return text !== undefined && text !== (await this.recordAt(this.pathOf(owner)))?.generated;
+  }
+
+  /** Replaces the branch's draft. An edited one is kept beside it, at the returned path. */
+  async start(record: DraftRecord): Promise<string | undefined> {
+    const path = this.pathOf(record);
+    const kept = (await this.isEdited(record)) ? `${path.slice(0, -DRAFT_ENDING.length)}.${Date.now()}.md` : undefined;
+    if (kept !== undefined) await writeAtomically(kept, (await this.textOf(record)) ?? "");
+    await this.records.write(["handoff", idOf(record), "draft"], FORMAT, record);
+    await writeAtomically(path, record.generated);
+    return kept;
+  }
+}
+
+function idOf({ workTree, branch }: DraftOwner): string {
+  return createHash("sha256").update(`${workTree}\0${branch}`).digest("hex").slice(0, 16);
+}
