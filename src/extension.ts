@@ -1,5 +1,6 @@
 import type * as vscode from "vscode";
 import { registerConfiguration } from "./editor/configuration";
+import { registerHandoff } from "./editor/handoff/register";
 import { registerProve } from "./editor/prove/register";
 import { registerReview } from "./editor/review/register";
 import { createServices } from "./editor/services";
@@ -7,6 +8,7 @@ import { createServices } from "./editor/services";
 export function activate(context: vscode.ExtensionContext): void {
   const services = createServices(context);
   registerReview(services);
+  registerHandoff(services);
   registerProve(services);
   registerConfiguration(services);
 }

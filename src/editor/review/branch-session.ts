@@ -8,7 +8,7 @@ import type { Repositories } from "../repositories";
 import type { WorkspaceRepository } from "../workspace-repository";
 import type { ReviewSession, ReviewState } from "./sessions";
 
-const TYPING_PAUSE_MS = 250;
+export const TYPING_PAUSE_MS = 250;
 const REPOSITORY_PAUSE_MS = 50;
 
 const PANEL_ACTIONS = [
