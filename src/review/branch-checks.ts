@@ -34,6 +34,6 @@ export function branchChecks(snapshot: Snapshot, pullRequest?: BranchPullRequest
   return unavailable(
     pullRequest
       ? `The pull request's checks ran on ${shortSha(pullRequest.head)}, not on this commit.`
-      : "No pull request checks were read, and no Premerge check has tested this tree.",
+      : "No pull request checks were read, and no local check has tested this tree.",
   );
 }

@@ -49,3 +49,10 @@ export function Placeholder(props: { icon: string; tone?: string; heading: strin
     </section>
   );
 }
+
+/** Text in which `backticks` mark code. Nothing else in it has any meaning. */
+export function Prose({ text }: { text: string }) {
+  return (
+    <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part))}</>
+  );
+}

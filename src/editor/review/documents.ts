@@ -63,7 +63,9 @@ export async function openPlace(session: ReviewSession, place: Place, diff: bool
   const file = report.files.find(({ path }) => path === place.path);
   const deleted = file?.status === "deleted";
   const uri = documentUri(session, report, place.path, deleted);
-  const position = new vscode.Position(Math.max(0, (place.line ?? 1) - 1), 0);
+  // On the squiggle itself, the cursor is one key from its quick fixes.
+  const { column = 1 } = report.findings.find(({ path, line }) => path === place.path && line === place.line) ?? {};
+  const position = new vscode.Position(Math.max(0, (place.line ?? 1) - 1), column - 1);
   const selection = place.line === undefined ? undefined : new vscode.Range(position, position);
   if (deleted || (session.workTree && !diff)) {
     await vscode.commands.executeCommand("vscode.open", uri, { selection, viewColumn });

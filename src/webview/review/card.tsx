@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { stateMark } from "../../review/marks";
 import { gapLabel, stateLabel } from "../../review/wording";
 import type { Measurement, Signal } from "../../signals/model";
-import { Icon } from "../controls";
+import { Icon, Prose } from "../controls";
 import { EvidenceList } from "./evidence";
 
 export function Card({ signal }: { signal: Signal }) {
@@ -10,6 +10,7 @@ export function Card({ signal }: { signal: Signal }) {
   const { tone, icon } = stateMark(signal);
   const hasDetails = signal.evidence.length + signal.unread.length > 0 || signal.question !== undefined;
   const open = hasDetails && (toggled ?? (signal.id === "test-weakening" && signal.state === "attention"));
+  const crossed = signal.measurements.filter((measurement) => measurement.crossed);
   const heading = (
     <>
       <Icon name={icon} tone={tone} />
@@ -30,8 +31,10 @@ export function Card({ signal }: { signal: Signal }) {
         )}
       </h2>
       <div class="card-body">
-        <p>{signal.reason}</p>
-        <Measurements measurements={signal.measurements} />
+        <p>
+          <Prose text={signal.reason} />
+        </p>
+        <Measurements measurements={open || signal.state !== "attention" ? signal.measurements : crossed} />
         {open && <Details signal={signal} />}
       </div>
     </section>
@@ -45,7 +48,7 @@ function Measurements({ measurements }: { measurements: Measurement[] }) {
       {measurements.map(({ label, value, threshold, crossed }) => (
         <li key={label} class={crossed ? "crossed" : undefined}>
           {label} <span class="value">{value}</span>
-          {threshold && ` (${threshold})`}
+          {threshold && <span class="muted"> ({threshold})</span>}
         </li>
       ))}
     </ul>

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { stateMark } from "../../review/marks";
 import { EVIDENCE_ROWS, locationLabel, showingLabel } from "../../review/wording";
 import type { Evidence } from "../../signals/model";
-import { Icon, IconButton, Link } from "../controls";
+import { Icon, IconButton, Link, Prose } from "../controls";
 import { post } from "./post";
 
 export function EvidenceList({ rows }: { rows: Evidence[] }) {
@@ -34,7 +34,7 @@ function EvidenceRow({ row }: { row: Evidence }) {
       <div class="evidence-line">
         {mark && <Icon name={mark.icon} tone={mark.tone} />}
         <span class="evidence-text">
-          {row.text !== path && `${row.text} `}
+          {row.text !== path && <Prose text={`${row.text} `} />}
           {path !== undefined && (
             <Link title="Open" onClick={() => post({ type: "open", path, line, diff: line === undefined })}>
               {locationLabel(row)}

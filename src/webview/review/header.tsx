@@ -54,7 +54,7 @@ function Facts({ review }: { review: PanelReview }) {
         </span>
       )}
       <span>
-        <code>{review.headName}</code> → <code>{review.baseName}</code> at {shortSha(review.head)}
+        <code>{review.headName}</code> at {shortSha(review.head)} → <code>{review.baseName}</code>
       </span>
       {!review.empty && <span>{review.size}</span>}
     </>
