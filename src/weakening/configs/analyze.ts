@@ -2,15 +2,18 @@ import { type Change, type ChangedFile, type Content, gapIn } from "../../change
 import type { Grammars } from "../../syntax/parser";
 import { type Document, meaningOf, NO_DOCUMENT, readDocument } from "./document";
 import { identify } from "./files";
+import { compareExclusions } from "./settings/exclusions";
 import { compareGates } from "./settings/gates";
+import { compareInclusions } from "./settings/inclusions";
 import type { ProfilePair } from "./settings/model";
-import { compareSelections } from "./settings/selection";
 import { Surroundings } from "./settings/surroundings";
 import { compareSwitches } from "./settings/switches";
 import { commandProfiles, matchSteps, summarize } from "./steps/compare";
 import { compareLimits } from "./steps/limits";
 import { compareRemovals } from "./steps/removals";
 import type { Outcome } from "./verdict";
+
+const SETTING_RULES = [compareGates, compareExclusions, compareInclusions, compareSwitches];
 
 interface Sides {
   before: Document;
@@ -40,7 +43,7 @@ export async function analyze(files: readonly ChangedFile[], change: Change, gra
   const around = new Surroundings(pairs, summarize(steps), change.files);
   const settings = pairs
     .filter(({ before, after }) => before !== after && !around.retires(before?.folder ?? ""))
-    .flatMap((pair) => [compareGates, compareSelections, compareSwitches].flatMap((rule) => rule(pair, around)));
+    .flatMap((pair) => SETTING_RULES.flatMap((rule) => rule(pair, around)));
   return [...gaps, ...settings, ...compareLimits(steps), ...compareRemovals(steps, around)];
 }
 

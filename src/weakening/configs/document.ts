@@ -11,7 +11,8 @@ import type { Profile } from "./settings/model";
 import { namedGatesOf, profilesIn } from "./settings/read";
 import { readRecipes } from "./steps/make";
 import type { Job } from "./steps/model";
-import { noxSessions, packageScripts, rakeTasks, shellScript, toxEnvironments } from "./steps/scripts";
+import { noxSessions, packageScripts, rakeTasks, shellScript } from "./steps/scripts";
+import { toxEnvironments } from "./steps/tox";
 
 /** What one side of a configuration file means. */
 export interface Document {

@@ -95,6 +95,7 @@ describe("ci-weakened", () => {
         "a step that an unchanged workflow has",
         { ...steps(`${TEST}«${LINT}|»`), ".github/workflows/lint.yml": running("npx eslint .")[WORKFLOW] },
       ],
+      ["tools that are no longer installed", running("python -m pip install «flake8 pytest|.»")],
       ["a renamed job", workflow(job("«test|unit»", step("pytest")))],
       ["another linter", running("«flake8|ruff check» .")],
       ["a runner that is not known", scripts({ test: "«jest|newest-runner»" })],

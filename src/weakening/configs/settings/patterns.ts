@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
 
 const COMMON_WORDS =
-  /^(?:rootdir|src|main|tests?|specs?|[cm]?[jt]sx?|[jt]|s|x|py|rb|java|class|php|go|cs|true|not|config|run|com|org)$/;
+  /^(?:src|main|tests?|specs?|[cm]?[jt]sx?|[jt]|s|x|py|rb|java|class|php|go|cs|true|not|config|run|com|org)$/;
 
 const NOT_SOURCE =
   "node_modules|bower_components|vendor|third[-_]party|site-packages|venv|env|dist|build|out|target|coverage|te?mp|cache|gen|worktrees?";
@@ -56,7 +56,8 @@ export function normalize(pattern: string): string {
 export function subsumes(wide: string, narrow: string): boolean {
   const [outer, inner] = [normalize(wide), normalize(narrow)];
   if (outer === "" || outer === inner || inner.startsWith(`${outer}/`) || inner.startsWith(`${outer}::`)) return true;
-  if (inner === "" || outer.length > 200) return false;
+  // A glob with many stars takes too long to match.
+  if (inner === "" || outer.length > 200 || outer.split(/[*+]+/).length > 6) return false;
   const matches = picomatch([outer, `${outer}/**`], { dot: true });
   return alternativesOf(inner).every((each) => matches(each.replaceAll("**", "any/depth").replaceAll("*", "any")));
 }
@@ -73,9 +74,10 @@ function alternativesOf(glob: string, depth = 3): string[] {
   );
 }
 
-function wordsIn(text: string): string[] {
+export function wordsIn(text: string): string[] {
   return text
-    .replace(/([a-z])([A-Z])/g, (pair, a: string, b: string) => (pair === "tD" ? pair : `${a} ${b}`))
+    .replace("<rootDir>", "")
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()
     .split(/[^a-z\d]+/)
     .filter(Boolean);

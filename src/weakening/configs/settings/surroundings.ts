@@ -69,6 +69,11 @@ export class Surroundings {
     return this.collect(`only ${side} ${aspects.join()}`, side, (pair) => onlyOn(side, pair, ...aspects));
   }
 
+  /** What a profile had on the base side, with what any other profile lost and may have handed to it. */
+  former(profile: Profile, ...aspects: Aspect[]): Setting[] {
+    return [...settingsOf(profile, ...aspects), ...this.only("before", ...aspects).map(({ setting }) => setting)];
+  }
+
   private collect(key: string, side: keyof ProfilePair, pick: (pair: ProfilePair) => Setting[]): Located[] {
     const located =
       this.located.get(key) ??

@@ -62,11 +62,7 @@ function switchedOn({ before, after }: ProfilePair, aspect: Aspect): Setting[] {
 
 function moreRetries(pair: Sides, around: Surroundings): Outcome[] {
   const { after } = pair;
-  const earlier = [
-    ...settingsOf(pair.before, "retries"),
-    ...around.only("before", "retries").map(({ setting }) => setting),
-  ];
-  const [most] = earlier.toSorted((a, b) => Number(b.value) - Number(a.value));
+  const [most] = around.former(pair.before, "retries").sort((a, b) => Number(b.value) - Number(a.value));
   return onlyOn("after", pair, "retries").flatMap((setting): Outcome[] => {
     const increase = Number(setting.value) - Number(most?.value ?? 0);
     if (Number.isNaN(increase)) return [unevaluated(after, setting)];

@@ -4,21 +4,17 @@ import { folderOf } from "../place";
 import { type Word, wordsOf } from "../settings/arguments";
 import { type Call, callsOf } from "./calls";
 import { type Job, PLAIN_SHELL, type Run, type Step } from "./model";
-import { isCheckerName, purposesByName, recognize } from "./programs";
+import { recognize } from "./programs";
 import { type Command, commandsOf, within } from "./shell";
-import { textsOf, unwrap } from "./wrappers";
+import { type Guess, guessCall, guessProgram } from "./unread";
+import { isKnown, textsOf, unwrap, type Unwrapped } from "./wrappers";
 
 /** Where a command stands, and what the commands that led to it pass down. */
 type Context = Pick<Run, "job" | "folder" | "limits" | "trail"> & { step: Step };
 
 const MOST_DEPTH = 12;
 const MOST_COMMANDS = 2000;
-const OWN_SCRIPT = /\.(?:sh|bash|ps1|bat|py|[cm]?[jt]s|rb|php)$|^[\w.][\w.-]*\/|^\$/;
-const OTHER_RUNNERS = /^(?:gulp|grunt|task|mage|invoke|poe|cake|hereby|xtask|cargo-make|moon|rush|vp|nr)$/;
 const MEASURING_WRAPPER = /^(?:nyc|c8|coverage|istanbul)/;
-
-const UTILITIES =
-  /^(?:echo|printf|true|false|:|exit|test|ls|cat|cp|mv|rm|rimraf|del|shx|mkdirp?|touch|chmod|find|grep|sed|awk|tee|sleep|export|which|git|curl|wget|tar|pip3?|uv|poetry|apt(?:-get)?|brew|gem|bundle|go|cargo|rustup|dotnet|mvnw?|gradlew?|docker(?:-compose)?|node|python3?)$/;
 
 const commandCache = new WeakMap<Step, Command[]>();
 
@@ -68,25 +64,21 @@ export class Expander {
     const [program] = texts;
     if (program === undefined || --this.budget < 0 || context.trail.length > MOST_DEPTH) return [];
     const known = recognize(texts);
-    if (known) {
-      const options = known.tool === "pytest" ? context.step.variables?.get("PYTEST_ADDOPTS") : undefined;
-      const given = [...words.slice(known.length), ...(options ? wordsOf(options.text, options.place) : [])];
-      return [runOf(context, { tool: known.tool, purposes: known.purposes, nature: known.nature, arguments: given })];
-    }
+    if (known)
+      return runsFor(context, known, [
+        ...words.slice(known.length),
+        ...argumentsFromVariables(known.tool, context.step),
+      ]);
     const unwrapped = unwrap(words);
-    if (unwrapped) return this.wrapped(unwrapped.wrapper, unwrapped.own, unwrapped.command, context);
+    if (unwrapped) return this.wrapped(unwrapped, context);
     const calls = callsOf(program, words.slice(1));
     if (calls) return calls.flatMap((call) => this.call(call, context));
-    if (program === "uses") return unread(context, texts[1] ?? "", texts[1] ?? "");
-    if (OTHER_RUNNERS.test(program)) return unread(context, texts.slice(0, 2).join(" "), texts.slice(1, 3).join(" "));
-    if (!OWN_SCRIPT.test(program)) return unknownProgram(context, program);
     const script = this.scripts.get("sh ")?.find(({ name }) => name === within(context.folder, program));
     if (script) return this.follow(script, context, []);
-    const subcommand = /^[a-z][\w:-]*$/.test(texts[1] ?? "") ? texts.slice(0, 2).join(" ") : program;
-    return unread(context, subcommand, subcommand.replace(/^.*\/(?!(?:run|index|main|all)\b)/, ""));
+    return runsFor(context, guessProgram(texts, context.step, isAlone(context)), []);
   }
 
-  private wrapped(wrapper: string, own: Word[], command: Word[], context: Context): Run[] {
+  private wrapped({ wrapper, own, command }: Unwrapped, context: Context): Run[] {
     const [first] = command;
     if (wrapper === "concurrently" || (first?.text.includes(" ") && !/^(?:python|node|ruby|php)/.test(wrapper))) {
       return [...own, ...command].flatMap((word) => this.inline(word, context));
@@ -96,7 +88,7 @@ export class Expander {
       wrapper.endsWith("retry") && link ? [{ effect: "retried" as const, reason: wrapper, place: link.place }] : [];
     const runs = this.command(command, { ...context, limits: [...context.limits, ...retried] });
     const tool = MEASURING_WRAPPER.exec(wrapper)?.[0];
-    return tool ? [...runs, runOf(context, { tool, purposes: ["coverage"], nature: "known", arguments: own })] : runs;
+    return tool ? [...runs, ...runsFor(context, { tool, purposes: ["coverage"], nature: "known" }, own)] : runs;
   }
 
   /** A command that is given to another as one word. */
@@ -110,20 +102,16 @@ export class Expander {
     const context = { ...outer, folder: within(outer.folder, call.folder) };
     const defined = this.scripts.get(`${call.runner} ${context.folder}`) ?? [];
     const jobs = resolve(call, defined);
-    if (jobs.length > 0)
-      return jobs.flatMap((job) =>
-        this.follow(job, context, job.name === call.name || call.runner !== "npm" ? call.arguments : []),
-      );
-    const link = outer.trail.at(-1);
-    const asProgram = link && call.runner === "npm" ? [{ text: call.name, place: link.place }, ...call.arguments] : [];
-    if (recognize(textsOf(asProgram)) ?? unwrap(asProgram) ?? callsOf(call.name, []))
-      return this.command(asProgram, context);
-    // Only package scripts are all in one file; other runners include files and have built-in targets.
-    if (call.runner === "npm" && defined.length > 0 && !call.name.includes("$")) return [];
-    const isPython = call.runner === "tox" || call.runner === "nox";
-    const meaning =
-      (isPython && /^(?:$|py|\$)/.test(call.name)) || (call.runner === "rake" && call.name === "") ? "test" : call.name;
-    return unread(context, `${call.runner} ${call.name}`.trim(), meaning, call.arguments);
+    const passedTo = (job: Job) => (call.runner !== "npm" || job.name === call.name ? call.arguments : []);
+    if (jobs.length > 0) return jobs.flatMap((job) => this.follow(job, context, passedTo(job)));
+    if (call.runner === "npm") {
+      // Yarn and pnpm run installed programs by name too.
+      const words = [{ text: call.name, place: outer.trail.at(-1)?.place ?? outer.step.place }, ...call.arguments];
+      if (isKnown(words)) return this.command(words, context);
+      // Package scripts are all in one file, whereas other runners include files and have built-in targets.
+      if (defined.length > 0 && !call.name.includes("$")) return [];
+    }
+    return runsFor(context, guessCall(call, context.step, isAlone(context)), call.arguments);
   }
 
   private follow(job: Job, context: Context, passed: Word[]): Run[] {
@@ -136,8 +124,8 @@ export class Expander {
 
 function resolve({ runner, name }: Call, defined: Job[]): Job[] {
   const named = (...names: string[]) => names.flatMap((each) => defined.filter((job) => job.name === each));
-  if (name.includes("*"))
-    return defined.filter((job) => picomatch.isMatch(job.name.replaceAll(":", "/"), name.replaceAll(":", "/")));
+  const asPath = (script: string) => script.replaceAll(":", "/");
+  if (/^[^*]*\*\*?[^*]*$/.test(name)) return defined.filter((job) => picomatch.isMatch(asPath(job.name), asPath(name)));
   const exact = named(name || "default");
   if (runner === "npm") return exact.length > 0 ? named(`pre${name}`, name, `post${name}`) : [];
   if (exact.length > 0) return exact;
@@ -146,25 +134,18 @@ function resolve({ runner, name }: Call, defined: Job[]): Job[] {
   return name === "" ? defined.slice(0, 1) : [];
 }
 
-function runOf(
-  { job, folder, limits, trail }: Context,
-  what: Pick<Run, "tool" | "purposes" | "nature" | "arguments">,
-): Run {
-  return { job, folder, limits, trail, ...what };
+function runsFor({ job, folder, limits, trail }: Context, what: Guess | undefined, given: Word[]): Run[] {
+  if (!what) return [];
+  return [
+    { job, folder, limits, trail, tool: what.tool, purposes: what.purposes, nature: what.nature, arguments: given },
+  ];
 }
 
-/** Something that cannot be read does what its name says, or else what its step's title says. */
-function unread(context: Context, tool: string, name: string, given: Word[] = []): Run[] {
-  const byName = purposesByName(name);
-  if (!byName || context.step.implied) return [];
-  const isOnlyCommand = commandCache.get(context.step)?.length === 1;
-  const purposes = byName.length === 0 && isOnlyCommand ? purposesByName(context.step.title ?? "") : byName;
-  return purposes ? [runOf(context, { tool, purposes, nature: "unread", arguments: given })] : [];
+function isAlone({ step }: Context): boolean {
+  return commandCache.get(step)?.length === 1;
 }
 
-/** A tool that we do not know may be what a script called `test` or `lint` now uses. */
-function unknownProgram(context: Context, tool: string): Run[] {
-  const isChecker = !UTILITIES.test(tool) && !isCheckerName(tool);
-  const purposes = (isChecker && purposesByName(context.step.title ?? "")) || [];
-  return purposes.length > 0 ? [runOf(context, { tool, purposes, nature: "incidental", arguments: [] })] : [];
+function argumentsFromVariables(tool: string, { variables }: Step): Word[] {
+  const options = tool === "pytest" ? variables?.get("PYTEST_ADDOPTS") : undefined;
+  return options ? wordsOf(options.text, options.place) : [];
 }

@@ -131,30 +131,3 @@ export function recognize(words: readonly string[]): Recognized | undefined {
 export function isCheckerName(name: string): boolean {
   return PROGRAMS.some(({ tool, command }) => command.test(name) || tool.startsWith(`${name} `));
 }
-
-const NAMED: [Purpose, RegExp][] = [
-  [
-    "test",
-    /\b(?:(?:run|unit|doc|py)?tests?|specs?|e2e|jest|vitest|mocha|rspec|phpunit|cypress|playwright|cov|cover|coverage)\b/,
-  ],
-  ["coverage", /\b(?:cov|cover|coverage)\b/],
-  ["types", /\b(?:type ?checks?|check types|typing|mypy|pyright|tsc|phpstan|psalm)\b/],
-  [
-    "lint",
-    /\b(?:\w*lint(?:er|ing|s)?|clippy|rubocop|flake8|ruff|black|vet|pre commit|(?:format|fmt|prettier) check|check (?:format|fmt))\b/,
-  ],
-];
-const CHORE =
-  /\b(?:install|setup|set up|prepare|build|compile|generate|gen|clean\w*|upload|download|publish|deploy|release|report(?:er|s)?|results?|summary|comment|badge|merge|combine|fix|update|watch|serve|server|start|stop|seed|cache|deps|docs?|pypi|env|data|matrix|login|checkout|notify|html|codecov|coveralls|bench\w*)\b/;
-
-/** What a script, target or action that cannot be read does, going by its name. Undefined for a mere chore. */
-export function purposesByName(name: string): Purpose[] | undefined {
-  const words = name
-    .replace(/([a-z])([A-Z])/g, "$1 $2")
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, " ");
-  const purposes = NAMED.filter(([, pattern]) => pattern.test(words)).map(([purpose]) => purpose);
-  if (/\b(?:build|install) (?:and )?(?:test|lint)$/.test(words) && /and|^build test$/.test(words)) return purposes;
-  if (CHORE.test(words)) return undefined;
-  return purposes.some((purpose) => purpose === "lint" || purpose === "types") ? purposes.slice(-1) : purposes;
-}

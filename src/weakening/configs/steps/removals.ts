@@ -78,7 +78,8 @@ function unmeasured(run: Run, steps: StepComparison, around: Surroundings): Verd
   const measures = (other: Run) => other.purposes.includes("coverage") && other.nature !== "incidental";
   if (steps.after.some((other) => measures(other) && (isCi(other) || !isCi(run)))) return [];
   if (steps.added.some((other) => other.nature === "unread" && other.purposes.length === 0)) return [];
+  const isGated = around.all("before", "minimum").length > 0;
+  if (!isGated && !isCi(run) && !MAIN_SCRIPT.test(run.job.name)) return [];
   const message = `${nameStep("coverage", link.text, run.job)} is gone: measured → not measured.`;
-  const priority = around.all("before", "minimum").length > 0 ? "high" : "medium";
-  return [{ rule: "ci-weakened", priority, message, before: link.place }];
+  return [{ rule: "ci-weakened", priority: isGated ? "high" : "medium", message, before: link.place }];
 }

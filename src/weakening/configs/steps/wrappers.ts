@@ -12,6 +12,7 @@ const WRAPPER = new RegExp(
     "concurrently|start-server-and-test",
   ].join("|")})(?= )`,
 );
+const TAKES_PROGRAM_NAMES = /^(?:install|uninstall|add|require|which|echo|rm|cp|mv|ln|chown|chmod)$/;
 const NAMES_A_PACKAGE =
   /^(?:--with|--group|--only-group|--extra|--from|--package|-p|--python|--require|-r|--import|--loader|--project|--directory)$/;
 
@@ -43,11 +44,13 @@ export function unwrap(words: readonly Word[]): Unwrapped | undefined {
   const isCandidate = ({ text }: Word, index: number) =>
     !/^-|^\w+=|^\d/.test(text) && !NAMES_A_PACKAGE.test(rest[index - 1]?.text ?? "");
   const known = rest.findIndex((word, index) => isCandidate(word, index) && isKnown(rest.slice(index, index + 12)));
-  const start = known >= 0 ? known : rest.findIndex(isCandidate);
+  const isOperand = rest.slice(0, known).some(({ text }) => TAKES_PROGRAM_NAMES.test(text));
+  const start = known >= 0 && !isOperand ? known : rest.findIndex(isCandidate);
   return start < 0 ? undefined : { wrapper, own: rest.slice(0, start), command: rest.slice(start) };
 }
 
-function isKnown(words: Word[]): boolean {
+/** Whether a command is one that checks, wraps or calls by name. */
+export function isKnown(words: Word[]): boolean {
   const texts = textsOf(words);
   return recognize(texts) !== undefined || callsOf(texts[0] ?? "", []) !== undefined || WRAPPER.test(texts.join(" "));
 }

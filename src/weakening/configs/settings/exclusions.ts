@@ -1,0 +1,60 @@
+import type { Outcome } from "../verdict";
+import { type Choice, choicesOf, isKeptElsewhere, listed, TESTS } from "./choice";
+import { nameOf, unevaluated } from "./describe";
+import { type Profile, type ProfilePair, type Setting, settingsOf, type Sides } from "./model";
+import { mentions, namesTests, subsumes } from "./patterns";
+import { onlyOn, type Surroundings } from "./surroundings";
+
+const FOUND_BY_NAME = /(?:^|\/)(?:(?:jest|vitest)\.config\.\w+|\.mocharc\.\w+|pytest\.ini|conftest\.py|\.rspec)$/;
+const BROWSER_TESTS = /(?:^|[/*])(?:e2e|playwright|cypress)\b/;
+
+/** New patterns that leave out tests, or code that coverage counted. */
+export function compareExclusions({ before, after }: ProfilePair, around: Surroundings): Outcome[] {
+  if (!after) return [];
+  if (!before) return droppedByNewFile(after, around);
+  return choicesOf(after, around).flatMap((choice) => newlyDropped({ before, after }, choice, around));
+}
+
+/** A new file that the runner finds by itself, in which single test files are left out. */
+function droppedByNewFile(profile: Profile, around: Surroundings): Outcome[] {
+  const counts = ({ value, place }: Setting) => namesTests(value) && FOUND_BY_NAME.test(place.source.path);
+  const settings = settingsOf(profile, "exclude").filter(counts);
+  return newlyDropped({ before: { ...profile, settings: [] }, after: { ...profile, settings } }, TESTS, around);
+}
+
+function newlyDropped(pair: Sides, choice: Choice, around: Surroundings): Outcome[] {
+  const gained = onlyOn("after", pair, choice.drop).filter((setting) => losesSomething(setting, pair, choice, around));
+  const known = gained.filter(({ unknown }) => !unknown);
+  const lists = [...new Set(known.map(({ name }) => name))].map((name) => known.filter((each) => each.name === name));
+  return [
+    ...gained.filter(({ unknown }) => unknown).map((setting) => unevaluated(pair.after, setting)),
+    ...lists.flatMap((list) => describeList(list, pair.after, choice)),
+  ];
+}
+
+function losesSomething({ value, unknown }: Setting, pair: Sides, choice: Choice, around: Surroundings): boolean {
+  const { before, after } = pair;
+  if (around.former(before, choice.drop).some((old) => subsumes(old.value, value) || mentions(value, old.value)))
+    return false;
+  if (unknown) return !/default/i.test(value);
+  if (choice.isIrrelevant(value) || around.adds(value, after.folder)) return false;
+  // Browser tests belong to another runner, and fail under these.
+  if (choice === TESTS && /^(?:jest|vitest)$/.test(after.tool) && BROWSER_TESTS.test(value)) return false;
+  return !trimsWiderSelection(value, pair, choice) && !isKeptElsewhere(value, after, choice, around);
+}
+
+/** The selection grew, and the pattern only leaves out what was not selected before. */
+function trimsWiderSelection(pattern: string, pair: Sides, choice: Choice): boolean {
+  const wasKept = settingsOf(pair.before, choice.keep[0]);
+  const hasGrown = wasKept.length > 0 && onlyOn("after", pair, ...choice.keep).length > 0;
+  return hasGrown && !wasKept.some((kept) => subsumes(kept.value, pattern));
+}
+
+/** Patterns added to one list make one finding. */
+function describeList(list: Setting[], profile: Profile, choice: Choice): Outcome[] {
+  const [first] = list;
+  if (!first) return [];
+  const ends = list.filter(({ place }) => place.source === first.place.source).map(({ place }) => place.end);
+  const message = `${choice.effect}: ${nameOf(profile, first)} now leaves out ${listed(list)}.`;
+  return [{ ...choice.kind, message, after: { ...first.place, end: Math.max(...ends) } }];
+}

@@ -1,0 +1,62 @@
+import type { Outcome } from "../verdict";
+import { type Choice, choicesOf, isKeptElsewhere, listed, TESTS } from "./choice";
+import { nameOf, unevaluated } from "./describe";
+import { type Aspect, type Profile, type ProfilePair, type Setting, settingsOf, type Sides } from "./model";
+import { isPartOfSuite, mentions, stemOf, subsumes } from "./patterns";
+import { onlyOn, type Surroundings } from "./surroundings";
+
+/** Lists of what to take that now take fewer tests, or less code for coverage. */
+export function compareInclusions({ before, after }: ProfilePair, around: Surroundings): Outcome[] {
+  if (!before || !after) return [];
+  return choicesOf(after, around).flatMap((choice) =>
+    choice.keep.flatMap((aspect) => {
+      // With no pattern at all, a tool takes everything.
+      if (settingsOf(after, aspect).length === 0) return [];
+      if (settingsOf(before, aspect).length > 0) return narrowed({ before, after }, aspect, choice, around);
+      return choice === TESTS ? firstRestriction({ before, after }, aspect, around) : [];
+    }),
+  );
+}
+
+const isAmong = (wider: Setting[], { value }: Setting) => wider.some((each) => subsumes(each.value, value));
+
+function narrowed(pair: Sides, aspect: Aspect, choice: Choice, around: Surroundings): Outcome[] {
+  const { before, after } = pair;
+  const isExplained = ({ value }: Setting) =>
+    choice.isIrrelevant(value) || around.drops(value, before.folder) || isKeptElsewhere(value, after, choice, around);
+  const gained = onlyOn("after", pair, aspect);
+  const lost = onlyOn("before", pair, aspect).filter(
+    (old) => !isAmong(settingsOf(after, aspect), old) && !isExplained(old),
+  );
+  const [first] = lost;
+  if (!first) return [];
+  const isNarrower = gained.every((setting) => isAmong(settingsOf(before, aspect), setting));
+  const isUnknown = [...lost, ...gained].some(({ unknown }) => unknown);
+  if (!isNarrower || isUnknown) return [unevaluated(after, gained[0] ?? first)];
+  const onlySpellsOut = gained.every(({ value }) => stemOf(value).length === 0);
+  if (gained.length > 0 && (onlySpellsOut || isSplit(after, aspect, around))) return [];
+  const message = `${choice.effect}: ${nameOf(after, first)} ${listed(lost)} → ${listed(gained) || "left out"}.`;
+  return [{ ...choice.kind, message, before: first.place, after: gained[0]?.place }];
+}
+
+/** A first pattern restricts if it names tests or a part of the suite; most only spell out where the suite is. */
+function firstRestriction({ before, after }: Sides, aspect: Aspect, around: Surroundings): Outcome[] {
+  const gained = settingsOf(after, aspect);
+  const [first] = gained;
+  const former = around.former(before, ...TESTS.keep);
+  const hasMovedHere = ({ value }: Setting) =>
+    former.some((old) => subsumes(value, old.value) || mentions(old.value, value));
+  if (!first || isSplit(after, aspect, around) || gained.some(hasMovedHere)) return [];
+  if (gained.some(({ unknown }) => unknown)) return aspect === "filter" ? [unevaluated(after, first)] : [];
+  if (aspect === "include" && !gained.every(({ value }) => isPartOfSuite(value))) return [];
+  if (gained.some(({ value }) => around.adds(value, after.folder))) return [];
+  const message = `${TESTS.effect}: ${nameOf(after, first)} everything → ${listed(gained)}.`;
+  return [{ ...TESTS.kind, message, after: first.place }];
+}
+
+/** The suite was divided: its parts are listed one by one, or a new run picks a part of its own. */
+function isSplit(profile: Profile, aspect: Aspect, around: Surroundings): boolean {
+  const picksPart = ({ before, after }: ProfilePair) =>
+    !before && after?.tool === profile.tool && settingsOf(after, aspect, "exclude", "variant").length > 0;
+  return settingsOf(profile, aspect).length > 2 || around.pairs.some(picksPart);
+}

@@ -1,0 +1,74 @@
+import { wordsIn } from "../settings/patterns";
+import type { Call } from "./calls";
+import type { Purpose, Run, Step } from "./model";
+import { isCheckerName } from "./programs";
+
+/** What a command is taken to do, from names alone. */
+export type Guess = Pick<Run, "tool" | "purposes" | "nature">;
+
+const NAMED: [Purpose, RegExp][] = [
+  [
+    "test",
+    /\b(?:(?:run|unit|doc|py)?tests?|specs?|e2e|jest|vitest|mocha|rspec|phpunit|cypress|playwright|cov|cover|coverage)\b/,
+  ],
+  ["coverage", /\b(?:cov|cover|coverage)\b/],
+  ["types", /\b(?:type ?checks?|check types|typing|mypy|pyright|tsc|phpstan|psalm)\b/],
+  [
+    "lint",
+    /\b(?:\w*lint(?:er|ing|s)?|clippy|rubocop|flake8|ruff|black|vet|pre commit|(?:format|fmt|prettier) check|check (?:format|fmt))\b/,
+  ],
+];
+
+const CHORES = new Set(
+  `install setup prepare build compile generate gen clean cleanup upload download publish deploy release report reporter
+  reports result results summary comment badge merge combine fix update watch serve server start stop seed cache deps doc
+  docs pypi env data matrix login checkout notify html codecov coveralls bench benchmark benchmarks set`.split(/\s+/),
+);
+
+const UTILITIES = new Set(
+  `echo printf true false : exit test ls cat cp mv rm rimraf del shx mkdir mkdirp touch chmod find grep sed awk tee sleep
+  export which git curl wget tar pip pip3 uv poetry apt apt-get brew gem bundle go cargo rustup dotnet mvn mvnw gradle
+  gradlew docker docker-compose node python python3`.split(/\s+/),
+);
+
+const OTHER_RUNNERS = /^(?:gulp|grunt|task|mage|invoke|poe|cake|hereby|xtask|cargo-make|moon|rush|vp|nr)$/;
+const OWN_SCRIPT = /\.(?:sh|bash|ps1|bat|py|[cm]?[jt]s|rb|php)$|^[\w.][\w.-]*\/|^\$/;
+
+/** What a name says that something does. Undefined for a mere chore; empty if the name does not tell. */
+function purposesByName(name: string): Purpose[] | undefined {
+  const words = wordsIn(name);
+  const phrase = words.join(" ");
+  const purposes = NAMED.filter(([, pattern]) => pattern.test(phrase)).map(([purpose]) => purpose);
+  const isChore = words.some((word) => CHORES.has(word)) && !/^build test$|\band (?:test|lint)$/.test(phrase);
+  if (isChore) return undefined;
+  return purposes.some((purpose) => purpose === "lint" || purpose === "types") ? purposes.slice(-1) : purposes;
+}
+
+/** A step's title speaks for a command only if the step has no other. */
+function guessByName(tool: string, name: string, step: Step, isAlone: boolean): Guess | undefined {
+  const byName = step.implied ? undefined : purposesByName(name);
+  const purposes = byName?.length === 0 && isAlone ? purposesByName(step.title ?? "") : byName;
+  return purposes && { tool, purposes, nature: "unread" };
+}
+
+/** For a script or target whose definition is not at hand. */
+export function guessCall({ runner, name }: Call, step: Step, isAlone: boolean): Guess | undefined {
+  const isInterpreter = (runner === "tox" || runner === "nox") && /^(?:$|py|\$)/.test(name);
+  const runsTests = isInterpreter || (runner === "rake" && name === "");
+  return guessByName(`${runner} ${name}`.trim(), runsTests ? "test" : name, step, isAlone);
+}
+
+/** For a program that is in no table. */
+export function guessProgram(words: readonly string[], step: Step, isAlone: boolean): Guess | undefined {
+  const [program = "", second = "", third = ""] = words;
+  if (program === "uses") return guessByName(second, second, step, isAlone);
+  if (OTHER_RUNNERS.test(program)) return guessByName(`${program} ${second}`, `${second} ${third}`, step, isAlone);
+  if (OWN_SCRIPT.test(program)) {
+    const tool = /^[a-z][\w:-]*$/.test(second) ? `${program} ${second}` : program;
+    // The folder of `test/run.sh` tells what it does; that of `test/start-db.sh` does not.
+    return guessByName(tool, tool.replace(/^.*\/(?!(?:run|index|main|all)\b)/, ""), step, isAlone);
+  }
+  // It may be the tool that a script called `test` or `lint` now uses, but its loss says nothing.
+  const purposes = UTILITIES.has(program) || isCheckerName(program) ? undefined : purposesByName(step.title ?? "");
+  return purposes?.length ? { tool: program, purposes, nature: "incidental" } : undefined;
+}
