@@ -1,0 +1,137 @@
+import { argumentsOf, chainOf, lastName, type Link, nameSet, vocabulary } from "../../code/chain";
+import { print } from "../../code/print";
+import { at, type Code, listOf, type Of, stringOf } from "../../code/tree";
+import * as is from "../../model/claims";
+import { about, applied, type Claim, flipped, type Matcher, not } from "../../model/claims";
+
+/** The subject of an exception that is expected of whatever the test does next. */
+export const THE_TEST: Code = { kind: "name", name: "the test", start: 0, end: 0 };
+
+const contains: Matcher = (subject, args) => {
+  const [item] = args;
+  return subject.kind === "list" && item ? is.isOneOf(item, [subject]) : is.matches(subject, args);
+};
+
+// Before `assertEqualsWithDelta`, the delta came after the message.
+const equals: Matcher = (subject, args) => {
+  const [expected, , delta] = args;
+  return expected && delta ? is.isWithin(subject, [expected, delta]) : is.equals(subject, args);
+};
+
+const hasKey: Matcher = (object, [key]) =>
+  is.isPresent(at(object, { kind: "member", object, name: stringOf(key) ?? `[${key ? print(key) : ""}]` }), []);
+
+/** Without `assert` and `Not`. Those that compare take the subject second. */
+const PHPUNIT = vocabulary<Matcher>({
+  "Same Equals JsonStringEqualsJsonString XmlStringEqualsXmlString StringEqualsFile FileEquals ObjectEquals":
+    flipped(equals),
+  "EqualsCanonicalizing EqualsIgnoringCase ArraySubset": flipped(is.resembles),
+  EqualsWithDelta: flipped(is.isWithin),
+  "Contains ContainsEquals StringContainsString StringContainsStringIgnoringCase": flipped(contains),
+  "StringStartsWith StringEndsWith MatchesRegularExpression MatchRegularExpression RegExp StringMatchesFormat": flipped(
+    is.matches,
+  ),
+  "ArrayHasKey ObjectHasProperty ObjectHasAttribute": flipped(hasKey),
+  "InstanceOf InternalType": flipped(is.hasType),
+  "IsArray IsString IsInt IsFloat IsBool IsObject IsNumeric IsCallable IsIterable IsResource IsList Json": (subject) =>
+    is.hasType(subject, []),
+  Count: flipped(is.hasLength),
+  GreaterThan: flipped(is.isAbove),
+  GreaterThanOrEqual: flipped(is.isAtLeast),
+  LessThan: flipped(is.isBelow),
+  LessThanOrEqual: flipped(is.isAtMost),
+  True: is.isTrue,
+  False: is.isFalse,
+  Null: is.isNull,
+  Empty: is.isEmpty,
+  That: (subject, [constraint]) => (constraint && wildcard(subject, constraint)) ?? [{ subject, expected: constraint }],
+});
+
+const CONSTRAINTS = vocabulary<Matcher>({
+  "equalTo identicalTo": is.equals,
+  equalToWithDelta: is.isWithin,
+  "stringContains stringStartsWith stringEndsWith matchesRegularExpression": is.matches,
+  "isInstanceOf isType": is.hasType,
+  greaterThan: is.isAbove,
+  lessThan: is.isBelow,
+  anything: is.cannotFail,
+});
+
+const PEST = vocabulary<Matcher>({
+  "toBe toEqual toMatchSnapshot": is.equals,
+  "toMatchArray toMatchObject toEqualCanonicalizing": is.resembles,
+  toEqualWithDelta: is.isWithin,
+  "toContain toContainEqual toMatch toStartWith toEndWith": is.matches,
+  toBeIn: is.isOneOf,
+  "toHaveKey toHaveProperty": (subject, args) =>
+    hasKey(subject, args).flatMap((claim) => (args[1] ? is.equals(claim.subject, [args[1]]) : claim)),
+  "toBeInstanceOf toBeArray toBeString toBeInt toBeFloat toBeBool toBeObject toBeNumeric toBeCallable toBeJson":
+    is.hasType,
+  "toHaveCount toHaveLength": is.hasLength,
+  toBeTruthy: is.isPresent,
+  toBeFalsy: not(is.isPresent),
+  toBeTrue: is.isTrue,
+  toBeFalse: is.isFalse,
+  toBeNull: is.isNull,
+  toBeEmpty: is.isEmpty,
+  toBeGreaterThan: is.isAbove,
+  toBeGreaterThanOrEqual: is.isAtLeast,
+  toBeLessThan: is.isBelow,
+  toBeLessThanOrEqual: is.isAtMost,
+  toBeBetween: is.isBetween,
+  toThrow: (action, [type, message]) => is.throwing(action, type, message),
+});
+const NEGATIONS = nameSet("not");
+
+export function assertion(code: Of<"call" | "member">): Claim[] | undefined {
+  const links = chainOf(code);
+  if (links[0]?.name === "expect" && links[0].args) return expectations(links);
+  const mock = links.findIndex(({ name }) => name === "expects");
+  if (mock > 0) return mockExpectation(links, mock);
+  if (code.kind !== "call" || links.length > 2) return undefined;
+  const name = lastName(code);
+  const matcher = name.startsWith("assert") ? PHPUNIT.get(name.replace(/^assert|(?:Does)?Not/g, "")) : undefined;
+  if (matcher) return applied(name.includes("Not") ? not(matcher) : matcher, code, code.args);
+  return name === "assert" ? applied(is.holds, code, code.args) : expectedError(name, code.args);
+}
+
+export function expectedError(name: string, [first, second]: Code[]): Claim[] | undefined {
+  if (name === "expectException" || name === "setExpectedException") return is.throwing(THE_TEST, first, second);
+  if (name === "expectExceptionObject" && first?.kind === "call")
+    return is.throwing(THE_TEST, first.callee, first.args[0]);
+  return name.startsWith("expectExceptionMessage") ? is.throwing(THE_TEST, undefined, first).slice(1) : undefined;
+}
+
+// In `expect($a)->not->toBe(1)->and($b)->toBe(2)`, `not` applies to one matcher and `and` starts anew.
+function expectations(links: Link[]): Claim[] {
+  let subject = THE_TEST;
+  return links.flatMap((link, position) => {
+    if (link.name === "expect" || link.name === "and") subject = link.args?.[0] ?? subject;
+    const previous = links[position - 1];
+    const chain = previous?.name === "not" ? [previous, link] : [link];
+    return /^to[A-Z]/.test(link.name) ? is.fluent(subject, chain, PEST, NEGATIONS) : [];
+  });
+}
+
+// `$mock->expects($this->once())->method("save")->with(1)`
+function mockExpectation(links: Link[], position: number): Claim[] | undefined {
+  const argsOf = (name: string) => links.find((link) => link.name === name)?.args;
+  const [object, times] = [links[position - 1]?.code, argsOf("expects")?.[0]];
+  if (!object || !times) return undefined;
+  const method = at(object, { kind: "member", object, name: stringOf(argsOf("method")?.[0]) ?? "" });
+  const count =
+    lastName(times) === "any" ? is.cannotFail : /^at(?:Least|Most)/.test(lastName(times)) ? is.isPresent : is.equals;
+  const given = argsOf("with") ?? argsOf("withConsecutive");
+  return [...about("calls", count)(method, [times]), ...(given ? is.equals(method, [listOf(method, given)]) : [])];
+}
+
+export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
+  const isConstraint = expected.kind === "call" && /^(?:this|self|static)\.\w+$/.test(print(expected.callee));
+  const name = lastName(expected);
+  // Within a structure, an exact constraint pins its value as a literal does.
+  if (!isConstraint || (subject === expected && CONSTRAINTS.get(name) === is.equals)) return undefined;
+  return CONSTRAINTS.get(name)?.(subject, argumentsOf(expected));
+}
+
+export const fails = (code: Code) =>
+  code.kind === "call" && /^(?:this|self|static|Assert)\.fail$/.test(print(code.callee));

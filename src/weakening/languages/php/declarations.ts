@@ -1,0 +1,107 @@
+import { argumentsOf, chainOf, lastName, type Link, vocabulary } from "../../code/chain";
+import { print, printAll } from "../../code/print";
+import type { Scope } from "../../code/scope";
+import { at, type Code, listOf, type Of, stringOf } from "../../code/tree";
+import { type Claim, throwing } from "../../model/claims";
+import type { Declaration } from "../../model/language";
+import { mark, markIf, retries } from "../../model/marks";
+import type { Mark } from "../../model/model";
+import { expectedError, THE_TEST } from "./assertions";
+
+const PEST = vocabulary<Declaration["kind"]>({
+  "it test todo": "test",
+  describe: "suite",
+  "beforeEach afterEach beforeAll afterAll": "hook",
+});
+
+export function declaration(code: Of<"call" | "function" | "class">, scope: Scope): Declaration | undefined {
+  if (code.kind === "call") return ofPest(code);
+  if (!code.name) return undefined;
+  const { name } = code.name;
+  const common = {
+    name,
+    title: code.name,
+    body: code.body,
+    marks: code.markers.flatMap((each) => markerMarks(each, scope)),
+  };
+  if (code.kind === "class") return { ...common, kind: "suite" };
+  const marked = (pattern: RegExp) => code.markers.filter((marker) => pattern.test(lastName(marker)));
+  if (/^(?:setUp|tearDown)/.test(name) || marked(/^(?:before|after)(?:Class)?$/i).length > 0)
+    return { ...common, kind: "hook" };
+  if (!name.startsWith("test") && marked(/^test$/i).length === 0) return undefined;
+
+  const providers = marked(/^dataProvider$/i).map((marker) =>
+    at(marker, { kind: "name", name: stringOf(argumentsOf(marker)[0]) ?? "" }),
+  );
+  const rows = marked(/^TestWith$/);
+  const inline = rows.length > 0 ? [listOf({ start: code.start, end: code.name.start }, rows)] : [];
+  const claims = marked(/^expectedException/).flatMap((marker) => {
+    const [text] = argumentsOf(marker);
+    const type = at(marker, { kind: "name", name: stringOf(text)?.replace(/^.*\\/, "") ?? "" });
+    return (
+      expectedError(
+        lastName(marker).replace("expected", "expect"),
+        lastName(marker) === "expectedException" ? [type] : argumentsOf(marker),
+      ) ?? []
+    );
+  });
+  return { ...common, kind: "test", parameters: code.parameters, tables: [...providers, ...inline], claims };
+}
+
+function markerMarks(marker: Code, scope: Scope): Mark[] {
+  const name = lastName(marker);
+  const args = argumentsOf(marker);
+  if (/^retry(?:Attempts)?$/i.test(name)) return retries(marker, args[0], scope);
+  if (!/^requires/i.test(name)) return [];
+  const requirement = [name.slice("requires".length), ...args.map((arg) => stringOf(arg) ?? print(arg))]
+    .join(" ")
+    .trim();
+  return [{ ...mark("skip", marker), when: `${requirement} is missing` }];
+}
+
+// `it("…", function () { … })->with(rows)->skip()`
+function ofPest(code: Of<"call">): Declaration | undefined {
+  const links = chainOf(code);
+  const [root, ...modifiers] = links;
+  const kind = root?.args && PEST.get(root.name);
+  const [title] = root?.args ?? [];
+  if (!root || !kind || !title) return undefined;
+  const callback = root.args?.find((arg) => arg.kind === "function");
+  const argsOf = (name: string) => modifiers.flatMap((link) => (link.name === name ? [link.args ?? []] : []));
+  const isBodiless = !callback && modifiers.length === 0 ? [{ ...mark("skip", code), reason: "it has no body" }] : [];
+  return {
+    kind,
+    name: stringOf(title) ?? root.name,
+    title: title === callback ? { start: code.start, end: title.start } : title,
+    body: callback?.body ?? (() => modifiers.flatMap(({ args }) => args ?? [])),
+    parameters: callback?.parameters,
+    marks: [
+      ...modifiers.flatMap((link, position) => pestMarks(link, links[position]?.code.end ?? code.start)),
+      ...isBodiless,
+    ],
+    tables: argsOf("with").flat(),
+    claims: argsOf("throws").flatMap(pestError),
+  };
+}
+
+function pestError([first, second]: Code[]): Claim[] {
+  return stringOf(first) === undefined ? throwing(THE_TEST, first, second) : throwing(THE_TEST, undefined, first);
+}
+
+function pestMarks({ name, args = [], code }: Link, start: number): Mark[] {
+  const span = { start, end: code.end };
+  const [first] = args;
+  if (name === "only") return [mark("focus", span, "")];
+  if (name === "fails") return [mark("expect-failure", span, "")];
+  if (name === "flaky") return [mark("retry", span, "")];
+  if (name === "todo") return [mark("skip", span, "")];
+  if (name === "skip") return markIf("skip", span, first, "");
+  return /^(?:skipOn|skipLocally|onlyOn)/.test(name)
+    ? [{ ...mark("skip", span, ""), when: `${name}(${printAll(args)}) applies` }]
+    : [];
+}
+
+export function marks(code: Code): Mark[] {
+  const isSkip = code.kind === "call" && /^markTest(?:Skipped|Incomplete)$/.test(lastName(code));
+  return isSkip ? [mark("skip", code, "")] : [];
+}

@@ -1,0 +1,85 @@
+import { argumentsOf, lastName, receiverOf, vocabulary } from "../../code/chain";
+import { print, printAll } from "../../code/print";
+import type { Scope } from "../../code/scope";
+import { type Code, negation, type Of, stringOf } from "../../code/tree";
+import type { Declaration } from "../../model/language";
+import { mark, markIf, retries } from "../../model/marks";
+import type { Mark } from "../../model/model";
+
+const KINDS = vocabulary<Declaration["kind"]>({
+  "it specify example scenario its test should": "test",
+  "describe context feature example_group shared_examples shared_examples_for shared_context": "suite",
+  "before after around setup teardown background": "hook",
+});
+/** Each of these declares a test in the place of `it`, and is also a metadata key. */
+const STATES = vocabulary<Mark["kind"]>({ skip: "skip", pending: "expect-failure", focus: "focus" });
+const SHARED = /^(?:it_behaves_like|it_should_behave_like|include_examples)$/;
+
+export function declaration(code: Of<"call" | "function" | "class">, scope: Scope): Declaration | undefined {
+  if (code.kind === "call") return ofCall(code, scope);
+  if (code.kind === "class" || !code.name) return undefined;
+  const { name } = code.name;
+  const kind = name.startsWith("test_") ? "test" : /^(?:setup|teardown)$/.test(name) ? "hook" : undefined;
+  return kind && { kind, name, title: code.name, body: code.body, replaceable: true };
+}
+
+function ofCall(code: Of<"call">, scope: Scope): Declaration | undefined {
+  const receiver = receiverOf(code);
+  if (receiver && print(receiver) !== "RSpec") return undefined;
+  const method = lastName(code);
+  const block = code.args.find((arg) => arg.kind === "function");
+  const [title, ...metadata] = code.args.filter((arg) => arg !== block);
+  if (title && SHARED.test(method)) {
+    return { kind: "test", name: `behaves like ${titleOf(title)}`, title, body: () => code.args };
+  }
+  const head = headOf(method, code.callee);
+  if (!head || (!block && !/^(?:x?it|specify|example|scenario)$/.test(method))) return undefined;
+  const bodiless = block ? [] : [{ ...mark("skip", code), reason: "it has no body" }];
+  const body = block?.body ?? (() => []);
+  return {
+    kind: head.kind,
+    name: head.kind === "hook" ? method : title && title.kind !== "pair" ? titleOf(title) : printAll(body()),
+    title: title ?? code.callee,
+    body,
+    marks: [
+      ...head.marks,
+      ...(title?.kind === "pair" ? [title, ...metadata] : metadata).flatMap((each) => metadataMarks(each, scope)),
+      ...bodiless,
+    ],
+  };
+}
+
+const titleOf = (title: Code) => stringOf(title) ?? print(title);
+
+function headOf(method: string, callee: Code): { kind: Declaration["kind"]; marks: Mark[] } | undefined {
+  const kind = KINDS.get(method);
+  if (kind) return { kind, marks: [] };
+  const span = { start: callee.end - method.length, end: callee.end };
+  const state = STATES.get(method);
+  if (state) return { kind: "test", marks: [mark(state, span, "it")] };
+  const prefixed = /^[xf]/.test(method) ? KINDS.get(method.slice(1)) : undefined;
+  return (
+    prefixed && { kind: prefixed, marks: [mark(method.startsWith("x") ? "skip" : "focus", span, method.slice(1))] }
+  );
+}
+
+// `:skip`, `skip: "reason"`, `if: condition`, `retry: 3`
+function metadataMarks(code: Code, scope: Scope): Mark[] {
+  if (code.kind === "list") return code.items().flatMap((item) => metadataMarks(item, scope));
+  const [key, value] = code.kind === "pair" ? [code.key, code.value] : [stringOf(code) ?? "", undefined];
+  if (key === "retry") return retries(code, value, scope, 1);
+  if (value && (key === "if" || key === "unless")) return markIf("skip", code, key === "if" ? negation(value) : value);
+  const state = STATES.get(key);
+  return state ? markIf(state, code, value, state === "focus" ? "focus: false" : undefined) : [];
+}
+
+/** `skip`, `pending` and test-unit's `omit` in a body, and minitest-focus's `focus`. */
+export function marks(code: Code, scope: Scope): Mark[] {
+  const callee = code.kind === "call" ? code.callee : code;
+  if (callee.kind !== "name" || scope.lookUp(callee.name)) return [];
+  const [condition] = argumentsOf(code);
+  if (callee.name === "omit_if") return markIf("skip", code, condition, "");
+  if (callee.name === "omit_unless") return markIf("skip", code, condition && negation(condition), "");
+  const kind = /^(?:omit|pend)$/.test(callee.name) ? "skip" : STATES.get(callee.name);
+  return kind ? [mark(kind, code, "")] : [];
+}

@@ -1,0 +1,16 @@
+import type { Language } from "../../model/language";
+import { assertion, fails, wildcard } from "./assertions";
+import { declaration, marks } from "./declarations";
+import { lowering } from "./lowering";
+
+export const ruby: Language = {
+  grammar: () => "ruby",
+  lowering,
+  collects: (path) =>
+    /_(?:spec|test)\.rb$|(?:^|\/)(?:test|spec)_(?!helper)[^/]+\.rb$/.test(path) ? "by-name" : undefined,
+  declaration,
+  marks,
+  assertion,
+  fails,
+  wildcard,
+};
