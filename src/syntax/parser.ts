@@ -10,6 +10,8 @@ export interface Parse {
   <T>(text: string, read: (root: Node) => T): T;
   /** The same for two versions of a file. The second parse reuses what the first found around the edit. */
   both<T>(before: string, after: string, read: (before: Node, after: Node) => T): T;
+  /** Parses a further text from within `read`. Its tree is freed with the one being read. */
+  fragment: (text: string) => Node | undefined;
 }
 
 /** Loads each grammar on first use. */
@@ -33,8 +35,20 @@ async function loadParser(directory: string, grammar: Grammar): Promise<Parser> 
 }
 
 function parseWith(parser: Parser): Parse {
-  const parse = <T>(text: string, read: (root: Node) => T, reusable?: Tree): T =>
-    using(parser.parse(text, reusable), (tree) => read(tree.rootNode));
+  const fragments: Tree[] = [];
+  const fragment = (text: string) => {
+    const tree = parser.parse(text);
+    if (tree) fragments.push(tree);
+    return tree?.rootNode;
+  };
+  const parse = <T>(text: string, read: (root: Node) => T, reusable?: Tree): T => {
+    const earlier = fragments.length;
+    try {
+      return using(parser.parse(text, reusable), (tree) => read(tree.rootNode));
+    } finally {
+      for (const tree of fragments.splice(earlier)) tree.delete();
+    }
+  };
   const both = <T>(before: string, after: string, read: (before: Node, after: Node) => T): T =>
     parse(before, (first) =>
       using(first.tree.copy(), (edited) => {
@@ -42,7 +56,7 @@ function parseWith(parser: Parser): Parse {
         return parse(after, (second) => read(first, second), edited);
       }),
     );
-  return Object.assign(parse, { both });
+  return Object.assign(parse, { both, fragment });
 }
 
 function using<T>(tree: Tree | null, use: (tree: Tree) => T): T {

@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type ChangedFile, type Gap, textOf } from "../change/model";
-import type { Grammars } from "../syntax/parser";
+import type { Grammars, Parse } from "../syntax/parser";
 import { Syntax } from "./code/lower";
 import { languageOf } from "./languages/registry";
 import { type FileModel, modelFile } from "./model/file";
@@ -27,12 +27,12 @@ export async function readFile(file: ChangedFile, grammars: Grammars): Promise<F
   const [oldLanguage, language] = [languageOf(oldPath), languageOf(path)];
   if (!oldLanguage || !language) return { problem: { reason: "its language is only compared by line patterns" } };
 
-  const side = (source: Source, language: Language, root: Node) => ({
+  const side = (source: Source, language: Language, root: Node, { fragment }: Parse) => ({
     reader: new UnitReader(source, language, sides),
-    root: new Syntax(root, { text: source.text, lowering: language.lowering }).code(),
+    root: new Syntax(root, { text: source.text, lowering: language.lowering, parseFragment: fragment }).code(),
   });
   const read = (oldRoot: Node, root: Node): FileResult => ({
-    model: modelFile(sides, [side(before, oldLanguage, oldRoot), side(after, language, root)]),
+    model: modelFile(sides, [side(before, oldLanguage, oldRoot, parseOld), side(after, language, root, parse)]),
     problem: syntaxProblem(before, oldRoot, after, root),
   });
   const [parseOld, parse] = await Promise.all([

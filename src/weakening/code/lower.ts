@@ -7,6 +7,14 @@ import type { Code, Name, Shape } from "./tree";
 export type Lowering = Record<string, Lower | undefined>;
 export type Lower = (node: Syntax) => Shape | Code;
 
+interface ParsedFile {
+  text: string;
+  lowering: Lowering;
+  parseFragment?: (text: string) => Node | undefined;
+  /** Where in the file a fragment's tree begins. */
+  offset?: number;
+}
+
 /** A parser's node, with the few ways of reading it that a lowering needs. */
 export class Syntax implements Span {
   readonly type: string;
@@ -15,11 +23,11 @@ export class Syntax implements Span {
 
   constructor(
     private readonly node: Node,
-    private readonly file: { text: string; lowering: Lowering },
+    private readonly file: ParsedFile,
   ) {
     this.type = node.type;
-    this.start = node.startIndex;
-    this.end = node.endIndex;
+    this.start = node.startIndex + (file.offset ?? 0);
+    this.end = node.endIndex + (file.offset ?? 0);
   }
 
   get text(): string {
@@ -79,6 +87,12 @@ export class Syntax implements Span {
   name(field = "name"): Name | undefined {
     const node = this.field(field);
     return node && { name: node.text, start: node.start, end: node.end };
+  }
+
+  /** Parses a stretch that the grammar left as tokens, as if it stood between two texts. Undefined if it is no code. */
+  reparse({ start, end }: Span, opening: string, closing: string): Syntax | undefined {
+    const root = this.file.parseFragment?.(opening + this.file.text.slice(start, end) + closing);
+    return root && !root.hasError ? new Syntax(root, { ...this.file, offset: start - opening.length }) : undefined;
   }
 
   private wrap(nodes: (Node | null)[]): Syntax[] {

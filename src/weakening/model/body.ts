@@ -107,7 +107,7 @@ export class BodyReader {
 
   private declare(code: Code, place: Place): boolean {
     if (code.kind !== "call" && code.kind !== "function" && code.kind !== "class") return false;
-    const declared = this.file.language.declaration(code, place.scope);
+    const declared = this.file.language.declaration(code, place.scope, this.unit);
     const declaration = declared ?? this.helperIn(code);
     if (declaration) this.nested.push({ code, declaration, isDeclared: declared !== undefined, place });
     return declaration !== undefined;

@@ -4,7 +4,7 @@ import type { Scope } from "../code/scope";
 import type { Code, Of } from "../code/tree";
 import type { Span } from "../source";
 import type { Claim } from "./claims";
-import type { Mark } from "./model";
+import type { Mark, Unit } from "./model";
 
 /** All that Premerge needs to know of a language and its test frameworks. See docs/adding-a-language.md. */
 export interface Language {
@@ -17,7 +17,7 @@ export interface Language {
   embedsTests?(text: string): boolean;
 
   /** The suite, test or hook that a call, function or class declares. Other named functions and classes are helpers. */
-  declaration(code: Of<"call" | "function" | "class">, scope: Scope): Declaration | undefined;
+  declaration(code: Of<"call" | "function" | "class">, scope: Scope, within: Unit): Declaration | undefined;
   /** What a call, name, throw or assignment in a body does to the test or suite around it, such as `t.Skip()`. */
   marks(code: Code, scope: Scope): Mark[];
   /** What a call or member chain asserts; undefined if it is no assertion. */
