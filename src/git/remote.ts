@@ -1,14 +1,17 @@
-import { type Git, gitComplaint, gitFailure } from "./git";
+import { type Git, gitComplaint, gitFailure, type GitResult } from "./git";
 
 export type FetchResult = { state: "fetched" | "no-such-branch" } | { state: "failed"; reason: string };
 
 // Progress keeps a long fetch from looking silent. The rest keeps the user's settings from touching other refs.
 const FETCH = ["fetch", "--progress", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"];
 
-/** Brings one branch of a remote or a URL into one ref, and changes nothing else. */
+/** Fetches from a remote or a URL, and changes no ref but those that the refspecs name. */
+export function fetchRefs(git: Git, source: string, refspecs: readonly string[]): Promise<GitResult> {
+  return git.run([...FETCH, "--no-auto-gc", "--refmap=", "--", source, ...refspecs], { network: true });
+}
+
 export async function fetchBranch(git: Git, source: string, branch: string, ref: string): Promise<FetchResult> {
-  const args = [...FETCH, "--no-auto-gc", "--refmap=", "--", source, `+refs/heads/${branch}:${ref}`];
-  const result = await git.run(args, { network: true });
+  const result = await fetchRefs(git, source, [`+refs/heads/${branch}:${ref}`]);
   if (result.exitCode === 0) return { state: "fetched" };
   if (result.stderr.includes("couldn't find remote ref")) return { state: "no-such-branch" };
   return { state: "failed", reason: gitComplaint(result) };
