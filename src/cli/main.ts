@@ -3,10 +3,12 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { codeOf, messageOf, PremergeError } from "../errors";
 import { addCheckCommands } from "./commands/check";
+import { addHandoffCommand } from "./commands/handoff";
 import { addPreflightCommand } from "./commands/preflight";
 import { addProveCommand } from "./commands/prove";
 import { addRebaseCheckCommands } from "./commands/rebase-check";
 import { addReviewCommand } from "./commands/review";
+import { addTriageCommand } from "./commands/triage";
 import { printProgress } from "./context";
 
 const program = new Command("premerge")
@@ -19,9 +21,11 @@ const program = new Command("premerge")
   });
 
 addReviewCommand(program);
+addTriageCommand(program);
 addPreflightCommand(program);
 addRebaseCheckCommands(program);
 addCheckCommands(program);
+addHandoffCommand(program);
 addProveCommand(program);
 
 // A reader such as `head` may close the pipe early.

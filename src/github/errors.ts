@@ -94,7 +94,12 @@ export function isRateLimit({ type }: QueryError): boolean {
 
 /** The query was too heavy to finish. */
 export function isOverload({ type, message }: QueryError): boolean {
-  return type === "RESOURCE_LIMITS_EXCEEDED" || /timeout|timed out|something went wrong/i.test(message);
+  return type === "RESOURCE_LIMITS_EXCEEDED" || (!type && /timeout|timed out|something went wrong/i.test(message));
+}
+
+/** Whether asking for less might succeed. */
+export function isTooHeavy(error: unknown): boolean {
+  return error instanceof GitHubError && error.code === "github-unavailable";
 }
 
 export function notFound(subject: string, host: string): GitHubError {

@@ -9,6 +9,9 @@ export interface QueryOptions {
   shrinkable?: boolean;
 }
 
+/** Told of each read before it is sent, with what is left of its budget. It throws to forbid the read. */
+export type Meter = (budget: Budget, quota: Quota | undefined) => void;
+
 const RETRY_DELAYS_MS = [150, 600];
 const LONGEST_RATE_LIMIT_WAIT_MS = 5000;
 const MOST_PAGES = 100;
@@ -23,6 +26,7 @@ export class GitHubReader {
   constructor(
     connection: GitHubConnection,
     readonly signal?: AbortSignal,
+    private readonly meter?: Meter,
   ) {
     this.#connection = connection;
   }
@@ -31,13 +35,9 @@ export class GitHubReader {
     return this.#connection.repository;
   }
 
-  /** The same connection under another cancellation signal. */
-  with(signal: AbortSignal | undefined): GitHubReader {
-    return new GitHubReader(this.#connection, signal);
-  }
-
-  quota(budget: Budget): Quota | undefined {
-    return this.#connection.quotas.get(budget);
+  /** The same connection under another cancellation signal, and perhaps metered. */
+  with(signal: AbortSignal | undefined, meter?: Meter): GitHubReader {
+    return new GitHubReader(this.#connection, signal, meter);
   }
 
   /** Runs a GraphQL query. `$owner` and `$name` are filled in where it declares them. */
@@ -48,7 +48,7 @@ export class GitHubReader {
     const optional = options.optionalFields ?? [];
     const text = optional.filter((field) => missingFields.has(field)).reduce(withoutField, document);
     const values = { ...(document.includes("$owner") && { owner, name }), ...variables };
-    const result = await this.#retrying(() => this.#connection.graphql(text, values, this.signal), options);
+    const result = await this.#retrying("graphql", () => this.#connection.graphql(text, values, this.signal), options);
     if (result.data !== undefined) return result as QueryResult<T>;
 
     const lacking = result.errors.flatMap((error) => error.extensions?.fieldName ?? []);
@@ -79,10 +79,13 @@ export class GitHubReader {
   }
 
   #get(path: string, parameters: Parameters): Promise<Answer> {
-    return this.#retrying(() => this.#connection.rest(`GET ${path}`, { ...parameters, method: "GET" }, this.signal));
+    return this.#retrying("core", () =>
+      this.#connection.rest(`GET ${path}`, { ...parameters, method: "GET" }, this.signal),
+    );
   }
 
-  async #retrying<T>(send: () => Promise<T>, { shrinkable }: QueryOptions = {}): Promise<T> {
+  async #retrying<T>(budget: Budget, send: () => Promise<T>, { shrinkable }: QueryOptions = {}): Promise<T> {
+    this.meter?.(budget, this.#connection.quotas.get(budget));
     for (const delay of RETRY_DELAYS_MS) {
       try {
         return await send();

@@ -18,6 +18,13 @@ export function addReviewCommand(program: Command): void {
     .description("show where a change deserves a look: weakened tests and five more signals")
     .option("--base <ref>", "the branch that the change merges into")
     .option("--head <ref>", "review this revision, without uncommitted work")
+    .addOption(
+      new Option("--pr <pull-request>", "review a pull request, by number or URL, without checking it out").conflicts([
+        "base",
+        "head",
+        "offline",
+      ]),
+    )
     .option("--body-file <file>", "the change's description, in place of its commit messages")
     .option("--offline", "make no network call")
     .addOption(formatOption("markdown", "sarif"))

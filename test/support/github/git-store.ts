@@ -1,8 +1,10 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
 
 const OPTIONS = { maxBuffer: 2 ** 29, stdio: "pipe" } as const;
+const CONFIG =
+  "[uploadpack]\nallowFilter = true\nallowAnySHA1InWant = true\n[gc]\nauto = 0\n[maintenance]\nauto = false\n";
 const data = (content) => [`data ${Buffer.byteLength(content)}\n`, content, "\n"];
 
 /** The bare repository behind a hosted one. Answers about commits never change, so they are kept. */
@@ -12,8 +14,7 @@ export class GitStore {
   constructor(readonly path: string) {
     mkdirSync(path, { recursive: true });
     this.text("init", "--quiet", "--bare", "--initial-branch=main");
-    this.text("config", "uploadpack.allowFilter", "true");
-    this.text("config", "uploadpack.allowAnySHA1InWant", "true");
+    appendFileSync(join(path, "config"), CONFIG);
   }
 
   bytes(args, input?) {
@@ -24,10 +25,12 @@ export class GitStore {
     return this.bytes(args).toString().trim();
   }
 
-  /** Each ref's SHA, by its full name. */
+  /** Each branch's SHA, by its full name. Read from the files, as this happens before every request. */
   refs() {
-    const lines = this.text("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads").split("\n");
-    return new Map(lines.map((line) => line.split(" ") as [string, string]));
+    const folder = join(this.path, "refs/heads");
+    const names = readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
+    const shaOf = (name) => readFileSync(join(folder, name), "utf8").trim();
+    return new Map(names.map((name) => [`refs/heads/${name.replaceAll(sep, "/")}`, shaOf(name)]));
   }
 
   setRef(ref, sha) {
@@ -54,8 +57,10 @@ export class GitStore {
   }
 
   resolve(expression) {
+    if (this.answers.has(expression)) return this.answers.get(expression);
     const line = this.bytes(["cat-file", "--batch-check"], `${expression}\n`).toString();
     const [, oid, type] = /^([0-9a-f]{40}) (\w+) \d+$/m.exec(line) ?? [];
+    if (oid === expression) this.answers.set(oid, { oid, type });
     return oid && { oid, type };
   }
 

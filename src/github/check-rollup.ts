@@ -1,0 +1,65 @@
+import type { Checks, Stage } from "../signals/model";
+import { plainLine } from "../text/escape";
+import { type CheckContext, latestResults } from "./checks";
+import { errorIn, FORWARD, itemsOf, type Page, type Received } from "./pages";
+
+interface HeadCommit {
+  oid: string;
+  committedDate: string;
+  statusCheckRollup: { contexts: Page<CheckContext> } | null;
+}
+
+interface RuleNode {
+  parameters: { requiredStatusChecks?: { context: string }[] } | null;
+}
+
+export interface RollupNode {
+  number: number;
+  headRefOid: string;
+  protection: {
+    refUpdateRule?: { requiredStatusCheckContexts: (string | null)[] | null } | null;
+    rules?: { nodes: (RuleNode | null)[] | null } | null;
+  } | null;
+  commits: { nodes: ({ commit: HeadCommit } | null)[] | null };
+}
+
+/** Older Enterprise servers lack these. */
+export const OPTIONAL_ROLLUP_FIELDS = ["rules", "refUpdateRule", "workflowRun", "event"];
+
+export const checksPage = (range: string) => `statusCheckRollup { contexts(${range}) { ${FORWARD} nodes {
+  ... on CheckRun { name status conclusion startedAt detailsUrl
+    checkSuite { app { slug } workflowRun { event workflow { name } } } }
+  ... on StatusContext { context state createdAt targetUrl } } } }`;
+
+// A required check that never started is not in the rollup, so the required names are read from the base.
+export const ROLLUP = `fragment Rollup on PullRequest { number headRefOid
+  protection: baseRef { name refUpdateRule { requiredStatusCheckContexts } rules(first: 100) { nodes { parameters {
+    ... on RequiredStatusChecksParameters { requiredStatusChecks { context } } } } } }
+  commits(last: 1) { nodes { commit { oid committedDate ${checksPage("first: $checks")} } } } }`;
+
+export function headCommitOf(node: RollupNode): HeadCommit | undefined {
+  return node.commits.nodes?.[0]?.commit;
+}
+
+/** Checks that the token may not read are unavailable, which is not the same as no checks. */
+export function checksOf({ node, errors }: Received<RollupNode>): Stage<Checks> {
+  const commit = headCommitOf(node);
+  if (commit && commit.oid !== node.headRefOid) {
+    return { state: "unavailable", reason: "GitHub gave the checks of another commit. Retry in a moment." };
+  }
+  const contexts = commit?.statusCheckRollup?.contexts;
+  const results = latestResults(itemsOf(contexts));
+  const error = errorIn(errors, "commits", "statusCheckRollup");
+  const denial = error && `${plainLine(error.message).replace(/\.$/, "")}. Use a token that can read checks.`;
+  if (denial && results.length === 0) return { state: "unavailable", reason: denial };
+  const isCut = contexts && (contexts.pageInfo.more || (contexts.nodes?.includes(null) ?? true));
+  const incomplete = denial ?? (isCut ? "Only some of the checks were read." : undefined);
+  const required = errorIn(errors, "protection") ? undefined : requiredChecksOf(node);
+  return { state: "read", value: { source: "github", results, required, incomplete } };
+}
+
+function requiredChecksOf({ protection }: RollupNode): string[] {
+  const protectedBy = protection?.refUpdateRule?.requiredStatusCheckContexts ?? [];
+  const ruledBy = itemsOf(protection?.rules).flatMap((rule) => rule.parameters?.requiredStatusChecks ?? []);
+  return [...new Set([...protectedBy.filter((name) => name !== null), ...ruledBy.map(({ context }) => context)])];
+}

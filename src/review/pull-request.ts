@@ -1,0 +1,121 @@
+import { codeOf, messageOf, PremergeError } from "../errors";
+import type { Repository } from "../git/repository";
+import type { GitHubAccess } from "../github/access";
+import type { PullRequestFacts } from "../github/pull-request";
+import { readChecks, readFacts } from "../github/pull-request-stages";
+import { withProof } from "../prove/overlay";
+import { readProof } from "../prove/record";
+import type { Stage } from "../signals/model";
+import { type Analysis, type Analyzer, analyzeSnapshot } from "./analysis";
+import { readPullRequestSnapshot } from "./pull-request-files";
+import { metadataOf, subjectOf } from "./pull-request-metadata";
+import { buildReport, type ReviewReport, type ReviewStages } from "./report";
+
+type StageName = keyof ReviewStages;
+
+const UNREAD = { state: "unavailable", reason: "Not read yet." } as const;
+
+/** One pull request, read in three stages that fail and are retried separately. */
+export class PullRequestReview {
+  readonly stages: ReviewStages = { metadata: UNREAD, files: UNREAD, checks: UNREAD };
+  readonly loading = new Set<StageName>();
+  /** What stopped a stage, where it was not merely withheld. */
+  readonly errors = new Map<StageName, PremergeError>();
+  facts?: PullRequestFacts;
+  private local?: Repository;
+  private queue = Promise.resolve();
+
+  constructor(
+    private readonly access: () => Promise<GitHubAccess>,
+    private readonly number: number,
+    private readonly analyzer: Analyzer,
+    private readonly onProgress: () => void = () => undefined,
+  ) {}
+
+  /** Reads one stage, or all. The files are read again only if they failed or the commits moved. */
+  load(only?: StageName): Promise<void> {
+    const loaded = this.queue.then(() => this.read(this.facts ? only : undefined));
+    this.queue = loaded.catch(() => undefined);
+    return loaded;
+  }
+
+  /** Undefined until it is known which commits the pull request spans. */
+  async report(): Promise<ReviewReport | undefined> {
+    if (!this.facts) return undefined;
+    const report = await buildReport(subjectOf(this.facts), { ...this.stages });
+    const commits = { base: report.base, head: report.head };
+    const warn = (warning: string) => report.warnings.push(warning);
+    return this.local ? withProof(report, await readProof(this.local, commits, warn)) : report;
+  }
+
+  private async read(only: StageName | undefined): Promise<void> {
+    const before = this.facts;
+    if (only === undefined || only === "metadata")
+      await this.attempt("metadata", (access) => this.readMetadata(access));
+    const { facts } = this;
+    if (!facts) return;
+    const moved = facts.headSha !== before?.headSha || facts.baseSha !== before.baseSha;
+    const needsFiles = moved || only === "files" || (!only && this.stages.files.state === "unavailable");
+    await Promise.all([
+      needsFiles && this.attempt("files", (access) => this.readFiles(access, facts)),
+      (moved || !only || only === "checks") && this.attempt("checks", (access) => this.readChecks(access, facts)),
+    ]);
+  }
+
+  private async readMetadata({ reader }: GitHubAccess): Promise<ReviewStages["metadata"]> {
+    const facts = await readFacts(reader, this.number);
+    // Results for the old head must never show beside the new one.
+    if (facts.headSha !== this.facts?.headSha) Object.assign(this.stages, { files: UNREAD, checks: UNREAD });
+    this.facts = facts;
+    return { state: "read", value: metadataOf(facts, reader.repository) };
+  }
+
+  private async readFiles(access: GitHubAccess, facts: PullRequestFacts): Promise<Stage<Analysis>> {
+    const snapshot = await readPullRequestSnapshot(access, facts, { fetch: true });
+    return { state: "read", value: await analyzeSnapshot(snapshot, facts.baseBranch, this.analyzer) };
+  }
+
+  private async readChecks({ reader }: GitHubAccess, facts: PullRequestFacts): Promise<ReviewStages["checks"]> {
+    const { head, checks } = await readChecks(reader, this.number);
+    if (head === facts.headSha) return checks;
+    return { state: "unavailable", reason: "The pull request has newer commits. Refresh the review." };
+  }
+
+  private async attempt<Name extends StageName>(
+    name: Name,
+    read: (access: GitHubAccess) => Promise<ReviewStages[Name]>,
+  ): Promise<void> {
+    this.loading.add(name);
+    this.errors.delete(name);
+    this.onProgress();
+    try {
+      const access = await this.access();
+      this.local = access.clone?.repository;
+      this.stages[name] = await read(access);
+    } catch (error) {
+      this.stages[name] = { state: "unavailable", reason: messageOf(error) };
+      if (!(error instanceof PremergeError) || codeOf(error) === "cancelled") throw error;
+      this.errors.set(name, error);
+    } finally {
+      this.loading.delete(name);
+      this.onProgress();
+    }
+  }
+}
+
+/** Throws if the pull request itself cannot be read. `filesError` says why a report has no files. */
+export async function reviewPullRequest(
+  access: GitHubAccess,
+  number: number,
+  analyzer: Analyzer,
+  body?: string,
+): Promise<{ report: ReviewReport; filesError?: PremergeError }> {
+  const review = new PullRequestReview(() => Promise.resolve(access), number, analyzer);
+  await review.load();
+  const { metadata } = review.stages;
+  if (body !== undefined && metadata.state === "read")
+    metadata.value = { ...metadata.value, source: "body-file", body };
+  const report = await review.report();
+  if (!report) throw review.errors.get("metadata") ?? new Error("The pull request was not read.");
+  return { report, filesError: review.errors.get("files") };
+}

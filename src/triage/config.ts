@@ -1,0 +1,14 @@
+import { CONFIG_PATHS } from "../change/related-paths";
+import { loadConfig } from "../config/load";
+import type { TriageConfig } from "../config/triage";
+import { defaultBranch } from "../git/base";
+import { readFilesAt } from "../git/objects";
+import { readRefs } from "../git/refs";
+import type { Repository } from "../git/repository";
+
+/** The bot lists on the clone's default branch, out of any pull request's reach. */
+export async function readTriageConfig(repository: Repository | undefined): Promise<TriageConfig> {
+  const trunk = repository && defaultBranch(await readRefs(repository.git));
+  if (!trunk) return {};
+  return (await loadConfig(await readFilesAt(repository.git, trunk.sha, CONFIG_PATHS), trunk.name)).triage ?? {};
+}
