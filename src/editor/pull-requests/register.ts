@@ -1,0 +1,33 @@
+import * as vscode from "vscode";
+import { registerCommands, showError } from "../commands";
+import type { Services } from "../services";
+import type { PullRequestActions } from "./actions";
+
+export function registerPullRequests(services: Services): void {
+  // Started after activation has returned, to keep that short.
+  const started = new Promise(setImmediate).then(
+    async () => new (await import("./actions")).PullRequestActions(services),
+  );
+  started.catch((error: unknown) => showError(services, error));
+  const acting =
+    <Arguments extends unknown[]>(act: (actions: PullRequestActions, ...args: Arguments) => unknown) =>
+    async (...args: Arguments) =>
+      act(await started, ...args);
+  const groupBy = (grouping: string) => () =>
+    vscode.workspace.getConfiguration("premerge.pullRequests").update("groupBy", grouping, true);
+
+  registerCommands(services, {
+    "premerge.reviewPullRequest": acting((actions, row?: unknown) => actions.review(row)),
+    "premerge.checkOutPullRequest": acting((actions, row?: unknown) => actions.checkOut(row)),
+    "premerge.openOnGitHub": acting((actions, row?: unknown, rows?: unknown[]) => actions.openOnGitHub(row, rows)),
+    "premerge.copyVerdict": acting((actions, row?: unknown, rows?: unknown[]) => actions.copyVerdict(row, rows)),
+    "premerge.markRead": acting((actions, row?: unknown, rows?: unknown[]) => actions.markRead(row, rows)),
+    "premerge.markAllRead": acting((actions) => actions.markAllRead()),
+    "premerge.refreshPullRequests": acting((actions) => actions.refresh()),
+    "premerge.filterPullRequests": acting(({ view }) => view.filter.ask()),
+    "premerge.clearPullRequestFilter": acting(({ view }) => view.filter.set("all", "")),
+    "premerge.groupByVerdict": groupBy("verdict"),
+    "premerge.groupByMove": groupBy("move"),
+    "premerge.signIn": acting((actions, request?: { host?: string; again?: boolean }) => actions.signIn(request)),
+  });
+}

@@ -1,0 +1,167 @@
+import * as vscode from "vscode";
+import { messageOf } from "../../errors";
+import { fullName } from "../../github/address";
+import type { Signal } from "../../signals/model";
+import { count } from "../../text/format";
+import type { Entry } from "../../triage/entries";
+import type { Inbox } from "../../triage/inbox";
+import { notificationText } from "../messages";
+import { icon, type Row, RowTree } from "../row-tree";
+import type { Services } from "../services";
+import { provideDecorations } from "./decorations";
+import { Filter } from "./filter";
+import { type EntryGroup, groupEntries } from "./groups";
+import type { PullRequestLists } from "./lists";
+import { type PullRequestRow, pullRequestRow } from "./rows";
+import { freshnessOf, noticesOf, problemRows, viewState } from "./status";
+import { repositoryId, targetId } from "./target";
+import { tooltipOf } from "./wording";
+
+export const VIEW_ID = "premerge.pullRequests";
+
+// Drawing takes longer the more rows there are, and marks arrive many times a second.
+const redrawPause = (rows: number) => Math.min(1000, 50 + rows * 2);
+
+class Tree extends RowTree {
+  resolveTreeItem(item: vscode.TreeItem, row: Row | PullRequestRow): vscode.TreeItem {
+    return "entry" in row ? Object.assign(item, { tooltip: tooltipOf(row.entry) }) : item;
+  }
+}
+
+/** The Pull Requests view. */
+export class PullRequestView implements vscode.Disposable {
+  readonly filter: Filter;
+  private readonly tree = new Tree(VIEW_ID, () => this.rows, { canSelectMany: true, showCollapseAll: true });
+  private readonly subscriptions: { dispose(): unknown }[];
+  private rows: Row[] = [];
+  private drawn?: string;
+  private timer?: NodeJS.Timeout;
+  /** Ids of the rows that the user collapsed. */
+  private readonly collapsed = new Set<string | undefined>();
+  /** By row id, for the rows that were expanded. */
+  private readonly signals = new Map<string, { key: string; head: string; value?: Signal[] | string }>();
+
+  constructor(
+    private readonly services: Services,
+    private readonly lists: PullRequestLists,
+  ) {
+    const { view } = this.tree;
+    const redraw = () => this.schedule();
+    this.filter = new Filter(services.context.workspaceState, redraw);
+    this.subscriptions = [
+      this.tree,
+      provideDecorations(),
+      lists.onDidChange(redraw),
+      view.onDidChangeVisibility(redraw),
+      view.onDidCollapseElement(({ element }) => this.collapsed.add(element.id)),
+      view.onDidExpandElement(({ element }) => this.collapsed.delete(element.id)),
+      vscode.workspace.onDidChangeConfiguration(redraw),
+    ];
+    this.draw();
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    for (const subscription of this.subscriptions) subscription.dispose();
+  }
+
+  private schedule(): void {
+    const rows = this.lists.all.reduce((total, { list }) => total + (list?.pullRequests.length ?? 0), 0);
+    this.timer ??= setTimeout(() => this.draw(), redrawPause(rows));
+  }
+
+  private draw(): void {
+    this.timer = undefined;
+    const { all } = this.lists;
+    const state = viewState(this.lists);
+    const only = all.length === 1 ? all[0] : undefined;
+    const needed = all.flatMap(({ entries }) => entries.filter(({ group }) => group === "needs-you")).length;
+    const notices = [this.lists.problem, ...(only && state === "listed" ? noticesOf(only) : [])].filter(Boolean);
+    const description = [only && freshnessOf(only), this.filter.summary, only && fullName(only.repository)];
+    Object.assign(this.tree.view, {
+      badge: { value: needed, tooltip: `${count(needed, "pull request needs", "pull requests need")} you` },
+      description: description.filter(Boolean).join(" · "),
+      message: notices.length > 0 ? notificationText(notices.join(" ")) : undefined,
+    });
+    void vscode.commands.executeCommand("setContext", VIEW_ID, state);
+    void vscode.commands.executeCommand("setContext", "premerge.pullRequestsFiltered", this.filter.summary !== "");
+    this.show(state !== "listed" ? [] : only ? this.listRows(only, false) : all.map((it) => this.repositoryRow(it)));
+    if (this.tree.view.visible) for (const inbox of all) this.fillMarks(inbox);
+  }
+
+  /** A redraw closes an open hover and can swallow a click, so it is skipped when nothing would look different. */
+  private show(rows: Row[]): void {
+    const appearance = JSON.stringify(rows, (key, value: unknown) => {
+      if (key === "entry") return [(value as Entry).pull.fingerprint, (value as Entry).mark, (value as Entry).decision];
+      return key === "command" || key === "rootUri" ? undefined : value;
+    });
+    if (appearance === this.drawn) return;
+    [this.rows, this.drawn] = [rows, appearance];
+    this.tree.redraw();
+  }
+
+  private groupsOf(inbox: Inbox): EntryGroup[] {
+    const grouping =
+      vscode.workspace.getConfiguration(VIEW_ID).get<string>("groupBy") === "verdict" ? "verdict" : "move";
+    const admitted = inbox.entries.filter((entry) => this.filter.admits(entry));
+    const prefix = repositoryId(inbox.repository);
+    return groupEntries(admitted, grouping).map((group) => ({ ...group, id: `${prefix}/${group.id}` }));
+  }
+
+  /** VS Code does not say which rows are scrolled into view, so those nearest the top of open groups come first. */
+  private fillMarks(inbox: Inbox): void {
+    const shown = this.groupsOf(inbox).flatMap(({ id, entries }) => (this.collapsed.has(id) ? [] : entries));
+    inbox.fillMarks([...new Set([...shown, ...inbox.entries])]).catch((error: unknown) => {
+      this.services.log.warn(messageOf(error));
+    });
+  }
+
+  private repositoryRow(inbox: Inbox): Row {
+    const open = inbox.list && `${inbox.list.total} open`;
+    return {
+      id: repositoryId(inbox.repository),
+      label: fullName(inbox.repository),
+      description: [freshnessOf(inbox), open].filter(Boolean).join(" · "),
+      tooltip: noticesOf(inbox).join("\n") || undefined,
+      iconPath: icon("repo"),
+      collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
+      children: this.listRows(inbox, true),
+    };
+  }
+
+  private listRows(inbox: Inbox, explain: boolean): Row[] {
+    const { repository } = inbox;
+    const rootUri = this.lists.checkoutsOf(repository)[0]?.root;
+    const groups = this.groupsOf(inbox).map(({ id, label, entries }): Row => ({
+      id,
+      label,
+      description: String(entries.length),
+      collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
+      children: entries.map((entry) => {
+        const target = { pullRequest: { repository, number: entry.pull.number }, rootUri };
+        return pullRequestRow(entry, target, () => this.signalsOf(inbox, entry, targetId(target)));
+      }),
+    }));
+    const clear = { title: "Clear Filter", command: "premerge.clearPullRequestFilter" };
+    const noMatch = { label: "No pull request matches. Clear the filter", iconPath: icon("filter"), command: clear };
+    return [...problemRows(inbox, explain), ...(groups.length === 0 && inbox.entries.length > 0 ? [noMatch] : groups)];
+  }
+
+  /** Answers at once with what is known, and redraws when more is. */
+  private signalsOf(inbox: Inbox, entry: Entry, id: string): Signal[] | string | undefined {
+    const { fingerprint, headSha: head } = entry.pull;
+    const key = `${fingerprint} ${entry.mark?.stamp ?? ""} ${String(inbox.fresh)}`;
+    const known = this.signals.get(id);
+    if (known?.key === key) return known.value;
+    const reading = { key, head, value: known?.head === head ? known.value : undefined };
+    this.signals.set(id, reading);
+    void inbox
+      .signalsOf(entry)
+      .catch(messageOf)
+      .then((value) => {
+        reading.value = value;
+        this.tree.redraw();
+      });
+    return reading.value;
+  }
+}

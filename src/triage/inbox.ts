@@ -1,0 +1,217 @@
+import type { TriageConfig } from "../config/triage";
+import { codeOf, messageOf } from "../errors";
+import type { Clone, GitHubAccess } from "../github/access";
+import { type RepositoryAddress, repositoryKey } from "../github/address";
+import { type ListedPullRequest, type PullRequestList, PullRequestSource } from "../github/pull-request-source";
+import type { GitHubReader, Meter } from "../github/reader";
+import type { Analyzer } from "../review/analysis";
+import type { Signal } from "../signals/model";
+import { Cached } from "../store/cache";
+import { digestOf } from "../store/digest";
+import type { RecordStore } from "../store/records";
+import { classify } from "./classify";
+import { newComments } from "./comments";
+import { readTriageConfig } from "./config";
+import { ConflictFinder } from "./conflicts";
+import { byUrgency, createRivalFinder, type Entry, type Mark, placeOf } from "./entries";
+import { IntegrityChecker } from "./integrity";
+import { Marks } from "./marks";
+import { ViewerRecords } from "./viewer-records";
+
+export interface InboxOutside {
+  store: RecordStore;
+  analyzer: Analyzer;
+  /** Finds the token anew. It must not prompt. */
+  connect(): Promise<GitHubReader>;
+  clone(): Promise<Clone | undefined>;
+  /** Limits what the integrity marks may spend. */
+  allowance: Meter;
+  onChange(): void;
+}
+
+interface Stored {
+  list: PullRequestList;
+  closed: ListedPullRequest[];
+  config: TriageConfig;
+  marks: [number, Mark][];
+}
+
+const KEEP_CLOSED = { milliseconds: 7 * 24 * 3600 * 1000, most: 20 };
+const TOKEN_PROBLEMS = ["bad-token", "sso-required", "denied", "not-found"];
+
+/** The pull requests of one repository as the sidebar shows them. A failed refresh leaves the last list standing. */
+export class Inbox {
+  list?: PullRequestList;
+  /** False for a list from an earlier session, or after a refresh failed. */
+  fresh = false;
+  loading = false;
+  problem?: Error;
+  readonly marks: Marks;
+  private closed: ListedPullRequest[] = [];
+  private config: TriageConfig = {};
+  private session?: { reader: GitHubReader; source: PullRequestSource };
+  private computed?: Entry[];
+  private refreshing = Promise.resolve();
+  private storedDigest?: string;
+  private readonly cache: Cached<Stored>;
+  private readonly records: ViewerRecords;
+  private readonly checker: IntegrityChecker;
+  private readonly conflicts = new ConflictFinder();
+
+  constructor(
+    readonly repository: RepositoryAddress,
+    private readonly outside: InboxOutside,
+  ) {
+    this.cache = new Cached(outside.store, ["lists", ...repositoryKey(repository)]);
+    this.records = new ViewerRecords(repository, outside.store);
+    this.checker = new IntegrityChecker(repository, outside.store, outside.analyzer);
+    this.marks = new Marks(this.checker, () => this.changed());
+  }
+
+  /** Most urgent first. */
+  get entries(): Entry[] {
+    return (this.computed ??= this.computeEntries());
+  }
+
+  entry(number: number): Entry | undefined {
+    return this.entries.find(({ pull }) => pull.number === number);
+  }
+
+  /** Shows the list of the last session, with no request. */
+  async restore(): Promise<void> {
+    const stored = await this.cache.read();
+    if (!stored || this.list) return;
+    await this.records.load([...stored.list.pullRequests, ...stored.closed]);
+    ({ list: this.list, closed: this.closed, config: this.config } = stored);
+    for (const [number, mark] of stored.marks) this.marks.byNumber.set(number, mark);
+    this.changed();
+  }
+
+  /** Never rejects: a failure becomes `problem`. A `thorough` one finds the token anew and reads everything again. */
+  refresh({ thorough = false } = {}): Promise<void> {
+    return (this.refreshing = this.refreshing.then(async () => {
+      this.loading = true;
+      this.changed();
+      try {
+        await this.update(thorough);
+        this.problem = undefined;
+      } catch (error) {
+        this.problem = error instanceof Error ? error : new Error(messageOf(error));
+        if (TOKEN_PROBLEMS.includes(codeOf(error) ?? "")) this.session = undefined;
+      }
+      this.loading = false;
+      this.changed();
+    }));
+  }
+
+  async access(): Promise<GitHubAccess> {
+    return { reader: (await this.connected()).reader, clone: await this.outside.clone() };
+  }
+
+  /** Fills in the integrity marks of these pull requests, in this order. */
+  async fillMarks(entries: readonly Entry[]): Promise<void> {
+    if (!this.fresh) return;
+    const { reader, clone } = await this.access();
+    const pulls = entries.map(({ pull }) => pull).filter(({ state }) => state === "OPEN");
+    await this.marks.fill({ reader: reader.with(reader.signal, this.outside.allowance), clone }, pulls);
+    await this.store();
+  }
+
+  async signalsOf({ pull }: Entry): Promise<Signal[]> {
+    return this.marks.signalsOf(await this.access(), pull);
+  }
+
+  async markRead(numbers: readonly number[]): Promise<void> {
+    await this.records.markRead(this.pulls.filter(({ number }) => numbers.includes(number)));
+    this.changed();
+  }
+
+  /** Call it after a decision was saved. */
+  async reloadRecords(number: number): Promise<void> {
+    await this.records.load(this.pulls.filter((pull) => pull.number === number));
+    this.changed();
+  }
+
+  private get pulls(): ListedPullRequest[] {
+    return [...(this.list?.pullRequests ?? []), ...this.closed];
+  }
+
+  private async connected() {
+    const reader = this.session?.reader ?? (await this.outside.connect());
+    return (this.session ??= { reader, source: new PullRequestSource(reader) });
+  }
+
+  private async update(thorough: boolean): Promise<void> {
+    if (thorough) this.session = undefined;
+    const before = this.list;
+    const clone = await this.outside.clone();
+    try {
+      const { source } = await this.connected();
+      this.config = await readTriageConfig(clone?.repository);
+      const showEarly = before ? undefined : (list: PullRequestList) => this.show(list);
+      const list = before && !thorough ? await source.refresh(before) : await source.readOpen(showEarly);
+      await this.keepClosed(source, list);
+      await this.show(list);
+      this.fresh = true;
+    } catch (error) {
+      this.fresh = false;
+      throw error;
+    }
+    this.marks.resume(thorough);
+    await this.records.pin(this.pulls);
+    await this.conflicts.update(clone, this.pulls, { fetch: false });
+    await this.store();
+  }
+
+  private async show(list: PullRequestList): Promise<void> {
+    const shown = new Set(this.list?.pullRequests);
+    await this.records.load([...list.pullRequests.filter((pull) => !shown.has(pull)), ...this.closed]);
+    this.list = list;
+    this.changed();
+  }
+
+  /** Of those that left the list, the viewer's own and those that they opened stay for a while. */
+  private async keepClosed(source: PullRequestSource, { pullRequests }: PullRequestList): Promise<void> {
+    const open = new Set(pullRequests.map(({ number }) => number));
+    const gone = (this.list?.pullRequests ?? []).filter(({ number }) => !open.has(number));
+    const followed = gone.filter(({ number, viewerDidAuthor }) => viewerDidAuthor || this.records.wasOpened(number));
+    const ended = await source.read(followed.map(({ number }) => number));
+    const isRecent = ({ closedAt = "" }) => Date.now() - Date.parse(closedAt) < KEEP_CLOSED.milliseconds;
+    this.closed = [...ended, ...this.closed]
+      .filter((pull) => !open.has(pull.number) && isRecent(pull))
+      .slice(0, KEEP_CLOSED.most);
+    for (const { number } of gone) {
+      this.marks.byNumber.delete(number);
+      await this.checker.forget(number);
+    }
+  }
+
+  private async store(): Promise<void> {
+    const { list, closed, config } = this;
+    const marks = [...this.marks.byNumber].filter(([, mark]) => !mark.failed);
+    const digest = digestOf([this.pulls.map(({ number, fingerprint }) => [number, fingerprint]), config, marks]);
+    if (!list || digest === this.storedDigest) return;
+    this.storedDigest = digest;
+    await this.cache.write({ list, closed, config, marks });
+  }
+
+  private computeEntries(): Entry[] {
+    const { viewerCanMerge = false, pullRequests = [] } = this.list ?? {};
+    const rivalsOf = createRivalFinder(pullRequests);
+    const entries = this.pulls.map((pull): Entry => {
+      const unseen = newComments(pull, this.records.cursorOf(pull), { ...this.config, ignoreSelf: true });
+      const triage = classify(pull, { newComments: unseen, conflictingFiles: this.conflicts.filesOf(pull) });
+      const decision = this.records.decisions.get(pull.number);
+      const standing = { ...triage, pull, newComments: unseen, decision };
+      const known = this.marks.byNumber.get(pull.number);
+      const mark = known?.head === pull.headSha ? known : undefined;
+      return { ...standing, ...placeOf(standing, viewerCanMerge), mark, rivals: rivalsOf(pull) };
+    });
+    return entries.sort(byUrgency);
+  }
+
+  private changed(): void {
+    this.computed = undefined;
+    this.outside.onChange();
+  }
+}

@@ -1,0 +1,71 @@
+import { type RepositoryAddress, repositoryKey } from "../github/address";
+import type { PullRequest } from "../github/pull-request";
+import { type Decision, latestDecision } from "../review/decision";
+import type { RecordStore } from "../store/records";
+import { firstCursor } from "./comments";
+import { CURSOR, type Cursor, movedPast } from "./cursor";
+
+const FILES_AT_A_TIME = 25;
+
+/** The sidebar's cursors and the viewer's decisions for one repository, as last read from disk. */
+export class ViewerRecords {
+  readonly decisions = new Map<number, Decision | undefined>();
+  private readonly cursors = new Map<number, Cursor | undefined>();
+  // One at a time, so that a reload cannot put back a cursor that is being moved.
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly repository: RepositoryAddress,
+    private readonly store: RecordStore,
+  ) {}
+
+  cursorOf(pull: PullRequest): Cursor {
+    return this.cursors.get(pull.number) ?? firstCursor(pull, { viewerReplies: true });
+  }
+
+  /** Whether the user ever opened it or marked it read. */
+  wasOpened(number: number): boolean {
+    return Boolean(this.cursors.get(number)?.last_invoked_at);
+  }
+
+  /** Another window may have changed them. */
+  load(pulls: readonly PullRequest[]): Promise<void> {
+    return this.forEach(pulls, async ({ number }) => {
+      this.cursors.set(number, await this.store.read(this.keyOf(number), CURSOR));
+      this.decisions.set(number, await latestDecision(this.store, this.repository, number));
+    });
+  }
+
+  /** Stores the first cursor of those that have none, so that a later push cannot make a new comment old. */
+  pin(pulls: readonly PullRequest[]): Promise<void> {
+    return this.forEach(pulls, async (pull) => {
+      if (!this.cursors.get(pull.number) && !pull.commentsIncomplete) await this.save(pull, this.cursorOf(pull));
+    });
+  }
+
+  markRead(pulls: readonly PullRequest[]): Promise<void> {
+    const last_invoked_at = new Date().toISOString();
+    return this.forEach(pulls, (pull) =>
+      this.save(pull, { ...movedPast(this.cursorOf(pull), pull.comments), last_invoked_at }),
+    );
+  }
+
+  private async save({ number }: PullRequest, cursor: Cursor): Promise<void> {
+    await this.store.write(this.keyOf(number), CURSOR, cursor);
+    this.cursors.set(number, cursor);
+  }
+
+  private forEach(pulls: readonly PullRequest[], act: (pull: PullRequest) => Promise<void>): Promise<void> {
+    const done = this.queue.then(async () => {
+      for (let at = 0; at < pulls.length; at += FILES_AT_A_TIME) {
+        await Promise.all(pulls.slice(at, at + FILES_AT_A_TIME).map(act));
+      }
+    });
+    this.queue = done.catch(() => undefined);
+    return done;
+  }
+
+  private keyOf(number: number): string[] {
+    return ["cursors", ...repositoryKey(this.repository), String(number)];
+  }
+}
