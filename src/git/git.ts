@@ -95,8 +95,7 @@ export class Git {
       await client.env(env).raw([...args]);
     } catch (error) {
       if (signal?.aborted) throw cancelled();
-      if ((error as { plugin?: string }).plugin !== "timeout") throw error;
-      throw new PremergeError("git-failed", `git ${args[0] ?? ""} got no answer.`, "Check the connection and retry.");
+      throw explainRefusal(args, error);
     }
     if (result.exitCode < 0) {
       throw new PremergeError(
@@ -118,6 +117,15 @@ export class Git {
       ...extra,
     };
   }
+}
+
+function explainRefusal([command = ""]: readonly string[], error: unknown): unknown {
+  const { plugin } = error as { plugin?: string };
+  if (plugin === "timeout") {
+    return new PremergeError("git-failed", `git ${command} got no answer.`, "Check the connection and retry.");
+  }
+  if (plugin !== "unsafe") return error;
+  return new PremergeError("bad-argument", `A name given to git ${command} reads as an option.`, "Use another name.");
 }
 
 /** The line of git's error output that says what went wrong. */

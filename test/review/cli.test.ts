@@ -157,6 +157,11 @@ describe("premerge review", () => {
       "no base": [renamedTrunk, [], /No base branch.*--base/],
       "an unknown base": [() => withSkip().root, ["--base", "nope"], /"nope" is not in this clone/],
       "an option as the base": [() => withSkip().root, ["--base=--output=x"], /is not in this clone/],
+      "an unsafe option as the head": [
+        () => withSkip().root,
+        ["--head=--upload-pack=x"],
+        /reads as an option|no commit/,
+      ],
       "an unknown head": [() => withSkip().root, ["--head", "nope"], /names no commit/],
       "a bare repository and no head": [() => withSkip().clone("--bare").root, [], /--head/],
       "a shallow clone": [
