@@ -1,0 +1,139 @@
+import * as vscode from "vscode";
+import { type CheckOutcome, type CheckRequest, runCheck } from "../../check/check";
+import type { CheckRun } from "../../check/model";
+import { createConfiguration } from "../../check/propose";
+import { requireLatestRun } from "../../check/record";
+import { summaryOf } from "../../check/summary";
+import { verdictOf, verdictText } from "../../check/verdict";
+import { codeOf } from "../../errors";
+import { listSome, shortSha } from "../../text/format";
+import { withProgress } from "../commands";
+import { githubSettings } from "../github/settings";
+import { type Action, notify } from "../messages";
+import type { Services } from "../services";
+import type { WorkspaceRepository } from "../workspace-repository";
+import { branchContext, reportProblem, warn } from "./branch-commands";
+import type { CheckOutput } from "./output";
+import { approvePlan, askSkipReason, offerToSave } from "./prompts";
+import { openAt } from "./rows";
+import type { Activity, CheckSession } from "./session";
+import { CHECK_VIEW } from "./view";
+
+export interface CheckFront {
+  services: Services;
+  session: CheckSession;
+  output: CheckOutput;
+}
+
+export async function runCheckCommand(front: CheckFront, failedOnly: boolean, skips: [string, string][] = []) {
+  const { services, session } = front;
+  const { repository } = session;
+  if (!(await offerToSave(repository))) return;
+  await vscode.commands.executeCommand(`${CHECK_VIEW}.focus`, { preserveFocus: true });
+  const settings = vscode.workspace.getConfiguration("premerge.check", repository.root);
+  // A rebase would make a new commit, on which nothing has passed yet.
+  const rebase = settings.get<boolean>("offerRebase") && !failedOnly ? "ask" : "never";
+  const result = await session.perform("Reading the tree", (activity) => {
+    for (const [name, reason] of skips) activity.skips.set(name, reason);
+    return performCheck(front, activity, { rebase, failedOnly, strict: settings.get<boolean>("strict") });
+  });
+  services.branchReviews.get(repository)?.refresh();
+  if (result.outcome === "stopped") await reportProblem(session, result.problem);
+  if (result.outcome === "no-changes") notify("info", result.message);
+  if (result.outcome === "finished") announce(repository, result.run, result.proposed);
+}
+
+async function performCheck(front: CheckFront, activity: Activity, request: CheckRequest): Promise<CheckOutcome> {
+  const { services, session, output } = front;
+  const savedPaths = new Set<string>();
+  const remember = ({ uri }: { uri: vscode.Uri }) => {
+    const path = session.repository.pathOf(uri);
+    if (path !== undefined) savedPaths.add(path);
+  };
+  // The "will" events come before the file is on disk, and so before a status can see it.
+  const saves = vscode.Disposable.from(
+    vscode.workspace.onWillSaveTextDocument(({ document }) => remember(document)),
+    vscode.workspace.onDidSaveTextDocument(remember),
+    vscode.workspace.onWillSaveNotebookDocument(({ notebook }) => remember(notebook)),
+  );
+  output.clear();
+  try {
+    const context = await branchContext(session, activity);
+    return await runCheck(
+      {
+        ...context,
+        analyzer: services.analyzer,
+        github: githubSettings(session.repository.root),
+        warn,
+        approve: (plan) => approvePlan(plan, activity.skips),
+        onUpdate(run, running) {
+          Object.assign(activity, { run, running });
+          session.changed();
+        },
+        onOutput: (name, text) => output.append(name, text),
+        skips: activity.skips,
+        savedPaths,
+      },
+      request,
+    );
+  } finally {
+    saves.dispose();
+  }
+}
+
+function announce({ root }: WorkspaceRepository, run: CheckRun, proposed: boolean): void {
+  const verdict = verdictOf(run);
+  const failed = run.rows.filter(({ result }) => result === "FAIL");
+  const action = (label: string, command: string): Action => ({ label, command, arguments: [root] });
+  const log = failed.find((row) => row.log)?.log;
+  const actions = [
+    ...(log ? [{ label: "Show Log", ...openAt(vscode.Uri.file(log.file), log.line) }] : []),
+    action("Copy Summary", "premerge.copySummary"),
+    ...(proposed ? [action("Save as Configuration", "premerge.createConfiguration")] : []),
+  ];
+  const unfinished = run.rows.some(({ result }) => result === "NOT RUN") ? " It did not finish." : "";
+  const names = failed.length > 0 ? ` (${listSome(failed.map(({ name }) => name))})` : "";
+  const level = verdict.state === "FAIL" ? "error" : verdict.incomplete.length > 0 ? "warning" : "info";
+  notify(level, `Premerge check: ${verdictText(verdict)}${names}.${unfinished}`, ...actions);
+}
+
+/** Skips a validation that is waiting, or runs what failed again without it. */
+export async function skipValidation(front: CheckFront, name: string): Promise<void> {
+  const reason = await askSkipReason(name);
+  if (reason === undefined) return;
+  if (!front.session.activity) {
+    await runCheckCommand(front, true, [[name, reason]]);
+    return;
+  }
+  front.session.activity.skips.set(name, reason);
+  front.session.changed();
+}
+
+export async function copySummary({ repository }: CheckSession): Promise<void> {
+  const run = await requireLatestRun(await repository.open(), warn);
+  await vscode.env.clipboard.writeText(summaryOf(run));
+  if (run.head === repository.head) vscode.window.setStatusBarMessage("Copied the check summary", 3000);
+  else warn(`Copied the summary of ${shortSha(run.head)}. HEAD has moved since that check.`);
+}
+
+export async function publishSummary({ repository }: CheckSession): Promise<void> {
+  const { publishRun } = await import("../../check/publish");
+  const { pullRequest, url, status } = await withProgress("Publishing the check summary", async (signal) => {
+    const opened = await repository.open(signal);
+    return publishRun(opened, await requireLatestRun(opened, warn), githubSettings(repository.root));
+  });
+  const uri = vscode.Uri.parse(url);
+  const actions = /^https?$/.test(uri.scheme) ? [{ label: "Open", command: "vscode.open", arguments: [uri] }] : [];
+  notify("info", `Published the summary on #${pullRequest}, with the commit status ${status}.`, ...actions);
+}
+
+export async function createConfigurationCommand({ repository }: CheckSession): Promise<void> {
+  try {
+    await vscode.window.showTextDocument(vscode.Uri.file(await createConfiguration(await repository.open())));
+    notify("info", "These validations come from the repository's own scripts. Look them over and commit the file.");
+  } catch (error) {
+    if (codeOf(error) !== "config-exists") throw error;
+    await vscode.commands.executeCommand("premerge.openConfiguration", repository.root);
+    notify("info", "The configuration exists already. Edit its check section here.");
+  }
+}
