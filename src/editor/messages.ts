@@ -44,6 +44,7 @@ const REMEDIES: Record<string, Action> = {
   "bad-config": { label: "Open Configuration", command: "premerge.openConfiguration" },
   "no-linear-key": SET_LINEAR_KEY,
   "bad-linear-key": SET_LINEAR_KEY,
+  "signed-out": { label: "Sign In", command: "premerge.signIn" },
   untrusted: { label: "Manage Trust", command: "workbench.trust.manage" },
 };
 

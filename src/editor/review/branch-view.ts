@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { ReviewReport } from "../../review/report";
 import { refLabel, signalTally, sizeSummary } from "../../review/wording";
 import { plainLine } from "../../text/escape";
+import { notificationText } from "../messages";
 import { icon, type Row, RowTree } from "../row-tree";
 import type { Services } from "../services";
 import type { BranchSession } from "./branch-session";
@@ -15,7 +16,8 @@ export function createBranchView({ repositories, reviews, branchReviews }: Servi
   const redraw = () => {
     // A row cuts long text short; the view's message wraps.
     const [only, other] = sessions();
-    tree.view.message = other ? undefined : only?.state.problem?.message;
+    const problem = other ? undefined : only?.state.problem;
+    tree.view.message = problem && notificationText(problem.message);
     tree.redraw();
   };
   return vscode.Disposable.from(tree, reviews.onDidChange(redraw), repositories.onDidChange(redraw));
