@@ -1,6 +1,5 @@
 import { dirname, join } from "node:path";
 import { durationMs } from "../config/check-rules";
-import type { ProveConfig } from "../config/prove";
 import { type BaseHints, resolveBase } from "../git/base";
 import { uncommittedEntries } from "../git/changed-entries";
 import { currentBranch, type Repository, requireHead } from "../git/repository";
@@ -58,7 +57,7 @@ export async function prove(
   onProgress("Reading the change");
   const snapshot = await readSnapshot(repository, { base: subject.base, head: subject.head.sha });
   const analysis = await analyzeSnapshot(snapshot, subject.base.name, analyzer);
-  const config = (analysis.config as { prove?: ProveConfig }).prove ?? {};
+  const config = analysis.config.prove ?? {};
   const trees = {
     base: await readTree(repository.git, snapshot.base),
     head: await readTree(repository.git, snapshot.head),
