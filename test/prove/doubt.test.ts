@@ -135,9 +135,9 @@ test${modifier}("three", () => { assert.equal(require("prices").three, 30); });\
       proof.findings.map(({ rule, proof }) => [rule, proof.outcome]),
       [
         ["test-skipped", "hides-nothing"],
-        ["expectation-changed", "absorbed"],
       ],
     );
+    assert.deepEqual(outcomes(proof.oldTests), { one: "passed", three: "failed" });
     assert.deepEqual(outcomes(proof.newTests), { three: "failed" });
     assert.equal(proof.verdict, "proven");
   });

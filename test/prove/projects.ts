@@ -10,6 +10,9 @@ import { WeakeningAnalyzer } from "../../src/weakening/analyze";
 import { TestRepository } from "../support/repository";
 
 const ROOT = resolve(__dirname, "../..");
+// Whatever plugins this machine has are no part of the tests, and can take seconds to load.
+process.env.PYTEST_DISABLE_PLUGIN_AUTOLOAD = "1";
+
 const analyzer = new WeakeningAnalyzer(createGrammars(join(ROOT, "dist/grammars")));
 
 // One tiny library in each language. `price(count)` is ten an item; a test is { name, count, expected, skip?, call? }.
