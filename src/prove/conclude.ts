@@ -1,16 +1,16 @@
-import type { AnalyzedChange } from "../signals/model";
+import type { Analysis } from "../review/analysis";
 import { count } from "../text/format";
 import type { Experiment } from "./experiment";
 import { concernsTests, proveFinding } from "./findings";
 import { judgeFile } from "./judge";
-import type { OldTest, Proof, ProvenFinding } from "./model";
+import type { OldTest, Proof } from "./model";
 import type { Plan } from "./plan";
 import { exercisingTests, failingOldTests, NOT_EXERCISED, withOutcome } from "./wording";
 
 type Results = Pick<Proof, "oldTests" | "newTests" | "exercised" | "findings" | "gaps">;
 export type Conclusion = Results & Pick<Proof, "verdict" | "summary">;
 
-export function conclude({ change, weakening }: AnalyzedChange, plan: Plan, experiment: Experiment): Conclusion {
+export function conclude({ change, weakening, config }: Analysis, plan: Plan, experiment: Experiment): Conclusion {
   const files = plan.targets.flatMap((target) => {
     if ("gap" in experiment) return [];
     const [base, head] = [target.base, target.head].map((version) => version && experiment.trials.get(version));
@@ -22,16 +22,17 @@ export function conclude({ change, weakening }: AnalyzedChange, plan: Plan, expe
   const stopped = "gap" in experiment ? experiment.gap : undefined;
   const gaps = [...(stopped ? [stopped] : []), ...files.flatMap(({ gap }) => gap ?? []), ...plan.gaps];
 
-  const behindWeakening = new Set<OldTest>();
-  const findings = weakening.findings.filter(concernsTests).map((finding): ProvenFinding => {
-    const { rule, priority, path, line, message } = finding;
-    const unrun = { oldTests: [], gap: stopped ?? gaps.find((gap) => gap.path === path) };
-    const { proof, failing } = proveFinding(finding, files.find((file) => file.path === path) ?? unrun);
-    if (priority !== "low") for (const test of failing) behindWeakening.add(test);
-    return { rule, priority, path, line, message, proof };
+  const proven = weakening.findings.filter(concernsTests).map((finding) => {
+    const unrun = { oldTests: [], gap: stopped ?? gaps.find(({ path }) => path === finding.path) };
+    return { finding, ...proveFinding(finding, files.find(({ path }) => path === finding.path) ?? unrun) };
   });
-  const isHidden = (test: OldTest) =>
-    test.outcome === "failed" && (test.onHead === "skipped" || behindWeakening.has(test));
+  const findings = proven.map(({ finding: { rule, priority, path, line, message }, proof }) => ({ rule, priority, path, line, message, proof }));
+  const isHidden = (test: OldTest) => {
+    const covering = proven.filter(({ finding, failing }) => finding.priority !== "low" && failing.includes(test));
+    if (covering.length === 0) return test.outcome === "failed" && test.onHead === "skipped";
+    // Where the base's policy accepts acknowledgements, an acknowledged change in behaviour was made in the open.
+    return covering.some(({ finding }) => !(finding.acknowledged && config.review?.allowAcknowledgements));
+  };
   const oldTests = files.flatMap((file) => file.oldTests).map((it) => (isHidden(it) ? { ...it, hidden: true } : it));
 
   const newTests = files.flatMap((file) => file.newTests);

@@ -111,7 +111,10 @@ function newTests(target: Target, { base, head }: Partial<Sides<Trial>>, change?
   const recognized = new Set(named.flatMap(({ found }) => found));
   const others = all.filter((test) => !recognized.has(test) && goByNames && hasNewName(test));
   const chosen = all.filter((test) => recognized.has(test) || others.includes(test) || test.outcome === "failed");
-  const reason = "It did not run on the head: it was skipped, or the runner knows it by another name.";
-  const missed = others.length > 0 ? [] : unmatched;
-  return [...chosen, ...missed.map(({ test }): CrossedTest => ({ path, test, outcome: "inconclusive", reason }))];
+  const skipped = head.control.tests.flatMap(({ names, status }) => (status === "skipped" ? { test: names } : []));
+  const missed = (others.length > 0 ? [] : unmatched).map(({ test }): CrossedTest => {
+    const why = testsNamed(test, skipped, runner).length > 0 ? "It is skipped" : "The runner reported no test of this name";
+    return { path, test, outcome: "inconclusive", reason: `${why} on the head.` };
+  });
+  return [...chosen, ...missed];
 }

@@ -1,58 +1,38 @@
 import { dirname, join } from "node:path";
 import { durationMs } from "../config/check-rules";
-import { type BaseHints, resolveBase } from "../git/base";
-import { uncommittedEntries } from "../git/changed-entries";
-import { currentBranch, type Repository, requireHead } from "../git/repository";
+import { cancelled } from "../errors";
+import type { Repository } from "../git/repository";
 import { readSnapshot } from "../git/snapshot";
 import { commandEnvironment, withoutCredentials } from "../process/environment";
 import { type Analyzer, analyzeSnapshot } from "../review/analysis";
 import { repositoryDataDirectory, writeAtomically } from "../store/records";
 import { removeFilesBefore, withScratchFolder } from "../store/scratch";
-import { shortSha } from "../text/format";
 import { conclude } from "./conclude";
 import { runExperiment } from "./experiment";
 import type { Proof } from "./model";
 import { planProof } from "./plan";
 import { proofLogPath, saveProof } from "./record";
+import type { ProofSubject } from "./subject";
 import { readTree } from "./tree";
 
-/** Two commits that are in the clone. */
-export interface ProofSubject {
-  /** The base branch at its tip, which holds the configuration. */
-  base: { name: string; sha: string };
-  head: { name: string; sha: string };
-  /** The code of a pull request gets no variable that looks like a credential. */
-  isPullRequest: boolean;
-}
-
-export interface ProofObserver {
+export interface ProofDialogue {
+  /** Asked before someone else's code runs. `risk` says what that code can do. */
+  consent: (question: string, risk: string) => Promise<boolean>;
   onProgress: (message: string) => void;
   onWarning: (message: string) => void;
 }
 
 const DEFAULT_TIMEOUT_MS = 600_000;
 const KEPT_MS = 30 * 24 * 3_600_000;
-
-/** The checked-out commit, without any uncommitted work. */
-export async function branchSubject(
-  repository: Repository,
-  hints: BaseHints,
-  warn: (message: string) => void,
-): Promise<ProofSubject> {
-  const sha = await requireHead(repository.git);
-  if (repository.workTree !== undefined && (await uncommittedEntries(repository.git)).length > 0) {
-    warn(`Uncommitted work is left out: only the commit ${shortSha(sha)} is tested.`);
-  }
-  const [base, branch] = await Promise.all([resolveBase(repository, hints), currentBranch(repository.git)]);
-  return { base, head: { name: branch ?? shortSha(sha), sha }, isPullRequest: false };
-}
+const RISK =
+  "Their code will run on this machine, where it can read your files and credentials. Premerge passes it no token, but this is no sandbox.";
 
 /** Runs a change's tests both ways in temporary worktrees, and stores the result. The repository's signal cancels it. */
 export async function prove(
   repository: Repository,
   analyzer: Analyzer,
   subject: ProofSubject,
-  { onProgress, onWarning }: ProofObserver,
+  { consent, onProgress, onWarning }: ProofDialogue,
 ): Promise<Proof> {
   onProgress("Reading the change");
   const snapshot = await readSnapshot(repository, { base: subject.base, head: subject.head.sha });
@@ -63,6 +43,10 @@ export async function prove(
     head: await readTree(repository.git, snapshot.head),
   };
   const plan = planProof(analysis, trees, config);
+  if (subject.stranger && plan.targets.length > 0) {
+    const { number, author } = subject.stranger;
+    if (!(await consent(`Run the tests of #${number}${author === null ? "" : ` by ${author}`}?`, RISK))) throw cancelled();
+  }
 
   const log = proofLogPath(repository, snapshot);
   await removeFilesBefore(dirname(log), Date.now() - KEPT_MS);
@@ -90,7 +74,7 @@ export async function prove(
   return proof;
 }
 
-function environmentFor({ isPullRequest }: ProofSubject): NodeJS.ProcessEnv {
+function environmentFor({ stranger }: ProofSubject): NodeJS.ProcessEnv {
   const env = commandEnvironment({
     // Runners then neither watch nor write snapshots.
     CI: "true",
@@ -101,5 +85,5 @@ function environmentFor({ isPullRequest }: ProofSubject): NodeJS.ProcessEnv {
   // These would tie a run to the test runner that started us, or to the user's own Go workspace.
   delete env.NODE_TEST_CONTEXT;
   if (env.GOWORK !== "off") delete env.GOWORK;
-  return isPullRequest ? withoutCredentials(env) : env;
+  return stranger ? withoutCredentials(env) : env;
 }

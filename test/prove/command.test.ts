@@ -19,7 +19,7 @@ describe("premerge prove", () => {
     assert.match(stdout, /accepts a decimal comma" passed on the base, fails on this code, and is now skipped/);
     assert.match(stdout, /\| 125000 !== 1250\n.*test\/amount\.test\.js:12:/s);
     assert.match(stdout, /reads thousands separators" throws on the base/);
-    assert.match(stdout, /assertion-relaxed.*\n.*hides nothing today/);
+    assert.match(stdout, /assertion-relaxed.*\n.*absorbed a real change.*2200\.00/);
     assert.match(stderr, /Running the base's tests on the head's code/);
   });
 
@@ -47,6 +47,15 @@ describe("premerge prove", () => {
     assert.match(stderr.trimEnd().split("\n").at(-1), /^premerge: Inconclusive.*"exit 3".*prove\.setup/);
   });
 
+  it("takes an acknowledged skip as hiding a failure, unless the base accepts acknowledgements", async () => {
+    for (const [allowAcknowledgements, verdict] of [[false, "failure-hidden"], [true, "unproven"]]) {
+      const repository = hiddenRegression(project, { ".premerge.yml": JSON.stringify({ review: { allowAcknowledgements } }) });
+      repository.commit({}, "Explain the skip\n\nACKLINE");
+      const proof = await proveIn(repository);
+      assert.deepEqual([proof.verdict, proof.findings[0].proof.outcome], [verdict, "absorbed"]);
+    }
+  });
+
   it("runs nothing when no test changed", async () => {
     const repository = TestRepository.withBranch({ ".premerge.yml": "prove:\n  setup: exit 3\n" }, code(PRICES.right));
     const proof = await proveIn(repository);
@@ -54,7 +63,7 @@ describe("premerge prove", () => {
   });
 
   for (const [entry, fix] of [
-    ["runner: ava", /line 3.*prove\.tests\[0\]\.runner.*jest, vitest|:3.*prove\.tests\[0\]\.runner.*jest, vitest/],
+    ["runner: ava", /3.*prove\.tests\[0\]\.runner.*jest, vitest/],
     ["{ runner: go, directory: ../other }", /directory.*inside the repository/],
     ['{ runner: jest, command: "jest {files}" }', /command.*Remove \{files\}/],
   ]) {

@@ -3,7 +3,8 @@ import { spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { openRepository } from "../../src/git/repository";
-import { branchSubject, prove } from "../../src/prove/prove";
+import { prove } from "../../src/prove/prove";
+import { branchSubject } from "../../src/prove/subject";
 import { reviewBranch } from "../../src/review/branch";
 import { createGrammars } from "../../src/syntax/parser";
 import { WeakeningAnalyzer } from "../../src/weakening/analyze";
@@ -110,11 +111,11 @@ export function hiddenRegression(project, baseFiles = {}) {
   );
 }
 
-export async function proveIn({ root }, { signal = undefined, isPullRequest = false } = {}) {
-  const repository = await openRepository(root, { signal });
+export async function proveIn({ root }) {
+  const repository = await openRepository(root);
   const ignore = () => undefined;
-  const subject = { ...(await branchSubject(repository, {}, ignore)), isPullRequest };
-  return prove(repository, analyzer, subject, { onProgress: ignore, onWarning: assert.fail });
+  const subject = await branchSubject(repository, {}, ignore);
+  return prove(repository, analyzer, subject, { consent: assert.fail, onProgress: ignore, onWarning: assert.fail });
 }
 
 export const reviewIn = async ({ root }) => reviewBranch(await openRepository(root), analyzer, { base: {} });

@@ -130,18 +130,4 @@ test("three", () => { assert.equal(require("../src/price").price(3), require("./
       assert.equal((await proveIn(linked)).verdict, "failure-hidden");
     });
   }
-
-  it("get no credential for a pull request, and the user's environment for the user's own branch", async () => {
-    const seen = join(temporaryFolder(), "seen");
-    const repository = hiddenRegression(project, setup(`node -p "process.env.NPM_TOKEN" >> ${seen}`));
-    const saved = process.env;
-    process.env = { ...saved, NPM_TOKEN: "made-up" };
-    try {
-      await proveIn(repository, { isPullRequest: true });
-      await proveIn(repository);
-    } finally {
-      process.env = saved;
-    }
-    assert.deepEqual(readFileSync(seen, "utf8").trim().split("\n"), ["undefined", "undefined", "made-up", "made-up"]);
-  });
 });

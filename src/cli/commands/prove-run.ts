@@ -1,10 +1,16 @@
+import { PremergeError } from "../../errors";
 import { openRepository } from "../../git/repository";
+import { openAccess } from "../../github/access";
+import { parseReference } from "../../github/address";
 import type { Proof } from "../../prove/model";
-import { branchSubject, prove } from "../../prove/prove";
+import { prove } from "../../prove/prove";
+import { pullRequestSubject } from "../../prove/pull-request";
+import { branchSubject } from "../../prove/subject";
 import { proofAsText } from "../../prove/text";
 import { createGrammars } from "../../syntax/parser";
 import { WeakeningAnalyzer } from "../../weakening/analyze";
 import { type CliContext, type ExitCode, printJson, printProgress, printResult } from "../context";
+import { confirm, hasTerminal } from "../prompt";
 import type { ProveFlags } from "./prove";
 
 const EXIT_CODES: Record<Proof["verdict"], ExitCode> = {
@@ -15,16 +21,30 @@ const EXIT_CODES: Record<Proof["verdict"], ExitCode> = {
   inconclusive: 2,
 };
 
+const onWarning = (message: string) => printProgress(`Warning: ${message}`);
+
 export async function runProve(context: CliContext, flags: ProveFlags): Promise<ExitCode> {
-  const repository = await openRepository(context.directory, { signal: context.signal });
-  const onWarning = (message: string) => printProgress(`Warning: ${message}`);
-  const subject = await branchSubject(repository, { chosen: flags.base }, onWarning);
+  const { repository, subject } = await locate(context, flags);
   const analyzer = new WeakeningAnalyzer(createGrammars(context.grammarDirectory));
-  const proof = await prove(repository, analyzer, subject, { onProgress: printProgress, onWarning });
+  const consent = async (question: string, risk: string) => {
+    if (flags.yes) return true;
+    if (hasTerminal()) return confirm(`${question} ${risk}`, false, context.signal);
+    throw new PremergeError("needs-consent", `This is someone else's pull request. ${risk}`, "Add --yes to run it.");
+  };
+  const proof = await prove(repository, analyzer, subject, { consent, onProgress: printProgress, onWarning });
   if (flags.format === "json") printJson(proof);
   else printResult(proofAsText(proof));
   if (proof.verdict === "inconclusive") {
     printProgress(`premerge: Inconclusive. ${proof.summary}${proof.log === undefined ? "" : ` See ${proof.log}.`}`);
   }
   return EXIT_CODES[proof.verdict];
+}
+
+async function locate({ directory, signal }: CliContext, { pr, base }: ProveFlags) {
+  if (pr !== undefined) {
+    const { number, repository } = parseReference(pr);
+    return pullRequestSubject(await openAccess(directory, repository, { signal }), number);
+  }
+  const repository = await openRepository(directory, { signal });
+  return { repository, subject: await branchSubject(repository, { chosen: base }, onWarning) };
 }

@@ -1,4 +1,5 @@
 import { inRepository, registerCommands } from "../commands";
+import type { PullRequestTarget } from "../pull-requests/target";
 import type { Services } from "../services";
 
 export function registerProve(services: Services): void {
@@ -6,5 +7,7 @@ export function registerProve(services: Services): void {
     "premerge.proveTests": inRepository(services, async (repository) =>
       (await import("./branch")).proveBranch(services, repository),
     ),
+    "premerge.provePullRequest": async (target: PullRequestTarget) =>
+      (await import("./pull-request")).provePullRequest(services, target),
   });
 }

@@ -1,8 +1,10 @@
 import * as vscode from "vscode";
 import type { Repository } from "../../git/repository";
 import type { Proof } from "../../prove/model";
-import { type ProofSubject, prove } from "../../prove/prove";
+import { prove } from "../../prove/prove";
+import type { ProofSubject } from "../../prove/subject";
 import { VERDICT_LABELS } from "../../prove/wording";
+import { plainLine } from "../../text/escape";
 import { withProgress } from "../commands";
 import { notify } from "../messages";
 import type { Services } from "../services";
@@ -11,30 +13,32 @@ import type { WorkspaceRepository } from "../workspace-repository";
 interface ProofRequest {
   /** A branch, or "#12". */
   label: string;
-  /** Undefined if the user declined. */
-  subject(repository: Repository): Promise<ProofSubject | undefined>;
+  locate(signal: AbortSignal): Promise<{ repository: Repository; subject: ProofSubject }>;
   /** Shows the review, read again with the stored proof. */
-  showReview(): unknown;
+  showReview(): void;
 }
 
 const running = new Set<string>();
 
-export async function runProof(services: Services, repository: WorkspaceRepository, request: ProofRequest) {
-  const key = `${repository.root.toString()} ${request.label}`;
+export async function runProof(services: Services, checkout: WorkspaceRepository, request: ProofRequest) {
+  const key = `${checkout.root.toString()} ${request.label}`;
   if (running.has(key)) {
     notify("info", `The tests of ${request.label} are already being proved.`);
     return;
   }
   running.add(key);
   const proof = await withProgress(`Proving ${request.label}`, async (signal, onProgress) => {
-    const opened = await repository.open(signal);
-    const subject = await request.subject(opened);
+    const { repository, subject } = await request.locate(signal);
     const onWarning = (message: string) => notify("warning", message);
-    return subject && prove(opened, services.analyzer, subject, { onProgress, onWarning });
+    return prove(repository, services.analyzer, subject, { consent, onProgress, onWarning });
   }).finally(() => running.delete(key));
-  if (!proof) return;
-  await request.showReview();
+  request.showReview();
   announce(proof);
+}
+
+async function consent(question: string, detail: string): Promise<boolean> {
+  const answer = await vscode.window.showWarningMessage(plainLine(question), { modal: true, detail }, "Run Tests");
+  return answer !== undefined;
 }
 
 function announce({ verdict, summary, log }: Proof): void {
