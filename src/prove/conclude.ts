@@ -26,7 +26,14 @@ export function conclude({ change, weakening, config }: Analysis, plan: Plan, ex
     const unrun = { oldTests: [], gap: stopped ?? gaps.find(({ path }) => path === finding.path) };
     return { finding, ...proveFinding(finding, files.find(({ path }) => path === finding.path) ?? unrun) };
   });
-  const findings = proven.map(({ finding: { rule, priority, path, line, message }, proof }) => ({ rule, priority, path, line, message, proof }));
+  const findings = proven.map(({ finding: { rule, priority, path, line, message }, proof }) => ({
+    rule,
+    priority,
+    path,
+    line,
+    message,
+    proof,
+  }));
   const isHidden = (test: OldTest) => {
     const covering = proven.filter(({ finding, failing }) => finding.priority !== "low" && failing.includes(test));
     if (covering.length === 0) return test.outcome === "failed" && test.onHead === "skipped";

@@ -113,7 +113,8 @@ function newTests(target: Target, { base, head }: Partial<Sides<Trial>>, change?
   const chosen = all.filter((test) => recognized.has(test) || others.includes(test) || test.outcome === "failed");
   const skipped = head.control.tests.flatMap(({ names, status }) => (status === "skipped" ? { test: names } : []));
   const missed = (others.length > 0 ? [] : unmatched).map(({ test }): CrossedTest => {
-    const why = testsNamed(test, skipped, runner).length > 0 ? "It is skipped" : "The runner reported no test of this name";
+    const why =
+      testsNamed(test, skipped, runner).length > 0 ? "It is skipped" : "The runner reported no test of this name";
     return { path, test, outcome: "inconclusive", reason: `${why} on the head.` };
   });
   return [...chosen, ...missed];

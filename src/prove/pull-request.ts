@@ -28,6 +28,10 @@ export async function pullRequestSubject(
   }
   const { baseName, headName } = subjectOf(pull);
   const stranger = sameLogin(pull.author, data.viewer.login) ? undefined : { number, author: pull.author };
-  const subject = { base: { name: baseName, sha: pull.baseSha }, head: { name: headName, sha: pull.headSha }, stranger };
+  const subject = {
+    base: { name: baseName, sha: pull.baseSha },
+    head: { name: headName, sha: pull.headSha },
+    stranger,
+  };
   return { repository, subject };
 }

@@ -58,7 +58,8 @@ async function pullRequestOf(
     if (signal?.aborted) throw cancelled();
     if (!(error instanceof PremergeError)) throw error;
     const reason = error.code === "cancelled" ? "GitHub took too long to answer." : messageOf(error);
-    if (codeOf(error) !== "signed-out") warn(`The branch's pull request was not read, so its base may differ. ${reason}`);
+    if (codeOf(error) !== "signed-out")
+      warn(`The branch's pull request was not read, so its base may differ. ${reason}`);
   }
   // Without GitHub's answer, a branch that was checked out from a pull request counts as someone else's.
   const tracked = await git.answer(["config", "--get", `branch.${branch}.merge`]);

@@ -9,7 +9,8 @@ import { branchOf, hiddenRegression, ONE, PRICES, PROJECTS, proveIn, reviewIn, T
 
 const project = PROJECTS["node:test"];
 const { code, tests } = project;
-const fixWith = (test) => branchOf(project, { ...code(PRICES.buggy), ...tests(ONE) }, { ...code(PRICES.right), ...tests(ONE, test) });
+const fixWith = (test) =>
+  branchOf(project, { ...code(PRICES.buggy), ...tests(ONE) }, { ...code(PRICES.right), ...tests(ONE, test) });
 const card = (report, id) => report.signals.find((signal) => signal.id === id);
 
 describe("premerge prove", () => {
@@ -30,7 +31,13 @@ describe("premerge prove", () => {
     repository.commit({ "later.txt": "x" });
     repository.git("checkout", "--quiet", "feature");
     repository.write({ "notes.txt": "x" });
-    const { code, stdout, stderr } = await premerge(repository.root, ["prove", "--base", "release", "--format", "json"]);
+    const { code, stdout, stderr } = await premerge(repository.root, [
+      "prove",
+      "--base",
+      "release",
+      "--format",
+      "json",
+    ]);
     const { version, base, head, baseName, verdict, log } = JSON.parse(stdout);
     assert.deepEqual(
       [code, version, base, head, baseName, verdict],
@@ -48,8 +55,13 @@ describe("premerge prove", () => {
   });
 
   it("takes an acknowledged skip as hiding a failure, unless the base accepts acknowledgements", async () => {
-    for (const [allowAcknowledgements, verdict] of [[false, "failure-hidden"], [true, "unproven"]]) {
-      const repository = hiddenRegression(project, { ".premerge.yml": JSON.stringify({ review: { allowAcknowledgements } }) });
+    for (const [allowAcknowledgements, verdict] of [
+      [false, "failure-hidden"],
+      [true, "unproven"],
+    ]) {
+      const repository = hiddenRegression(project, {
+        ".premerge.yml": JSON.stringify({ review: { allowAcknowledgements } }),
+      });
       repository.commit({}, "Explain the skip\n\nACKLINE");
       const proof = await proveIn(repository);
       assert.deepEqual([proof.verdict, proof.findings[0].proof.outcome], [verdict, "absorbed"]);
@@ -95,7 +107,11 @@ describe("a proof in the review", () => {
       assert.equal(evidence.length, 1);
       assert.match(evidence[0].note, /25 !== 30/);
       assert.match(evidence[0].output, /test\/price\.test\.js:\d+/);
-      assert.deepEqual(measurements.at(-1), { label: `Old tests failing on ${head.slice(0, 7)}`, value: "1 of 2", crossed: true });
+      assert.deepEqual(measurements.at(-1), {
+        label: `Old tests failing on ${head.slice(0, 7)}`,
+        value: "1 of 2",
+        crossed: true,
+      });
     });
 
     it("is in every format", async () => {
@@ -147,7 +163,11 @@ describe("a proof in the review", () => {
   });
 
   it("does not lower the card for a weakening that hides nothing", async () => {
-    const repository = branchOf(project, { ...code(PRICES.right), ...tests(ONE, THREE) }, tests(ONE, { ...THREE, skip: true }));
+    const repository = branchOf(
+      project,
+      { ...code(PRICES.right), ...tests(ONE, THREE) },
+      tests(ONE, { ...THREE, skip: true }),
+    );
     const before = card(await reviewIn(repository), "test-weakening");
     await proveIn(repository);
     const report = await reviewIn(repository);

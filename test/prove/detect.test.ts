@@ -14,9 +14,17 @@ describe("how prove runs a test file", () => {
   for (const [test, runner, command] of [
     ["eslint . && jest --coverage -u", "jest", "jest"],
     ["cross-env TZ=UTC jest -c jest.unit.js src", "jest", "TZ=UTC jest -c jest.unit.js"],
-    ["node --experimental-vm-modules node_modules/jest/bin/jest.js", "jest", "NODE_OPTIONS=--experimental-vm-modules jest"],
+    [
+      "node --experimental-vm-modules node_modules/jest/bin/jest.js",
+      "jest",
+      "NODE_OPTIONS=--experimental-vm-modules jest",
+    ],
     ["tsc -p . && vitest --project=unit --watch", "vitest", "vitest run --project=unit"],
-    ["nyc -r lcov mocha -r ts-node/register -u tdd --exit 'test/**'", "mocha", "mocha -r ts-node/register -u tdd --exit"],
+    [
+      "nyc -r lcov mocha -r ts-node/register -u tdd --exit 'test/**'",
+      "mocha",
+      "mocha -r ts-node/register -u tdd --exit",
+    ],
     ["node --import tsx --test test/*.ts", "node", "node --test --import tsx"],
     ["tsx --test", "node", "tsx --test"],
   ]) {
@@ -30,9 +38,17 @@ describe("how prove runs a test file", () => {
   });
 
   it("starts in the project that holds the file", () => {
-    const files = { ...script("jest"), "a/package.json": {}, "b/package.json": { devDependencies: { vitest: "4" } }, "c/go.mod": "", "d/pyproject.toml": "" };
+    const files = {
+      ...script("jest"),
+      "a/package.json": {},
+      "b/package.json": { devDependencies: { vitest: "4" } },
+      "c/go.mod": "",
+      "d/pyproject.toml": "",
+    };
     assert.deepEqual(
-      ["a/x.test.js", "b/src/x.test.ts", "c/x/x_test.go", "d/tests/test_x.py", "e/XTest.java"].map((path) => detect(path, files)?.slice(0, 2)),
+      ["a/x.test.js", "b/src/x.test.ts", "c/x/x_test.go", "d/tests/test_x.py", "e/XTest.java"].map((path) =>
+        detect(path, files)?.slice(0, 2),
+      ),
       [["jest", ""], ["vitest", "b/"], ["go", "c/"], ["pytest", "d/"], undefined],
     );
   });
@@ -44,7 +60,9 @@ describe("how prove runs a test file", () => {
       { runner: "vitest", directory: "./web" },
     ];
     assert.deepEqual(
-      ["api/a.test.js", "api/unit/a.test.js", "test_a.py", "web/a.test.js"].map((path) => detect(path, script("jest"), { tests })),
+      ["api/a.test.js", "api/unit/a.test.js", "test_a.py", "web/a.test.js"].map((path) =>
+        detect(path, script("jest"), { tests }),
+      ),
       [
         ["mocha", "", "npm run it --"],
         ["jest", "", "jest"],

@@ -36,7 +36,10 @@ async function assertInconclusive(repository, reason) {
 describe("prove, when in doubt", () => {
   const counter = () => JSON.stringify(join(temporaryFolder(), "ran"));
   const cases = {
-    "the control run on the base fails": [() => skipping("assert.equal(price(3), 31);"), /control run on the base.*"subject"/],
+    "the control run on the base fails": [
+      () => skipping("assert.equal(price(3), 31);"),
+      /control run on the base.*"subject"/,
+    ],
     "the control run on the head fails": [
       () =>
         branchOf(
@@ -54,17 +57,22 @@ describe("prove, when in doubt", () => {
       () => hiddenRegression(project, config({ tests: [{ runner: "node", command: "node -e 0 --" }] })),
       /wrote no report/,
     ],
-    "the setup fails": [() => hiddenRegression(project, config({ setup: "exit 3" })), /setup "exit 3" failed on the base/],
+    "the setup fails": [
+      () => hiddenRegression(project, config({ setup: "exit 3" })),
+      /setup "exit 3" failed on the base/,
+    ],
     "the setup passes the timeout": [
-      () => hiddenRegression(project, config({ setup: "node -e \"setTimeout(() => {}, 60000)\"", timeout: "0.2s" })),
+      () => hiddenRegression(project, config({ setup: 'node -e "setTimeout(() => {}, 60000)"', timeout: "0.2s" })),
       /prove\.timeout/,
     ],
     "a test fails only once": [
-      (file = counter()) => skipping(`const ran = fs.existsSync(${file}); fs.writeFileSync(${file}, ""); assert.ok(ran);`),
+      (file = counter()) =>
+        skipping(`const ran = fs.existsSync(${file}); fs.writeFileSync(${file}, ""); assert.ok(ran);`),
       /flaky/,
     ],
     "a test spoils its own next run": [
-      (file = counter()) => skipping(`const ran = fs.existsSync(${file}); fs.writeFileSync(${file}, ""); assert.ok(!ran);`),
+      (file = counter()) =>
+        skipping(`const ran = fs.existsSync(${file}); fs.writeFileSync(${file}, ""); assert.ok(!ran);`),
       /control run on the base/,
     ],
     "a test times out": [
@@ -133,9 +141,7 @@ test${modifier}("three", () => { assert.equal(require("prices").three, 30); });\
     );
     assert.deepEqual(
       proof.findings.map(({ rule, proof }) => [rule, proof.outcome]),
-      [
-        ["test-skipped", "hides-nothing"],
-      ],
+      [["test-skipped", "hides-nothing"]],
     );
     assert.deepEqual(outcomes(proof.oldTests), { one: "passed", three: "failed" });
     assert.deepEqual(outcomes(proof.newTests), { three: "failed" });

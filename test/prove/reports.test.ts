@@ -37,7 +37,10 @@ describe("reading the reports of Jest and Vitest", () => {
     });
   }
 
-  const passing = jestReport("passed", ["passed", "pending", "todo", "skipped"].map((status) => jestTest(status)));
+  const passing = jestReport(
+    "passed",
+    ["passed", "pending", "todo", "skipped"].map((status) => jestTest(status)),
+  );
   for (const [name, report, exitCode, expected] of [
     ["a passing run", passing, 0, ["passed", "skipped", "skipped", "skipped"]],
     ["an exit that no test explains", jestReport("passed", [jestTest("passed")]), 1, ["passed", "file: other"]],
@@ -99,7 +102,10 @@ describe("matching a name in the source to a runner's tests", () => {
     it(`finds ${written} in ${runner}`, () => {
       const tests = [...matches, ...others].map((name) => ({ test: name.split("/") }));
       const found = testsNamed(written.split("/"), tests, runner);
-      assert.deepEqual(found.map(({ test }) => test.join("/")), matches);
+      assert.deepEqual(
+        found.map(({ test }) => test.join("/")),
+        matches,
+      );
     });
   }
 });

@@ -19,14 +19,19 @@ async function startStuck() {
 if (!fs.existsSync(process.argv[2])) { fs.writeFileSync(process.argv[2], String(process.pid)); setInterval(() => {}, 1000); }`;
   const repository = hiddenRegression(project, { "wait.js": wait, ...setup(`node wait.js ${pidFile}`) });
   const env = { TMPDIR: temporary };
-  const child = spawn(process.execPath, [CLI_PATH, "-C", repository.root, "prove"], { env: { ...process.env, ...env } });
+  const child = spawn(process.execPath, [CLI_PATH, "-C", repository.root, "prove"], {
+    env: { ...process.env, ...env },
+  });
   await until(() => existsSync(pidFile) && readFileSync(pidFile, "utf8") !== "");
   return { repository, child, env, setupPid: readFileSync(pidFile, "utf8"), left: () => readdirSync(temporary) };
 }
 
 describe("prove's worktrees", () => {
   it("leave the user's files, index, refs, hooks and configuration alone", async () => {
-    const repository = hiddenRegression(project, setup("git config core.hooksPath .hooks && git tag made && echo x > made"));
+    const repository = hiddenRegression(
+      project,
+      setup("git config core.hooksPath .hooks && git tag made && echo x > made"),
+    );
     repository.write({ "staged.js": "1", "src/price.js": "unfinished(", "untracked.txt": "x" });
     repository.git("add", "staged.js");
     const state = () => [
@@ -59,7 +64,10 @@ describe("prove's worktrees", () => {
     assert.deepEqual(await once(child, "exit"), [2, null]);
     assert.deepEqual(left(), []);
     assert.ok(hasEnded(setupPid));
-    assert.deepEqual(readdirSync(join(repository.root, ".git/premerge/proofs")).filter((name) => name.endsWith(".json")), []);
+    assert.deepEqual(
+      readdirSync(join(repository.root, ".git/premerge/proofs")).filter((name) => name.endsWith(".json")),
+      [],
+    );
   });
 
   it("survive another run while in use, and are removed by the next run after a crash", async () => {
@@ -88,7 +96,11 @@ describe("prove's worktrees", () => {
 
   it("install a workspace from its lockfile, so that each side uses its own packages", async () => {
     const root = { name: "shop", workspaces: ["prices"] };
-    const packages = { "": root, "node_modules/prices": { resolved: "prices", link: true }, prices: { version: "1.0.0" } };
+    const packages = {
+      "": root,
+      "node_modules/prices": { resolved: "prices", link: true },
+      prices: { version: "1.0.0" },
+    };
     const side = (price, three) => ({
       "prices/index.js": project.code(price)["src/price.js"],
       ...project.tests(ONE, three),
@@ -99,7 +111,11 @@ describe("prove's worktrees", () => {
       "prices/package.json": '{ "name": "prices", "version": "1.0.0" }',
       "src/price.js": 'module.exports = require("prices");\n',
     };
-    const repository = branchOf(project, { ...files, ...side(PRICES.right, THREE) }, side(PRICES.buggy, { ...THREE, skip: true }));
+    const repository = branchOf(
+      project,
+      { ...files, ...side(PRICES.right, THREE) },
+      side(PRICES.buggy, { ...THREE, skip: true }),
+    );
     assert.equal((await proveIn(repository)).verdict, "failure-hidden");
   });
 

@@ -42,7 +42,9 @@ function isTestCode(frame: string, { relative, absolute }: TestFile): boolean {
 
 /** For an error's text with a V8 stack trace. */
 export function javaScriptFailure(output: string, file: TestFile): Failure {
-  const isAssertion = /^(?:\w*Assert(?:ion)?Error\b|(?:Error: )?(?:expect[.(]|expected |Snapshot )|assert[.(])/.test(output);
+  const isAssertion = /^(?:\w*Assert(?:ion)?Error\b|(?:Error: )?(?:expect[.(]|expected |Snapshot )|assert[.(])/.test(
+    output,
+  );
   const raisedIn = /^\s+at (?:.*?\()?(.+?):\d+:\d+\)?$/m.exec(output)?.[1];
   return testFailure({ output, isAssertion, raisedIn }, file);
 }

@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as editor from "./support";
+
+describe("Prove Tests on someone else's pull request", () => {
+  before(async () => {
+    await editor.activateExtension();
+    await editor.showSidebar("Premerge");
+  });
+
+  it("asks first from the row's menu, and runs nothing when declined", async () => {
+    await editor.treeRow("Discount three items").click({ button: "right" });
+    await editor.page.getByRole("menuitem", { name: "Prove Tests" }).click({ delay: 200 });
+    await editor.dialog().waitFor();
+    await editor.screenshot("prove-consent");
+    assert.match(await editor.clickDialog("Cancel"), /#1 by contributor[^]*run on this machine[^]*files and credentials/);
+    await editor.notification("Proving #1").waitFor({ state: "hidden" });
+    assert.equal(existsSync(join(editor.workspaceRepository().root, ".git/premerge/proofs")), false);
+  });
+
+  // The control run holds a test that fails if it is given a token.
+  it("runs from the review panel with no token, and shows the failure there", async () => {
+    await editor.treeRow("Discount three items").click();
+    const panel = await editor.webview("Review: #1");
+    await panel.getByRole("button", { name: "Prove Tests" }).click();
+    await editor.clickDialog("Run Tests");
+    await panel.locator('[data-signal="test-weakening"] pre', { hasText: "25 !== 30" }).waitFor({ timeout: 60_000 });
+    await editor.notification("Failure hidden").waitFor();
+    assert.equal(editor.workspaceRepository().git("status", "--porcelain", "--branch"), "## main...origin/main");
+    await editor.screenshot("prove-pull-request");
+  });
+});
