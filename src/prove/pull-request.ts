@@ -3,7 +3,6 @@ import { fetchPullCommits } from "../git/pull-refs";
 import type { Repository } from "../git/repository";
 import type { GitHubAccess } from "../github/access";
 import { fullName } from "../github/address";
-import { sameLogin } from "../github/pull-request";
 import { readFacts } from "../github/pull-request-stages";
 import { subjectOf } from "../review/pull-request-metadata";
 import type { ProofSubject } from "./subject";
@@ -17,17 +16,14 @@ export async function pullRequestSubject(
     const problem = `Running the tests of #${number} needs a clone of ${fullName(reader.repository)}.`;
     throw new PremergeError("no-github-remote", problem, "Clone it, and run this there.");
   }
-  const [pull, { data }] = await Promise.all([
-    readFacts(reader, number),
-    reader.query<{ viewer: { login: string } }>("query Viewer { viewer { login } }"),
-  ]);
+  const pull = await readFacts(reader, number);
   const { repository, remote } = clone;
   if ((await fetchPullCommits(repository.git, remote, [pull])).length === 0) {
     const problem = `The commits of #${number} could not be fetched from ${remote}.`;
     throw new PremergeError("git-failed", problem, `Check that git fetch ${remote} works, and run this again.`);
   }
   const { baseName, headName } = subjectOf(pull);
-  const stranger = sameLogin(pull.author, data.viewer.login) ? undefined : { number, author: pull.author };
+  const stranger = pull.viewerDidAuthor ? undefined : { number, author: pull.author };
   const subject = {
     base: { name: baseName, sha: pull.baseSha },
     head: { name: headName, sha: pull.headSha },

@@ -14,7 +14,10 @@ describe("Prove Tests on someone else's pull request", () => {
     await editor.page.getByRole("menuitem", { name: "Prove Tests" }).click({ delay: 200 });
     await editor.dialog().waitFor();
     await editor.screenshot("prove-consent");
-    assert.match(await editor.clickDialog("Cancel"), /#1 by contributor[^]*run on this machine[^]*files and credentials/);
+    assert.match(
+      await editor.clickDialog("Cancel"),
+      /#1 by contributor[^]*run on this machine[^]*files and credentials/,
+    );
     await editor.notification("Proving #1").waitFor({ state: "hidden" });
     assert.equal(existsSync(join(editor.workspaceRepository().root, ".git/premerge/proofs")), false);
   });

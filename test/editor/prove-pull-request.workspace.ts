@@ -20,6 +20,10 @@ export default async function () {
   const github = await StandInGitHub.start();
   const hosted = github.addRepository("acme/shop", { ...price(30), ...test("") });
   const clone = hosted.clone();
-  hosted.openPullRequest({ title: "Discount three items", author: "contributor", files: { ...price(25), ...test(".skip") } });
+  hosted.openPullRequest({
+    title: "Discount three items",
+    author: "contributor",
+    files: { ...price(25), ...test(".skip") },
+  });
   return { folders: [clone.root], env: github.env, dispose: () => github.stop() };
 }

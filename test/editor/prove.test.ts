@@ -28,7 +28,10 @@ describe("Prove Tests in the demo", () => {
     const skipped = panel.locator('[data-signal="test-weakening"] li', { hasText: "accepts a decimal comma" });
     await skipped.locator("pre", { hasText: "125000 !== 1250" }).waitFor();
     assert.match(await skipped.innerText(), /absorbed a real change in behaviour/);
-    assert.match(await panel.locator('[data-signal="test-coverage-balance"]').innerText(), /1 new or changed test fails without/);
+    assert.match(
+      await panel.locator('[data-signal="test-coverage-balance"]').innerText(),
+      /1 new or changed test fails without/,
+    );
     await editor.eventually(() => assert.match(diagnosticsOf("test/amount.test.js"), /125000 !== 1250/));
     assert.equal(editor.workspaceRepository().git("status", "--porcelain"), "");
     assert.deepEqual(await editor.accessibilityViolations(panel), []);
@@ -63,7 +66,9 @@ describe("Prove Tests in the demo", () => {
 
     const finished = vscode.commands.executeCommand("premerge.proveTests");
     await editor.notification("Setting up the base").waitFor();
-    const [pid, worktree] = (await editor.waitUntil(() => existsSync(started) && readFileSync(started, "utf8"))).split(" ");
+    const [pid, worktree] = (await editor.waitUntil(() => existsSync(started) && readFileSync(started, "utf8"))).split(
+      " ",
+    );
     await editor.clickNotification("Setting up the base", "Cancel");
     await finished;
     assert.ok(hasEnded(pid));

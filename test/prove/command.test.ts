@@ -62,7 +62,10 @@ describe("premerge prove", () => {
       const repository = hiddenRegression(project, {
         ".premerge.yml": JSON.stringify({ review: { allowAcknowledgements } }),
       });
-      repository.commit({}, "Explain the skip\n\nACKLINE");
+      repository.commit(
+        {},
+        "Explain the skip\n\nPremerge-Ignore: test-skipped test/price.test.js: three now costs less",
+      );
       const proof = await proveIn(repository);
       assert.deepEqual([proof.verdict, proof.findings[0].proof.outcome], [verdict, "absorbed"]);
     }

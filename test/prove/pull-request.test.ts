@@ -15,13 +15,23 @@ describe("proving a pull request", () => {
   function open(options) {
     const seen = join(temporaryFolder(), "seen");
     const setup = `node -p "[process.env.GH_TOKEN, process.env.NPM_TOKEN].map(Boolean).join()" >> ${seen}`;
-    const base = { ...files, ...code(PRICES.right), ...tests(ONE, THREE), ".premerge.yml": JSON.stringify({ prove: { setup } }) };
+    const base = {
+      ...files,
+      ...code(PRICES.right),
+      ...tests(ONE, THREE),
+      ".premerge.yml": JSON.stringify({ prove: { setup } }),
+    };
     const hosted = standIn.github.addRepository("acme/shop", base);
     const clone = hosted.clone();
     const change = { ...code(PRICES.buggy), ...tests(ONE, { ...THREE, skip: true }) };
     const pull = hosted.openPullRequest({ branch: "discount", files: change, ...options });
     const run = (...args) => premerge(clone.root, args, { ...standIn.github.env, NPM_TOKEN: "made-up" });
-    return { clone, pull, run, credentials: () => (existsSync(seen) ? readFileSync(seen, "utf8").trim().split("\n") : []) };
+    return {
+      clone,
+      pull,
+      run,
+      credentials: () => (existsSync(seen) ? readFileSync(seen, "utf8").trim().split("\n") : []),
+    };
   }
 
   it("runs someone else's only with consent, and passes it no token", async () => {
@@ -39,7 +49,8 @@ describe("proving a pull request", () => {
 
   it("runs the viewer's own without asking, and shows the result in its review until the head moves", async () => {
     const { pull, run, credentials } = open({ author: "maintainer" });
-    const proofInReview = async () => JSON.parse((await run("review", "--pr", "1", "--format", "json")).stdout).findings[0].proof;
+    const proofInReview = async () =>
+      JSON.parse((await run("review", "--pr", "1", "--format", "json")).stdout).findings[0].proof;
     assert.equal((await run("prove", "--pr", "1")).code, 1);
     assert.deepEqual(credentials(), ["true,true", "true,true"]);
     assert.equal((await proofInReview()).outcome, "absorbed");
