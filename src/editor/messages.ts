@@ -45,6 +45,7 @@ const REMEDIES: Record<string, Action> = {
   "no-linear-key": SET_LINEAR_KEY,
   "bad-linear-key": SET_LINEAR_KEY,
   "signed-out": { label: "Sign In", command: "premerge.signIn" },
+  "no-run": { label: "Run Check", command: "premerge.runCheck" },
   untrusted: { label: "Manage Trust", command: "workbench.trust.manage" },
 };
 
