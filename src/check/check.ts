@@ -18,7 +18,6 @@ import { openPullRequest } from "./pull-request";
 import { exclusively } from "./rebase";
 import type { Comparison, RebaseStatus } from "./rebase-check";
 import { latestRun } from "./record";
-import { readOwnRules } from "./rules";
 import { Runner } from "./runner";
 import { requireKnownSkips } from "./skips";
 
@@ -43,7 +42,7 @@ const DECLINED: CheckOutcome = { outcome: "declined", message: "Nothing was run.
 export function runCheck(outside: CheckContext, request: CheckRequest): Promise<CheckOutcome> {
   return exclusively(outside, async () => {
     const { repository, github, warn } = outside;
-    const [pull] = await Promise.all([openPullRequest(repository, github, warn), readOwnRules(repository)]);
+    const pull = await openPullRequest(repository, github, warn);
     const context = { ...outside, hints: { pullRequestBase: pull?.baseRefName, ...outside.hints } };
     const gate = await passGate(context, request.planOnly ? "never" : request.rebase);
     if (gate.problem) return { outcome: "stopped", problem: gate.problem };
@@ -85,6 +84,7 @@ async function planAndRun(context: CheckContext, request: CheckRequest, subject:
 
   const run = await startRun(repository.git, subject, preview, request);
   run.policyEdits = change.changed.map(({ path }) => path).filter((path) => CONFIG_PATHS.includes(path));
+  if (foreign !== undefined) context.progress(`The branch is by ${foreign}, so its commands get no tokens or keys.`);
   const env = commandEnvironment({ PREMERGE_BASE: status.mergeBase });
   const runner = new Runner(context, {
     rules,

@@ -9,6 +9,7 @@ import { hiddenSourceProblem, inspectWorkTree, onBaseProblem } from "./preflight
 import { rebase } from "./rebase";
 import { checkRebase, compareWithBase, type Comparison, conflictFiles, describeStatus } from "./rebase-check";
 import type { RebaseStatus } from "./rebase-check";
+import { readOwnRules } from "./rules";
 
 export type Gate = { problem: Problem } | { problem?: undefined; branch: string; comparison: Comparison };
 
@@ -20,7 +21,8 @@ const REBASE_REMEDY = "Rebase it with --rebase or Premerge: Rebase onto Base.";
 /** The preflight and the rebase check, with the rebase if it is wanted. */
 export async function passGate(context: CheckContext, choice: RebaseChoice): Promise<Gate> {
   const { repository } = context;
-  const tree = await inspectWorkTree(repository, context.hints);
+  // A mistake in the configuration is reported first, even while the file is uncommitted.
+  const [tree] = await Promise.all([inspectWorkTree(repository, context.hints), readOwnRules(repository)]);
   if (tree.problem) return tree;
   const { branch } = tree;
   const comparison = await checkRebase(context, tree.refs);
@@ -72,7 +74,7 @@ export function standingRows({ state, base, behind, stale }: RebaseStatus): Row[
   if (state === "up-to-date") return [];
   const sentences = [
     behind > 0 &&
-      `The branch is ${count(behind, "commit")} behind ${base.name}; it merges cleanly, but was tested without.`,
+      `The branch is ${count(behind, "commit")} behind ${base.name}. It merges cleanly, but that merge was not tested.`,
     // Git's own complaint may hold a path of this machine, and the summary gets published.
     stale !== undefined &&
       `${stale.replace(/ \(.*/s, "")}, so the branch may be ${behind > 0 ? "further " : ""}behind.`,

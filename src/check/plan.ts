@@ -40,6 +40,8 @@ export interface Plan {
 interface Located extends ChangedPath {
   /** With its final `/`; the empty string outside every workspace. */
   workspace: string;
+  /** The path inside that workspace. */
+  inner: string;
   generated: boolean;
 }
 
@@ -82,7 +84,8 @@ function locate({ rules, changed }: PlanInput): Located[] {
   const isGenerated = globTest(rules.generated);
   return changed.map(({ path, deleted }) => {
     const workspace = foldersAbove(path).find((folder) => folder !== "" && isWorkspace(folder.slice(0, -1))) ?? "";
-    return { path, deleted, workspace, generated: workspace !== "" && isGenerated(path.slice(workspace.length)) };
+    const inner = path.slice(workspace.length);
+    return { path, deleted, workspace, inner, generated: workspace !== "" && isGenerated(inner) };
   });
 }
 
@@ -94,7 +97,7 @@ function select(validation: Validation, located: readonly Located[], { handedOve
     if (!inScope(it)) return false;
     if (handed?.has(it.path)) return true;
     if (it.generated && !validation.includeGenerated) return false;
-    return matches(validation.scope === "workspace" ? it.path.slice(it.workspace.length) : it.path);
+    return matches(validation.scope === "workspace" ? it.inner : it.path);
   });
 }
 

@@ -9,23 +9,24 @@ import { operationUnderWay, personallyIgnored, readStatus, trackedFiles } from "
 import { count } from "../text/format";
 import type { Problem } from "./model";
 
-export type WorkTree = { problem: Problem } | { problem?: undefined; branch: string; refs: Refs; ignored: string[] };
+export type WorkTree =
+  { problem: Problem } | { problem?: undefined; branch: string; refs: Refs; base?: Base; ignored: string[] };
 
 /** The first reason why the branch is not fit to check or hand over, if there is one. It uses no network. */
 export async function preflight(repository: Repository, hints: BaseHints): Promise<Problem | undefined> {
   const tree = await inspectWorkTree(repository, hints);
   if (tree.problem) return tree.problem;
-  return hiddenSourceProblem(repository, tree.ignored, await resolveBase(repository, hints, tree.refs));
+  return hiddenSourceProblem(repository, tree.ignored, tree.base ?? (await resolveBase(repository, hints)));
 }
 
 /** The part of the preflight that works even if the base is yet to be fetched: a feature branch and a clean tree. */
 export async function inspectWorkTree(repository: Repository, hints: BaseHints): Promise<WorkTree> {
   requireWorkTree(repository);
   const { git } = repository;
-  const [operation, refs, status] = await Promise.all([
-    operationUnderWay(git),
-    readRefs(git),
+  const [status, operation, { refs, base }] = await Promise.all([
     readStatus(git),
+    operationUnderWay(git),
+    readRefsAndBase(repository, hints),
     requireHead(git),
   ]);
   if (operation) {
@@ -35,12 +36,9 @@ export async function inspectWorkTree(repository: Repository, hints: BaseHints):
   if (refs.current === undefined) {
     return { problem: { code: "detached", message: "HEAD is detached.", remedy: SWITCH_BRANCH, files: [] } };
   }
-  const base = await resolveBase(repository, hints, refs).catch((error: unknown) => {
-    if (codeOf(error) !== "no-base") throw error;
-  });
   const onBase = base && onBaseProblem(refs, base);
   if (onBase) return { problem: onBase };
-  if (status.dirty.length === 0) return { branch: refs.current, refs, ignored: status.ignoredFiles };
+  if (status.dirty.length === 0) return { branch: refs.current, refs, base, ignored: status.ignoredFiles };
   return {
     problem: {
       code: "dirty-tree",
@@ -49,6 +47,16 @@ export async function inspectWorkTree(repository: Repository, hints: BaseHints):
       files: status.dirty.map(({ path, state }) => ({ path, detail: state === "unwatched" ? UNWATCHED : state })),
     },
   };
+}
+
+async function readRefsAndBase(repository: Repository, hints: BaseHints): Promise<{ refs: Refs; base?: Base }> {
+  const refs = await readRefs(repository.git);
+  try {
+    return { refs, base: await resolveBase(repository, hints, refs) };
+  } catch (error) {
+    if (codeOf(error) === "no-base") return { refs };
+    throw error;
+  }
 }
 
 const UNWATCHED = "modified, but marked assume-unchanged or skip-worktree";

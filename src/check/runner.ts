@@ -146,9 +146,9 @@ export class Runner {
   }
 
   private async runIntegrity(): Promise<void> {
-    const { run } = this.input;
+    const { run, kept } = this.input;
     const { row, policy } = await testIntegrity(this.context, run);
-    this.integrityRow = row;
+    this.integrityRow = kept.find((it) => it.name === row.name && it.skipped) ?? row;
     run.policyEdits = [...new Set([...run.policyEdits, ...policy])];
   }
 

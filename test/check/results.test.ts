@@ -247,6 +247,13 @@ describe("Test integrity", () => {
     assert.deepEqual([result, skipped], ["NOT VERIFIED", true]);
   });
 
+  it("stays skipped when what failed is run again", async () => {
+    const clone = cloneChecking([], test("it.skip"), test("it"));
+    await check(clone, {}, { skips: new Map([["Test integrity", "agreed"]]) });
+    assert.deepEqual((await check(clone, { failedOnly: true })).results, { "Test integrity": "NOT VERIFIED" });
+    assert.deepEqual((await check(clone)).results, { "Test integrity": "FAIL" });
+  });
+
   it("lets an acknowledgement lift the block only for a person or the base's policy", async () => {
     assert.equal((await integrity(ACKNOWLEDGED)).result, "FAIL");
     const { result, qualifier } = await integrity(ACKNOWLEDGED, { accept: ["acknowledge"] });
