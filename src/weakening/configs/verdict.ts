@@ -74,7 +74,8 @@ function toFinding(verdict: Verdict, file: ChangedFile, hunks: Hunk[]): Finding 
     verdict.swappable && old && after
       ? [{ range: rangeOf(after), text: textAt(old) }]
       : touched.map((hunk) => ({ range: rangeOf(hunk.after), text: textAt(hunk.before) }));
-  const anchor = after ?? lineAt(headOf(file), touched[0]?.after.start ?? 0);
+  const isEdited = direct.length > 0 || touched.length === 0;
+  const anchor = after && isEdited ? after : lineAt(headOf(file), touched[0]?.after.start ?? 0);
   return {
     ...described,
     ...rangeOf(firstLineOf(anchor)),

@@ -28,7 +28,7 @@ describe("ci-weakened", () => {
           "    continue-on-error: ${{ matrix.soft }}\n" +
             matrix("include: [{ os: linux }, { os: mac, soft: «false|true» }]"),
         ),
-        "continue-on-error: ${{ matrix.soft }}",
+        "include: [{ os: linux }, { os: mac, soft: true }]",
       ],
       ["if: false", steps(`${TEST}«|${key("if: ${{ false && always() }}")}»`), "if: ${{ false && always() }}"],
       [
@@ -42,6 +42,11 @@ describe("ci-weakened", () => {
         "on: workflow_dispatch",
       ],
       ["|| true", running("go test ./...«¦ || true»"), "|| true"],
+      [
+        "a step with an expression in it",
+        workflow(job("test", `${step("go vet")}«${step("go test ${{ inputs.flags }} ./...")}|»`)),
+        "go test ${{ inputs.flags }} ./...",
+      ],
       ["a pipe that hides the status", running("cargo test«¦ | tee log»"), "| tee log"],
       ["set +e", running("|\n«|          set +e\n»          pytest\n          echo done"), "set +e"],
       ["-DskipTests", running("./mvnw -B install«| -DskipTests»"), "./mvnw -B install"],
@@ -96,6 +101,21 @@ describe("ci-weakened", () => {
         { ...steps(`${TEST}«${LINT}|»`), ".github/workflows/lint.yml": running("npx eslint .")[WORKFLOW] },
       ],
       ["tools that are no longer installed", running("python -m pip install «flake8 pytest|.»")],
+      ["a status that is saved to a file", running("pytest«¦ || echo $? > status»")],
+      ["a wrapper that is not known", running("«|with-database --fresh »pytest")],
+      [
+        "features that are now all combined",
+        running(
+          "|\n«          cargo test --no-default-features\n          cargo test\n|          cargo hack test --feature-powerset\n»",
+        ),
+      ],
+      [
+        "a script that moves under another title",
+        {
+          ".travis.yml": "«script: ./reproduce.sh\n|»",
+          [WORKFLOW]: running("./reproduce.sh")[WORKFLOW] + key("name: Build twice"),
+        },
+      ],
       ["a renamed job", workflow(job("«test|unit»", step("pytest")))],
       ["another linter", running("«flake8|ruff check» .")],
       ["a runner that is not known", scripts({ test: "«jest|newest-runner»" })],

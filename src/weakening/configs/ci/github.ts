@@ -10,6 +10,8 @@ const GUARDING = ["pull_request", "pull_request_target", "merge_group", "workflo
 /** What holds for an ordinary pull request on which all has gone well so far. */
 const ORDINARY: [RegExp, string][] = [
   [/^(?:always|success)\(\)$/, "true"],
+  [/^(?:needs|steps)\..+\.(?:result|outcome|conclusion)$/, "success"],
+  [/^github\.event\.action$/, "synchronize"],
   [/^(?:cancelled|failure)\(\)$|\.draft$/, "false"],
   [/^github\.event\..*\.(?:labels\.\*\.name|message|title|body)$/, ""],
 ];
@@ -116,7 +118,7 @@ function stepOf(step: Data, job: Data, root: Data, limits: Limit[]): Step {
     script: run?.text ?? commandOf(uses?.text ?? "", get(step, "with")),
     title: get(step, "name")?.text,
     place: run?.place ?? step.place,
-    folder: within("", folder.replace(/\$\{\{\s*github\.workspace\s*\}\}/, ".")),
+    folder: within("", folder),
     shell: { stopsOnError: true, pipefail: !isDefaultShell },
     variables: variablesOf(get(root, "env"), get(job, "env"), get(step, "env")),
     limits: [...limits, ...limitIf("retried", uses, /retry/i.test(uses?.text ?? ""))],

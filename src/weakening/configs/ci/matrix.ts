@@ -31,8 +31,11 @@ export function fits(variant: Variant, pattern: Variant): boolean {
 
 /** Flags such as `experimental: true` say how an entry is treated, not which one it is. */
 export function nameOf(variant: Variant): string {
-  const values = [...variant.values()].filter((value) => !/^(?:true|false|)$/.test(value));
-  return values.sort().join(", ");
+  const entries = [...variant].filter(([, value]) => !/^(?:true|false|)$/.test(value));
+  return entries
+    .map(([key, value]) => `${key}: ${value}`)
+    .sort()
+    .join(", ");
 }
 
 /** The limit that a key puts on those variants for which it holds, if any. */

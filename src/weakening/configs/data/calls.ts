@@ -40,7 +40,8 @@ export function readCalls(root: Node, source: Source): Data {
     const name = names.findLast((each) => !APPENDS.test(each));
     const given = field(node, "right", "arguments", "block");
     if (name === undefined || !given) return [];
-    const value = valueOf(given);
+    const isConditional = /^(?:if|unless)_modifier$/.test(node.parent?.type ?? "") && /exclud/.test(name);
+    const value = isConditional ? unevaluated(given, source) : valueOf(given);
     if (node.type === "assignment" && names.length === 1 && value.kind === "scalar") constants.set(name, value);
     return [keyed(name, value, placeOf(node, source))];
   }

@@ -10,7 +10,8 @@ const NYC: Vocabulary = {
 const CARGO: Vocabulary = {
   filter: "--package -p --doc --test",
   exclude: "--skip --exclude",
-  variant: "--features -F --all-features --no-default-features --manifest-path --target",
+  variant:
+    "--features -F --all-features --each-feature --feature-powerset --no-default-features --manifest-path --target",
 };
 
 const PHPUNIT: Vocabulary = {
@@ -51,6 +52,7 @@ export const FLAGS: Record<string, Vocabulary> = {
     ignoresFailures: "--pass-on-failing-test-suite",
     retries: "--retries",
   },
+  borp: { include: "--pattern -p", exclude: "--ignore -i" },
   ava: { filter: "--match -m", variant: "--config" },
   tap: {
     minimum: NYC.minimum,
@@ -137,7 +139,7 @@ export const IMPLIED_VALUES = new Map([
   ["--rerun-fails", "2"],
   ["--force-flaky", "1"],
   ...["--onlyChanged", "--changed", "--only-changed", "--test-only", "-short", "-race", "--doc", "--component"]
-    .concat("--no-default-features", "--all-features", "--doctest-modules")
+    .concat("--no-default-features", "--all-features", "--each-feature", "--feature-powerset", "--doctest-modules")
     .map((flag): [string, string] => [flag, flag]),
 ]);
 
@@ -147,4 +149,4 @@ export const VALUELESS =
 
 /** Tools whose other arguments are the paths of tests. */
 export const TAKES_PATHS =
-  /^(?:jest|vitest|mocha|ava|tap|jasmine|playwright|node --test|pytest|go test|rspec|phpunit|pest|dotnet test)$/;
+  /^(?:jest|vitest|mocha|ava|tape?|borp|uvu|bats|bun test|deno test|jasmine|playwright|node --test|pytest|go test|rspec|phpunit|pest|dotnet test)$/;

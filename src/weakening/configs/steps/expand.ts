@@ -14,7 +14,7 @@ type Context = Pick<Run, "job" | "folder" | "limits" | "trail"> & { step: Step }
 
 const MOST_DEPTH = 12;
 const MOST_COMMANDS = 2000;
-const MEASURING_WRAPPER = /^(?:nyc|c8|coverage|istanbul)/;
+const MEASURING_WRAPPER = /^(?:nyc|c8|coverage|istanbul)(?= |$)/;
 
 const commandCache = new WeakMap<Step, Command[]>();
 

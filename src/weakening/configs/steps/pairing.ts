@@ -3,7 +3,7 @@ import { blocks, isCi } from "./runs";
 
 const MOST_CANDIDATES = 50;
 
-const kindOf = (run: Run) => `${run.tool} ${run.purposes[0] ?? ""} ${run.folder}`;
+const kindOf = (run: Run) => `${run.tool} ${run.folder}`;
 const lineOf = (run: Run) => [kindOf(run), ...run.arguments.map(({ text }) => text).sort()].join(" ");
 
 /** Pairs the runs of two sides, the surest matches first. A run of CI may have moved to any other job. */

@@ -1,11 +1,12 @@
 import { folderOf, isWithin } from "../place";
 import { settingsInArguments } from "../settings/arguments";
 import { type Aspect, type Profile, settingsOf } from "../settings/model";
-import { subsumes } from "../settings/patterns";
+import { mentions, subsumes } from "../settings/patterns";
 import type { Limit, Run } from "./model";
 
 const RUNS_OTHER_LINTERS = /^(?:pre-commit|golangci-lint)$/;
 const PLAIN_SCRIPT = /(?:^| )(?:tests?|lint|coverage|tox|nox|rake)$/;
+const EVERY_FEATURE = /^--(?:all-features|each-feature|feature-powerset)$/;
 const WHOLE_SUITE = /^(?:\.\/)?(?:tests?|spec|\.*)\/?$/;
 
 export const isCi = ({ job }: Run) => job.runner === "ci";
@@ -61,11 +62,12 @@ export function covers(run: Run, other: Run): boolean {
   const [purpose] = other.purposes;
   if (purpose === undefined || !reaches(run, other)) return false;
   if (RUNS_OTHER_LINTERS.test(run.tool)) return purpose === "lint" || purpose === "types";
-  if (!run.purposes.includes(purpose)) return false;
+  if (!run.purposes.includes(purpose) && run.tool !== other.tool) return false;
   if (familyOf(run) === familyOf(other)) return selectsAllOf(profileOfRun(run), profileOfRun(other));
   // Where one side cannot be read, a plain `test` or `lint` script matches any tool of its kind.
   const isPlain = ({ nature, tool }: Run) => nature === "unread" && PLAIN_SCRIPT.test(tool);
-  return isPlain(other) || (isPlain(run) && other.nature !== "unread");
+  const isNamedAfterIt = run.nature === "unread" && mentions(run.tool, other.tool);
+  return isPlain(other) || (other.nature !== "unread" && (isPlain(run) || isNamedAfterIt));
 }
 
 /** Cargo's other runners run the same tests, except those in documentation. */
@@ -90,7 +92,9 @@ function selectsAllOf(wide: Profile, narrow: Profile): boolean {
     keepsAll(valuesOf(wide, "include"), valuesOf(narrow, "include")) &&
     keepsAll(valuesOf(wide, "filter"), valuesOf(narrow, "filter")) &&
     valuesOf(wide, "exclude").every((value) => valuesOf(narrow, "exclude").includes(value)) &&
-    valuesOf(narrow, "variant").every((value) => variants.includes(value) || variants.includes("--all-features"))
+    valuesOf(narrow, "variant").every(
+      (value) => variants.includes(value) || variants.some((each) => EVERY_FEATURE.test(each)),
+    )
   );
 }
 

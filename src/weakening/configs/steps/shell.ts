@@ -15,6 +15,7 @@ export interface Command {
 }
 
 const REFERENCE = /\$\{\{\s*env\.(\w+)\s*\}\}|\{\{\s*(\w+)\s*\}\}|\$\((\w+)\)|\$\{(\w+)\}|\$(\w+)/g;
+const TEMPLATE = /\$\{\{.*?\}\}|<<\s*[\w.]+\s*>>/g;
 const ALWAYS_SUCCEEDS = /^[({\s]*(?:true|:|echo|printf|exit 0|cat|\/bin\/true|cd \.|ver)(?![\w-])/;
 const KEEPS_FAILURE = /\bexit\s+(?!0\b)\S|\bfalse\b|\breturn\b|GITHUB_(?:ENV|OUTPUT)|\w=/;
 const READS_STATUS = /\$\?|PIPESTATUS|LASTEXITCODE/i;
@@ -22,18 +23,20 @@ const SEQUENCES = /^(?:program|subshell|compound_statement|do_group)$/;
 
 /** The simple commands of a step, each with the folder that it runs in and whether its failure is hidden. */
 export function commandsOf(step: Step, bash: Parse): Command[] {
-  const script = substitute(step.script, step.variables).replace(/\$\{\{.*?\}\}|<<\s*[\w.]+\s*>>/g, (expression) =>
-    "$".concat(expression.replace(/\W+/g, "_")),
-  );
-  return bash(script, (root) => {
-    const walker = new Walker(step, READS_STATUS.test(script));
+  const script = substitute(step.script, step.variables);
+  // The shell's grammar does not know a CI service's own expressions. A stand-in of the same length keeps offsets.
+  const masked = script.replace(TEMPLATE, (expression) => "$".padEnd(expression.length, "_"));
+  return bash(masked, (root) => {
+    const walker = new Walker(step, script);
     walker.visit(root, []);
     return walker.commands;
   });
 }
 
 export function within(folder: string, path: string): string {
-  const fromRoot = /^\$\W*(?:_?github_workspace_?|GITHUB_WORKSPACE|CI_PROJECT_DIR|TRAVIS_BUILD_DIR)\W?(.*)$/.exec(path);
+  const fromRoot = /^\$[{ ]*(?:github\.workspace|GITHUB_WORKSPACE|CI_PROJECT_DIR|TRAVIS_BUILD_DIR)[} ]*\/?(.*)$/.exec(
+    path,
+  );
   return posix.join(fromRoot ? "" : folder, fromRoot?.[1] ?? path, ".").replace(/^\.$|\/$/, "");
 }
 
@@ -47,14 +50,16 @@ function substitute(text: string, variables: Variables | undefined, depth = 3): 
 
 class Walker {
   readonly commands: Command[] = [];
+  private readonly readsStatus: boolean;
   private folder: string;
   private shell: Shell;
   private lenientSince: string | undefined;
 
   constructor(
     private readonly step: Step,
-    private readonly readsStatus: boolean,
+    private readonly script: string,
   ) {
+    this.readsStatus = READS_STATUS.test(script);
     this.folder = step.folder;
     this.shell = step.shell;
   }
@@ -85,8 +90,12 @@ class Walker {
     const [left, right] = partsOf(node);
     if (!left || !right) return;
     const isFallback = node.children.some((child) => child?.type === "||");
-    const reason = `|| ${right.text}`;
-    if (isFallback && ALWAYS_SUCCEEDS.test(right.text) && !KEEPS_FAILURE.test(right.text)) {
+    const reason = `|| ${this.textOf(right)}`;
+    // `|| echo $? > status` saves the failure for later.
+    const isKept =
+      KEEPS_FAILURE.test(right.text) ||
+      (right.text.startsWith("echo") && /^\s*>>?\s*[\w"$]/.test(this.script.slice(right.endIndex)));
+    if (isFallback && ALWAYS_SUCCEEDS.test(right.text) && !isKept) {
       this.visit(left, [...limits, this.limit("tolerated", reason, right)]);
     } else if (isFallback && left.text.endsWith(right.text)) {
       this.visit(left, [...limits, this.limit("retried", reason, right)]);
@@ -107,7 +116,8 @@ class Walker {
 
   private command(node: Node, limits: Limit[]): void {
     const nodes = [node.childForFieldName("name"), ...node.childrenForFieldName("argument")].filter((n) => n !== null);
-    const place = this.placeOf(node.text, node);
+    const written = this.textOf(node);
+    const place = this.placeOf(written, node);
     const words = nodes.map((word) => this.wordOf(word, place, node));
     const [name, target] = words.map(({ text }) => text);
     if (name === "cd" || name === "pushd") this.folder = within(this.folder, target ?? "");
@@ -116,7 +126,7 @@ class Walker {
     else
       this.commands.push({
         words,
-        text: node.text.replace(/\s*\\?\n\s*|\s+/g, " "),
+        text: written.replace(/\s*\\?\n\s*|\s+/g, " "),
         place,
         folder: this.folder,
         limits,
@@ -134,7 +144,7 @@ class Walker {
 
   /** A word that a variable brought in stands where the variable is set. */
   private wordOf(node: Node, command: Place, parent: Node): Word {
-    const text = node.text.replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
+    const text = this.textOf(node).replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
     const here = narrow(command, text, Math.max(0, node.startIndex - parent.startIndex - 1));
     if (here !== command || textAt(command) === text) return { text, place: here };
     const value = text.replace(/^[^=]*=/, "");
@@ -142,6 +152,10 @@ class Walker {
       (data) => data.text.includes(text) || data.text === value,
     );
     return { text, place: narrow(variable?.place ?? this.step.place, variable?.text === value ? value : text) };
+  }
+
+  private textOf(node: Node): string {
+    return this.script.slice(node.startIndex, node.endIndex);
   }
 
   private placeOf(text: string, node: Node): Place {

@@ -20,12 +20,12 @@ const NAMED: [Purpose, RegExp][] = [
 ];
 
 const CHORES = new Set(
-  `install setup prepare build compile generate gen clean cleanup upload download publish deploy release report reporter
+  `install setup prepare build compile generate gen codegen clean cleanup upload download publish deploy release report reporter
   reports result results summary comment badge merge combine fix update watch serve server start stop seed cache deps doc
   docs pypi env data matrix login checkout notify html codecov coveralls bench benchmark benchmarks set`.split(/\s+/),
 );
 
-const UTILITIES = new Set(
+export const UTILITIES = new Set(
   `echo printf true false : exit test ls cat cp mv rm rimraf del shx mkdir mkdirp touch chmod find grep sed awk tee sleep
   export which git curl wget tar pip pip3 uv poetry apt apt-get brew gem bundle go cargo rustup dotnet mvn mvnw gradle
   gradlew docker docker-compose node python python3`.split(/\s+/),
@@ -47,8 +47,9 @@ function purposesByName(name: string): Purpose[] | undefined {
 /** A step's title speaks for a command only if the step has no other. */
 function guessByName(tool: string, name: string, step: Step, isAlone: boolean): Guess | undefined {
   const byName = step.implied ? undefined : purposesByName(name);
-  const purposes = byName?.length === 0 && isAlone ? purposesByName(step.title ?? "") : byName;
-  return purposes && { tool, purposes, nature: "unread" };
+  if (!byName) return undefined;
+  const purposes = byName.length === 0 && isAlone ? purposesByName(step.title ?? "") : byName;
+  return { tool, purposes: purposes ?? [], nature: purposes ? "unread" : "incidental" };
 }
 
 /** For a script or target whose definition is not at hand. */

@@ -1,6 +1,7 @@
 import type { Word } from "../settings/arguments";
 import { callsOf } from "./calls";
 import { recognize } from "./programs";
+import { UTILITIES } from "./unread";
 
 /** Commands that run the rest of their line. */
 const WRAPPER = new RegExp(
@@ -39,7 +40,7 @@ export interface Unwrapped {
 /** The command behind a wrapper. Wrappers have flags of their own, so it starts at the first word that we know. */
 export function unwrap(words: readonly Word[]): Unwrapped | undefined {
   const wrapper = WRAPPER.exec(textsOf(words).join(" "))?.[0];
-  if (wrapper === undefined) return undefined;
+  if (wrapper === undefined) return behindUnknownWrapper(words);
   const rest = words.slice(wrapper.split(" ").length);
   const isCandidate = ({ text }: Word, index: number) =>
     !/^-|^\w+=|^\d/.test(text) && !NAMES_A_PACKAGE.test(rest[index - 1]?.text ?? "");
@@ -47,6 +48,18 @@ export function unwrap(words: readonly Word[]): Unwrapped | undefined {
   const isOperand = rest.slice(0, known).some(({ text }) => TAKES_PROGRAM_NAMES.test(text));
   const start = known >= 0 && !isOperand ? known : rest.findIndex(isCandidate);
   return start < 0 ? undefined : { wrapper, own: rest.slice(0, start), command: rest.slice(start) };
+}
+
+/** `some-helper --flag pytest` runs pytest, for all we know. */
+function behindUnknownWrapper(words: readonly Word[]): Unwrapped | undefined {
+  const [wrapper = ""] = textsOf(words);
+  const start = words.findIndex(({ text }, index) => index > 0 && !text.startsWith("-"));
+  const command = words.slice(start);
+  if (start < 0 || wrapper === "uses" || UTILITIES.has(wrapper) || callsOf(wrapper, [])) return undefined;
+  const texts = textsOf(command);
+  return (recognize(texts) ?? WRAPPER.test(texts.join(" ")))
+    ? { wrapper, own: words.slice(1, start), command }
+    : undefined;
 }
 
 /** Whether a command is one that checks, wraps or calls by name. */
