@@ -13,6 +13,8 @@ export interface GitOptions {
 export interface RunOptions {
   input?: string | Buffer;
   env?: Record<string, string>;
+  /** Configuration keys that the command writes, which simple-git would warn about. */
+  allowConfig?: string[];
   /** The command talks to a remote: give up when it falls silent. */
   network?: boolean;
 }
@@ -63,7 +65,10 @@ export class Git {
   }
 
   /** Resolves with any exit code; throws only if git could not run or was stopped. */
-  async run(args: readonly string[], { input = "", env: extraEnv, network }: RunOptions = {}): Promise<GitResult> {
+  async run(
+    args: readonly string[],
+    { input = "", env: extraEnv, network, allowConfig = [] }: RunOptions = {},
+  ): Promise<GitResult> {
     const { binary = "git", signal } = this.options;
     if (signal?.aborted) throw cancelled();
     if (!existsSync(this.directory)) {
@@ -76,7 +81,7 @@ export class Git {
       binary,
       abort: signal,
       allowEnvironment: Object.keys(env),
-      allowConfig: Object.keys(env).flatMap((name) => (name.startsWith("GIT_CONFIG_KEY_") ? (env[name] ?? []) : [])),
+      allowConfig: [...allowConfig, ...configKeysIn(env)],
       unsafe: { allowUnsafeCustomBinary: true, allowAbbreviatedOptions: true },
       // Only "close" guarantees all output, but a lingering ssh can hold the pipes open after a fetch.
       completion: { onClose: true, onExit: network ? 500 : false },
@@ -117,6 +122,10 @@ export class Git {
       ...extra,
     };
   }
+}
+
+function configKeysIn(env: NodeJS.ProcessEnv): string[] {
+  return Object.entries(env).flatMap(([name, key]) => (name.startsWith("GIT_CONFIG_KEY_") ? (key ?? []) : []));
 }
 
 function explainRefusal([command = ""]: readonly string[], error: unknown): unknown {

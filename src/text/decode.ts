@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 
-/** Drops a BOM and makes every CRLF an LF, so that how a file was saved never changes a result. */
+/** Drops a BOM and makes every line end an LF, so that how a file was saved never changes a result. */
 export function normalizeText(text: string): string {
   const withoutBom = text.startsWith("\ufeff") ? text.slice(1) : text;
-  return withoutBom.includes("\r") ? withoutBom.replaceAll("\r\n", "\n") : withoutBom;
+  return withoutBom.includes("\r") ? withoutBom.replace(/\r\n?/g, "\n") : withoutBom;
 }
 
 /**

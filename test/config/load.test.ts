@@ -16,6 +16,7 @@ describe("the configuration file", () => {
     const config = await load(text);
     assert.deepEqual([config.review.thresholds.changedLines, config.review.thresholds.reviewableFiles], [9, 12]);
     assert.deepEqual(await load(`\ufeff${text.replaceAll("\n", "\r\n")}`), config);
+    assert.deepEqual(await load(`# Old Mac line ends\n${text}`.replaceAll("\n", "\r")), config);
   });
 
   const mistakes = {
