@@ -24,5 +24,5 @@ export function acceptanceCriteria(description: string): string[] {
     else if (line !== "") criteria.push(line.replace(ITEM, ""));
     continues = line !== "";
   }
-  return criteria.map((text) => text.replace(/\*\*([^*]+)\*\*/g, "$1").replace(/\\([^\w\s])/g, "$1"));
+  return criteria.map((text) => text.replace(/\*\*([^*]+)\*\*/g, "$1").replace(/\\([\W_])/g, "$1"));
 }

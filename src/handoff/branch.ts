@@ -8,13 +8,14 @@ import type { HandoffConfig } from "../config/handoff";
 import { DEFAULT_STATES, type Destination } from "../config/handoff-defaults";
 import { loadConfig } from "../config/load";
 import { PremergeError } from "../errors";
-import { type Base, type BaseHints, resolveBase } from "../git/base";
+import { type Base, resolveBase } from "../git/base";
 import type { Git } from "../git/git";
 import { readFilesAt } from "../git/objects";
 import { readRefs } from "../git/refs";
 import { type Repository, requireWorkTree, resolveCommit } from "../git/repository";
 import { readStatus } from "../git/status";
 import { isTracked, readWorkTreeFile } from "../git/untracked-file";
+import type { BranchRequest } from "../review/branch";
 import { count } from "../text/format";
 import { destinationOf } from "./issue-names";
 import type { HandoffRequest, Run } from "./model";
@@ -28,8 +29,8 @@ export interface Branch {
   config: HandoffConfig;
   destination: Destination;
   base: Base;
-  /** What resolves to `base`. */
-  hints: BaseHints;
+  /** Reviews its commits against `base`. */
+  review: BranchRequest;
   /** Absent for the clipboard. */
   tracker?: Tracker;
   /** Untracked files that serve the handoff itself, and are no part of the change. */
@@ -40,6 +41,7 @@ export interface Branch {
 export async function readBranch(repository: Repository, request: HandoffRequest): Promise<Branch> {
   requireWorkTree(repository);
   const { git } = repository;
+  const { pullRequest, warnings } = request;
   const refs = await readRefs(git);
   if (refs.current === undefined) {
     throw new Blocked("detached", "No branch with commits is checked out.", "Switch to the branch to hand off.");
@@ -53,7 +55,7 @@ export async function readBranch(repository: Repository, request: HandoffRequest
     config,
     destination: request.to ?? chooseDestination(config.to, request.issue),
     base: recorded ?? usualBase,
-    hints: recorded ? { chosen: recorded.sha } : request.base,
+    review: { base: recorded ? { chosen: recorded.sha } : request.base, head: "HEAD", pullRequest, warnings },
     ownFiles: [baseFile, request.bodyPath].filter((path) => path !== undefined),
   };
 }

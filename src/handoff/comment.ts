@@ -14,6 +14,7 @@ import type { Issue } from "./tracker";
 /** The author reads and edits these lists, so they stay shorter than the generated ones. */
 const LONGEST_DRAFT_LIST = 25;
 const MOST_EXPLAINED_COMMITS = 8;
+const REPEATED_CHARACTERS = 40;
 const NO_DOCUMENTATION = "No documentation file changed.";
 const NOT_WORK = /^(?:Merge (?:branch|remote-tracking|pull request|tag|commit) |(?:fixup|squash|amend)! )/;
 const TRAILER = /^(?:[\w-]+-(?:by|id|ignore|to)|fixes|closes|resolves|refs?):? .*$/gim;
@@ -66,10 +67,11 @@ function shippedItem({ subject, body }: Commit, explained: boolean): string {
     .replace(TRAILER, "")
     .trim()
     .split(/\n\s*\n/);
-  const points = first.split(/^[-*] +/m).map((point) => inert(point, 600));
-  const why = explained ? points.filter((point) => point !== "" && point !== inert(subject)) : [];
-  if (why.length === 0) return inert(subject, 200);
-  return `${inert(subject, 200)}\n${bullets(why, LONGEST_DRAFT_LIST)}`;
+  // A squashed commit's body starts with its subject again.
+  const why = (explained ? first.split(/^[-*] +/m) : [])
+    .filter((point) => !subject.startsWith(point.trim().slice(0, REPEATED_CHARACTERS)))
+    .map((point) => inert(point, 600));
+  return [inert(subject, 200), bullets(why, LONGEST_DRAFT_LIST)].filter(Boolean).join("\n");
 }
 
 function documentation({ files }: ReviewReport, most: number): string {
@@ -86,10 +88,7 @@ function testPlan({ testChanges }: ReviewReport, issue: Issue | undefined, most:
   const criteria = acceptanceCriteria(issue?.description ?? "").map((text) => `[ ] ${inert(text)}`);
   const tested = testChanges.filter(({ added }) => added.length > 0);
   const each = Math.max(3, Math.floor(most / Math.max(1, tested.length)));
-  const tests = tested.map(({ path, added }) => {
-    const names = added.map((titles) => inert(titles.join(" › "), 200));
-    return `${code(path)}\n${bullets(names, each)}`;
-  });
+  const tests = tested.map(({ path, added }) => `${code(path)}\n${bullets(added.map(testName), each)}`);
   return blocks(
     PLAN_HEADING,
     "**Golden path**",
@@ -102,4 +101,10 @@ function testPlan({ testChanges }: ReviewReport, issue: Issue | undefined, most:
       tests.length > 0 ? "cases that these tests miss; or delete this line" : "inputs or states that may break it",
     ),
   );
+}
+
+/** Under its file, a test's own name and its nearest suite's say enough. */
+function testName(titles: readonly string[]): string {
+  const shown = titles.slice(-2).map((title) => (/^\w+_\w+$/.test(title) ? code(title) : inert(title, 200)));
+  return shown.join(": ");
 }

@@ -24,7 +24,7 @@ export interface GateResult {
 /** The built-in review of the branch's commits. */
 export async function review(run: Run, branch: Branch): Promise<ReviewReport> {
   run.progress?.("Reviewing the change");
-  const report = await reviewBranch(run.repository, run.analyzer, { base: branch.hints, head: "HEAD" });
+  const report = await reviewBranch(run.repository, run.analyzer, branch.review);
   if (report.commits.length === 0) throw nothingToHandOff(branch);
   run.result.revision = report.head;
   run.result.notes.push(...report.warnings);

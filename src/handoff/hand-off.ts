@@ -1,4 +1,3 @@
-import { requireHead } from "../git/repository";
 import { shortSha } from "../text/format";
 import { type Authored, readAuthored } from "./authored";
 import {
@@ -14,14 +13,11 @@ import { commentOf, draftOf } from "./comment";
 import type { Evidence } from "./evidence";
 import { passGate, review } from "./gate";
 import { halt } from "./halt";
-import { findPosted } from "./markers";
-import type { Ending, HandoffRequest, HandoffResult, Run, World } from "./model";
-import { nounOf } from "./open-tracker";
-import { Blocked, finishing, requireConsent, toOutcome } from "./run";
+import type { HandoffRequest, HandoffResult, Run, World } from "./model";
+import { publish } from "./publish";
+import { Blocked, toOutcome } from "./run";
 import { runSteps } from "./steps";
 import { newTodos } from "./todos";
-import type { Tracker } from "./tracker";
-import { transition } from "./transition";
 
 /** The whole sequence, for the editor and the command line alike. It is safe to repeat after a failure anywhere. */
 export function handOff(world: World, request: HandoffRequest): Promise<HandoffResult> {
@@ -41,72 +37,17 @@ export function handOff(world: World, request: HandoffRequest): Promise<HandoffR
 
     const unpushed = unpushedRemarks(branch, report.head);
     const evidence = { report, check, advisory, remarks: [...stepRemarks, ...remarks, ...unpushed] };
-    const cautions = [...movedSince(authored, report.head), ...unpushed];
-    run.result.notes.push(...cautions);
-    const compose = async () => commentOf((authored ?? (await completeDraft(run, branch, evidence))).text, evidence);
-    if (branch.tracker) return publish(run, branch, branch.tracker, { revision: report.head, cautions, compose });
+    run.result.notes.push(...unpushed);
+    const compose = async () => {
+      const { text, draftedAt = report.head } = authored ?? (await completeDraft(run, branch, evidence));
+      if (draftedAt !== report.head) run.result.notes.push(headMovedNote(draftedAt, report.head));
+      return commentOf(text, evidence);
+    };
+    const { tracker, destination } = branch;
+    if (tracker) return publish(run, { tracker, destination, revision: report.head, compose });
     run.result.comment = { body: await compose() };
     return { outcome: "handed-off", message: `The comment for ${shortSha(report.head)} is ready to paste.` };
   });
-}
-
-interface Posting {
-  revision: string;
-  /** What to say before posting. */
-  cautions: string[];
-  compose: () => Promise<string>;
-}
-
-async function publish(run: Run, branch: Branch, tracker: Tracker, posting: Posting): Promise<Ending> {
-  const { revision } = posting;
-  const { id, state } = tracker.issue;
-  const inReview = tracker.nameOf("in-review");
-  const moves = state.stage === "in-progress";
-  const earlier = await findPosted(tracker, "handoff", revision);
-  const confirm = (title: string, yes: string) => confirmWrite(run, branch, tracker, { ...posting, title, yes });
-  if (earlier) {
-    run.result.comment = { url: earlier.url, body: earlier.body };
-    if (moves) await confirm(`The comment for ${shortSha(revision)} is posted. Move ${id} to ${inReview}?`, "Move");
-  } else {
-    const body = await posting.compose();
-    await confirm(`Post the handoff comment for ${shortSha(revision)} on ${id}?`, "Post");
-    run.progress?.("Posting the comment");
-    const { url } = await finishing("The comment may not be posted.", "Running it again doubles nothing.", () =>
-      tracker.postComment(body, `handoff ${revision}`),
-    );
-    run.result.comment = { url, body };
-  }
-  const after = moves
-    ? await finishing(
-        `The comment was posted, but ${id} may not be ${inReview} yet.`,
-        "To finish, run it again, which posts nothing twice, or move it by hand.",
-        () => transition(run, tracker, "in-progress", "in-review"),
-      )
-    : { moved: false, state: state.name };
-  return {
-    outcome: earlier && !after.moved ? "already-handed-off" : "handed-off",
-    message: `${id} has the comment for ${shortSha(revision)}, and is ${after.state}.`,
-  };
-}
-
-/** Says where the write goes and what state it changes. */
-async function confirmWrite(
-  run: Run,
-  { destination }: Branch,
-  tracker: Tracker,
-  { title, yes, cautions, revision }: Posting & { title: string; yes: string },
-): Promise<void> {
-  const { issue } = tracker;
-  const change =
-    issue.state.stage === "in-progress"
-      ? `State: ${issue.state.name} → ${tracker.nameOf("in-review")}`
-      : `State: stays ${issue.state.name}`;
-  const where = `To the ${nounOf(destination)} ${issue.id}: ${issue.title}`;
-  for (const caution of run.operator === "autonomous" ? cautions : []) run.progress?.(caution);
-  await requireConsent(run, { title, details: [where, issue.url, change, ...cautions], yes });
-  if ((await requireHead(run.repository.git)) !== revision) {
-    throw new Blocked("head-moved", `HEAD moved from ${shortSha(revision)} during the handoff.`, "Run it again.");
-  }
 }
 
 async function completeDraft(run: Run, branch: Branch, evidence: Evidence): Promise<Authored> {
@@ -118,10 +59,8 @@ async function completeDraft(run: Run, branch: Branch, evidence: Evidence): Prom
   throw new Blocked("incomplete-draft", "The comment needs what only its author knows.", remedy);
 }
 
-function movedSince(authored: Authored | undefined, head: string): string[] {
-  const { draftedAt = head } = authored ?? {};
-  if (draftedAt === head) return [];
-  return [`HEAD moved from ${shortSha(draftedAt)} to ${shortSha(head)} since the draft; only the evidence is renewed.`];
+function headMovedNote(from: string, to: string): string {
+  return `HEAD moved from ${shortSha(from)} to ${shortSha(to)} since the draft. Only the evidence is renewed.`;
 }
 
 function unpushedRemarks({ tracker }: Branch, head: string): string[] {

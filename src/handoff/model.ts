@@ -1,16 +1,15 @@
 import type { Destination } from "../config/handoff-defaults";
-import type { BaseHints } from "../git/base";
 import type { Repository } from "../git/repository";
 import type { GitHubSettings } from "../github/hosts";
 import type { LinearSettings } from "../linear/client";
 import type { Analyzer } from "../review/analysis";
+import type { BranchRequest } from "../review/branch";
 import type { IssueLink } from "./tracker";
 
-export interface HandoffRequest {
+export interface HandoffRequest extends Pick<BranchRequest, "base" | "pullRequest" | "warnings"> {
   /** By default the configured one, or the one that `issue` implies, or else the clipboard. */
   to?: Destination;
   issue?: string;
-  base: BaseHints;
   /** The completed draft. */
   body?: string;
   /** The draft's own path in the work tree, which makes the tree no dirtier. */

@@ -1,7 +1,7 @@
 import type { Commit } from "../change/model";
 import { changedPaths } from "../git/changed-paths";
 import { commitsBetween } from "../git/history";
-import { currentBranch, mergeBase, requireHead } from "../git/repository";
+import { currentBranch, mergeBase } from "../git/repository";
 import { readStatus } from "../git/status";
 import { commitPaths } from "../git/work-tree";
 import { decisiveLines, whyCouldNotRun } from "../process/diagnose";
@@ -10,6 +10,8 @@ import type { Branch } from "./branch";
 import { type Command, howItEnded, runConfigured } from "./commands";
 import type { Run } from "./model";
 import { Blocked, requireConsent } from "./run";
+
+type Step = Command & { name: string };
 
 const DEFAULT_SUBJECT = "Update documents for the handoff";
 
@@ -21,36 +23,43 @@ const TRAILER = "Premerge-Handoff: steps";
  * changed. Returns what a reviewer should know about them.
  */
 export async function runSteps(run: Run, branch: Branch): Promise<string[]> {
-  const { steps = [], gate } = branch.config;
-  if (steps.length === 0) run.progress?.("No steps are configured");
-  if (steps.length === 0 && !gate) return [];
-  const { repository } = run;
-  const head = await requireHead(repository.git);
-  const base = await mergeBase(repository, branch.base, head);
-  const commits = await commitsBetween(repository.git, base, head);
-  if (commits.length === 0) throw nothingToHandOff(branch);
-  const earlier = commits.slice(-1).find(isStepsCommit);
-  const due = earlier ? [] : steps;
-
-  const commands = [...due, ...(gate ? [{ name: "Review gate", ...gate }] : [])].filter((step) => step.run);
-  if (commands.length > 0) {
-    await requireConsent(run, {
-      title: `Run ${count(commands.length, "command")} before the handoff?`,
-      details: [
-        ...commands.map((step) => `${step.name}: ${step.run ?? ""}`),
-        ...(due.length > 0 ? [`What the steps change is committed to ${branch.name}.`] : []),
-      ],
-      yes: "Run",
-    });
+  const { steps = [] } = branch.config;
+  if (steps.length === 0) {
+    run.progress?.("Skipping the steps: none is configured");
+    await confirmCommands(run, branch, []);
+    return [];
   }
+  const base = await mergeBase(run.repository, branch.base, "HEAD");
+  const last = (await commitsBetween(run.repository.git, base, "HEAD")).at(-1);
+  if (!last) throw nothingToHandOff(branch);
+  if (isStepsCommit(last)) {
+    await confirmCommands(run, branch, []);
+    return [await describeCommit(run, last.sha)];
+  }
+  const runnable = steps.filter(hasCommand);
+  await confirmCommands(run, branch, runnable);
   const remarks: string[] = [];
-  for (const [index, { name, run: command, timeout }] of due.entries()) {
-    const step = command === undefined ? undefined : { name, run: command, timeout };
-    const skipped = step ? await runStep(run, branch, step, base, index) : "it has no command";
-    if (skipped) remarks.push(`The step "${name}" was skipped: ${skipped}.`);
+  for (const [index, step] of steps.entries()) {
+    const skipped = hasCommand(step) ? await runStep(run, branch, step, base, index) : "it has no command";
+    if (skipped) remarks.push(`The step "${step.name}" was skipped: ${skipped}.`);
   }
-  const commit = earlier?.sha ?? (due.length > 0 ? await commitChanges(run, branch) : undefined);
+  const commit = await commitChanges(run, branch);
   return commit === undefined ? remarks : [...remarks, await describeCommit(run, commit)];
+}
+
+function hasCommand(step: { name: string; run?: string }): step is Step {
+  return step.run !== undefined;
+}
+
+async function confirmCommands(run: Run, { name, config: { gate } }: Branch, steps: Step[]): Promise<void> {
+  const commands = gate ? [...steps, { name: "Review gate", ...gate }] : steps;
+  if (commands.length === 0) return;
+  const effect = steps.length > 0 ? [`What the steps change is committed to ${name}.`] : [];
+  await requireConsent(run, {
+    title: `Run ${count(commands.length, "command")} before the handoff?`,
+    details: [...commands.map((command) => `${command.name}: ${command.run}`), ...effect],
+    yes: "Run",
+  });
 }
 
 export function nothingToHandOff({ name, base }: Branch): Blocked {
@@ -62,7 +71,7 @@ export function isStepsCommit({ body }: Commit): boolean {
 }
 
 /** Returns why the step was skipped, if it was. */
-async function runStep(run: Run, branch: Branch, step: Command & { name: string }, base: string, index: number) {
+async function runStep(run: Run, branch: Branch, step: Step, base: string, index: number) {
   run.progress?.(`Running ${step.name}`);
   const result = await runConfigured(run, branch, step, { base, logName: `step-${index + 1}` });
   if (result.ended === "exited" && result.exitCode === 0) return undefined;

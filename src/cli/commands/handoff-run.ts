@@ -6,6 +6,7 @@ import { draftHandoff } from "../../handoff/draft";
 import { handOff } from "../../handoff/hand-off";
 import type { HandoffResult, World } from "../../handoff/model";
 import { OUTCOME_NAMES } from "../../handoff/outcomes";
+import { withPullRequest } from "../../handoff/pull-request";
 import { stoppedBy } from "../../handoff/run";
 import { createGrammars } from "../../syntax/parser";
 import { plainLine } from "../../text/escape";
@@ -48,7 +49,8 @@ async function attempt(context: CliContext, flags: HandoffFlags, progress: (line
     signal,
     progress: flags.dryRun ? undefined : progress,
   };
-  return (flags.dryRun ? draftHandoff : handOff)(world, { to, issue, base: { chosen: flags.base }, body, bodyPath });
+  const request = await withPullRequest(world, { to, issue, base: { chosen: flags.base }, body, bodyPath });
+  return (flags.dryRun ? draftHandoff : handOff)(world, request);
 }
 
 async function pathIn({ git }: Repository, file: string): Promise<string> {

@@ -37,7 +37,7 @@ export async function deliver(services: Services, action: "copy" | "post", click
     if (to === undefined) return;
     const issue = record.issue !== undefined && destinationOf(record.issue) === to ? record.issue : undefined;
     const request = { to, issue, body, base: repository.baseHints };
-    const result = await runInEditor(services, repository, "Handing off", (world) => handOff(world, request));
+    const result = await runInEditor(services, repository, "Handing off", handOff, request);
     await repository.source.status();
     await showOutcome(repository, result);
   } finally {

@@ -21,9 +21,7 @@ export async function generateDraft(services: Services, repository: WorkspaceRep
     return;
   }
   const request = { to: preferredDestination(repository), base: repository.baseHints };
-  const result = await runInEditor(services, repository, "Drafting the handoff", (world) =>
-    draftHandoff(world, request),
-  );
+  const result = await runInEditor(services, repository, "Drafting the handoff", draftHandoff, request);
   if (!result.comment) {
     showStop(repository, result);
     return;

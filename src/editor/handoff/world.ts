@@ -1,8 +1,10 @@
 import * as vscode from "vscode";
 import { type Destination, DESTINATIONS } from "../../config/handoff-defaults";
 import { cancelled } from "../../errors";
-import type { HandoffResult, Person, World } from "../../handoff/model";
+import type { HandoffRequest, HandoffResult, Person, World } from "../../handoff/model";
+import { withPullRequest } from "../../handoff/pull-request";
 import { withProgress } from "../commands";
+import { githubSettings } from "../github/settings";
 import { notificationText, notify, remedyFor } from "../messages";
 import type { Services } from "../services";
 import type { WorkspaceRepository } from "../workspace-repository";
@@ -36,19 +38,21 @@ export async function runInEditor(
   { analyzer, context, log }: Services,
   repository: WorkspaceRepository,
   title: string,
-  useCase: (world: World) => Promise<HandoffResult>,
+  useCase: (world: World, request: HandoffRequest) => Promise<HandoffResult>,
+  request: HandoffRequest,
 ): Promise<HandoffResult> {
-  const result = await withProgress(title, async (signal, progress) =>
-    useCase({
+  const result = await withProgress(title, async (signal, progress) => {
+    const world: World = {
       repository: await repository.open(signal),
       analyzer,
-      github: {},
+      github: githubSettings(repository.root),
       linear: linearSettings(context.secrets),
       operator: PERSON,
       signal,
       progress,
-    }),
-  );
+    };
+    return useCase(world, await withPullRequest(world, request));
+  });
   for (const line of [...result.notes, result.message, ...(result.reason?.details ?? [])]) log.info(`Handoff: ${line}`);
   return result;
 }
