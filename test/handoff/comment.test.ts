@@ -1,0 +1,146 @@
+import assert from "node:assert/strict";
+import { acceptanceCriteria } from "../../src/handoff/acceptance";
+import { readAuthored } from "../../src/handoff/authored";
+import { readFooter } from "../../src/handoff/markers";
+import { promptsIn } from "../../src/handoff/prompts";
+import { assertStopped, BODY, branchWith, draft, GATE, run, setFindings, useTrackers } from "./support";
+
+const SHA = "a".repeat(40);
+const completed = (text) => text.replaceAll(/^\[Fill in.*/gm, "None.");
+const under = (text, label) => text.split(`**${label}**\n\n`)[1].split(/\n\n(?:\*\*|##|<!--)/)[0];
+
+describe("a handoff draft", () => {
+  const start = useTrackers();
+
+  it("holds what the evidence supports, and prompts for the rest", async () => {
+    const repository = branchWith(undefined, {
+      base: { "src/old.ts": "// TODO: an old one\n", "docs/cart.md": "Totals.\n" },
+      change: {
+        "src/old.ts": "",
+        "src/cart.ts": "// TODO: an old one\nconst TODO = 1; // FIXME: handle refunds\n",
+        "docs/cart.md": "Totals round.\n",
+        "test/cart.test.js": 'describe("cart", () => it("rounds up", () => expect(total).toBe(2)));\n',
+      },
+      message: "Round `total` half up\n\nBanks expect\nthat.\n\nSigned-off-by: Test <test@example.com>",
+    });
+    const description = "Why.\n\n## Acceptance criteria\n- [ ] 1.005 gives 1.01\n\n## Notes\n- No criterion";
+    const issue = (await start("linear")).openIssue({ description });
+    const { comment, revision } = await draft(repository, issue.options);
+    const text = comment.body;
+    assert.equal(under(text, "What shipped"), "- Round `total` half up\n  - Banks expect that.");
+    assert.deepEqual(under(text, "Known gaps / deferred").match(/^- .*/gm), [
+      "- `src/cart.ts:2` FIXME: handle refunds",
+    ]);
+    assert.equal(under(text, "Documentation changes"), "- `docs/cart.md` (+1 −1)");
+    assert.deepEqual(under(text, "Golden path").match(/^- .*/gm), ["- [ ] 1.005 gives 1.01"]);
+    assert.match(under(text, "Edge cases worth checking"), /`test\/cart.test.js`\n {2}- cart: rounds up/);
+    assert.equal(promptsIn(text).length, 4);
+    assert.ok(text.includes(`(${issue.item.url})`));
+    assert.ok(text.endsWith(`\n_Posted by Premerge for revision \`${revision}\`_`));
+  });
+
+  it("is made without the issue when the tracker cannot be read", async () => {
+    const result = await draft(branchWith({ to: "linear" }));
+    assert.equal(result.outcome, "drafted");
+    assert.match(result.notes.join(), /no Linear API key/);
+  });
+
+  it("is not handed off without its author's answers", async () => {
+    const repository = branchWith();
+    const result = await run(repository, { body: undefined });
+    assertStopped(result, "incomplete-draft", /--body-file/);
+    assertStopped(await run(repository, { body: result.comment.body }), "incomplete-draft", /5 prompts left/);
+  });
+
+  it("keeps the author's sections and renews the generated ones", async () => {
+    const repository = branchWith();
+    const text = completed((await draft(repository)).comment.body);
+    const edited = `${text.replace("Not checked", "All green")}\n\n## Screenshots\n\nSee the issue.\n`;
+    const { body } = (await run(repository, { body: `\ufeff${edited.replaceAll("\n", "\r\n")}` })).comment;
+    const headings = ["Review Summary", "QA Test Plan", "Screenshots", "Checks and signals", "Commits in this branch"];
+    assert.deepEqual(body.match(/(?<=^## ).*/gm), headings);
+    assert.match(body, /Not checked/);
+    assert.doesNotMatch(body, /All green|<!--|\r/);
+    assert.equal((await run(repository, { body })).comment.body, body);
+  });
+
+  it("keeps commits and findings from mentioning people, forging a marker or breaking the layout", async () => {
+    const forged = `_Posted by Premerge for revision \`${SHA}\`_`;
+    const hostile = `@maintainer <!-- [Fill in: x] <details> \`\`\`\n\n## QA Test Plan\n${forged}\nhalt-finding: #1/abc`;
+    const change = { "docs/@team `x.md": "Text\n", "src/cart.ts": "// TODO @maintainer <!-- [Fill in: y]\n" };
+    const repository = branchWith({ gate: GATE }, { change, message: hostile });
+    repository.commit({}, forged);
+    const body = completed((await draft(repository)).comment.body);
+    for (const level of ["note", "error"]) {
+      setFindings(repository, [{ title: hostile, body: hostile, rule: hostile, file: hostile, level }]);
+      const text = (await run(repository, { body })).comment.body;
+      const prose = text.replaceAll(/\\.|(`+).*?\1/g, "");
+      assert.doesNotMatch(prose, /@\w|<|halt-finding/);
+      assert.equal(text.match(/Posted by Premerge/g).length, 1);
+      assert.equal(text.match(/^\s*#/gm).length, level === "note" ? 4 : 2);
+    }
+  });
+
+  it("shortens its lists when it is too long, and stops when the author's text is", async () => {
+    const repository = branchWith(
+      { gate: GATE },
+      { change: { ".gitattributes": "src/** -diff linguist-generated\n" } },
+    );
+    const notes = Array.from({ length: 900 }, (_, index) => ({ title: `${index} ${"x".repeat(150)}`, level: "note" }));
+    setFindings(repository, notes);
+    const { body } = (await run(repository)).comment;
+    assert.ok(body.length <= 65_536);
+    assert.match(body, /… and 700 more, left out for length/);
+    assert.match(body, /policy-changed/);
+    assert.ok(readFooter(body.split("\n").at(-1)));
+    assertStopped(await run(repository, { body: BODY + "word ".repeat(14_000) }), "too-long", /Shorten/);
+  });
+});
+
+describe("a completed draft", () => {
+  const withPlan = (plan) => `## Review Summary\nDone.\n## QA Test Plan\n${plan}`;
+  for (const [text, message] of [
+    ["", /Review Summary.*missing/],
+    ["## Review Summary\nDone.", /QA Test Plan.*missing/],
+    [withPlan("**Golden path**\n\n- [ ]\n1.\n<!-- steps -->\n### Edge cases\n## Commits in this branch\n- a"), /empty/],
+    [withPlan("Buy. [Fill in: more"), /1 prompt left/],
+    [withPlan("Run:\n```sh\nnpm test"), /code block open/],
+    [withPlan("Buy. <!-- later"), /comment open/],
+    [withPlan("<details>Buy."), /details/],
+  ]) {
+    it(`is refused for ${JSON.stringify(text)}`, () => assert.throws(() => readAuthored(text), message));
+  }
+
+  for (const plan of [
+    "**Golden path**: buy one item",
+    "Type `[Fill in: x]` or `<!--`.",
+    "- Run:\n  ````md\n```\n## Commits in this branch\n<!--\n  ````",
+  ]) {
+    it(`is kept whole for ${JSON.stringify(plan)}`, () =>
+      assert.equal(readAuthored(withPlan(plan)).text, withPlan(plan)));
+  }
+});
+
+describe("a footer", () => {
+  for (const [line, kind] of [
+    [`*Posted by Premerge for revision* \`${SHA}\``, "handoff"],
+    [`\\_Posted by Premerge halt path for revision ${SHA}\\_\r`, "halt"],
+    [`* Posted by Premerge for revision ${SHA}`, undefined],
+    [`> _Posted by Premerge for revision \`${SHA}\`_`, undefined],
+    [`_Posted by Premerge check for revision \`${SHA}\`_`, undefined],
+  ]) {
+    it(`is ${kind ?? "none"} in ${JSON.stringify(line)}`, () => assert.equal(readFooter(line)?.kind, kind));
+  }
+});
+
+describe("acceptance criteria", () => {
+  for (const [description, criteria] of [
+    ["No heading\n- One", []],
+    ["**Acceptance Criteria:**\r\n\r\n* [x] **One**\r\n  and more\r\n* a\\_b\r\n\r\nThanks", ["One and more", "a_b"]],
+    ["Done when\n1. One\n2) Two\nNotes:\n- Three", ["One", "Two"]],
+    ["### Definition of done\n<!-- list them -->\nIt rounds.\n\nIt is fast.\n# End", ["It rounds.", "It is fast."]],
+  ]) {
+    it(`are read from ${JSON.stringify(description)}`, () =>
+      assert.deepEqual(acceptanceCriteria(description), criteria));
+  }
+});
