@@ -1,0 +1,32 @@
+import { print } from "../../code/print";
+import { type Code, negation } from "../../code/tree";
+import { mark, markIf } from "../../model/marks";
+import type { Mark } from "../../model/model";
+import type { Span } from "../../source";
+
+/** A skip that something out of sight decides. */
+export const skipWhen = (span: Span, when: string, undo?: string): Mark[] => [{ ...mark("skip", span, undo), when }];
+
+/** One skip for each way in which a condition can be false, so that a further way counts as a further skip. */
+export function skipUnless(span: Span, condition: Code, undo?: string): Mark[] {
+  // The rules count each `||` as a further case, which inside a negation it is not.
+  const marks = reasons(negation(condition))
+    .flatMap((reason) => markIf("skip", span, reason))
+    .map((each) => ({ ...each, when: each.when?.replaceAll(" || ", " or ") }));
+  // Deleting the whole condition would also take back the parts that it had before.
+  return marks.length === 1 ? marks.map((each) => ({ ...each, undo })) : marks;
+}
+
+function reasons(code: Code): Code[] {
+  const inner = code.kind === "not" ? code.operand : code;
+  if (inner.kind !== "binary" || inner.operator !== (inner === code ? "||" : "&&")) return [code];
+  return [inner.left, inner.right].flatMap((side) => reasons(inner === code ? side : negation(side)));
+}
+
+const SET_ASIDE = /flak|quarantin|broken|unstable|manual|ignore|disable|skip|failing/i;
+
+/** A tag or category says nothing alone, unless its name is that of tests which are set aside. */
+export function tagMarks(span: Span, tags: Code[], undo?: string): Mark[] {
+  const tag = tags.map(print).find((text) => SET_ASIDE.test(text));
+  return tag ? skipWhen(span, `the runner leaves out ${tag}`, undo) : [];
+}

@@ -1,0 +1,86 @@
+import * as lower from "../../code/lower";
+import type { Lower, Syntax } from "../../code/lower";
+import { at, type Code, type Of, type Shape } from "../../code/tree";
+import type { Span } from "../../source";
+
+export const nameAt = (span: Span, name: string): Code => at(span, { kind: "name", name });
+
+export const textAt = (span: Span, value: string): Code => at(span, { kind: "literal", type: "string", value });
+
+export const callAt = (span: Span, name: string, args: Code[]): Of<"call"> =>
+  at(span, { kind: "call", callee: nameAt(span, name), args });
+
+export const field =
+  (name: string): Lower =>
+  (node) =>
+    node.get(name);
+
+export const lastChild: Lower = (node) => node.children.at(-1)?.code() ?? lower.nothing(node);
+
+export const branch: Lower = (node) => ({
+  kind: "if",
+  condition: node.get("condition"),
+  consequence: node.body("consequence"),
+  alternative: node.body("alternative"),
+});
+
+export const loop =
+  (variables: string, over: string): Lower =>
+  (node) => ({
+    kind: "loop",
+    variables: node.field(variables)?.code(),
+    over: node.field(over)?.code(),
+    body: node.body("body"),
+  });
+
+/** A type by its last name, without its package and its arguments. */
+export const typeName: Lower = (node) => ({ kind: "name", name: /(\w+)\s*(?:<|$)/.exec(node.text)?.[1] ?? node.text });
+
+export const parameterNames = (list: Syntax | undefined): string[] =>
+  (list?.children ?? []).map((each) => each.field("name")?.text ?? /\w*$/.exec(each.text)?.[0] ?? "");
+
+export function joined(span: Span, operator: "&&" | "||", [first, ...others]: Code[]): Code | undefined {
+  return first && others.reduce((left, right) => at(span, lower.operation(operator, left, right)), first);
+}
+
+/** Formatters cut long strings into sums, and join them again. */
+export const binary: Lower = (node) => {
+  const code = lower.binary(node);
+  if (code.kind !== "binary" || code.operator !== "+") return code;
+  const { left, right } = code;
+  const areTexts = left.kind === "literal" && right.kind === "literal" && left.type === "string";
+  return areTexts ? { kind: "literal", type: "string", value: left.value + right.value } : code;
+};
+
+/** One case of a `switch`, `select` or `match`. */
+export interface Arm extends Span {
+  /** Absent for the default. */
+  condition?: Code;
+  body: Code[];
+}
+
+/** Says a choice among arms as `if … else if …`. */
+export function choice(whole: Span, arms: Arm[]): Shape {
+  const bodyOf = (arm?: Arm) => (arm?.body ?? []).filter((code) => code.kind !== "exit" || code.how !== "break");
+  const statements = arms.reduceRight(
+    (alternative, arm): Code[] =>
+      arm.condition
+        ? [
+            at(arm === arms[0] ? whole : arm, {
+              kind: "if",
+              condition: arm.condition,
+              consequence: bodyOf(arm),
+              alternative,
+            }),
+          ]
+        : alternative,
+    bodyOf(arms.find(({ condition }) => !condition)),
+  );
+  return { kind: "block", statements };
+}
+
+/** That a value equals one of a case's labels. With no value, the labels are conditions themselves. */
+export function isAmong(span: Span, value: Code | undefined, labels: Code[], operator = "=="): Code | undefined {
+  const tests = labels.map((label) => (value ? at(label, lower.operation(operator, value, label)) : label));
+  return joined(span, "||", tests);
+}

@@ -1,0 +1,133 @@
+import { argumentsOf, lastName, receiverOf } from "../../code/chain";
+import { print } from "../../code/print";
+import type { Scope } from "../../code/scope";
+import { booleanOf, type Code, listOf, negation, type Of, option, positional, stringOf } from "../../code/tree";
+import { argument, type Claim, equals, throwing } from "../../model/claims";
+import type { Declaration } from "../../model/language";
+import { mark, markIf, narrowed, retries } from "../../model/marks";
+import type { Mark } from "../../model/model";
+import { annotated } from "../common/annotated";
+import { skipUnless, skipWhen, tagMarks } from "../common/marks";
+import { nameAt } from "../common/statements";
+
+const TEST = /(?:Fact|Theory)(?:$|[A-Z])|^(?:\w*Test|\w*TestMethod|TestCase|TestCaseSource|Property)$/;
+const HOOK = /^(?:(?:OneTime)?(?:SetUp|TearDown)|(?:Test|Class|Assembly)(?:Initialize|Cleanup))$/;
+const ROW = /^(?:Inline\w*Data|TestCase|DataRow|Arguments)$/;
+const SOURCE = /^(?:MemberData|ClassData|TestCaseSource|ValueSource|DynamicData|Range)$/;
+/** The frameworks' conditions, and a project's own attribute whose name says that it leaves tests out. */
+const CONDITIONAL =
+  /^(?:Platform|Culture|(?:OS|CI)Condition|ActiveIssue|OuterLoop)$|^(?:Skip(?!pable|Locals)|Ignore|Requires?[A-Z](?!TA|hread)|RunOn|Conditional)|Only|LongRunning|Manual|Flaky|Quarantine|Explicit|Windows|Linux|Unix|Platform/;
+
+export function declaration(code: Of<"call" | "function" | "class">, scope: Scope): Declaration | undefined {
+  if (code.kind === "call") return undefined;
+  const markers = code.markers.flatMap(opened);
+  const found = annotated({ ...code, markers }, { test: TEST, hook: HOOK, marks: () => [] });
+  if (!found || found.kind === "hook") return found;
+  const marks = code.markers.flatMap((marker) => attributeMarks(marker, scope));
+  if (found.kind === "suite") return { ...found, marks };
+  return {
+    ...found,
+    marks: [...marks, ...compiledOut(code.markers)],
+    tables: tablesOf(markers),
+    claims: declaredClaims(code, markers),
+  };
+}
+
+/** The attributes in either branch of an `#if`. */
+const opened = (marker: Code): Code[] =>
+  marker.kind === "if" ? [...marker.consequence, ...marker.alternative].flatMap(opened) : [marker];
+
+// An `#if` around the only attribute that makes a method a test.
+function compiledOut(markers: Code[]): Mark[] {
+  const declares = (codes: Code[]) => codes.flatMap(opened).some((marker) => TEST.test(lastName(marker)));
+  const [only, other] = markers.filter((marker) => declares([marker]));
+  if (only?.kind !== "if" || other || declares(only.consequence) === declares(only.alternative)) return [];
+  const condition = declares(only.consequence) ? only.condition : negation(only.condition);
+  return skipUnless(only.condition, condition).map((each) => ({
+    ...each,
+    statement: { start: only.start, end: only.end },
+  }));
+}
+
+function attributeMarks(marker: Code, scope: Scope): Mark[] {
+  if (marker.kind === "if") {
+    const under = (codes: Code[], condition: Code) =>
+      codes
+        .flatMap((code) => attributeMarks(code, scope))
+        .map((each) => narrowed({ ...each, undo: undefined }, print(condition)));
+    return [...under(marker.consequence, marker.condition), ...under(marker.alternative, negation(marker.condition))];
+  }
+  const [name, args] = [lastName(marker), argumentsOf(marker)];
+  // Only an attribute with brackets of its own can be deleted alone.
+  const undo = TEST.test(name) ? undefined : "";
+  if (name === "Ignore" || name === "Explicit" || name === "Skip") return [mark("skip", marker, undo)];
+  if (/^(?:Trait|Category|TestCategory)$/.test(name)) return tagMarks(marker, args, undo);
+  if (ROW.test(name)) return settingMarks(args, scope).map((each) => ofRow(each, args));
+  const own = name.startsWith("Retry")
+    ? retries(marker, argument(args, 0, "maxRetries", "MaxRetries"), scope, 1).map((each) => ({ ...each, undo }))
+    : CONDITIONAL.test(name)
+      ? skipWhen(marker, `[${name}] says so`, undo)
+      : [];
+  return [...own, ...(TEST.test(name) || SOURCE.test(name) || name === "TestFixture" ? settingMarks(args, scope) : [])];
+}
+
+function ofRow(original: Mark, args: Code[]): Mark {
+  const row = positional(args).map(print).join(", ");
+  return { ...narrowed(original, `the row is ${row}`), row };
+}
+
+function settingMarks(args: Code[], scope: Scope): Mark[] {
+  const settings = args.filter(({ kind }) => kind === "pair");
+  const skip = option(settings, "Skip", "Ignore", "IgnoreReason", "IgnoreMessage", "Explicit");
+  const value = skip && scope.resolve(skip.value);
+  if (!skip || !value || print(value) === "null" || booleanOf(value) === false) return [];
+  const condition = option(settings, "SkipWhen", "SkipUnless");
+  if (condition)
+    return skipWhen(
+      skip,
+      `${condition.key === "SkipUnless" ? "!" : ""}${stringOf(condition.value) ?? print(condition.value)}`,
+    );
+  // A reason that stands elsewhere may be null in some builds.
+  return value.kind === "literal" ? [mark("skip", skip)] : skipWhen(skip, `${print(skip.value)} is set`);
+}
+
+function tablesOf(markers: Code[]): Code[] {
+  const rows = markers.filter((marker) => ROW.test(lastName(marker)));
+  const [first, last] = [rows[0], rows.at(-1)];
+  const cases = rows.map((row) => listOf(row, positional(argumentsOf(row))));
+  const others = markers.flatMap((marker) => {
+    const [name, args] = [lastName(marker), argumentsOf(marker)];
+    if (/^(?:Combinatorial)?Values$/.test(name)) return [args.length > 0 ? listOf(marker, args) : marker];
+    return SOURCE.test(name) ? [nameAt(marker, args.map(stringOf).find(Boolean) ?? print(marker))] : [];
+  });
+  return [...(first && last ? [listOf({ start: first.start, end: last.end }, cases)] : []), ...others];
+}
+
+function declaredClaims(method: Code, markers: Code[]): Claim[] {
+  const error = markers.find((marker) => lastName(marker) === "ExpectedException");
+  const result = markers.map((marker) => option(argumentsOf(marker), "ExpectedResult")).find(Boolean);
+  return [
+    ...(error ? throwing(method, argumentsOf(error)[0]) : []),
+    ...(result ? equals(method, [nameAt(result, result.key)]) : []),
+  ];
+}
+
+/** Calls and errors that end a test as skipped, inconclusive or passed. */
+export function marks(code: Code): Mark[] {
+  if (code.kind === "exit") {
+    const error =
+      code.how === "throw" && code.value
+        ? `${lastName(receiverOf(code.value) ?? code.value)} ${lastName(code.value)}`
+        : "";
+    return /\b(?:Skip(?:Test)?|Ignore|(?:Assert)?Inconclusive)Exception\b/.test(error) ? [mark("skip", code, "")] : [];
+  }
+  const owner = receiverOf(code);
+  if (!owner) return [];
+  const [first] = argumentsOf(code);
+  const path = `${lastName(owner)}.${lastName(code)}`;
+  if (/^(?:Assert\.(?:Skip|Ignore|Inconclusive|Pass)|Skip\.(?:Test|Always|Inconclusive))$/.test(path))
+    return [mark("skip", code, "")];
+  if (first && /^(?:Assert\.SkipWhen|Skip\.(?:If|When))$/.test(path)) return markIf("skip", code, first, "");
+  if (first && /^(?:Assert\.SkipUnless|Skip\.(?:IfNot|Unless))$/.test(path)) return skipUnless(code, first, "");
+  return /^(?:Skip|Assume)\./.test(path) ? skipWhen(code, `${print(code)} says so`) : [];
+}

@@ -1,0 +1,264 @@
+import { lastName } from "../../code/chain";
+import * as lower from "../../code/lower";
+import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
+import { at, type Code, listOf, negation, type Shape } from "../../code/tree";
+import { spanOf } from "../../source";
+import * as common from "../common/statements";
+import { callAt, nameAt } from "../common/statements";
+
+/** The name of the argument that stands for a call's type argument, as in `Throws<T>()`. */
+export const TYPE = "<>";
+
+const isMarker = ({ type }: Syntax) => type === "attribute_list" || type === "preproc_if_in_attribute_list";
+const markersOf = (node: Syntax) => node.children.filter(isMarker).flatMap((each) => each.statements());
+
+// An attribute that has its brackets to itself takes them into its span.
+const attributes: Lower = (node) => {
+  const all = node.children.filter(({ type }) => type === "attribute");
+  const statements = all.map((each) => {
+    const name =
+      each
+        .field("name")
+        ?.text.replace(/<[^]*|^[^<]*\./g, "")
+        .replace(/Attribute$/, "") ?? "";
+    return callAt(all.length === 1 ? node : each, name, each.child("attribute_argument_list")?.codes() ?? []);
+  });
+  return { kind: "block", statements };
+};
+
+const setting = (code: Code): Code => (code.kind === "assign" ? at(code, lower.pair(code.target, code.value)) : code);
+
+const argument: Lower = (node) => {
+  const parts = node.children;
+  const [key, value] = [parts.length > 1 ? parts[0] : undefined, parts.at(-1)?.code()];
+  if (!value) return lower.nothing(node);
+  return key ? lower.pair(key.code(), value) : node.type === "attribute_argument" ? setting(value) : value;
+};
+
+const callable: Lower = (node) => {
+  const parameters = node.field("parameters");
+  const ofParameters = () => (parameters?.text.includes("[") ? parameters.children.flatMap(markersOf) : []);
+  return {
+    kind: "function",
+    name: node.name(),
+    parameters: parameters?.type === "implicit_parameter" ? [parameters.text] : common.parameterNames(parameters),
+    markers: [...markersOf(node), ...ofParameters()],
+    body: lazy(() => (node.field("body") ?? node.child("block"))?.statements() ?? []),
+  };
+};
+
+const classDeclaration: Lower = (node) => ({
+  kind: "class",
+  name: node.name() ?? { ...spanOf(node), name: "" },
+  bases: [],
+  markers: markersOf(node),
+  body: lazy(() => node.body("body")),
+});
+
+// A property with a getter is a provider of rows like any method.
+const property: Lower = (node) => {
+  if (node.field("value")) return lower.assign("name", "value")(node);
+  const getter = node.field("accessors")?.children[0];
+  if (!getter?.field("body")) return lower.nothing(node);
+  return { kind: "function", name: node.name(), parameters: [], markers: [], body: lazy(() => getter.body("body")) };
+};
+
+const call: Lower = (node) => {
+  const [target, args] = [node.field("function"), node.body("arguments")];
+  const callee = node.get("function");
+  if (lastName(callee) === "nameof" && args[0]) return common.textAt(node, lastName(args[0]));
+  const generic = target?.text.endsWith(">")
+    ? (target.field("name") ?? target.children.at(-1)?.field("name") ?? target)
+    : undefined;
+  const type = generic?.child("type_argument_list")?.children[0];
+  const typed = type ? [at(type, { kind: "pair", key: TYPE, value: at(type, common.typeName(type)) })] : [];
+  return callee.kind === "member" && callee.name === "ConfigureAwait"
+    ? callee.object
+    : { kind: "call", callee, args: [...args, ...typed] };
+};
+
+const memberOf = (object: Code, name: Syntax | undefined): Shape => ({
+  kind: "member",
+  object,
+  name: /^@?\w*/.exec(name?.text ?? "")?.[0] ?? "",
+});
+
+const conditionalAccess: Lower = (node) => {
+  const [object, binding] = [node.get("condition"), node.children.at(-1)];
+  return binding?.field("name")
+    ? memberOf(object, binding.field("name"))
+    : lower.index(object, binding?.codes()[0] ?? object);
+};
+
+// An object with an initializer is its fields or items.
+const creation: Lower = (node) => {
+  const [args, initializer] = [node.child("argument_list")?.codes() ?? [], node.child("initializer_expression")];
+  if (initializer) return { kind: "list", items: lazy(() => [...args, ...initializer.codes().map(setting)]) };
+  const type = node.field("type");
+  return type ? { kind: "call", callee: at(type, common.typeName(type)), args } : listOf(node, args);
+};
+
+function pattern(subject: Code, node: Syntax | undefined): Code {
+  if (!node) return subject;
+  const [first, second] = node.children;
+  if (node.type === "negated_pattern") return negation(pattern(subject, first));
+  if (node.type === "parenthesized_pattern") return pattern(subject, first);
+  if (/^(?:or|and)_pattern$/.test(node.type))
+    return at(
+      node,
+      lower.operation(node.type === "or_pattern" ? "||" : "&&", pattern(subject, first), pattern(subject, second)),
+    );
+  const value = first?.code() ?? node.code();
+  if (node.type === "relational_pattern")
+    return at(node, lower.operation(/^[<>]=?/.exec(node.text)?.[0] ?? "", subject, value));
+  const isValue = node.type === "constant_pattern" && value.kind !== "name";
+  return at(node, lower.operation(isValue ? "==" : "instanceof", subject, value));
+}
+
+const declarator: Lower = (node) => {
+  const [target, value] = [node.children[0], node.children.slice(1).at(-1)];
+  return target && value ? { kind: "assign", target: target.code(), value: value.code() } : lower.nothing(node);
+};
+
+const declarations: Lower = (node) => ({
+  kind: "block",
+  statements: (node.child("variable_declaration") ?? node).children
+    .filter(({ type }) => type === "variable_declarator")
+    .flatMap((each) => each.statements()),
+});
+
+const attempt: Lower = (node) => {
+  const handlers = node.children
+    .filter(({ type }) => type === "catch_clause")
+    .map((clause) => {
+      const caught = clause.child("catch_declaration");
+      return {
+        ...spanOf(clause),
+        types: caught?.body("type") ?? [],
+        variable: caught?.field("name")?.text,
+        body: clause.body("body"),
+      };
+    });
+  return { kind: "try", body: node.body("body"), handlers, cleanup: node.child("finally_clause")?.codes() ?? [] };
+};
+
+const switchStatement: Lower = (node) => {
+  const value = node.get("value");
+  const isLabel = ({ type }: Syntax) => type.endsWith("_pattern");
+  const arms = (node.field("body")?.children ?? []).map((arm) => {
+    const labels = arm.children.filter(isLabel).map((label) => pattern(value, label));
+    const body = arm.children.filter((each) => !isLabel(each)).flatMap((each) => each.statements());
+    return { ...spanOf(arm), condition: common.joined(arm, "||", labels), body };
+  });
+  return common.choice(node, arms);
+};
+
+const preprocessed: Lower = (node) => {
+  const [condition, alternative] = [node.field("condition"), node.field("alternative")];
+  const guarded = node.children.filter(({ start }) => start !== condition?.start && start !== alternative?.start);
+  return {
+    kind: "if",
+    condition: node.get("condition"),
+    consequence: guarded.flatMap((each) => each.statements()),
+    alternative: alternative?.statements() ?? [],
+  };
+};
+
+export const lowering: Lowering = {
+  compilation_unit: lower.block,
+  declaration_list: lower.block,
+  block: lower.block,
+  argument_list: lower.block,
+  using_statement: lower.block,
+  lock_statement: common.lastChild,
+  checked_statement: lower.block,
+  unsafe_statement: lower.block,
+  namespace_declaration: common.field("body"),
+  expression_statement: lower.firstChild,
+  parenthesized_expression: lower.firstChild,
+  arrow_expression_clause: lower.firstChild,
+  await_expression: lower.firstChild,
+  postfix_unary_expression: lower.firstChild,
+  collection_element: lower.firstChild,
+  expression_element: lower.firstChild,
+  cast_expression: common.field("value"),
+  as_expression: common.field("left"),
+  file_scoped_namespace_declaration: lower.nothing,
+  using_directive: lower.nothing,
+  preproc_region: lower.nothing,
+  preproc_endregion: lower.nothing,
+  preproc_pragma: lower.nothing,
+  preproc_nullable: lower.nothing,
+
+  identifier: lower.name,
+  generic_name: common.typeName,
+  qualified_name: common.typeName,
+  typeof_expression: lower.firstChild,
+  integer_literal: lower.number,
+  real_literal: lower.number,
+  string_literal: lower.string,
+  verbatim_string_literal: lower.string,
+  raw_string_literal: lower.string,
+  interpolated_string_expression: lower.string,
+  character_literal: lower.string,
+  boolean_literal: lower.boolean,
+  null_literal: lower.nil,
+  initializer_expression: lower.list,
+  collection_expression: lower.list,
+  element_binding_expression: lower.list,
+  tuple_expression: lower.list,
+  anonymous_object_creation_expression: lower.list,
+  array_creation_expression: common.lastChild,
+  implicit_array_creation_expression: common.lastChild,
+  range_expression: (node) => ({ kind: "other", type: "spread", parts: node.codes() }),
+  argument,
+  attribute_argument: argument,
+
+  member_access_expression: (node) =>
+    memberOf(node.field("expression")?.code() ?? nameAt(node, "this"), node.field("name")),
+  conditional_access_expression: conditionalAccess,
+  element_access_expression: (node) =>
+    lower.index(node.get("expression"), node.field("subscript")?.codes()[0] ?? node.get("subscript")),
+  invocation_expression: call,
+  object_creation_expression: creation,
+  implicit_object_creation_expression: creation,
+  binary_expression: common.binary,
+  is_pattern_expression: (node) => ({ ...pattern(node.get("expression"), node.field("pattern")), ...spanOf(node) }),
+  is_expression: (node) => lower.operation("instanceof", node.get("left"), node.get("right")),
+  prefix_unary_expression: lower.unary,
+  unary_expression: lower.unary,
+  local_declaration_statement: declarations,
+  field_declaration: declarations,
+  variable_declaration: declarations,
+  variable_declarator: declarator,
+  assignment_expression: lower.assign("left", "right"),
+
+  attribute_list: attributes,
+  lambda_expression: callable,
+  anonymous_method_expression: callable,
+  local_function_statement: callable,
+  method_declaration: callable,
+  constructor_declaration: callable,
+  property_declaration: property,
+  class_declaration: classDeclaration,
+  record_declaration: classDeclaration,
+
+  if_statement: common.branch,
+  conditional_expression: common.branch,
+  preproc_if: preprocessed,
+  preproc_elif: preprocessed,
+  preproc_if_in_attribute_list: preprocessed,
+  preproc_else: lower.block,
+  switch_statement: switchStatement,
+  foreach_statement: common.loop("left", "right"),
+  for_statement: common.loop("initializer", "condition"),
+  while_statement: common.loop("initializer", "condition"),
+  do_statement: common.loop("initializer", "condition"),
+  try_statement: attempt,
+  return_statement: lower.exit("return"),
+  throw_statement: lower.exit("throw"),
+  throw_expression: lower.exit("throw"),
+  yield_statement: lower.exit("yield"),
+  continue_statement: lower.exit("continue"),
+  break_statement: lower.exit("break"),
+};

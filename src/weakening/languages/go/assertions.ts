@@ -1,0 +1,100 @@
+import { argumentsOf, lastName, receiverOf, vocabulary } from "../../code/chain";
+import { print } from "../../code/print";
+import type { Scope } from "../../code/scope";
+import type { Code, Of } from "../../code/tree";
+import * as is from "../../model/claims";
+import { applied, type Claim, flipped, type Matcher, not } from "../../model/claims";
+import { equalsWithin, isRelativelyClose, succeeds, withNumber } from "../common/matchers";
+import { isTester } from "./declarations";
+import { gomega } from "./gomega";
+
+const isEmpty: Matcher = (subject) =>
+  lastName(subject) === "Diff" ? applied(flipped(is.equals), subject, argumentsOf(subject)) : is.isEmpty(subject, []);
+
+/** A condition that is polled. One that takes several statements asserts in a way that is not known. */
+const polled: Matcher = (condition) => {
+  const [only, second] = condition.kind === "function" ? condition.body() : [];
+  return only?.kind === "exit" && only.value && !second ? is.holds(only.value, []) : [{ subject: condition }];
+};
+
+// testify, and the names that gotest.tools adds.
+const ASSERTS = vocabulary<Matcher>({
+  "Equal EqualValues Exactly Same JSONEq YAMLEq DeepEqual EqualExportedValues": flipped(is.equals),
+  "NotEqual NotEqualValues NotSame": flipped(not(is.equals)),
+  "EqualError ErrorIs": is.equals,
+  NotErrorIs: not(is.equals),
+  ElementsMatch: flipped(is.resembles),
+  Subset: is.resembles,
+  "Contains ErrorContains": is.matches,
+  "NotContains NotSubset": not(is.matches),
+  Regexp: flipped(is.matches),
+  NotRegexp: flipped(not(is.matches)),
+  "IsType Implements": flipped(is.hasType),
+  "ErrorAs ErrorType": is.hasType,
+  "True Assert Check": is.holds,
+  False: not(is.holds),
+  Nil: is.isNull,
+  "NotNil Error": not(is.isNull),
+  "NoError NilError": succeeds,
+  Empty: isEmpty,
+  NotEmpty: not(is.isEmpty),
+  Zero: withNumber(is.equals, 0),
+  NotZero: withNumber(not(is.equals), 0),
+  Positive: withNumber(is.isAbove, 0),
+  Negative: withNumber(is.isBelow, 0),
+  Len: is.hasLength,
+  Less: is.isBelow,
+  LessOrEqual: is.isAtMost,
+  Greater: is.isAbove,
+  GreaterOrEqual: is.isAtLeast,
+  WithinRange: is.isBetween,
+  "InDelta InDeltaSlice InDeltaMapValues WithinDuration": flipped(equalsWithin),
+  "InEpsilon InEpsilonSlice": flipped(isRelativelyClose()),
+  Panics: (action) => is.throwing(action),
+  "PanicsWithValue PanicsWithError": flipped((action, [value]) => is.throwing(action, undefined, value, "exact")),
+  NotPanics: is.doesNotThrow,
+  "Eventually Condition": polled,
+  Never: not(polled),
+  "FileExists DirExists NoFileExists NoDirExists": (subject) => [{ subject }],
+  "go:output": is.equals,
+  "go:unordered": is.resembles,
+});
+
+const LIBRARY = /^(?:assert|require|must|Assert|Require)$/;
+/** What a testify suite, or the result of `assert.New(t)`, is usually called. */
+const BOUND = /^(?:s|ts|is|\w*[sS]uite)$/;
+
+function ownerOf(code: Code, scope: Scope): "library" | "suite" | undefined {
+  const owner = receiverOf(code);
+  if (!owner) return undefined;
+  const value = scope.resolve(owner);
+  if ([owner, value, receiverOf(value)].some((each) => each && LIBRARY.test(lastName(each)))) return "library";
+  return BOUND.test(print(owner)) && scope.valuesOf(owner).length === 0 ? "suite" : undefined;
+}
+
+export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | undefined {
+  if (code.kind !== "call") return undefined;
+  const name = lastName(code);
+  const owner = name.startsWith("go:") ? "library" : ownerOf(code, scope);
+  if (!owner) return gomega(code);
+  const isPackage =
+    /^(?:assert|require)$/.test(print(receiverOf(code) ?? code)) &&
+    scope.valuesOf(receiverOf(code) ?? code).length === 0;
+  const args = isPackage || (isTester(code.args[0]) && code.args.length > 1) ? code.args.slice(1) : code.args;
+  if (args.length === 0 || /^(?:New$|Fail|EventuallyWithT)/.test(name)) return undefined;
+  const matcher =
+    ASSERTS.get(name) ?? ASSERTS.get(name.replace(/f$/, "")) ?? (owner === "library" ? is.unknown(name) : undefined);
+  return matcher && applied(matcher, code, args);
+}
+
+export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
+  return /^(?:mock\.Anything|gomock\.Any\(\))$/.test(expected.kind === "list" ? "" : print(expected))
+    ? is.cannotFail(subject, [])
+    : undefined;
+}
+
+export function fails(code: Code): boolean {
+  const name = code.kind === "call" ? lastName(code) : "";
+  if (/^Errorf?$/.test(name)) return isTester(receiverOf(code));
+  return /^(?:Fatal(?:f|ln)?|Fail(?:Now)?f?)$/.test(name);
+}

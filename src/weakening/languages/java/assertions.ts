@@ -1,0 +1,123 @@
+import { argumentsOf, chainOf, lastName, type Link, receiverOf, vocabulary } from "../../code/chain";
+import { print } from "../../code/print";
+import type { Scope } from "../../code/scope";
+import { at, type Code, listOf, type Of, stringOf } from "../../code/tree";
+import * as is from "../../model/claims";
+import { about, applied, type Claim, flipped, type Matcher, not } from "../../model/claims";
+import { equalsWithin, isMessage, ofMessage } from "../common/matchers";
+import { assertj } from "./assertj";
+import { hamcrest } from "./hamcrest";
+import { LIBRARY } from "./lowering";
+
+// These take one operand and perhaps a message.
+const UNARY = vocabulary<Matcher>({
+  "assert assertTrue": is.holds,
+  assertFalse: not(is.holds),
+  assertNull: is.isNull,
+  assertNotNull: not(is.isNull),
+  assertDoesNotThrow: is.doesNotThrow,
+});
+
+// These take two, of which JUnit puts the expected one first and TestNG the actual one.
+const BINARY = vocabulary<Matcher>({
+  "assertEquals assertArrayEquals": equalsWithin,
+  "assertSame assertIterableEquals assertEqualsDeep": is.equals,
+  "assertNotEquals assertNotSame": not(is.equals),
+  "assertEqualsNoOrder assertLinesMatch": is.resembles,
+  assertInstanceOf: is.hasType,
+});
+
+export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | undefined {
+  if (code.kind !== "call") return undefined;
+  const links = chainOf(code);
+  const start = links.findIndex(({ args }) => args);
+  const opening = links[start];
+  if (!opening?.args) return undefined;
+  const { name, args } = opening;
+  const rest = links.slice(start + 1);
+  if (name === "assertThat" && args.length > 1 && rest.length === 0) return applied(hamcrest, code, args.slice(-2));
+  if (name === "assertWithMessage") return assertj(rest);
+  if (
+    /^assertThat|^then(?:ThrownBy|Code|\w*Exception\w*)?$/.test(name) &&
+    (rest.length > 0 || name === "assertThat") &&
+    !rest[0]?.name.startsWith("should")
+  )
+    return assertj(links.slice(start));
+  if (name === "verify" && rest.length === 1) return verification(args, rest);
+  if (name === "await") return awaited(rest.at(-1));
+  return rest.length === 0 ? plain(code, scope) : undefined;
+}
+
+function plain(code: Of<"call">, scope: Scope): Claim[] | undefined {
+  const [name, owner, { args }] = [lastName(code), receiverOf(code), code];
+  const library = scope.lookUp(LIBRARY)?.map(print)[0];
+  const unary = UNARY.get(name);
+  if (unary) {
+    const startsWithMessage =
+      args.length > 1 &&
+      (library === "junit"
+        ? stringOf(args[1]) === undefined
+        : stringOf(args[0]) !== undefined || (!library && isMessage(args[0])));
+    const [operand] = args.slice(startsWithMessage ? 1 : 0);
+    return applied(unary, code, operand ? [operand] : []);
+  }
+  const binary = BINARY.get(name);
+  if (binary) return applied(library === "testng" ? binary : flipped(binary), code, operands(args, library));
+  if (/^(?:assert|expect)Throws(?:Exactly)?$/.test(name)) {
+    const [type, action] = args.filter((arg) => !isMessage(arg));
+    return type && (action ? is.throwing(action, type) : is.throwing(type));
+  }
+  // JUnit 4's ExpectedException rule.
+  if (!owner || !args[0] || !/thrown|exception|^expected/i.test(lastName(owner))) return undefined;
+  if (name === "expectMessage") return ofMessage(is.matches)(owner, args);
+  return name === "expect" ? is.throwing(owner, args[0]) : undefined;
+}
+
+// JUnit 4 takes the message first and the others take it last. What follows the two values may be a delta.
+function operands(args: Code[], library: string | undefined): Code[] {
+  const [first, , third] = args;
+  if (!third) return args;
+  const isFirst = isMessage(first) && (library ? library === "junit" : !isMessage(args.at(-1)));
+  if (isFirst || (library === "junit" && args.length === 4)) return args.slice(1);
+  const isDelta =
+    third.kind === "literal" ? third.type === "number" : /delta|eps|tol|precision|margin|accuracy/i.test(print(third));
+  if (isDelta && !isMessage(third) && !isMessage(first)) return args;
+  return library === "junit" ? args.slice(1) : args.slice(0, 2);
+}
+
+const TIMES = vocabulary<Matcher>({
+  atLeast: is.isAtLeast,
+  atMost: is.isAtMost,
+  "atLeastOnce atMostOnce": is.isPresent,
+});
+
+// Mockito's `verify(mock, times(2)).send(message)`.
+function verification([mock, mode]: Code[], [method]: Link[]): Claim[] | undefined {
+  if (!mock || !method) return undefined;
+  const subject = at(method.code, { kind: "member", object: mock, name: method.name });
+  const loose = mode && TIMES.get(lastName(mode));
+  if (loose) return about("calls", loose)(subject, argumentsOf(mode));
+  return about("calls", is.equals)(subject, [listOf(method.code, method.args ?? [])]);
+}
+
+// Awaitility's `await().until(() -> condition)`.
+function awaited(last: Link | undefined): Claim[] | undefined {
+  const [condition, matcher] = last?.name === "until" ? (last.args ?? []) : [];
+  if (!condition) return undefined;
+  const [only, second] = condition.kind === "function" ? condition.body() : [];
+  if (!only || second) return [{ subject: condition }];
+  return matcher ? hamcrest(only, [matcher]) : is.holds(only.kind === "exit" ? (only.value ?? only) : only, []);
+}
+
+export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
+  const isAny =
+    expected.kind === "call" && /^any(?:String|Int|Long|Boolean|Double|List|Map|Set|Object)?$/.test(lastName(expected));
+  return isAny ? is.isPresent(subject, []) : undefined;
+}
+
+export function fails(code: Code): boolean {
+  const owner = receiverOf(code);
+  const isFailure =
+    code.kind === "call" && /^(?:fail|failBecauseExceptionWasNotThrown|shouldHaveThrown)$/.test(lastName(code));
+  return isFailure && (!owner || /Assert|Fail|TestCase|softly/.test(print(owner)));
+}

@@ -1,0 +1,37 @@
+import { lastName, vocabulary } from "../../code/chain";
+import * as is from "../../model/claims";
+import { about, type Matcher, not } from "../../model/claims";
+import { anyOf, matching, ofEach, spread } from "../common/matchers";
+
+export const hamcrest: Matcher = (subject, [matcher]) => matching(MATCHERS, subject, matcher);
+
+/** Many arguments may be a value or a matcher. */
+const valueOrMatcher: Matcher = (subject, args) =>
+  (args[0]?.kind === "call" && MATCHERS.has(lastName(args[0])) ? hamcrest : is.equals)(subject, args);
+
+const MATCHERS: ReadonlyMap<string, Matcher> = vocabulary<Matcher>({
+  is: valueOrMatcher,
+  not: not(valueOrMatcher),
+  "allOf both": ofEach(hamcrest),
+  anyOf: (subject, args) => anyOf(ofEach(hamcrest)(subject, args)),
+  "equalTo equalToObject sameInstance theInstance comparesEqualTo hasToString": is.equals,
+  "contains arrayContaining": spread(is.equals),
+  "containsInAnyOrder arrayContainingInAnyOrder": spread(is.resembles),
+  "equalToIgnoringCase equalToIgnoringWhiteSpace equalToCompressingWhiteSpace samePropertyValuesAs": is.resembles,
+  "containsString containsStringIgnoringCase startsWith endsWith matchesPattern matchesRegex": is.matches,
+  "hasItem hasItemInArray hasKey hasValue": is.matches,
+  "hasEntry stringContainsInOrder": spread(is.matches),
+  hasItems: ofEach(is.matches),
+  "in isIn oneOf isOneOf": spread(is.isOneOf),
+  "instanceOf isA any": is.hasType,
+  nullValue: is.isNull,
+  notNullValue: not(is.isNull),
+  anything: is.cannotFail,
+  "empty emptyString isEmptyString emptyArray emptyIterable anEmptyMap": is.isEmpty,
+  "hasSize hasLength arrayWithSize iterableWithSize aMapWithSize": about("length", valueOrMatcher),
+  closeTo: is.isWithin,
+  lessThan: is.isBelow,
+  lessThanOrEqualTo: is.isAtMost,
+  greaterThan: is.isAbove,
+  greaterThanOrEqualTo: is.isAtLeast,
+});

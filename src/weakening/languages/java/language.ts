@@ -1,0 +1,21 @@
+import type { Language } from "../../model/language";
+import { assertion, fails, wildcard } from "./assertions";
+import { declaration, marks } from "./declarations";
+import { lowering } from "./lowering";
+
+// Maven goes by the name of a class, and Gradle by its annotations.
+function collects(path: string): ReturnType<Language["collects"]> {
+  if (/(?:^|\/)src\/main\//.test(path)) return undefined;
+  return /(?:^|\/)(?:Test|IT)\w*\.java$|(?:Tests?|TestCase|IT|ITCase)\.java$/.test(path) ? "by-name" : "by-folder";
+}
+
+export const java: Language = {
+  grammar: () => "java",
+  lowering,
+  collects,
+  declaration,
+  marks,
+  assertion,
+  fails,
+  wildcard,
+};

@@ -1,0 +1,188 @@
+import { argumentsOf, lastName } from "../../code/chain";
+import * as lower from "../../code/lower";
+import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
+import { at, type Code, option, stringOf } from "../../code/tree";
+import { spanOf } from "../../source";
+import * as common from "../common/statements";
+import { callAt, nameAt } from "../common/statements";
+
+/** The name under which a scope holds the library whose assertions the file imports. They differ in their order. */
+export const LIBRARY = "#library";
+
+const imported: Lower = (node) => {
+  const library = /\b(testng|jupiter|junit)\.(?:api\.|framework\.)?(?:Assert(?:ions)?|TestCase)\b/.exec(node.text)?.[1];
+  return library
+    ? { kind: "assign", target: nameAt(node, LIBRARY), value: nameAt(node, library) }
+    : lower.nothing(node);
+};
+
+// Modifiers are markers too, since they decide whether a test is found.
+const markersOf = (node: Syntax) =>
+  (node.child("modifiers")?.tokens ?? []).filter(({ type }) => !type.endsWith("comment")).map((each) => each.code());
+
+const annotation: Lower = (node) => {
+  const name = node.field("name")?.text.replace(/.*\./, "") ?? "";
+  return callAt(node, name, node.body("arguments"));
+};
+
+const callable: Lower = (node) => {
+  const parameters = node.field("parameters");
+  return {
+    kind: "function",
+    name: node.name(),
+    parameters: parameters?.type === "identifier" ? [parameters.text] : common.parameterNames(parameters),
+    markers: node.type === "lambda_expression" ? [] : markersOf(node),
+    body: lazy(() => node.body("body")),
+  };
+};
+
+const classDeclaration: Lower = (node) => {
+  const [markers, bases] = [markersOf(node), node.field("superclass")?.codes() ?? []];
+  const members = () =>
+    node.body("body").flatMap((member) => [withImpliedTest(member, markers, bases), ...providerAlias(member)]);
+  return { kind: "class", name: node.name() ?? { ...spanOf(node), name: "" }, bases, markers, body: lazy(members) };
+};
+
+// JUnit 3 finds tests by their names, and TestNG takes every public method of a class that has `@Test`.
+function withImpliedTest(member: Code, markers: Code[], bases: Code[]): Code {
+  if (member.kind !== "function" || !member.name) return member;
+  const isPlain =
+    member.markers
+      .map(lastName)
+      .filter((name) => !/^(?:final|SuppressWarnings)$/.test(name))
+      .join() === "public";
+  const isNamed = member.name.name.startsWith("test") && bases.some((base) => /^(?:\w*TestCase)$/.test(lastName(base)));
+  if (!isPlain || (!isNamed && !markers.some((marker) => lastName(marker) === "Test"))) return member;
+  return { ...member, markers: [...member.markers, callAt(member.name, "Test", [])] };
+}
+
+function providerAlias(member: Code): Code[] {
+  const provider =
+    member.kind === "function" ? member.markers.find((marker) => lastName(marker) === "DataProvider") : undefined;
+  const alias = provider && stringOf(option(argumentsOf(provider), "name")?.value);
+  const name = member.kind === "function" ? member.name?.name : undefined;
+  if (!alias || !name || alias === name) return [];
+  return [at(member, { kind: "assign", target: nameAt(member, alias), value: nameAt(member, name) })];
+}
+
+const call: Lower = (node) => {
+  const [object, name] = [node.field("object"), node.get("name")];
+  const callee = object
+    ? at({ ...name, start: node.start }, { kind: "member", object: object.code(), name: lastName(name) })
+    : name;
+  const args = node.body("arguments");
+  const [only, other] = args;
+  return only?.kind === "list" && !other && lastName(name) === "asList" ? only : { kind: "call", callee, args };
+};
+
+// The methods of an anonymous class are callbacks.
+const creation: Lower = (node) => {
+  const methods = (node.child("class_body")?.codes() ?? []).map((member) =>
+    member.kind === "function" ? { ...member, name: undefined } : member,
+  );
+  return { kind: "call", callee: node.get("type"), args: [...node.body("arguments"), ...methods] };
+};
+
+const attempt: Lower = (node) => {
+  const handlers = node.children
+    .filter(({ type }) => type === "catch_clause")
+    .map((clause) => {
+      const parameter = clause.child("catch_formal_parameter");
+      const types = parameter?.child("catch_type")?.codes() ?? [];
+      return { ...spanOf(clause), types, variable: parameter?.field("name")?.text, body: clause.body("body") };
+    });
+  const body = [...node.body("resources"), ...node.body("body")];
+  const cleanup = node.child("finally_clause")?.codes() ?? [];
+  return handlers.length + cleanup.length > 0
+    ? { kind: "try", body, handlers, cleanup }
+    : { kind: "block", statements: body };
+};
+
+const switchExpression: Lower = (node) => {
+  const value = node.get("condition");
+  const arms = (node.field("body")?.children ?? []).map((arm) => {
+    const parts = arm.children;
+    const labels = parts.filter(({ type }) => type === "switch_label").flatMap((label) => label.codes());
+    const body = parts.filter(({ type }) => type !== "switch_label").flatMap((each) => each.statements());
+    return { ...spanOf(arm), condition: common.isAmong(arm, value, labels), body };
+  });
+  return common.choice(node, arms);
+};
+
+const variables: Lower = (node) => ({
+  kind: "block",
+  statements: node.fields("declarator").flatMap((each) => each.statements()),
+});
+
+export const lowering: Lowering = {
+  program: lower.block,
+  block: lower.block,
+  class_body: lower.block,
+  interface_body: lower.block,
+  constructor_body: lower.block,
+  argument_list: lower.block,
+  annotation_argument_list: lower.block,
+  resource_specification: lower.block,
+  synchronized_statement: common.field("body"),
+  labeled_statement: common.lastChild,
+  expression_statement: lower.firstChild,
+  parenthesized_expression: lower.firstChild,
+  class_literal: lower.firstChild,
+  cast_expression: common.field("value"),
+  package_declaration: lower.nothing,
+  import_declaration: imported,
+
+  identifier: lower.name,
+  generic_type: common.typeName,
+  scoped_type_identifier: common.typeName,
+  decimal_integer_literal: lower.number,
+  decimal_floating_point_literal: lower.number,
+  hex_integer_literal: lower.number,
+  string_literal: lower.string,
+  character_literal: lower.string,
+  true: lower.boolean,
+  false: lower.boolean,
+  null_literal: lower.nil,
+  array_initializer: lower.list,
+  element_value_array_initializer: lower.list,
+  array_creation_expression: common.lastChild,
+  element_value_pair: (node) => lower.pair(node.get("key"), node.get("value")),
+
+  field_access: lower.member("object", "field"),
+  array_access: (node) => lower.index(node.get("array"), node.get("index")),
+  method_invocation: call,
+  object_creation_expression: creation,
+  assert_statement: (node) => callAt(node, "assert", node.codes().slice(0, 1)),
+  binary_expression: common.binary,
+  instanceof_expression: (node) => lower.operation("instanceof", node.get("left"), node.get("right")),
+  unary_expression: lower.unary,
+  local_variable_declaration: variables,
+  field_declaration: variables,
+  constant_declaration: variables,
+  variable_declarator: lower.assign("name", "value"),
+  resource: lower.assign("name", "value"),
+  assignment_expression: lower.assign("left", "right"),
+
+  marker_annotation: annotation,
+  annotation,
+  lambda_expression: callable,
+  method_declaration: callable,
+  constructor_declaration: callable,
+  class_declaration: classDeclaration,
+  interface_declaration: classDeclaration,
+  record_declaration: classDeclaration,
+
+  if_statement: common.branch,
+  ternary_expression: common.branch,
+  switch_expression: switchExpression,
+  enhanced_for_statement: common.loop("name", "value"),
+  for_statement: common.loop("init", "condition"),
+  while_statement: common.loop("init", "condition"),
+  do_statement: common.loop("init", "condition"),
+  try_statement: attempt,
+  try_with_resources_statement: attempt,
+  return_statement: lower.exit("return"),
+  throw_statement: lower.exit("throw"),
+  continue_statement: lower.exit("continue"),
+  break_statement: lower.exit("break"),
+};

@@ -1,0 +1,50 @@
+import { lastName, vocabulary } from "../../code/chain";
+import { at, type Code, type Of } from "../../code/tree";
+import * as is from "../../model/claims";
+import { applied, argument, type Claim, type Matcher, not } from "../../model/claims";
+
+const named = (args: Code[]) =>
+  args.map((arg) =>
+    arg.kind === "assign" ? at(arg, { kind: "pair", key: lastName(arg.target), value: arg.value }) : arg,
+  );
+
+// The `approx` crate.
+const approximately = is.isCloseTo((args) => [
+  { amount: argument(named(args), 0, "epsilon") ?? Number.EPSILON, unit: "absolute" },
+  { amount: argument(named(args), 1, "max_relative") ?? 0, unit: "relative" },
+]);
+
+/** `Some(1)` and `Ok(1)` are expected of a subject that is elsewhere unwrapped first. */
+const equals: Matcher = (subject, [expected, ...args]) => {
+  const inner = expected?.kind === "call" && /^(?:Some|Ok)$/.test(lastName(expected)) ? expected.args[0] : undefined;
+  const isTurned = subject.kind === "call" && /^(?:Some|Ok|Err)$/.test(lastName(subject)) && expected && !inner;
+  if (isTurned && lastName(expected) !== "Err") return equals(expected, [subject]);
+  return is.equals(subject, expected ? [inner ?? expected, ...args] : []);
+};
+
+// Keys are without `assert`, its prefixes and the `!`.
+const MACROS = vocabulary<Matcher>({
+  "": is.holds,
+  "_eq _str_eq _json_eq": equals,
+  _ne: not(is.equals),
+  _lt: is.isBelow,
+  _le: is.isAtMost,
+  _gt: is.isAbove,
+  _ge: is.isAtLeast,
+  "_ok _err _some": is.isPresent,
+  _none: is.isNull,
+  _contains: is.matches,
+  "_abs_diff_eq _relative_eq _approx_eq": approximately,
+  "_snapshot _debug_snapshot _json_snapshot _yaml_snapshot": (subject) => is.equals(subject, []),
+});
+
+export function assertion(code: Of<"call" | "member">): Claim[] | undefined {
+  if (code.kind !== "call") return undefined;
+  const name = lastName(code);
+  // What `.unwrap()`, `?` and `.unwrap_err()` are lowered to.
+  if (name === "expect?") return applied(is.doesNotThrow, code, code.args);
+  if (name === "expectErr?") return applied(is.isPresent, code, code.args);
+  const key = /^(?:debug_|prop_)?assert(\w*)!$/.exec(name)?.[1];
+  const matcher = key === undefined ? undefined : MACROS.get(key);
+  return matcher && applied(matcher, code, code.args);
+}

@@ -1,0 +1,147 @@
+import { argumentsOf, lastName } from "../../code/chain";
+import { print } from "../../code/print";
+import type { Scope } from "../../code/scope";
+import { at, type Code, contains, listOf, negation, type Of, option, partsOf } from "../../code/tree";
+import { argument, type Claim, throwing } from "../../model/claims";
+import type { Declaration } from "../../model/language";
+import { mark, retries } from "../../model/marks";
+import type { Mark, Unit } from "../../model/model";
+import { spanOf } from "../../source";
+import { skipUnless } from "../common/marks";
+import { configurationOf } from "./configuration";
+
+const TEST = /^(?:\w+_)?test$|^(?:rstest|test_case|test_matrix|quickcheck|proptest|parameterized)$/;
+const TESTS = /(?:^|_)tests?(?:$|_)/;
+const ROW = /^(?:case|test_case)$/;
+
+export function declaration(
+  code: Of<"call" | "function" | "class">,
+  scope: Scope,
+  within: Unit,
+): Declaration | undefined {
+  const inTestCode =
+    within.sides.isTestFile ||
+    [...within.names, code.kind === "class" ? code.name.name : ""].some((name) => TESTS.test(name));
+  if (code.kind === "call") return within.kind === "suite" ? macroTest(code, scope, inTestCode) : undefined;
+  if (!code.name) return undefined;
+  const declare = (kind: Declaration["kind"], { name, ...title }: Of<"class">["name"]) => ({
+    kind,
+    name,
+    title,
+    body: code.body,
+    marks: code.markers.flatMap((marker) => attributeMarks(marker, scope)),
+  });
+  if (code.kind === "class")
+    return inTestCode || code.markers.some(isForTests) ? declare("suite", code.name) : undefined;
+  if (!code.markers.some(isTestAttribute)) return undefined;
+  const test = declare("test", code.name);
+  const panics = code.markers.find((marker) => lastName(marker) === "should_panic");
+  const isSometimes = code.markers.filter(isTestAttribute).every((marker) => lastName(marker) === "cfg_attr");
+  const [only, other] = isSometimes ? code.markers.filter(isTestAttribute) : [];
+  const [condition] = only && !other ? argumentsOf(only) : [];
+  return {
+    ...test,
+    parameters: code.parameters,
+    marks: [...test.marks, ...(only && condition ? skipUnless(only, configurationOf(condition)) : [])],
+    tables: tablesOf(code),
+    ...(panics && expectingPanic(code, panics, test.marks)),
+  };
+}
+
+const isForTests = (marker: Code) =>
+  lastName(marker) === "cfg" &&
+  contains(marker, (part) => print(part) === "test") &&
+  !print(marker).includes("not(test)");
+
+const isTestAttribute = (marker: Code): boolean =>
+  lastName(marker) === "cfg_attr" ? argumentsOf(marker).slice(1).some(isTestAttribute) : TEST.test(lastName(marker));
+
+// A bare `#[should_panic]` on a test that ends in an assertion passes when that assertion fails.
+function expectingPanic(test: Of<"function">, marker: Code, marks: Mark[]): { claims: Claim[]; marks?: Mark[] } {
+  const message = argument(argumentsOf(marker), 0, "expected");
+  const anyPanic = at(marker, { kind: "name", name: "Error" });
+  const claims = throwing(test, anyPanic, message && { ...message, ...spanOf(marker) });
+  const last = test.body().at(-1);
+  const inverts = !message && last && lastName(last).startsWith("assert");
+  return inverts ? { claims, marks: [...marks, mark("expect-failure", marker, "")] } : { claims };
+}
+
+function attributeMarks(marker: Code, scope: Scope): Mark[] {
+  const [first, ...others] = argumentsOf(marker);
+  switch (lastName(marker)) {
+    case "ignore":
+      return [mark("skip", marker, "")];
+    case "cfg":
+      return first ? skipUnless(marker, configurationOf(first), isForTests(marker) ? "#[cfg(test)]" : "") : [];
+    case "cfg_attr": {
+      const names = others.map(
+        (each) => lastName(each.kind === "assign" ? each.target : each) || (each.kind === "pair" ? each.key : ""),
+      );
+      const applies = first ? skipUnless(marker, negation(configurationOf(first)), "") : [];
+      if (names.includes("ignore")) return applies;
+      return names.includes("should_panic") ? applies.map((each) => ({ ...each, kind: "expect-failure" })) : [];
+    }
+    case "flaky_test":
+    case "retry":
+      return retries(marker, first, scope, 1).map((each) => ({
+        ...each,
+        undo: lastName(marker) === "retry" ? "" : undefined,
+      }));
+    default:
+      return [];
+  }
+}
+
+function tablesOf({ markers }: Of<"function">): Code[] {
+  const rows = markers.filter((marker) => ROW.test(lastName(marker)));
+  const [first, last] = [rows[0], rows.at(-1)];
+  const cases = rows.map((row) => listOf(row, argumentsOf(row)));
+  return [
+    ...(first && last ? [listOf({ start: first.start, end: last.end }, cases)] : []),
+    ...markers.filter((marker) => lastName(marker) === "values").map((marker) => listOf(marker, argumentsOf(marker))),
+  ];
+}
+
+/** A macro that stands among items and expands to a test, whose name it is given first. */
+function macroTest(code: Of<"call">, scope: Scope, inTestCode: boolean): Declaration | undefined {
+  const [macro, [first]] = [lastName(code), code.args];
+  if (!macro.endsWith("!") || !first) return undefined;
+  const definition = scope.resolve(code.callee);
+  const defines = definition.kind === "function" ? definition.markers.map(lastName) : undefined;
+  const body = () => [{ ...code }];
+  if (defines?.includes("defines-many")) {
+    return {
+      kind: "test",
+      name: macro,
+      title: code.callee,
+      body: () => [{ ...code, args: [] }],
+      tables: [listOf(code, code.args)],
+    };
+  }
+  const lead = option([first], "name")?.value ?? first;
+  const parts = lead.kind === "other" ? lead.parts : [lead];
+  const title = parts.find((part) => part.kind === "name" && /^[a-z_]\w*$/.test(part.name));
+  const isTest = defines
+    ? defines.includes("defines")
+    : inTestCode && title && /test|case|check|^\w!$/.test(macro) && !/^(?:assert|cfg_)/.test(macro);
+  if (!isTest) return undefined;
+  const attributes = parts.flatMap((part) =>
+    part.kind === "list" ? partsOf(part).map((inner) => ({ ...inner, start: part.start - 1, end: part.end })) : [],
+  );
+  const name = title ? print(title) : first.kind === "pair" ? first.key : print(first);
+  return {
+    kind: "test",
+    name,
+    title: title ?? code.callee,
+    body,
+    marks: attributes.flatMap((each) => attributeMarks(each, scope)),
+  };
+}
+
+/** The attributes that stand among statements: `#![cfg(…)]`, and those of the test that a macro defines. */
+export function marks(code: Code, scope: Scope): Mark[] {
+  // Unlike a real call, an attribute is one span with its name.
+  return code.kind === "call" && code.callee.end === code.end
+    ? attributeMarks(code, scope).map((each) => ({ ...each, undo: lastName(code) === "ignore" ? "" : undefined }))
+    : [];
+}

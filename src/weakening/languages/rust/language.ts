@@ -1,0 +1,17 @@
+import type { Language } from "../../model/language";
+import { assertion } from "./assertions";
+import { declaration, marks } from "./declarations";
+import { lowering } from "./lowering";
+
+export const rust: Language = {
+  grammar: () => "rust",
+  lowering,
+  // Cargo finds the files directly in `tests`. Any other runs only if a module names it.
+  collects: (path) => (path.endsWith(".rs") ? "by-folder" : undefined),
+  embedsTests: (text) => /#!?\[\s*(?:(?:\w+::)*\w*test\w*\s*[(\]]|cfg\([^\]]*\btest\b)/.test(text),
+  declaration,
+  marks,
+  assertion,
+  // Every macro that panics is lowered to this one.
+  fails: (code) => code.kind === "call" && code.callee.kind === "name" && code.callee.name === "panic!",
+};

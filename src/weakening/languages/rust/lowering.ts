@@ -1,0 +1,227 @@
+import { argumentsOf, lastName } from "../../code/chain";
+import * as lower from "../../code/lower";
+import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
+import { at, blockFunction, type Code, negation, type Shape } from "../../code/tree";
+import { type Span, spanOf } from "../../source";
+import { branch, callAt, choice, field, lastChild, loop, nameAt } from "../common/statements";
+import { configurationOf } from "./configuration";
+import { argumentsIn, fits, macroDefinition, macroInvocation, patternAt } from "./macros";
+
+// The grammar puts attributes beside the item or statement to which they belong.
+const items: Lower = (node) => {
+  let markers: Code[] = [];
+  const statements = node.children.flatMap((child) => {
+    if (child.type === "attribute_item") {
+      markers.push(child.code());
+      return [];
+    }
+    const own = markers;
+    markers = [];
+    return own.length > 0 ? child.statements().map((code) => marked(code, own)) : child.statements();
+  });
+  return { kind: "block", statements };
+};
+
+function marked(code: Code, markers: Code[]): Code {
+  const span = { start: markers[0]?.start ?? code.start, end: code.end };
+  if (code.kind === "function" || code.kind === "class")
+    return { ...code, ...span, markers: [...markers, ...code.markers] };
+  return markers.reduceRight((inner, marker) => {
+    const [setting] = lastName(marker) === "cfg" ? argumentsOf(marker) : [];
+    const condition = setting && { ...configurationOf(setting), ...spanOf(marker) };
+    return condition ? at(span, { kind: "if", condition, consequence: [inner], alternative: [] }) : inner;
+  }, code);
+}
+
+const attribute: Lower = (node) => {
+  const inner = node.child("attribute");
+  const name = inner?.children[0]?.text.replace(/\s/g, "") ?? "";
+  const value = inner?.field("value")?.code();
+  const args = /^(?:derive|allow|doc|serde)$/.test(name) ? [] : argumentsIn(inner?.field("arguments"));
+  const named = args.map((arg) => (arg.kind === "assign" ? at(arg, lower.pair(arg.target, arg.value)) : arg));
+  return callAt(node, name.startsWith("case::") ? "case" : name.replace(/.*::/, ""), value ? [value] : named);
+};
+
+const callable: Lower = (node) => {
+  const parameters = node.field("parameters")?.children ?? [];
+  const isAttribute = ({ type }: Syntax) => type === "attribute_item";
+  return {
+    kind: "function",
+    name: node.name(),
+    parameters: parameters
+      .filter((each) => !isAttribute(each))
+      .map(({ text }) => /(?!mut\b)\b\w+/.exec(text)?.[0] ?? ""),
+    markers: parameters
+      .filter(isAttribute)
+      .map((each) => each.code())
+      .filter((marker) => lastName(marker) === "values"),
+    body: lazy(() => node.body("body")),
+  };
+};
+
+const container =
+  (name: string): Lower =>
+  (node) =>
+    node.field("body")
+      ? {
+          kind: "class",
+          name: node.name(name) ?? { ...spanOf(node), name: "" },
+          bases: [],
+          markers: [],
+          body: lazy(() => node.body("body")),
+        }
+      : lower.nothing(node);
+
+const UNWRAPS = /^(?:unwrap|expect)(_err)?$/;
+const SAME_VALUE = /^(?:to_string|to_owned|into|clone|as_ref|as_str|as_slice|as_deref|to_vec)$/;
+
+// A value that is unwrapped, copied or converted is the same subject.
+const call: Lower = (node) => {
+  const [callee, args] = [node.get("function"), node.body("arguments")];
+  const isSame =
+    callee.kind === "member" &&
+    node.field("function")?.type === "field_expression" &&
+    (UNWRAPS.test(callee.name) || SAME_VALUE.test(callee.name));
+  return isSame ? callee.object : { kind: "call", callee, args };
+};
+
+/** The assertion that an expression makes by ending in `?` or `.unwrap()`. */
+function unwrapping(node: Syntax | undefined): string | undefined {
+  if (node?.type === "try_expression") return "expect";
+  const method =
+    node?.type === "call_expression" ? UNWRAPS.exec(node.field("function")?.field("field")?.text ?? "") : null;
+  return method ? `expect${method[1] ? "Err" : ""}` : undefined;
+}
+
+const statement: Lower = (node) => {
+  const [child] = node.children;
+  const check = unwrapping(child);
+  return child && check ? callAt(child, `${check}?`, [child.code()]) : lower.firstChild(node);
+};
+
+const failsUnless = (span: Span, condition: Code, alternative: Code[]): Code =>
+  at(span, { kind: "if", condition: negation(condition), consequence: alternative, alternative: [] });
+
+const binding: Lower = (node) => {
+  const [pattern, given] = [node.field("pattern"), node.field("value")];
+  if (!pattern || !given) return lower.nothing(node);
+  const [target, value, check] = [patternAt(pattern, pattern.text), given.code(), unwrapping(given)];
+  if (node.field("alternative")) return failsUnless(node, fits(node, value, target), node.body("alternative"));
+  if (pattern.text === "_") return discarded(node, value, check);
+  const assignment = at(node, { kind: "assign", target, value });
+  return { kind: "block", statements: check ? [assignment, callAt(node, `${check}?`, [target])] : [assignment] };
+};
+
+// `let _ = …` is how an error is ignored.
+function discarded(span: Span, value: Code, check: string | undefined): Shape {
+  const attempt = callAt(span, `${check ?? "expect"}?`, [value]);
+  if (check || value.kind !== "call" || value.args.some(({ kind }) => kind === "function"))
+    return check ? attempt : value;
+  return { kind: "try", body: [attempt], handlers: [{ ...spanOf(span), types: [], body: [] }], cleanup: [] };
+}
+
+const letCondition: Lower = (node) => {
+  const pattern = node.field("pattern");
+  return pattern ? fits(node, node.get("value"), patternAt(pattern, pattern.text)) : lower.nothing(node);
+};
+
+// A `match` is exhaustive, so one arm is what is left: the one that panics, or else the last.
+const match: Lower = (node) => {
+  const value = node.get("value");
+  const arms = (node.field("body")?.children ?? []).map((arm) => {
+    const pattern = arm.field("pattern");
+    const condition = fits(arm, value, patternAt(pattern ?? arm, pattern?.text ?? ""));
+    return { ...spanOf(arm), condition, body: arm.body("value") };
+  });
+  const passing = arms.filter(({ body }) => !body.some((code) => lastName(code) === "panic!"));
+  const [first] = passing;
+  const failing = arms.find((arm) => !passing.includes(arm));
+  if (!first || !failing)
+    return choice(
+      node,
+      arms.map((arm) => (arm === arms.at(-1) ? { ...arm, condition: undefined } : arm)),
+    );
+  const accepted = passing
+    .map(({ condition }) => condition)
+    .reduce((left, right) => at(node, lower.operation("||", left, right)));
+  return {
+    kind: "if",
+    condition: accepted,
+    consequence: passing.flatMap(({ body }) => body),
+    alternative: failing.body,
+  };
+};
+
+const struct: Lower = (node) => ({
+  kind: "list",
+  items: lazy(() => [
+    nameAt(node, node.field("name")?.text.replace(/.*::/, "") ?? ""),
+    ...(node.field("body")?.codes() ?? []),
+  ]),
+});
+
+export const lowering: Lowering = {
+  source_file: items,
+  declaration_list: items,
+  block: items,
+  arguments: lower.block,
+  else_clause: lower.block,
+  unsafe_block: lower.block,
+  async_block: (node) => blockFunction(node, node.codes()),
+  expression_statement: statement,
+  parenthesized_expression: lower.firstChild,
+  await_expression: lower.firstChild,
+  try_expression: lower.firstChild,
+  reference_expression: lastChild,
+  type_cast_expression: field("value"),
+  generic_function: field("function"),
+  empty_statement: lower.nothing,
+  use_declaration: lower.nothing,
+  extern_crate_declaration: lower.nothing,
+  struct_item: lower.nothing,
+  enum_item: lower.nothing,
+  trait_item: lower.nothing,
+  type_item: lower.nothing,
+
+  identifier: (node) => (node.text === "None" ? lower.nil(node) : lower.name(node)),
+  integer_literal: lower.number,
+  float_literal: lower.number,
+  string_literal: lower.string,
+  raw_string_literal: lower.string,
+  char_literal: lower.string,
+  boolean_literal: lower.boolean,
+  array_expression: lower.list,
+  tuple_expression: lower.list,
+  struct_expression: struct,
+  field_initializer: (node) => lower.pair(node.get("field"), node.get("value")),
+
+  field_expression: lower.member("value", "field"),
+  scoped_identifier: lower.member("path", "name"),
+  index_expression: (node) => lower.index(at(node, lower.firstChild(node)), at(node, lastChild(node))),
+  call_expression: call,
+  macro_invocation: macroInvocation,
+  binary_expression: lower.binary,
+  unary_expression: lower.unary,
+  let_declaration: binding,
+  let_condition: letCondition,
+  const_item: lower.assign("name", "value"),
+  static_item: lower.assign("name", "value"),
+  assignment_expression: lower.assign("left", "right"),
+
+  attribute_item: attribute,
+  inner_attribute_item: attribute,
+  closure_expression: callable,
+  function_item: callable,
+  macro_definition: macroDefinition,
+  mod_item: container("name"),
+  impl_item: container("type"),
+
+  if_expression: branch,
+  match_expression: match,
+  for_expression: loop("pattern", "value"),
+  while_expression: loop("pattern", "condition"),
+  loop_expression: loop("pattern", "condition"),
+  return_expression: lower.exit("return"),
+  continue_expression: lower.exit("continue"),
+  break_expression: lower.exit("break"),
+};

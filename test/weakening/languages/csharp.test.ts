@@ -1,0 +1,195 @@
+import assert from "node:assert/strict";
+import {
+  ALL_CHECKS_LOST,
+  analyze,
+  CANNOT_FAIL,
+  cases,
+  CHECK_LOST,
+  indented,
+  RELAXED,
+  REMOVED,
+  RETRIED,
+  SKIPPED,
+  SOMETIMES_SKIPPED,
+  SWALLOWED,
+  textAt,
+  WIDENED,
+} from "../support";
+
+const PATH = "tests/CartTests.cs";
+const block = (head, body) => `${head}\n{\n${indented(body, 4)}\n}`;
+const file = (body, attribute = "") =>
+  `${block("namespace Shop", block(`${attribute}public class CartTests`, body))}\n`;
+const TOTAL = "Assert.Equal(3, cart.Total);";
+const OWNER = 'Assert.Equal("guest", cart.Owner);';
+const test = (attributes = "[Fact]", body = TOTAL) => block(`${attributes}\npublic async Task Adds()`, body);
+const inTest = (body) => file(test("[Fact]", `var cart = await Load();\n${body}`));
+const changes = (expected, ...all) => all.map(([old, current]) => [`${old} → ${current}`, old, current, ...expected]);
+
+describe("C#", () => {
+  describe("attributes", () => {
+    const instead = (expected, ...all) => changes(expected, ...all.map((each) => ["[Fact]", each]));
+    cases(PATH, (attributes) => file(test(attributes)), [
+      ...instead(
+        [SKIPPED],
+        '[Fact(Skip = "later")]',
+        "[Fact(Explicit = true)]",
+        '[Test]\n[Ignore("later")]',
+        "[Test, Explicit]",
+        "[TestMethod]\n[IgnoreAttribute]",
+        "// [Fact]",
+        "#if false\n[Fact]\n#endif",
+      ),
+      ...instead(
+        [SOMETIMES_SKIPPED],
+        '[Fact(Skip = "later", SkipUnless = nameof(IsOnline))]',
+        '[Test]\n[Platform(Exclude = "Win")]',
+        "[TestMethod]\n[OSCondition(OperatingSystems.Linux)]",
+        "[WindowsOnlyFact]",
+        '[Fact]\n[Trait("Category", "Flaky")]',
+        "#if DEBUG\n[Fact]\n#endif",
+        '#if NET48\n[Fact(Skip = "old")]\n#else\n[Fact]\n#endif',
+      ),
+      ...instead([RETRIED], "[Test]\n[Retry(3)]", "[RetryFact]"),
+      ...instead(
+        [],
+        "[Test]",
+        "[SkippableFact]",
+        "[Fact(Skip = null)]",
+        '[Fact, Trait("Category", "Unit")]',
+        "[Test, Repeat(3)]",
+      ),
+      ...changes(
+        [REMOVED],
+        ["[Theory]\n[InlineData(1, 2)]\n[InlineData(5, 10)]", "[Theory]\n[InlineData(1, 2)]"],
+        ["[TestCase(1, 2)]\n[TestCase(5, 10)]", "[TestCase(5, 10)]"],
+        ["[TestMethod]\n[DataRow(1, 2)]\n[DataRow(5, 10)]", "[TestMethod]\n[DataRow(1, 2)]"],
+      ),
+      ...changes(
+        [SOMETIMES_SKIPPED],
+        ["[TestCase(1, 2)]\n[TestCase(5, 10)]", '[TestCase(1, 2)]\n[TestCase(5, 10, Ignore = "later")]'],
+      ),
+      ...changes(
+        [RELAXED],
+        ["[TestMethod, ExpectedException(typeof(Empty))]", "[TestMethod, ExpectedException(typeof(Exception))]"],
+      ),
+    ]);
+  });
+
+  describe("classes", () => {
+    const provided =
+      (provider) =>
+      (...rows) =>
+        file(`${provider(rows)}\n${test("[Theory]\n[MemberData(nameof(Rows))]")}`);
+    const providers = [
+      provided(
+        (rows) =>
+          `${block("public static TheoryData<int, int> Rows => new()", rows.map((row) => `{ ${row} },`).join("\n"))};`,
+      ),
+      provided((rows) =>
+        block(
+          "public static IEnumerable<object[]> Rows()",
+          rows.map((row) => `yield return new object[] { ${row} };`).join("\n"),
+        ),
+      ),
+    ];
+    const hook = (body) => file(`${block("[SetUp]\npublic void Open()", `${body}Connect();`)}\n${test()}`);
+    cases(PATH, (text) => text, [
+      ["an ignored class", file(test()), file(test(), '[Ignore("later")]\n'), SKIPPED],
+      ["a test behind a symbol", file(test()), file(`#if DEBUG\n${test()}\n#endif`), SOMETIMES_SKIPPED],
+      ["a test that is compiled out", file(test()), file(`#if false\n${test()}\n#endif`), SKIPPED],
+      ["a file behind a symbol", file(test()), `#if NET8_0\n${file(test())}#endif\n`, SOMETIMES_SKIPPED],
+      ["a region", file(test()), file(`#region Sums\n${test()}\n#endregion`)],
+      ["a file-scoped namespace", file(test()), `namespace Shop;\n${block("public class CartTests", test())}\n`],
+      ["an assumption in a hook", hook(""), hook("Assume.That(IsOnline);\n"), SOMETIMES_SKIPPED],
+      ...providers.map((make, index) => [
+        `a row dropped from provider ${index}`,
+        make("1, 2", "5, 10"),
+        make("1, 2"),
+        REMOVED,
+      ]),
+    ]);
+  });
+
+  describe("bodies", () => {
+    const before = (expected, ...all) => all.map((each) => [each, TOTAL, `${each}\n${TOTAL}`, ...expected]);
+    const THROWS = "Assert.Throws<Empty>(() => cart.Pay());";
+    cases(PATH, inTest, [
+      ...before(
+        [SKIPPED],
+        'Assert.Skip("later");',
+        "Assert.Ignore();",
+        "Assert.Inconclusive();",
+        "Assert.Pass();",
+        'throw new SkipException("later");',
+        "return;",
+      ),
+      ...before(
+        [SOMETIMES_SKIPPED],
+        'Assert.SkipWhen(onCi, "slow");',
+        "Skip.IfNot(online);",
+        "Assume.That(port, Is.Positive);",
+      ),
+      ...before([], "var rest = items.Skip(1);"),
+      ...changes(
+        [CHECK_LOST],
+        [`${TOTAL}\n${OWNER}`, TOTAL],
+        [`${TOTAL}\n${OWNER}`, `${TOTAL}\n#if DEBUG\n${OWNER}\n#endif`],
+      ),
+      ...changes([ALL_CHECKS_LOST], [THROWS, "cart.Pay();"]),
+      ...changes(
+        [CANNOT_FAIL],
+        [TOTAL, "Assert.True(true);"],
+        [TOTAL, "cart.Total.Should();"],
+        [TOTAL, "Warn.Unless(cart.Total == 3);"],
+      ),
+      ...changes([SWALLOWED], [TOTAL, `try\n{\n    ${TOTAL}\n}\ncatch { }`]),
+      ...changes(
+        [RELAXED],
+        [TOTAL, "Assert.InRange(cart.Total, 1, 5);"],
+        [TOTAL, "Assert.True(cart.Total is 3 or 4);"],
+        [TOTAL, "Assert.That(cart.Total, Is.EqualTo(3).Or.EqualTo(4));"],
+        [TOTAL, "cart.Total.Should().BePositive();"],
+        [TOTAL, "cart.Total.ShouldNotBeNull();"],
+        [OWNER, 'Assert.Equal("guest", cart.Owner, ignoreCase: true);'],
+        [OWNER, 'StringAssert.Contains(cart.Owner, "guest");'],
+        ["CollectionAssert.AreEqual(items, cart.Items);", "CollectionAssert.AreEquivalent(items, cart.Items);"],
+        [THROWS, "Assert.ThrowsAny<Exception>(() => cart.Pay());"],
+        [THROWS, "Assert.That(() => cart.Pay(), Throws.Exception);"],
+        ['pay.Should().Throw<Empty>().WithMessage("no items");', "pay.Should().Throw<Empty>();"],
+      ),
+      ...changes(
+        [WIDENED],
+        ["Assert.Equal(3.0, cart.Total, 5);", "Assert.Equal(3.0, cart.Total, 2);"],
+        ["Assert.Equal(3.0, cart.Total, 1.0);", "Assert.Equal(3.0, cart.Total, 2.0);"],
+        [
+          "Assert.Equal(now, cart.Time, TimeSpan.FromSeconds(1));",
+          "Assert.Equal(now, cart.Time, TimeSpan.FromMinutes(1));",
+        ],
+        ["Assert.AreEqual(3, cart.Total, 1);", "Assert.AreEqual(3, cart.Total, 2);"],
+        [
+          "Assert.That(cart.Total, Is.EqualTo(3).Within(1).Percent);",
+          "Assert.That(cart.Total, Is.EqualTo(3).Within(5).Percent);",
+        ],
+        ["cart.Total.Should().BeApproximately(3, 0.01);", "cart.Total.Should().BeApproximately(3, 0.5);"],
+      ),
+      ...changes(
+        [],
+        [TOTAL, "Assert.Equal(expected: 3, actual: cart.Total);"],
+        [TOTAL, 'Assert.AreEqual(3, cart.Total, "sum");'],
+        [TOTAL, "Assert.That(cart.Total, Is.EqualTo(3));"],
+        [TOTAL, "cart.Total.Should().NotBeNull().And.Be(3);"],
+        [TOTAL, "cart.Total.ShouldBe(3);"],
+        ["Assert.Equal(1, cart.Items.Count);", "Assert.Single(cart.Items);"],
+        ["Assert.Equal(2, cart.Items.Count);", "Assert.That(cart.Items, Has.Count.EqualTo(2));"],
+        [THROWS, "Should.Throw<Empty>(() => cart.Pay());"],
+      ),
+    ]);
+  });
+
+  it("marks the setting itself", async () => {
+    const after = file(test('[Fact(Timeout = 5, Skip = "later")]'));
+    const { findings } = await analyze({ [PATH]: file(test()) }, { [PATH]: after });
+    assert.equal(textAt(after, findings[0]), 'Skip = "later"');
+  });
+});

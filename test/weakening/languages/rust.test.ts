@@ -1,0 +1,171 @@
+import assert from "node:assert/strict";
+import {
+  ALL_CHECKS_LOST,
+  analyze,
+  CANNOT_FAIL,
+  cases,
+  CHECK_LOST,
+  indented,
+  RELAXED,
+  REMOVED,
+  RETRIED,
+  SKIPPED,
+  SOMETIMES_SKIPPED,
+  SWALLOWED,
+  textAt,
+  WIDENED,
+} from "../support";
+
+const SOURCE = "src/cart.rs";
+const block = (head, body) => `${head} {\n${indented(body, 4)}\n}`;
+const TOTAL = "assert_eq!(cart.total(), 3);";
+const OWNER = 'assert_eq!(cart.owner, "guest", "of {}", cart.id);';
+const test = (attributes = "#[test]", body = TOTAL, name = "adds") => block(`${attributes}\nfn ${name}()`, body);
+const OTHER = test("#[test]", 'assert!(parse("x y").is_ok());', "parses");
+const source = (tests, { gate = "#[cfg(test)]", code = "assert!(size > 0);" } = {}) =>
+  `${block("pub fn load(size: u8)", code)}\n\n${block(`${gate}\nmod tests`, tests)}\n`;
+const inTest = (body) => source(test("#[test]", `let cart = load(1);\n${body}`));
+const changes = (expected, ...all) => all.map(([old, current]) => [`${old} → ${current}`, old, current, ...expected]);
+
+describe("Rust", () => {
+  describe("attributes", () => {
+    const added = (expected, ...all) => changes(expected, ...all.map((each) => ["#[test]", `#[test]\n${each}`]));
+    cases(SOURCE, (attributes) => source(test(attributes)), [
+      ...added(
+        [SKIPPED],
+        "#[ignore]",
+        '#[ignore = "later"]',
+        "#[cfg(any())]",
+        "#[cfg(false)]",
+        "#[cfg(not(test))]",
+        "#[cfg_attr(test, ignore)]",
+      ),
+      ...added(
+        [SOMETIMES_SKIPPED],
+        "#[cfg(unix)]",
+        '#[cfg(feature = "slow")]',
+        "#[cfg_attr(miri, ignore)]",
+        '#[cfg_attr(not(unix), ignore = "paths")]',
+      ),
+      ...added([SWALLOWED], "#[should_panic]", "#[cfg_attr(windows, should_panic)]"),
+      ...added([RETRIED], "#[retry(3)]"),
+      ...added([], "#[allow(deprecated)]", "#[cfg(test)]", "#[cfg_attr(docs, doc(hidden))]"),
+      ...changes(
+        [SKIPPED],
+        ["#[test]", "// #[test]"],
+        ['#[tokio::test(flavor = "multi_thread")]', "#[allow(dead_code)]"],
+      ),
+      ...changes(
+        [SOMETIMES_SKIPPED],
+        ["#[test]", "#[cfg_attr(unix, test)]"],
+        ["#[test]\n#[cfg(unix)]", "#[test]\n#[cfg(all(unix, not(miri)))]"],
+      ),
+      ...changes(
+        [],
+        ["#[test]", "#[async_std::test]"],
+        ["#[test]\n#[cfg(unix)]", "#[test]\n#[cfg(any(unix, windows))]"],
+      ),
+      ...changes(
+        [REMOVED],
+        ["#[rstest]\n#[case(1, 2)]\n#[case::big(5, 10)]", "#[rstest]\n#[case(1, 2)]"],
+        ["#[test_case(1 => 2)]\n#[test_case(5 => 10)]", "#[test_case(1 => 2)]"],
+      ),
+    ]);
+  });
+
+  describe("tests in source files", () => {
+    const panics = (attribute) => source(test(`#[test]\n${attribute}`, "load(0);"));
+    cases(SOURCE, (text) => text, [
+      ["a removed test", source(`${test()}\n\n${OTHER}`), source(OTHER), REMOVED],
+      [
+        "a module behind a feature",
+        source(test()),
+        source(test(), { gate: '#[cfg(all(test, feature = "slow"))]' }),
+        SOMETIMES_SKIPPED,
+      ],
+      ["a module that is never built", source(test()), source(test(), { gate: "#[cfg(any())]" }), SKIPPED],
+      ["an assertion of the production code", source(test()), source(test(), { code: "let _ = size;" })],
+      ["any panic", panics('#[should_panic(expected = "empty")]'), panics("#[should_panic]"), RELAXED],
+    ]);
+  });
+
+  describe("macros", () => {
+    const one =
+      "macro_rules! doubles {\n    ($name:ident, $a:expr, $b:expr) => {\n        #[test]\n        fn $name() {\n            assert_eq!(double($a), $b);\n        }\n    };\n}\n";
+    const many = (...rows) =>
+      `macro_rules! all {\n    ($($name:ident: $row:expr,)*) => {\n        $(\n            #[test]\n            fn $name() { assert!(holds($row)); }\n        )*\n    };\n}\nall! {\n${rows.map((row) => `    ${row},\n`).join("")}}`;
+    const [first, second] = ["doubles!(one, 1, 2);", "doubles!(five, 5, 10);"];
+    const foreign = (body) => `shop_test!(adds, |cart: Cart| {\n${indented(body, 4)}\n});`;
+    const property = (attribute) =>
+      block("proptest!", block(`#[test]\n${attribute}fn adds(a in 0..9u8)`, "prop_assert_eq!(add(a, 0), a);"));
+    cases("tests/cart.rs", (text) => `${text}\n`, [
+      ["a removed invocation", `${one}${first}\n${second}`, `${one}${first}`, REMOVED],
+      ["an invocation behind cfg", `${one}${first}`, `${one}#[cfg(unix)]\n${first}`, SOMETIMES_SKIPPED],
+      [
+        "a weaker macro",
+        `${one}${first}`,
+        `${one.replace("assert_eq!(double($a), $b)", "assert!(double($a) >= $b)")}${first}`,
+        RELAXED,
+      ],
+      ["an ignored macro", `${one}${first}`, `${one.replace("#[test]", "#[test] #[ignore]")}${first}`, SKIPPED],
+      ["a dropped row", many("one: (1, 2)", "five: (5, 10)"), many("one: (1, 2)"), REMOVED],
+      ["a macro from elsewhere", foreign(`${TOTAL}\n${OWNER}`), foreign(TOTAL), CHECK_LOST],
+      [
+        "a macro around tests",
+        block("with_runtime!", test()),
+        block("with_runtime!", test("#[test]\n#[ignore]")),
+        SKIPPED,
+      ],
+      ["a property", property(""), property("#[ignore]\n"), SKIPPED],
+      ["an inner attribute", test(), `#![cfg(unix)]\n${test()}`, SOMETIMES_SKIPPED],
+    ]);
+  });
+
+  describe("bodies", () => {
+    const match = (pattern) => `match cart.pay() {\n    ${pattern} => {}\n    other => panic!("{other:?}"),\n}`;
+    cases(SOURCE, inTest, [
+      ...changes([SKIPPED], [TOTAL, `return;\n${TOTAL}`]),
+      ...changes(
+        [SOMETIMES_SKIPPED],
+        [TOTAL, `if cfg!(windows) {\n    return;\n}\n${TOTAL}`],
+        [TOTAL, `#[cfg(unix)]\n${TOTAL}`],
+        [TOTAL, `let Ok(port) = open() else { return };\n${TOTAL}`],
+      ),
+      ...changes([CHECK_LOST], [`${TOTAL}\n${OWNER}`, TOTAL], [`${TOTAL}\ncart.pay().unwrap_err();`, TOTAL]),
+      ...changes([ALL_CHECKS_LOST], [TOTAL, "cart.total();"]),
+      ...changes([CANNOT_FAIL], [TOTAL, "assert!(true);"]),
+      ...changes([SWALLOWED], ["cart.pay().unwrap();", "let _ = cart.pay();"]),
+      ...changes(
+        [RELAXED],
+        [TOTAL, "assert!(cart.total() >= 3);"],
+        [TOTAL, "assert_ne!(cart.total(), 0);"],
+        [OWNER, 'assert!(cart.owner.starts_with("guest"));'],
+        ["assert_eq!(cart.pay(), Err(Error::Empty));", "assert!(cart.pay().is_err());"],
+        ["assert!(matches!(cart.pay(), Err(Error::Empty { .. })));", "assert!(cart.pay().is_err());"],
+        ["assert!(matches!(cart.state, State::Open));", "assert!(matches!(cart.state, State::Open | State::Paid));"],
+        [match("Err(Error::Empty)"), match("Err(_)")],
+      ),
+      ...changes(
+        [WIDENED],
+        ["assert!((cart.total() - 3.0).abs() < 1e-9);", "assert!((cart.total() - 3.0).abs() < 1e-3);"],
+        ["assert!(cart.age < Duration::from_millis(50));", "assert!(cart.age < Duration::from_secs(1));"],
+        ["assert_relative_eq!(cart.total(), 3.0);", "assert_relative_eq!(cart.total(), 3.0, epsilon = 0.1);"],
+      ),
+      ...changes(
+        [],
+        [TOTAL, "assert!(3 == cart.total());"],
+        [TOTAL, "pretty_assertions::assert_eq!(3, cart.total(),);"],
+        ["assert!(cart.pay().is_ok());", "cart.pay()?;"],
+        ["assert_eq!(cart.pay(), Ok(3));", 'assert_eq!(cart.pay().expect("paid"), 3);'],
+        [match("Err(Error::Empty)"), "assert!(matches!(cart.pay(), Err(Error::Empty)));"],
+        [match("Ok(_)"), "cart.pay().unwrap();"],
+      ),
+    ]);
+  });
+
+  it("marks the attribute itself", async () => {
+    const after = source(test("#[test]\n#[cfg_attr(miri, ignore)]"));
+    const { findings } = await analyze({ [SOURCE]: source(test()) }, { [SOURCE]: after });
+    assert.equal(textAt(after, findings[0]), "#[cfg_attr(miri, ignore)]");
+  });
+});
