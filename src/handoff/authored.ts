@@ -22,7 +22,10 @@ interface Section {
   lines: string[];
 }
 
-const sameHeading = (line: string, heading: string) => line.trim().toLowerCase() === heading.toLowerCase();
+/** Case, spacing, punctuation and emoji do not make another heading. */
+const lettersOf = (heading: string) => heading.toLowerCase().replace(/\P{L}/gu, "");
+
+const GENERATED = [EVIDENCE_HEADING, COMMITS_HEADING].map(lettersOf);
 
 /** Takes a draft back, without the generated sections and the footer. Throws unless it is fit to post. */
 export function readAuthored(draft: string): Authored {
@@ -34,10 +37,11 @@ export function readAuthored(draft: string): Authored {
   }
   const lines = normalized.split("\n");
   const sections = sectionsOf(lines.filter((line) => !readFooter(line) && line.trim() !== GENERATED_NOTICE)).filter(
-    ({ heading }) => ![EVIDENCE_HEADING, COMMITS_HEADING].some((generated) => sameHeading(heading, generated)),
+    ({ heading }) => !GENERATED.includes(lettersOf(heading)),
   );
   for (const required of [SUMMARY_HEADING, PLAN_HEADING]) {
-    if (sections.some(({ heading, lines }) => sameHeading(heading, required) && hasContent(lines))) continue;
+    const named = sections.filter(({ heading }) => lettersOf(heading).startsWith(lettersOf(required)));
+    if (named.some((section) => hasContent(section.lines))) continue;
     const problem = `The draft's "${required}" section is missing or empty.`;
     throw new Blocked("incomplete-draft", problem, "Write it under that heading.");
   }

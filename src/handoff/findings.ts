@@ -19,7 +19,7 @@ export type Bucket = "actionable" | "blocking" | "advisory";
 
 /** What is unknown takes the stricter bucket. */
 export function bucketOf({ level, fixFiles, breaksAcceptance }: OutsideFinding, touched: ReadonlySet<string>): Bucket {
-  if (level?.toLowerCase() === "note") return "advisory";
+  if (level?.trim().toLowerCase() === "note") return "advisory";
   if (fixFiles?.length && fixFiles.every((path) => touched.has(path))) return "actionable";
   return breaksAcceptance === false ? "advisory" : "blocking";
 }

@@ -111,6 +111,11 @@ describe("a completed draft", () => {
     it(`is refused for ${JSON.stringify(text)}`, () => assert.throws(() => readAuthored(text), message));
   }
 
+  it("may decorate its headings", () => {
+    const text = "## 📝 Review summary:\nDone.\n##\u00a0QA\u00a0Test Plan (staging)\nBuy.";
+    assert.equal(readAuthored(text).text, text);
+  });
+
   for (const plan of [
     "**Golden path**: buy one item",
     "Type `[Fill in: x]` or `<!--`.",
