@@ -116,6 +116,8 @@ describe("ci-weakened", () => {
           [WORKFLOW]: running("./reproduce.sh")[WORKFLOW] + key("name: Build twice"),
         },
       ],
+      ["a program named by a variable", running("«cargo|${{ env.CARGO }}» test")],
+      ["coverage kept by a Maven profile", running("mvn verify -Pjacoco« jacoco:report|»")],
       ["a renamed job", workflow(job("«test|unit»", step("pytest")))],
       ["another linter", running("«flake8|ruff check» .")],
       ["a runner that is not known", scripts({ test: "«jest|newest-runner»" })],

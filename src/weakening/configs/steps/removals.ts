@@ -39,9 +39,12 @@ function gone(run: Run, steps: StepComparison): Outcome[] {
     added.some((other) => replaces(other, purpose))
   )
     return [];
-  const unread = added.find(({ nature, purposes }) => nature === "unread" && purposes.length === 0);
+  const mayReplace = (other: Run) =>
+    (other.nature === "unread" && other.purposes.length === 0) ||
+    (isSameJob(other, run, steps) && [other, run].some(({ nature }) => nature === "unread"));
+  const unread = added.find(mayReplace);
   if (unread) {
-    const reason = `${quote(link.text)} is gone, and ${quote(unread.tool)}, which may replace it, was not read`;
+    const reason = `${quote(link.text)} is gone, and whether ${quote(unread.tool)} replaces it cannot be told`;
     return [{ path: link.place.source.path, reason: plainLine(reason) }];
   }
   const last = run.trail.at(-1);

@@ -12,7 +12,7 @@ const NAMED: [Purpose, RegExp][] = [
     /\b(?:(?:run|unit|doc|py)?tests?|specs?|e2e|jest|vitest|mocha|rspec|phpunit|cypress|playwright|cov|cover|coverage)\b/,
   ],
   ["coverage", /\b(?:cov|cover|coverage)\b/],
-  ["types", /\b(?:type ?checks?|check types|typing|mypy|pyright|tsc|phpstan|psalm)\b/],
+  ["types", /\b(?:type ?checks?|(?:check|test) (?:types|typescript|dts)|typing|mypy|pyright|tsc|phpstan|psalm)\b/],
   [
     "lint",
     /\b(?:\w*lint(?:er|ing|s)?|clippy|rubocop|flake8|ruff|black|vet|pre commit|(?:format|fmt|prettier) check|check (?:format|fmt))\b/,
@@ -32,7 +32,7 @@ export const UTILITIES = new Set(
 );
 
 const OTHER_RUNNERS = /^(?:gulp|grunt|task|mage|invoke|poe|cake|hereby|xtask|cargo-make|moon|rush|vp|nr)$/;
-const OWN_SCRIPT = /\.(?:sh|bash|ps1|bat|py|[cm]?[jt]s|rb|php)$|^[\w.][\w.-]*\/|^\$/;
+const OWN_SCRIPT = /\.(?:sh|bash|ps1|bat|py|[cm]?[jt]s|rb|php)$|^[\w.][\w.-]*\//;
 
 /** What a name says that something does. Undefined for a mere chore; empty if the name does not tell. */
 function purposesByName(name: string): Purpose[] | undefined {
@@ -64,6 +64,8 @@ export function guessProgram(words: readonly string[], step: Step, isAlone: bool
   const [program = "", second = "", third = ""] = words;
   if (program === "uses") return guessByName(second, second, step, isAlone);
   if (OTHER_RUNNERS.test(program)) return guessByName(`${program} ${second}`, `${second} ${third}`, step, isAlone);
+  if (program.startsWith("$"))
+    return guessByName(`${program} ${second}`, second.startsWith("-") ? "" : second, step, isAlone);
   if (OWN_SCRIPT.test(program)) {
     const tool = /^[a-z][\w:-]*$/.test(second) ? `${program} ${second}` : program;
     // The folder of `test/run.sh` tells what it does; that of `test/start-db.sh` does not.
