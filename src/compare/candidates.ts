@@ -1,4 +1,10 @@
-import { type IssueText, type LinkedPullRequest, readClosers, readMentions, readRecentlyOpen } from "../github/issue-links";
+import {
+  type IssueText,
+  type LinkedPullRequest,
+  readClosers,
+  readMentions,
+  readRecentlyOpen,
+} from "../github/issue-links";
 import type { GitHubReader } from "../github/reader";
 import { listSome } from "../text/format";
 import { attempt } from "./attempt";
@@ -17,7 +23,11 @@ export function pickedLeads(numbers: readonly number[]): Lead[] {
 }
 
 /** An issue's candidates, those that can win first. Throws unless all that close it are known. */
-export async function findCandidates(reader: GitHubReader, issue: IssueText, picked: readonly number[]): Promise<Found> {
+export async function findCandidates(
+  reader: GitHubReader,
+  issue: IssueText,
+  picked: readonly number[],
+): Promise<Found> {
   const [closers, mentions] = await Promise.all([
     readClosers(reader, issue.number),
     attempt(() => readMentions(reader, issue.number)),
@@ -35,7 +45,8 @@ export async function findCandidates(reader: GitHubReader, issue: IssueText, pic
     ...leadsOf(mentions.state === "read" ? mentions.value : [], true, mentioned),
     ...leadsOf(closers, false, closes),
   ]);
-  const { leads, warnings } = linked.length < ENOUGH ? await widen(reader, issue, linked) : { leads: linked, warnings: [] };
+  const { leads, warnings } =
+    linked.length < ENOUGH ? await widen(reader, issue, linked) : { leads: linked, warnings: [] };
   const leftOut = leads.slice(MOST_CANDIDATES).map(({ number }) => `#${number}`);
   if (leftOut.length > 0) warnings.push(`Only ${MOST_CANDIDATES} are compared. Left out: ${listSome(leftOut, 10)}.`);
   if (mentions.state === "unavailable") warnings.push(`Mentions of the issue were not read. ${mentions.reason}`);

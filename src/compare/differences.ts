@@ -14,5 +14,8 @@ export function distinctOf(candidate: Candidate, all: readonly Candidate[]): Dis
   const files = new Set(others.flatMap((other) => other.files));
   // By name alone: rivals often put the same test in different files.
   const tests = new Set(others.flatMap((other) => other.tests).map(({ name }) => name));
-  return { files: own.files.filter((path) => !files.has(path)), tests: own.tests.filter(({ name }) => !tests.has(name)) };
+  return {
+    files: own.files.filter((path) => !files.has(path)),
+    tests: own.tests.filter(({ name }) => !tests.has(name)),
+  };
 }

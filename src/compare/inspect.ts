@@ -92,7 +92,9 @@ function whyIncomplete(files: Stage<Analysis>, { changedFiles }: PullRequest): s
   const { incomplete, files: listed } = files.value.change;
   // Git and GitHub may disagree on what is a rename, which is one file or two.
   const most = listed.length + listed.filter(({ status }) => status === "renamed").length;
-  return incomplete ?? (most < changedFiles ? `Only ${listed.length} of ${changedFiles} files were listed.` : undefined);
+  return (
+    incomplete ?? (most < changedFiles ? `Only ${listed.length} of ${changedFiles} files were listed.` : undefined)
+  );
 }
 
 function detailsOf(pull: PullRequest, report: ReviewReport, repository: RepositoryAddress, whole: boolean): Details {

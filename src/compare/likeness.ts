@@ -44,7 +44,9 @@ export function withSimilarTitles(pulls: readonly OpenPullRequest[], title: stri
 
 function stemsOf(title: string): Set<string> {
   const words = title.toLowerCase().match(/[\p{L}\p{N}_]{3,}/gu) ?? [];
-  return new Set(words.filter((word) => !FILLER.has(word)).map((word) => word.replace(/(?<=...)(?:ing|e[ds]?|s)$/, "")));
+  return new Set(
+    words.filter((word) => !FILLER.has(word)).map((word) => word.replace(/(?<=...)(?:ing|e[ds]?|s)$/, "")),
+  );
 }
 
 function likenessOf(a: ReadonlySet<string>, b: ReadonlySet<string>): number {

@@ -10,8 +10,13 @@ export interface Criterion {
   show(candidate: Candidate, field: readonly Candidate[]): string;
 }
 
-export function todosOf({ gates }: Candidate): Todo[] {
+function todosOf({ gates }: Candidate): Todo[] {
   return Object.values(gates).flatMap(({ todo }) => todo ?? []);
+}
+
+/** What it must do, without repeats: one unreadable thing can leave several gates unknown. */
+export function stepsOf(candidate: Candidate): string[] {
+  return candidate.open ? [...new Set(todosOf(candidate).map(({ text }) => text))] : [];
 }
 
 function fewer(name: string, amount: (candidate: Candidate) => number): Criterion {

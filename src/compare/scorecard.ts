@@ -8,6 +8,7 @@ import type { Candidate, Gate } from "./model";
 import { GATE_WORDS } from "./wording";
 
 export interface Cell {
+  candidate: Candidate;
   /** The state in a word, where the label does not say it. */
   word?: string;
   label: string;
@@ -18,14 +19,16 @@ export interface Cell {
   signal?: Signal;
 }
 
-export interface ScoreRow {
+type Content = Omit<Cell, "candidate">;
+
+interface ScoreRow {
   id: string;
   title: string;
   /** One for each candidate, in their order. */
   cells: Cell[];
 }
 
-export interface Section {
+interface Section {
   title: string;
   rows: ScoreRow[];
 }
@@ -42,14 +45,14 @@ const SIGNAL_ORDER: SignalId[] = [
   ...(["dependency-surface", "scope-spread", "task-context"] as const),
 ];
 
-const NOT_READ: Cell = { label: "Not read", reason: "Not every changed file could be listed.", evidence: [] };
+const NOT_READ: Content = { label: "Not read", reason: "Not every changed file could be listed.", evidence: [] };
 
 /** The table that every front draws. */
 export function scorecardOf(candidates: readonly Candidate[]): Section[] {
-  const row = (id: string, title: string, cellOf: (it: Candidate) => Cell) => ({
+  const row = (id: string, title: string, cellOf: (it: Candidate) => Content) => ({
     id,
     title,
-    cells: candidates.map(cellOf),
+    cells: candidates.map((candidate) => ({ candidate, ...cellOf(candidate) })),
   });
   const gates = GATES.map(({ key, title }) => row(key, title, (it) => gateCell(it.gates[key])));
   if (!candidates.some(({ details }) => details)) return [{ title: "Gates", rows: gates }];
@@ -59,7 +62,8 @@ export function scorecardOf(candidates: readonly Candidate[]): Section[] {
     return row(id, candidates.map(signalOf).find(Boolean)?.title ?? id, (it) => signalCell(signalOf(it)));
   });
   const change = [row("diff", "Diff", diffCell), row("tests", "Tests added", testsCell)];
-  if (candidates.length > 1) change.push(row("distinct", "Only here", (it) => distinctCell(distinctOf(it, candidates))));
+  if (candidates.length > 1)
+    change.push(row("distinct", "Only here", (it) => distinctCell(distinctOf(it, candidates))));
   return [
     { title: "Gates", rows: gates },
     { title: "Signals", rows: signals },
@@ -67,12 +71,12 @@ export function scorecardOf(candidates: readonly Candidate[]): Section[] {
   ];
 }
 
-function gateCell({ state, label, reason, evidence, todo }: Gate): Cell {
+function gateCell({ state, label, reason, evidence, todo }: Gate): Content {
   const word = GATE_WORDS[state] === label ? undefined : GATE_WORDS[state];
   return { word, label, mark: GATE_MARKS[state], reason, evidence, todo: todo?.text };
 }
 
-function signalCell(signal: Signal | undefined): Cell {
+function signalCell(signal: Signal | undefined): Content {
   if (!signal) return NOT_READ;
   return { label: stateLabel(signal), mark: stateMark(signal), reason: signal.reason, evidence: [], signal };
 }
@@ -80,7 +84,7 @@ function signalCell(signal: Signal | undefined): Cell {
 const fileRow = (path: string): Evidence => ({ text: path, path });
 const testRow = ({ name, path }: Distinct["tests"][number]): Evidence => ({ text: name, path, tag: "test" });
 
-function diffCell({ details }: Candidate): Cell {
+function diffCell({ details }: Candidate): Content {
   if (!details) return NOT_READ;
   const label = `+${details.additions} −${details.deletions}`;
   const files = details.contents?.files;
@@ -88,14 +92,14 @@ function diffCell({ details }: Candidate): Cell {
   return { label, reason: `It changes ${count(files.length, "file")}.`, evidence: files.map(fileRow) };
 }
 
-function testsCell({ details }: Candidate): Cell {
+function testsCell({ details }: Candidate): Content {
   const tests = details?.contents?.tests;
   if (!tests) return NOT_READ;
   const reason = `It adds ${count(tests.length, "running test")} that Premerge recognises.`;
   return { label: String(tests.length), reason, evidence: tests.map(testRow) };
 }
 
-function distinctCell(distinct: Distinct | undefined): Cell {
+function distinctCell(distinct: Distinct | undefined): Content {
   if (!distinct) return NOT_READ;
   const { files, tests } = distinct;
   const parts = [files.length > 0 && count(files.length, "file"), tests.length > 0 && count(tests.length, "test")];

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { checkSchema } from "./check";
+import { compareSchema } from "./compare";
 import { handoffSchema } from "./handoff";
 import { proveSchema } from "./prove";
 import { reviewSchema } from "./review";
@@ -11,6 +12,7 @@ export const configSchema = z.strictObject({
   triage: triageSchema.optional().describe("Whose comments need a response."),
   check: checkSchema.optional().describe("Validations that Premerge Check runs."),
   handoff: handoffSchema.optional().describe("How a finished branch is handed to its reviewer."),
+  compare: compareSchema.optional().describe("What a pull request needs before Compare recommends it."),
   prove: proveSchema.optional().describe("How Prove Tests runs the tests."),
 });
 

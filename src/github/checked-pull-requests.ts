@@ -30,7 +30,8 @@ export async function readEachPullRequest(
     const batch = await source.read(numbers);
     const pulls = [];
     // Asking alone for one that the batch lacks throws the reason.
-    for (const number of numbers) pulls.push(batch.find((it) => it.number === number) ?? (await source.readOne(number)));
+    for (const number of numbers)
+      pulls.push(batch.find((it) => it.number === number) ?? (await source.readOne(number)));
     const settled = settle ? await source.settleMergeability(pulls) : pulls;
     const [fault] = z.array(facts).safeParse(settled).error?.issues ?? [];
     if (fault) throw malformed(reader, `at a pull request's ${String(fault.path[1])}`);

@@ -58,7 +58,11 @@ export async function readMentions(reader: GitHubReader, number: number): Promis
     nodes { ... on CrossReferencedEvent { source { ... on PullRequest { ${LINK} } } } } }`;
   const event = z.object({ source: link }).optional().catch(undefined);
   const schema = z.object({ repository, timelineItems: z.object({ nodes: z.array(event) }) });
-  const issue = await queryStrictly(reader, { document: ofIssue("Mentions", selection), root: "issue", schema }, { number });
+  const issue = await queryStrictly(
+    reader,
+    { document: ofIssue("Mentions", selection), root: "issue", schema },
+    { number },
+  );
   return issue.timelineItems.nodes.flatMap((it) => (it?.source.repository.id === issue.repository.id ? it.source : []));
 }
 
@@ -80,6 +84,10 @@ export async function readRecentlyOpen(
     page = await queryStrictly(reader, query, { withFiles, after: page.pageInfo.cursor });
     nodes.push(...page.nodes);
   }
-  const pulls = nodes.map(({ number, title, files }) => ({ number, title, paths: files?.nodes.map((it) => it.path) ?? [] }));
+  const pulls = nodes.map(({ number, title, files }) => ({
+    number,
+    title,
+    paths: files?.nodes.map((it) => it.path) ?? [],
+  }));
   return { pulls, total: page.totalCount };
 }

@@ -1,7 +1,7 @@
 import { distinctOf } from "../differences";
 import { mapGates } from "../gates/list";
 import { type Candidate, type Comparison, competes, holds } from "../model";
-import { todosOf } from "../ranking";
+import { stepsOf } from "../ranking";
 
 /** Has the keys of a `--spec` file, so that it can be read as one. */
 export function comparisonAsJson({ issue, candidates, verdict, warnings }: Comparison): string {
@@ -33,7 +33,7 @@ function entryOf(candidate: Candidate, all: readonly Candidate[]) {
     draft: open && gates.state_open.todo?.trivial === true,
     tier_0: mapGates(({ key }) => holds(gates[key])),
     gates,
-    must_do: open ? todosOf(candidate).map(({ text }) => text) : [],
+    must_do: stepsOf(candidate),
     ...(details && {
       url: details.url,
       author: details.author,

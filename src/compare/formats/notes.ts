@@ -4,7 +4,7 @@ import { listSome } from "../../text/format";
 import { distinctOf } from "../differences";
 import { GATES } from "../gates/list";
 import { type Candidate, competes, holds } from "../model";
-import { todosOf } from "../ranking";
+import { stepsOf } from "../ranking";
 import { GATE_WORDS, NOT_COMPETING } from "../wording";
 
 const MOST_LISTED = 10;
@@ -16,7 +16,7 @@ export interface Note {
 
 /** What a printed comparison says under a candidate's name, in place of the evidence behind the cells. */
 export function notesOn(candidate: Candidate, all: readonly Candidate[]): Note[] {
-  const { origin, gates, details, open } = candidate;
+  const { origin, gates, details } = candidate;
   const { files = [], tests = [] } = distinctOf(candidate, all) ?? {};
   const notes = [
     { label: "Why here", text: competes(candidate) ? origin.text : `${origin.text}; ${NOT_COMPETING}` },
@@ -33,7 +33,7 @@ export function notesOn(candidate: Candidate, all: readonly Candidate[]): Note[]
         MOST_LISTED,
       ),
     },
-    ...(open ? todosOf(candidate) : []).map(({ text }) => ({ label: "Must do", text })),
+    ...stepsOf(candidate).map((text) => ({ label: "Must do", text })),
   ];
   return notes.filter(({ text }) => text !== "");
 }

@@ -20,7 +20,9 @@ export function comparisonAsText(comparison: Comparison): string {
 
 function criteriaLines(issue: Issue | undefined): string[] {
   if (!issue?.criteria) return [];
-  return issue.criteria.length > 0 ? ["Acceptance criteria:", ...issue.criteria.map((it) => `  - ${it}`)] : [NO_CRITERIA];
+  return issue.criteria.length > 0
+    ? ["Acceptance criteria:", ...issue.criteria.map((it) => `  - ${it}`)]
+    : [NO_CRITERIA];
 }
 
 function tableLines(candidates: readonly Candidate[]): string[] {
@@ -35,5 +37,10 @@ function tableLines(candidates: readonly Candidate[]): string[] {
     ]),
   ];
   const widthOf = (column: number) => Math.max(...table.map((row) => row[column]?.length ?? 0));
-  return table.map((row) => row.map((text, column) => text.padEnd(widthOf(column) + 3)).join("").trimEnd());
+  return table.map((row) =>
+    row
+      .map((text, column) => text.padEnd(widthOf(column) + 3))
+      .join("")
+      .trimEnd(),
+  );
 }

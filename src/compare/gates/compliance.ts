@@ -28,7 +28,10 @@ export function compliance({ pull, policy, signatures }: GateInput): Gate {
   if (requireVerifiedCommits && signatures.state === "unavailable") {
     return unread("the commits' signatures", signatures.reason, evidence);
   }
-  const met = [requireSignOff && "The description is signed off.", requireVerifiedCommits && "Every commit is verified."];
+  const met = [
+    requireSignOff && "The description is signed off.",
+    requireVerifiedCommits && "Every commit is verified.",
+  ];
   return passed("Compliant", met.filter(Boolean).join(" "), evidence);
 }
 

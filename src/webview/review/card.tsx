@@ -41,7 +41,7 @@ export function Card({ signal }: { signal: Signal }) {
   );
 }
 
-function Measurements({ measurements }: { measurements: Measurement[] }) {
+export function Measurements({ measurements }: { measurements: Measurement[] }) {
   if (measurements.length === 0) return null;
   return (
     <ul class="measurements">
@@ -55,7 +55,7 @@ function Measurements({ measurements }: { measurements: Measurement[] }) {
   );
 }
 
-function Details({ signal }: { signal: Signal }) {
+export function Details({ signal }: { signal: Signal }) {
   const gaps = signal.unread.map((gap) => ({
     tag: "not read",
     text: gap.path ? gap.reason : gapLabel(gap),

@@ -1,9 +1,9 @@
-import { useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import { stateMark } from "../../review/marks";
 import { EVIDENCE_ROWS, locationLabel, showingLabel } from "../../review/wording";
 import type { Evidence } from "../../signals/model";
 import { Icon, IconButton, Link, Prose } from "../controls";
-import { post } from "./post";
+import { EvidencePost } from "./post";
 
 export function EvidenceList({ rows }: { rows: Evidence[] }) {
   const [showAll, setShowAll] = useState(false);
@@ -26,6 +26,7 @@ export function EvidenceList({ rows }: { rows: Evidence[] }) {
 }
 
 function EvidenceRow({ row }: { row: Evidence }) {
+  const post = useContext(EvidencePost);
   const { path, line, url, priority } = row;
   const mark = priority && stateMark({ state: "attention", priority });
   const labels = [priority, row.rule, row.tag].filter(Boolean).join(" · ");

@@ -1,0 +1,4 @@
+import { postToEditor } from "../host";
+import type { CompareMessage } from "./protocol";
+
+export const post: (message: CompareMessage) => void = postToEditor;
