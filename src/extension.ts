@@ -1,5 +1,6 @@
 import type * as vscode from "vscode";
 import { registerCheck } from "./editor/check/register";
+import { registerCompare } from "./editor/compare/register";
 import { registerConfiguration } from "./editor/configuration";
 import { registerHandoff } from "./editor/handoff/register";
 import { registerProve } from "./editor/prove/register";
@@ -13,6 +14,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerPullRequests(services);
   registerCheck(services);
   registerHandoff(services);
+  registerCompare(services);
   registerProve(services);
   registerConfiguration(services);
 }

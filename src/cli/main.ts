@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { codeOf, messageOf, PremergeError } from "../errors";
 import { addCheckCommands } from "./commands/check";
+import { addCompareCommand } from "./commands/compare";
 import { addHandoffCommand } from "./commands/handoff";
 import { addPreflightCommand } from "./commands/preflight";
 import { addProveCommand } from "./commands/prove";
@@ -26,6 +27,7 @@ addPreflightCommand(program);
 addRebaseCheckCommands(program);
 addCheckCommands(program);
 addHandoffCommand(program);
+addCompareCommand(program);
 addProveCommand(program);
 
 // A reader such as `head` may close the pipe early.

@@ -1,8 +1,6 @@
-import { normalizeText } from "../text/decode";
-
 /** The trimmed lines that an author says in their own voice: no HTML comment, code block or quotation. */
 export function ownLines(markdown: string): string[] {
-  return normalizeText(markdown)
+  return markdown
     .replace(/<!--[^]*?(?:-->|(?![^]))|^ *(```|~~~)[^]*?(?:^ *\1|(?![^]))/gm, "")
     .split("\n")
     .map((line) => line.trim())
