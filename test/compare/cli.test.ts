@@ -124,7 +124,7 @@ describe("premerge compare", () => {
     ],
     ["a null thread", threads({ totalCount: 1, nodes: [null] }), /threads \(unknown\).*malformed/],
     ["reviews that are absent", answering("Opinions", {}), /protection \(unknown\).*malformed/],
-    ["fewer files than were counted", () => pull.update({ changedFiles: 40 }), /Advisor \(unknown\).*2 of 40/],
+    ["fewer files than were counted", () => pull.update({ changedFiles: 40 }), /Advisor \(unknown\).*2 of .*40 files/],
     ["a required check that never started", () => (repo.requiredChecks.main = ["e2e"]), /1 not started \(e2e\)/],
     ["mergeability that stays unknown", () => pull.update({ mergeable: "UNKNOWN" }), /Mergeable \(unknown\).*asked/],
     ["a green push while the files are read", once("Files", pushGreen), /head moved/],
