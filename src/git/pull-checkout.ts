@@ -2,8 +2,8 @@ import { PremergeError } from "../errors";
 import { listSome } from "../text/format";
 import { type Git, gitFailure } from "./git";
 import { isAncestor } from "./merge";
-import { fetchPullHead } from "./pull-refs";
-import { fetchBranch } from "./remote";
+import { pullHeadRef } from "./pull-refs";
+import { fetchBranch, fetchRefs } from "./remote";
 import { resolveCommit } from "./repository";
 import { operationUnderWay, readStatus } from "./status";
 
@@ -52,8 +52,9 @@ async function fetchOwnBranch(git: Git, remote: string, { headBranch: branch, on
 
 /** A fork's branch is often called `main`, so it gets a name of its own. */
 async function fetchAsPull(git: Git, remote: string, { number }: Head) {
-  const { result, ref } = await fetchPullHead(git, remote, number);
+  const [source, ref] = [`refs/pull/${number}/head`, pullHeadRef(number)];
+  const result = await fetchRefs(git, remote, [`+${source}:${ref}`]);
   const sha = result.exitCode === 0 ? await resolveCommit(git, ref) : undefined;
   if (sha === undefined) throw gitFailure(["fetch"], result);
-  return { branch: `pr/${number}`, source: `refs/pull/${number}/head`, sha };
+  return { branch: `pr/${number}`, source, sha };
 }

@@ -1,4 +1,5 @@
 import type { Git } from "./git";
+import { fetchRefs } from "./remote";
 import type { Repository } from "./repository";
 
 export interface PullCommits {
@@ -7,21 +8,7 @@ export interface PullCommits {
   headSha: string;
 }
 
-// The user's settings must not make this fetch touch any other ref.
-const FETCH = [
-  ...["fetch", "--progress", "--no-tags", "--no-prune", "--no-recurse-submodules"],
-  ...["--no-write-fetch-head", "--no-auto-gc", "--refmap="],
-];
-
-const pullHeadRef = (number: number) => `refs/premerge/pull/${number}/head`;
-
-export async function fetchPullHead(git: Git, remote: string, number: number) {
-  const ref = pullHeadRef(number);
-  return {
-    ref,
-    result: await git.run([...FETCH, "--", remote, `+refs/pull/${number}/head:${ref}`], { network: true }),
-  };
-}
+export const pullHeadRef = (number: number) => `refs/premerge/pull/${number}/head`;
 
 /** Whether the clone has whole history and every blob. If not, reading a change from it could be slow or wrong. */
 export async function isFullClone({ git, shallow }: Repository): Promise<boolean> {
@@ -45,9 +32,9 @@ export async function fetchPullCommits<T extends PullCommits>(git: Git, remote: 
   const refspecs = pulls
     .filter((pull) => !present.has(pull))
     .flatMap(({ number, baseSha }) => [
-      `+refs/pull/${number}/head:${pullHeadRef(number)}\n`,
-      `+${baseSha}:refs/premerge/pull/${number}/base\n`,
+      `+refs/pull/${number}/head:${pullHeadRef(number)}`,
+      `+${baseSha}:refs/premerge/pull/${number}/base`,
     ]);
-  await git.run([...FETCH, "--stdin", "--", remote], { input: refspecs.join(""), network: true });
+  await fetchRefs(git, remote, refspecs);
   return withLocalCommits(git, pulls);
 }

@@ -15,6 +15,8 @@ export interface BranchOnGitHub {
   /** The branch that the pull request aims at. */
   base?: string;
   pullRequest?: BranchPullRequest;
+  /** Set if someone other than the viewer opened it. */
+  stranger?: { number: number; author: string | null };
   warnings: string[];
 }
 
@@ -50,7 +52,8 @@ async function readStages(reader: GitHubReader, number: number): Promise<BranchO
     typeof checked === "string"
       ? { metadata, head: facts.headSha, checks: { state: "unavailable", reason: checked } }
       : { metadata, ...checked };
-  return { number, base: facts.baseBranch, pullRequest, warnings: [] };
+  const stranger = facts.viewerDidAuthor ? undefined : { number, author: facts.author };
+  return { number, base: facts.baseBranch, pullRequest, stranger, warnings: [] };
 }
 
 function reasonOf(error: unknown): string {

@@ -52,7 +52,8 @@ export class StandInGitHub {
 
   /** The environment that points the command line or the editor here. */
   get env() {
-    return { PREMERGE_GITHUB_API_URL: this.url, GH_TOKEN: TOKEN };
+    const token = this.host === "github.com" ? { GH_TOKEN: TOKEN } : { GH_HOST: this.host, GH_ENTERPRISE_TOKEN: TOKEN };
+    return { PREMERGE_GITHUB_API_URL: this.url, ...token };
   }
 
   /** The `GitHubSettings` that point code in this process here. */
