@@ -2,7 +2,9 @@ import { mkdtempSync, realpathSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { removeTemporaryFolders } from "../../test/support/temporary";
 import { createDemo } from "../demo/create";
+import { hostDemo } from "../demo/github";
 import { openEditor } from "../editor/open";
 import { SetupError } from "../lib/failure";
 import { fromCaller } from "../lib/paths";
@@ -21,9 +23,17 @@ function openOwnRepository(folder) {
   return openEditor(folder, { trust: true });
 }
 
-function openDemo() {
+async function openDemo() {
   // The folder stays afterwards, since it may hold the developer's experiments.
   const folder = createDemo(realpathSync(mkdtempSync(join(tmpdir(), "premerge-demo-"))));
   console.log(`The demo repository is in ${folder}`);
-  return openEditor(folder, { trust: false });
+  const github = await hostDemo(folder);
+  Object.assign(process.env, github.env);
+  console.log(`Its pull requests are made up, and come from a stand-in for GitHub at ${github.url}`);
+  try {
+    await openEditor(folder, { trust: false });
+  } finally {
+    await github.stop();
+    removeTemporaryFolders();
+  }
 }

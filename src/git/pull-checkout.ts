@@ -23,9 +23,9 @@ export async function checkOutPullRequest(git: Git, remote: string, head: Head) 
   // An ignored file is still the user's work.
   const target = diverged ? [branch] : ["--no-track", "--force-create", branch, sha];
   await git.bytes(["switch", "--no-overwrite-ignore", "--no-guess", "--no-recurse-submodules", ...target]);
-  if (local === undefined) {
-    await git.bytes(["config", `branch.${branch}.remote`, remote]);
-    await git.bytes(["config", `branch.${branch}.merge`, source]);
+  const upstream = { [`branch.${branch}.remote`]: remote, [`branch.${branch}.merge`]: source };
+  for (const [key, value] of local === undefined ? Object.entries(upstream) : []) {
+    await git.bytes(["config", key, value], { allowConfig: [key] });
   }
   return { branch, diverged };
 }

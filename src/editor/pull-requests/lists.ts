@@ -65,6 +65,7 @@ export class PullRequestLists implements vscode.Disposable {
   /** Follows the open repositories and their remotes. A new list shows what was stored, and is then refreshed. */
   locate(): Promise<void> {
     return (this.locating = this.locating.then(async () => {
+      const anyOpen = this.services.repositories.all.length > 0;
       this.locations = await this.readLocations();
       const wanted = new Map(
         [...this.locations.values()].map(({ repository }) => [repositoryId(repository), repository]),
@@ -77,7 +78,7 @@ export class PullRequestLists implements vscode.Disposable {
         await inbox.restore().catch((error: unknown) => this.services.log.warn(messageOf(error)));
         void inbox.refresh();
       }
-      this.located = true;
+      this.located = anyOpen;
       this.changed.fire();
     }));
   }
