@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import * as vscode from "vscode";
+import { RUNNING_TEST } from "../support/samples";
+import * as editor from "./support";
+import { replaceText, squiggles } from "./support/squiggles";
+
+const [SHOP, LINKED, TRUNK, SHALLOW] = [0, 1, 2, 3];
+const rootOf = (index) => vscode.workspace.workspaceFolders[index].uri;
+const inFolder = (name) => squiggles().filter((squiggle) => squiggle.startsWith(`${name}/`));
+
+async function openPanel(index, title) {
+  await vscode.commands.executeCommand("workbench.action.closeAllEditors");
+  await vscode.commands.executeCommand("premerge.reviewBranch", rootOf(index));
+  return editor.webview(title);
+}
+
+describe("several repositories in one window", () => {
+  afterEach(() => vscode.workspace.saveAll());
+
+  it("reads nothing and says why until the workspace is trusted", async () => {
+    await editor.activateExtension();
+    await editor.showSidebar("Premerge");
+    await editor.page.locator(".sidebar").getByText("only in a trusted workspace").first().waitFor();
+    await editor.runFromPalette("Premerge: Review Current Branch");
+    await editor.notification("only in a trusted workspace").waitFor();
+    await editor.screenshot("review-untrusted");
+    assert.deepEqual(squiggles(), []);
+    await vscode.commands.executeCommand("notifications.clearAll");
+    await editor.grantTrust();
+    await editor.eventually(() => assert.deepEqual(squiggles(), ["shop/a.test.js test-skipped"]));
+  });
+
+  it("keeps a linked worktree's review apart from its repository's", async () => {
+    const { document } = await editor.openFile("a.test.js", LINKED);
+    await replaceText(document, ".toBe(3)", ".toBeDefined()");
+    await editor.eventually(() =>
+      assert.deepEqual(squiggles(), ["linked/a.test.js assertion-relaxed", "shop/a.test.js test-skipped"]),
+    );
+    await vscode.commands.executeCommand("workbench.action.files.revert");
+    await editor.eventually(() => assert.deepEqual(inFolder("linked"), []));
+    assert.equal(document.getText(), RUNNING_TEST);
+  });
+
+  it("asks which repository is meant, and shows hostile names as text", async () => {
+    await vscode.commands.executeCommand("workbench.action.closeAllEditors");
+    await editor.runFromPalette("Premerge: Review Current Branch");
+    await editor.pick("linked");
+    const panel = await editor.webview("Review: $(zap)");
+    await panel.getByRole("heading", { name: "<img src=x> [run](command:workbench.action.reloadWindow)" }).waitFor();
+    assert.equal(await panel.locator("img, b, a").count(), 0);
+  });
+
+  it("explains a missing base, and reviews once one is chosen", async () => {
+    const panel = await openPanel(TRUNK, "Review: feature");
+    await panel.getByText("No base branch was found").waitFor();
+    await editor.screenshot("review-no-base");
+    assert.deepEqual(await editor.accessibilityViolations(panel), []);
+    await panel.getByRole("status").getByRole("button", { name: "Choose Base…" }).click();
+    await editor.pick("develop");
+    await editor.eventually(() => assert.deepEqual(inFolder("trunk"), ["trunk/a.test.js test-skipped"]));
+  });
+
+  it("offers to deepen a shallow clone", async () => {
+    const panel = await openPanel(SHALLOW, "Review: feature");
+    await panel.getByText("The clone is shallow").waitFor();
+    await panel.getByRole("status").getByRole("button", { name: "Choose Base…" }).click();
+    await editor.pick("Fetch full history");
+    await editor.eventually(() => assert.deepEqual(inFolder("shallow"), ["shallow/a.test.js test-skipped"]));
+  });
+
+  it("stops at a broken configuration on the base, and marks its line", async () => {
+    const trunk = editor.workspaceRepository(TRUNK);
+    trunk.git("checkout", "--quiet", "develop");
+    trunk.commit({ ".premerge.yml": "review:\n  treshold: 3\n" });
+    trunk.git("checkout", "--quiet", "feature");
+    trunk.git("merge", "--quiet", "--no-edit", "develop");
+    await vscode.commands.executeCommand("premerge.refreshBranch");
+    const panel = await openPanel(TRUNK, "Review: feature");
+    await panel.getByText(/\.premerge\.yml on develop, line 2: review\.treshold/).waitFor();
+    assert.deepEqual(inFolder("trunk"), []);
+    await panel.getByRole("button", { name: "Open Configuration" }).click();
+    const uri = vscode.Uri.joinPath(rootOf(TRUNK), ".premerge.yml");
+    await editor.eventually(() => assert.equal(vscode.languages.getDiagnostics(uri)[0].range.start.line, 1));
+  });
+
+  it("closes a repository's panel and squiggles with it", async () => {
+    await openPanel(SHOP, "Review: feature");
+    await vscode.commands.executeCommand("git.close", rootOf(SHOP));
+    await editor.eventually(() => assert.deepEqual(inFolder("shop"), []));
+    await editor.eventually(() => assert.deepEqual(vscode.window.tabGroups.activeTabGroup.tabs, []));
+  });
+});

@@ -1,0 +1,177 @@
+import assert from "node:assert/strict";
+import * as vscode from "vscode";
+import * as editor from "./support";
+import { applyQuickFix, quickFixes, replaceText, squiggles } from "./support/squiggles";
+
+const AMOUNT = "test/amount.test.js";
+const SPLIT = "test/split.test.js";
+const DEMO_SQUIGGLES = [".c8rc.json threshold-lowered", `${AMOUNT} test-skipped`, `${SPLIT} assertion-relaxed`];
+
+const expectSquiggles = (expected) => editor.eventually(() => assert.deepEqual(squiggles(), expected.toSorted()));
+const without = (path) => DEMO_SQUIGGLES.filter((squiggle) => !squiggle.startsWith(path));
+const activeTab = () => vscode.window.tabGroups.activeTabGroup.activeTab;
+
+async function openPanel() {
+  await editor.runFromPalette("Premerge: Review Current Branch");
+  const panel = await editor.webview("Review: fix/thousands-separators");
+  await panel.locator(".card").first().waitFor();
+  return panel;
+}
+
+describe("reviewing the demo branch", () => {
+  let repository;
+
+  before(async () => {
+    await editor.activateExtension();
+    await vscode.workspace.getConfiguration("files").update("autoSave", "off", vscode.ConfigurationTarget.Global);
+    repository = editor.workspaceRepository();
+  });
+
+  beforeEach(async () => {
+    await vscode.workspace.saveAll();
+    await vscode.commands.executeCommand("workbench.action.closeAllEditors");
+    repository.git("checkout", "--quiet", "--force", "fix/thousands-separators");
+    await vscode.commands.executeCommand("git.refresh");
+    await expectSquiggles(DEMO_SQUIGGLES);
+  });
+
+  it("marks the exact range, links the rule and points at the base version", async () => {
+    const { document } = await editor.openFile(AMOUNT);
+    const [skip] = vscode.languages.getDiagnostics(document.uri).filter(({ source }) => source === "Premerge");
+    assert.match(document.getText(skip.range), /skip/);
+    assert.equal(skip.severity, vscode.DiagnosticSeverity.Warning);
+    assert.match(skip.message, /accepts a decimal comma/);
+    assert.ok((await vscode.workspace.fs.stat(skip.code.target)).size > 0);
+    const { uri, range } = skip.relatedInformation[0].location;
+    const base = await vscode.workspace.openTextDocument(uri);
+    assert.match(base.lineAt(range.start.line).text, /it\("accepts a decimal comma"/);
+  });
+
+  it("shows six cards in order, with no accessibility violation in any theme", async () => {
+    await editor.showSidebar("Premerge");
+    const panel = await openPanel();
+    const cards = await panel.locator(".card-heading").allInnerTexts();
+    assert.deepEqual(
+      cards.map((text) => text.trim().split("\n").at(-1)),
+      ["High", "High", "Medium", "Inconclusive", "Clear", "Clear"],
+    );
+    assert.match(await panel.locator("header").innerText(), /Confidence: full/);
+    for (const theme of ["light", "high-contrast", "dark"] as const) {
+      await editor.setTheme(theme);
+      await editor.screenshot(`review-${theme}`);
+      assert.deepEqual(await editor.accessibilityViolations(panel), []);
+    }
+  });
+
+  it("expands evidence by keyboard, and opens a row's line or diff", async () => {
+    const panel = await openPanel();
+    const dependencies = panel.locator("[data-signal=dependency-surface]");
+    await dependencies.getByRole("button", { expanded: false }).press("Enter");
+    await dependencies.locator(".evidence").getByText("currency.js").waitFor();
+
+    await panel.getByRole("button", { name: /^test\/amount\.test\.js:\d+$/ }).click();
+    const opened = await editor.waitUntil(() => vscode.window.activeTextEditor);
+    await editor.eventually(() => assert.match(opened.document.lineAt(opened.selection.start.line).text, /it\.skip/));
+    await vscode.commands.executeCommand("editor.action.showHover");
+    await editor.page.locator(".monaco-hover").getByText("Quick Fix").waitFor();
+    await editor.screenshot("review-beside-squiggle");
+
+    await panel.getByRole("button", { name: /^Show the diff of test\/split/ }).click();
+    await editor.waitUntil(() => activeTab()?.input instanceof vscode.TabInputTextDiff);
+  });
+
+  it("lists signals and findings in the side bar, and sums them up in the status bar", async () => {
+    await editor.showSidebar("Premerge");
+    await editor.treeRow("accepts a decimal comma", "Current Branch").click();
+    await editor.waitUntil(() => vscode.window.activeTextEditor?.document.uri.path.endsWith(AMOUNT));
+    assert.match((await editor.treeRows("Current Branch"))[0], /^fix\/thousands-separators → main/);
+    await editor.page.locator(".statusbar").getByText("Premerge: 3 need attention").click();
+    await editor.webview("Review: fix/thousands-separators");
+  });
+
+  for (const path of [AMOUNT, SPLIT, ".c8rc.json"]) {
+    it(`restores the base version in ${path}, and the squiggle goes before saving`, async () => {
+      const { document } = await editor.openFile(path);
+      await applyQuickFix(document.uri, "Restore the base version");
+      await expectSquiggles(without(path));
+      assert.ok(document.isDirty);
+    });
+  }
+
+  it("offers restore, diff and acknowledge", async () => {
+    const { document } = await editor.openFile(AMOUNT);
+    assert.deepEqual(
+      (await quickFixes(document.uri)).map(({ title }) => title),
+      ["Restore the base version", "Show the diff", "Acknowledge with a reason…"],
+    );
+    await applyQuickFix(document.uri, "Show the diff");
+    await editor.waitUntil(() => activeTab()?.input instanceof vscode.TabInputTextDiff);
+  });
+
+  it("clears an acknowledged squiggle, and still shows the reviewer the finding and its reason", async () => {
+    const { document } = await editor.openFile(AMOUNT);
+    await applyQuickFix(document.uri, "Acknowledge with a reason…");
+    await editor.answerInput("commas are no longer supported");
+    await expectSquiggles(without(AMOUNT));
+    assert.match(document.getText(), /\/\/ premerge-ignore test-skipped: commas are no longer supported/);
+    await (await openPanel()).locator(".evidence-note").getByText("commas are no longer supported").waitFor();
+  });
+
+  it("acknowledges a finding in JSON with a commit trailer", async () => {
+    await applyQuickFix((await editor.openFile(".c8rc.json")).document.uri, "Acknowledge with a reason…");
+    await editor.answerInput("agreed with the team");
+    const [{ inputBox }] = vscode.extensions.getExtension("vscode.git").exports.getAPI(1).repositories;
+    const message = await editor.waitUntil(() => inputBox.value);
+    repository.git("checkout", "--quiet", "-b", "acknowledged");
+    repository.commit({}, message);
+    await vscode.commands.executeCommand("git.refresh");
+    await expectSquiggles(without(".c8rc.json"));
+  });
+
+  it("follows unsaved typing, and keeps the last result while the buffer does not parse", async () => {
+    const { document } = await editor.openFile(AMOUNT);
+    await replaceText(document, 'it("rejects what', 'it.only("rejects what');
+    await expectSquiggles([...DEMO_SQUIGGLES, `${AMOUNT} test-focused`]);
+    await replaceText(document, 'it.only("rejects what', 'it(((`"rejects what');
+    await editor.showSidebar("Premerge");
+    await editor.treeRow(`Not read: ${AMOUNT}`, "Current Branch").waitFor();
+    await expectSquiggles([...DEMO_SQUIGGLES, `${AMOUNT} test-focused`]);
+    await replaceText(document, 'it(((`"rejects what', 'it("rejects what');
+    await expectSquiggles(DEMO_SQUIGGLES);
+  });
+
+  it("reports a removed test on save, not while it is cut", async () => {
+    const { document } = await editor.openFile(AMOUNT);
+    await replaceText(document, /^ {2}it\("rejects what[^]*?^ {2}}\);\n/m, "");
+    await editor.showSidebar("Premerge");
+    await editor.treeRow("rejects what", "Current Branch").waitFor();
+    assert.deepEqual(squiggles(), DEMO_SQUIGGLES);
+    await document.save();
+    await expectSquiggles([...DEMO_SQUIGGLES, `${AMOUNT} test-removed`]);
+  });
+
+  it("marks a deleted test file on its base side, and restores it", async () => {
+    repository.write({ [SPLIT]: null });
+    await vscode.commands.executeCommand("git.refresh");
+    await editor.waitUntil(() => squiggles().includes(`${SPLIT} test-removed`));
+    const [uri] = vscode.languages.getDiagnostics().find(([it, found]) => it.scheme === "premerge" && found.length > 0);
+    await vscode.window.showTextDocument(uri);
+    await applyQuickFix(uri, "Restore the base version");
+    await expectSquiggles(without(SPLIT));
+    assert.equal(repository.git("diff", "main", "--", SPLIT), "");
+  });
+
+  it("follows a checkout, and says when there is nothing to review", async () => {
+    const panel = await openPanel();
+    repository.git("checkout", "--quiet", "main");
+    await vscode.commands.executeCommand("git.refresh");
+    await expectSquiggles([]);
+    await panel.getByRole("heading", { name: "No changes against main" }).waitFor();
+    await editor.screenshot("review-empty");
+  });
+
+  it("copies the review as Markdown", async () => {
+    await editor.runFromPalette("Premerge: Copy Review as Markdown");
+    await editor.eventually(async () => assert.match(await vscode.env.clipboard.readText(), /decimal comma/));
+  });
+});
