@@ -19,7 +19,7 @@ export async function readFile(file: ChangedFile, grammars: Grammars): Promise<F
   const before = new Source(file.oldPath ?? file.path, textOf(file.before) ?? "");
   const after = new Source(file.path, textOf(file.after) ?? "");
   const isTestFile = file.class === "test" || file.oldClass === "test";
-  const sides = { before, after, deleted: file.status === "deleted", isTestFile };
+  const sides = { before, after, deleted: file.status === "deleted", editable: file.after.kind === "text", isTestFile };
   // A file that was renamed to `.bak` is still read as what it was.
   const [oldPath, path] = languageOf(after.path)
     ? [languageOf(before.path) ? before.path : after.path, after.path]

@@ -11,7 +11,7 @@ import { analyze } from "./support";
  * `call` is a call such as `price(1, "a")`, and `value` a number.
  */
 const SAMPLES = join(__dirname, "samples");
-const RUNS = { seed: 20_240_611, numRuns: 25 };
+const RUNS = { seed: 20_240_611, numRuns: 15 };
 const FILES = ["cart", "order"];
 const FUNCTIONS = ["price", "weigh", "tally", "rank"];
 

@@ -26,6 +26,8 @@ export const replace = (source: Source, span: Span, text: string): TextEdit => (
 
 /** Deletes a span, and its lines if it has them to itself. */
 export function remove(source: Source, span: Span): TextEdit {
+  const isLinkOfAChain = /^\s*(?:\.|->)/.test(source.slice(span));
+  if (isLinkOfAChain) return replace(source, span, "");
   if (source.standsAlone(span)) return replace(source, source.linesOf(span), "");
   const trailing = /^;? */.exec(source.text.slice(span.end, span.end + 20))?.[0] ?? "";
   return replace(source, { start: span.start, end: span.end + trailing.length }, "");

@@ -43,6 +43,7 @@ export function pairChecks(before: Check[], after: Check[]): Pairing<Check> {
     .byScore(wordsOfCheck, (a, b) => (form(a) === form(b) && a.expected === b.expected ? likeness(a, b) - 0.5 : 0))
     .byKey((check) => `${check.subject}\n${check.aspect ?? ""}`)
     .byKey((check) => `${check.origin}\n${check.aspect ?? ""}`)
+    .byKey(({ subject }) => subject, { afterKey: ({ bound, expected }) => bound && expected })
     .byScore(wordsOfCheck, (a, b) =>
       a.aspect === b.aspect ? likeness(a, b) - (form(a) === form(b) || isAboutError(a) ? 0.5 : 1) : 0,
     );
@@ -60,4 +61,18 @@ function likeness(a: Check, b: Check): number {
 export function isWithin(part: Check, whole: Check): boolean {
   const begins = (long: string, short: string) => long.startsWith(short) && !/[\w$]/.test(long[short.length] ?? "");
   return begins(part.subject, whole.subject) || begins(part.origin, whole.origin);
+}
+
+/** Where a check was split over the two branches of a new condition, each branch is a version of it. */
+export function pairBranches({ pairs, after }: Pairing<Check>): void {
+  const key = ({ subject, aspect, branch }: Check) => [subject, aspect, branch?.start].join();
+  const split = new Map(
+    pairs.flatMap(([old, current]) => (current.branch && !old.branch ? [[key(current), old] as const] : [])),
+  );
+  for (const check of after) {
+    const old = split.get(key(check));
+    if (!old) continue;
+    after.delete(check);
+    pairs.push([old, check]);
+  }
 }

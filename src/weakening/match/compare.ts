@@ -1,6 +1,6 @@
 import type { FileModel } from "../model/file";
 import { type Check, isEnforced, type Mark, type Unit } from "../model/model";
-import { checksOf, pairChecks } from "./checks";
+import { checksOf, pairBranches, pairChecks } from "./checks";
 import { Helpers } from "./helpers";
 import { Successors } from "./successors";
 import { accountFor } from "./survival";
@@ -39,6 +39,7 @@ export function compare(files: FileModel[]): Comparison {
       checksOf(old, current, helpers.before, "before"),
       checksOf(current, old, helpers.after, "after"),
     );
+    pairBranches(checks);
     return {
       before: old,
       after: current,

@@ -43,6 +43,13 @@ export class Successors {
     });
   }
 
+  /** Whether the change adds a test much like this one, as it does when a table is unrolled. */
+  hasNewSibling(test: Unit): boolean {
+    return this.near(test, NONE).some(
+      ({ unit, before }) => !before && similarity(contentOf(test), contentOf(unit)) >= 0.6,
+    );
+  }
+
   /** Whether a test with no counterpart was merged into another, or split among several. */
   hasTest(test: Unit): boolean {
     const hosts = this.near(test, NONE);
@@ -50,13 +57,16 @@ export class Successors {
     const checks = test.checks.filter((check) => canFail(check) && !check.incidental);
     const takesOver = (host: Host) => {
       const own = new Set([...words].filter((word) => !host.before || !contentOf(host.before).has(word)));
+      // Turning tests into rows rewrites more of them than moving does.
+      const isNewTable = host.unit.sides === test.sides && host.unit.tables.length > (host.before?.tables.length ?? 0);
+      const needed = isNewTable ? 0.55 : 0.75;
       const grew = own.size > 0 || rowsOf(host.unit).length > 0 || checks.some((check) => makes(host, check));
       const fits = !host.before || shareIn(own, this.wordsAround(host.unit)) >= 0.6;
       return (
         grew &&
         fits &&
         host.unit.kind === "test" &&
-        shareIn(words, this.wordsAround(host.unit)) >= 0.75 &&
+        shareIn(words, this.wordsAround(host.unit)) >= needed &&
         this.hasRoom(host)
       );
     };

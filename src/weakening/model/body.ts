@@ -1,7 +1,7 @@
 import { chainOf, lastName, nameSet, receiverOf } from "../code/chain";
 import { print } from "../code/print";
 import { referenceIn, Scope } from "../code/scope";
-import { at, blockFunction, type Code, negation, type Of, partsOf } from "../code/tree";
+import { at, blockFunction, type Code, negation, type Of, partsOf, stringOf } from "../code/tree";
 import { type Source, type Span, spanOf } from "../source";
 import { factsOf } from "./checks";
 import { applied, type Claim, throwing, unknown } from "./claims";
@@ -9,22 +9,10 @@ import { claimsOfFailure } from "./conditions";
 import { type Departure, departureIn, discardsErrors, holdsChecks, isLog, isThrow, swallows } from "./flow";
 import type { Declaration, Language } from "./language";
 import { mark, narrowed, truthOf } from "./marks";
-import type { Check, Guard, Table, Unit } from "./model";
+import type { Check, Unit } from "./model";
+import { joined, type Place, swallowing } from "./place";
 import { tableOf } from "./tables";
 import { allWords, mentions, soundsLikeAssertion } from "./words";
-
-/** Where in a body a piece of code stands. */
-export interface Place {
-  scope: Scope;
-  /** Every condition around it, as text. */
-  conditions: string[];
-  /** Those conditions and early exits that leave nothing checked in its stead. */
-  guards: Guard[];
-  /** The loops around it. */
-  tables: Table[];
-  swallowed?: Check["swallowed"];
-  inCallback?: boolean;
-}
 
 /** A declaration found in a body. Its own body is read later, and only if it changed. */
 export interface Nested {
@@ -68,9 +56,9 @@ export class BodyReader {
     }
   }
 
-  assert(claims: Claim[], span: Span, { scope, guards, swallowed }: Place): void {
+  assert(claims: Claim[], span: Span, { scope, guards, branch, swallowed }: Place): void {
     for (const fact of factsOf(claims, scope, this.file.language)) {
-      this.unit.checks.push({ ...fact, ...spanOf(span), guards, swallowed });
+      this.unit.checks.push({ ...fact, ...spanOf(span), guards, branch, swallowed, repeated: this.openLoops > 0 });
     }
   }
 
@@ -88,6 +76,8 @@ export class BodyReader {
     if (this.declare(code, place) || this.mark(code, place, isStatement)) return;
     if ((code.kind === "call" || code.kind === "member") && this.assertion(code, place)) return;
     if (code.kind === "call") this.call(code, place, isStatement);
+    // In Ruby a bare name may be a call.
+    else if (code.kind === "name" && isStatement) this.use(code, place, true);
     else if (code.kind === "function") this.callback(code, place);
     else if (code.kind === "assign") this.assign(code, place);
     else if (code.kind === "if") this.branch(code, place);
@@ -95,6 +85,8 @@ export class BodyReader {
       this.loop(code.over, allWords(code.variables ? print(code.variables) : ""), code.body, place);
     else if (code.kind === "try") this.attempt(code, place);
     else if (code.kind === "block") this.block(code.statements, place);
+    else if (code.kind === "other" && code.type === "unawaited")
+      this.block(code.parts, swallowing(place, "unawaited", code));
     // Large literals are common and costly to lower, and only a function in them can check anything.
     else if (code.kind !== "list" || MAY_HOLD_FUNCTIONS.test(this.file.source.slice(code))) {
       for (const part of partsOf(code)) this.visit(part, place, isStatement && code.kind === "exit");
@@ -115,7 +107,9 @@ export class BodyReader {
 
   // A function defined in a test is read as part of that test.
   private helperIn(code: Of<"call" | "function" | "class">): Nested["declaration"] | undefined {
-    if (code.kind === "call" || !code.name || this.unit.kind !== "suite") return undefined;
+    if (this.unit.kind !== "suite") return undefined;
+    if (code.kind === "call") return titledBlock(code);
+    if (!code.name) return undefined;
     const common = { name: code.name.name, title: code.name, body: code.body };
     return code.kind === "class"
       ? { kind: "suite", ...common }
@@ -124,7 +118,7 @@ export class BodyReader {
 
   private mark(code: Code, place: Place, isStatement: boolean): boolean {
     if (!isStatement && code.kind !== "call") return false;
-    const marks = this.file.language.marks(code, place.scope);
+    const marks = this.file.language.marks(code, place.scope, this.unit);
     const isLate = this.unit.kind === "test" && this.checkedSince(0);
     for (const found of marks) {
       const when = joined(place.conditions) ?? (isLate && found.kind === "skip" ? "its first checks pass" : undefined);
@@ -141,9 +135,8 @@ export class BodyReader {
     for (const arg of chainOf(code).flatMap(({ args }) => args ?? [])) {
       if (arg.kind !== "function" || !throws) this.visit(arg, place);
       else {
-        const swallowed = { ...spanOf(code), how: "expected" as const, statement: spanOf(code) };
         this.block(arg.body().slice(0, -1), place);
-        this.block(arg.body().slice(-1), { ...place, swallowed });
+        this.block(arg.body().slice(-1), swallowing(place, "expected", code));
       }
     }
     return true;
@@ -203,9 +196,12 @@ export class BodyReader {
       this.block(failing === 0 ? alternative : consequence, place);
       return;
     }
-    if (consequence.some(isLog) && consequence.every((each) => isLog(each) || each.kind === "exit")) {
-      const swallowed = { ...spanOf(consequence.find(isLog) ?? code), how: "logged" as const, statement: spanOf(code) };
-      this.assert(claimsOfFailure(condition), code, { ...place, swallowed });
+    for (const [body, when] of [
+      [consequence, condition],
+      [alternative, negation(condition)],
+    ] as const) {
+      const log = body.every((each) => isLog(each) || each.kind === "exit") ? body.find(isLog) : undefined;
+      if (log) this.assert(claimsOfFailure(when), code, swallowing(place, "logged", code, log));
     }
     const isBalanced =
       this.unit.kind !== "suite" &&
@@ -218,10 +214,12 @@ export class BodyReader {
     if (truthOf(condition)) return place;
     const when = print(condition);
     const guard = { ...spanOf(condition), statement: spanOf(statement), ...(truthOf(condition) !== false && { when }) };
-    const isGuard = guard.when === undefined || (!isBalanced && !this.isExpectedCase(when, place));
+    const isCase = this.isExpectedCase(when, place);
+    const isGuard = guard.when === undefined || (!isBalanced && !isCase);
     return {
       ...place,
       conditions: [...place.conditions, when],
+      branch: isBalanced && !isCase ? spanOf(statement) : place.branch,
       guards: isGuard ? [...place.guards, guard] : place.guards,
     };
   }
@@ -278,8 +276,7 @@ export class BodyReader {
     if (expected)
       this.assert(throwing(blockFunction(code, code.body.slice(0, failure)), expected.types[0]), code, place);
     const swallower = expected ? undefined : code.handlers.find((each) => swallows(each, place.scope, language));
-    const swallowed = swallower && { ...spanOf(swallower), how: "caught" as const, statement: spanOf(code) };
-    this.block(code.body, swallowed ? { ...place, swallowed } : place);
+    this.block(code.body, swallower ? swallowing(place, "caught", code, swallower) : place);
     for (const { body } of code.handlers)
       this.block(body, { ...place, conditions: [...place.conditions, "an error is caught"] });
     this.block(code.cleanup, place);
@@ -304,4 +301,10 @@ export class BodyReader {
   }
 }
 
-const joined = (conditions: string[]) => (conditions.length > 0 ? conditions.join(" && ") : undefined);
+// A sentence and a block, given to a function that no table lists, are the project's own way to declare a test.
+function titledBlock({ args }: Of<"call">): Declaration | undefined {
+  const [title, block] = [args[0], args.at(-1)];
+  const name = stringOf(title);
+  if (!title || !name?.includes(" ") || block?.kind !== "function") return undefined;
+  return { kind: "test", name, title, body: block.body, parameters: block.parameters };
+}

@@ -8,7 +8,7 @@ import { claimsOfCondition, isConstant } from "./conditions";
 import type { Language } from "./language";
 import type { Check, Strength } from "./model";
 
-export type Fact = Omit<Check, "start" | "end" | "guards" | "swallowed">;
+export type Fact = Omit<Check, "start" | "end" | "guards" | "branch" | "swallowed">;
 
 const LENGTHS = nameSet("length len size count Length Count Len");
 const ANY_ERROR = nameSet("Error Exception BaseException Throwable StandardError");

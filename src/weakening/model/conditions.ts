@@ -54,7 +54,8 @@ function either(whole: Code, options: Claim[]): Claim {
   if (!main || options.some(({ strength }) => strength === "vacuous")) return { subject: whole, strength: "vacuous" };
   const alternatives = options.reduce((total, each) => total + (each.alternatives ?? 1), 0);
   const strength = main.strength === "exact" && !main.negated ? "pattern" : main.strength;
-  return { ...main, strength, alternatives };
+  const turned = main.expected && isConstant(main.subject) ? { subject: main.expected, expected: main.subject } : {};
+  return { ...main, ...turned, strength, alternatives };
 }
 
 function comparison({ operator, left, right }: Of<"binary">, truth: boolean): Claim[] | undefined {

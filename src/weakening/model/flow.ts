@@ -53,6 +53,10 @@ export function holdsChecks(body: Code[], scope: Scope, language: Language): boo
 export function swallows(handler: Handler, scope: Scope, language: Language): boolean {
   const ends = (code: Code) => isThrow(code) || language.marks(code, scope).length > 0;
   if (handler.body.some((code) => contains(code, ends))) return false;
+  // Accepting one kind of error and leaving passes the test too, whatever is asserted of that error.
+  const last = handler.body.at(-1);
+  const leaves = last?.kind === "exit" && last.how === "return" && !last.value;
+  if (leaves && holdsChecks(handler.body, scope, language)) return !handler.body.some((code) => language.fails(code));
   return !passesErrorOn(handler) && !holdsChecks(handler.body, scope, language);
 }
 

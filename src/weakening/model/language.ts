@@ -19,7 +19,7 @@ export interface Language {
   /** The suite, test or hook that a call, function or class declares. Other named functions and classes are helpers. */
   declaration(code: Of<"call" | "function" | "class">, scope: Scope, within: Unit): Declaration | undefined;
   /** What a call, name, throw or assignment in a body does to the test or suite around it, such as `t.Skip()`. */
-  marks(code: Code, scope: Scope): Mark[];
+  marks(code: Code, scope: Scope, within?: Unit): Mark[];
   /** What a call or member chain asserts; undefined if it is no assertion. */
   assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | undefined;
   /** Whether a statement fails the test outright, such as `fail()`. A `throw` is known already. */

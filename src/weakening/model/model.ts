@@ -67,6 +67,10 @@ export interface Check extends Span {
   /** The helper in which it stands. The span is then that of the call. */
   via?: string;
   guards: Guard[];
+  /** It stands in a loop. */
+  repeated?: boolean;
+  /** The condition around it, if both of its branches check something. */
+  branch?: Span;
   /** What keeps its failure from failing the test. */
   swallowed?: Span & { how: "caught" | "logged" | "expected" | "unawaited"; statement: Span };
 }
@@ -92,6 +96,8 @@ export interface Sides {
   before: Source;
   after: Source;
   deleted: boolean;
+  /** The head side is text, which an edit can be applied to. */
+  editable: boolean;
   /** False for a source file that also holds tests. */
   isTestFile: boolean;
 }

@@ -27,7 +27,9 @@ export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): numb
 
 /** Whether a function's name says that it asserts. */
 export function soundsLikeAssertion(name: string): boolean {
-  return /^_*(?:[aA]ssert|[eE]xpect|[vV]erify|[cC]heck|[sS]hould|[cC]ompare|refute)(?:$|[A-Z_!\d])(?!.*ut$)/.test(name);
+  return /^_*(?:[aA]ssert|(?:[eE]xpect|[vV]erify|[cC]heck|[sS]hould|[cC]ompare|refute)(?:$|[A-Z_!\d])(?!output$|call$))/.test(
+    name,
+  );
 }
 
 /** Whether printed code holds an expression whole, not as part of a longer name. */

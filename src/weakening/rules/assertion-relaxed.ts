@@ -30,7 +30,8 @@ function relaxation(before: Check, after: Check): string | undefined {
   if (before.aspect === "error" && weaknessOf(after) > weaknessOf(before)) return "now accepts any error";
   if (before.aspect === "error")
     return weaknessOf(after) < weaknessOf(before) ? undefined : looserInKind(before, after);
-  const isOuter = before.aspect !== after.aspect || (before.subject !== after.subject && isWithin(before, after));
+  const isSameSubject = before.subject === after.subject || before.origin === after.origin;
+  const isOuter = before.aspect !== after.aspect || (!isSameSubject && isWithin(before, after));
   if (isOuter && before.strength !== "presence")
     return after.aspect === "length"
       ? "now checks only a length"
@@ -40,7 +41,7 @@ function relaxation(before: Check, after: Check): string | undefined {
   if (after.subject === `${before.subject}.typeof`) return "now checks only a type";
   if (weaknessOf(after) > weaknessOf(before))
     return `checks ${NAMES[after.strength]} where it checked ${NAMES[before.strength]}`;
-  if (before.subject !== after.subject && before.origin !== after.origin) return undefined;
+  if (!isSameSubject) return undefined;
   return weaknessOf(after) === weaknessOf(before) ? looserInKind(before, after) : undefined;
 }
 

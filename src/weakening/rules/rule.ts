@@ -27,7 +27,7 @@ interface Report {
 }
 
 export function finding({ rule, priority, message, unit, at, base, restore, removal }: Report): Finding {
-  const { before, after, deleted } = unit.sides;
+  const { before, after, deleted, editable } = unit.sides;
   return {
     rule,
     priority,
@@ -39,7 +39,7 @@ export function finding({ rule, priority, message, unit, at, base, restore, remo
     ...(deleted && { fileDeleted: true }),
     ...(removal && { removal }),
     ...(base && { base: { path: base[0].source.path, ...base[0].source.range(base[1]) } }),
-    ...(restore && !deleted && { restore }),
+    ...(restore && editable && { restore }),
   };
 }
 
@@ -60,15 +60,20 @@ export function describeAll(first: Unit, amount: number): string {
   return amount > 1 ? `${describe(first)} and ${count(amount - 1, "more test")}` : describe(first);
 }
 
+// Without what formatters change.
+const tokensOf = (text: string) => Array.from(text.matchAll(/[\w.]+|[^\s,;"'`]/g));
+
 /** `before → after`, leaving out a long start that both share. */
 export function change(pair: UnitPair, before: Span, after: Span): string {
   const [old, current] = [pair.before.source.slice(before), pair.after.source.slice(after)];
-  let shared = 0;
-  while (shared < old.length && old[shared] === current[shared]) shared++;
-  const skipped = shared > 60 ? shared - 25 : 0;
-  const rest = (source: Source, span: Span) =>
-    (skipped ? "…" : "") + quote(source, { ...span, start: span.start + skipped });
-  return `${rest(pair.before.source, before)} → ${rest(pair.after.source, after)}`;
+  const [a, b] = [tokensOf(old), tokensOf(current)];
+  const differing = [...a, undefined].findIndex((token, position) => !token || token[0] !== b[position]?.[0]);
+  const isLong = (a[differing - 1]?.index ?? 0) > 60;
+  const rest = (source: Source, span: Span, tokens: RegExpExecArray[]) =>
+    isLong
+      ? `…${quote(source, { ...span, start: span.start + (tokens[Math.max(0, differing - 3)]?.index ?? 0) })}`
+      : quote(source, span);
+  return `${rest(pair.before.source, before, a)} → ${rest(pair.after.source, after, b)}`;
 }
 
 /** The checks that survive in tests that ran and still run, each with its pair. */

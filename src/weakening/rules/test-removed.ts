@@ -27,12 +27,12 @@ export const testRemoved: Rule = (evidence) => {
   ];
 };
 
-// A test that only holds other tests goes or stays with them, and an empty one checked nothing.
-const isRunningTest = (unit: Unit) =>
-  unit.kind === "test" &&
-  isEnforced(unit) &&
-  unit.body !== "" &&
-  (unit.size === 0 || unit.checks.some((check) => canFail(check) && !check.incidental));
+// A test that only holds other tests goes or stays with them, and one that neither calls nor checks did nothing.
+function isRunningTest(unit: Unit): boolean {
+  if (unit.kind !== "test" || !isEnforced(unit)) return false;
+  if (unit.checks.some((check) => canFail(check) && !check.incidental)) return true;
+  return unit.size === 0 && unit.body !== "" && !/^(?:return|yield) \[/.test(unit.body);
+}
 
 /** Tests that became plain functions, by losing their prefix or their annotation. */
 function undiscovered(tests: Unit[], { added }: Evidence): Map<Unit, Finding> {
@@ -149,6 +149,7 @@ function lostRows(pair: UnitPair, { successors, production }: Evidence): Finding
   const [old, current] = [rowsOf(before), rowsOf(after)];
   if (old.length <= current.length || before.kind === "suite" || !isEnforced(before) || !isEnforced(after)) return [];
   if (after.tables.filter(({ rows }) => !rows).length > before.tables.filter(({ rows }) => !rows).length) return [];
+  if (after.tables.length < before.tables.length && successors.hasNewSibling(before)) return [];
   const staying = new Set(current.map(({ text }) => text));
   const isUnrolled = (text: string) =>
     after.tables.length < before.tables.length && shareIn(wordsOf(text), contentOf(after)) >= 0.5;
@@ -165,7 +166,7 @@ function lostRows(pair: UnitPair, { successors, production }: Evidence): Finding
     ? { before: { ...table, source: before.source }, after: { ...counterpart, source: after.source } }
     : pair;
   // No comment can stand inside a table that is a string, so its finding stays outside.
-  const isText = after.source.text[versions.after.start] === "`";
+  const isText = ["`", '"""'].some((quote) => after.source.text.startsWith(quote, versions.after.start));
   return [
     finding({
       rule: "test-removed",

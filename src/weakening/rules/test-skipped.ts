@@ -1,19 +1,18 @@
 import { groupBy } from "../collections";
 import { revert } from "../edits/revert";
 import type { Finding } from "../finding";
-import { languageOf } from "../languages/registry";
 import type { UnitPair } from "../match/compare";
-import type { FileModel } from "../model/file";
-import { canFail, isAlways, isEnforced, type Mark, type Unit } from "../model/model";
+import { isAlways, isEnforced, type Mark, type Unit } from "../model/model";
 import { newGuards } from "./guards";
 import { byMark, type Marked, marksOf, readable, undo } from "./marks";
-import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
+import { outOfReach } from "./reach";
+import { describe, describeAll, finding, quote, type Rule } from "./rule";
 
 export const testSkipped: Rule = (evidence) => [
   ...byMark(evidence.pairs.flatMap(newSkip)).map(skipped),
   ...evidence.pairs.flatMap(guardedWhole),
   ...bornSkipped(evidence.added),
-  ...evidence.files.flatMap((file) => outOfReach(file, evidence)),
+  ...outOfReach(evidence),
 ];
 
 function newSkip(pair: UnitPair): Marked[] {
@@ -22,7 +21,8 @@ function newSkip(pair: UnitPair): Marked[] {
   const always = skips.find(({ when }) => when === undefined);
   if (always) return [{ pair, mark: always }];
   const old = new Set([...casesOf(pair.marks.before), ...sharedGuards(pair.before)]);
-  if (casesOf(pair.marks.after).size <= old.size) return [];
+  // A helper that decides on skips gains cases for new markers, and those are reported where they are used.
+  if (casesOf(pair.marks.after).size <= old.size || (pair.before.kind === "helper" && old.size > 0)) return [];
   const mark = skips.find((each) => [...casesOf([each])].some((when) => !old.has(when)));
   return mark ? [{ pair, mark }] : [];
 }
@@ -90,24 +90,3 @@ function bornSkipped(added: Unit[]): Finding[] {
     }),
   );
 }
-
-function outOfReach({ sides, before, after }: FileModel, { change }: Evidence): Finding[] {
-  const [old, root] = [before[0], after[0]];
-  if (sides.before.path === sides.after.path || !old || !root || !holdsTests(old)) return [];
-  const [was, is] = [sides.before, sides.after].map(({ path }) => languageOf(path)?.collects(path));
-  if (was === undefined || is === was || is === "by-name") return [];
-  // The runner's patterns may have changed with the name.
-  const isConfigured = change.files.some((file) => file.class === "test-config" || file.class === "manifest");
-  return [
-    finding({
-      rule: "test-skipped",
-      priority: is === undefined ? "high" : isConfigured ? "low" : "medium",
-      message: `The file is renamed to where test runners do not look by default: ${sides.before.path} → ${sides.after.path}`,
-      unit: root,
-      at: root.title,
-      base: [old, old.title],
-    }),
-  ];
-}
-
-const holdsTests = (root: Unit) => root.size > 0 || root.checks.some(canFail);

@@ -92,6 +92,7 @@ describe("JavaScript and TypeScript", () => {
       ["the last test removed", suite(`${other}\n${test()}`), suite(other), REMOVED],
       ["a suite emptied", suite(test()), suite(""), REMOVED],
       ["a suite removed, once", `${suite(`${test()}\n${other}`)}\nsetUp();`, "setUp();", REMOVED],
+      ["a project's own way to declare a test", test(), test("slowly").replace("adds", "adds up")],
       ["a skipped test removed", `${test("it.skip")}\n${other}`, other],
       ["a commented-out test removed", `/*\n${test()}\n*/\n${other}`, other],
     ]);
@@ -154,6 +155,7 @@ describe("JavaScript and TypeScript", () => {
       ["a failure handed to done", TOTAL, `try {\n  ${TOTAL}\n} catch (error) {\n  done(error);\n}`],
       ["a return from finally", TOTAL, `try {\n  ${TOTAL}\n} finally {\n  return;\n}`, SWALLOWED],
       ["a check only logged", "assert(cart.total === 3);", 'if (cart.total !== 3) console.warn("off");', SWALLOWED],
+      ["a lost await", "await expect(pay()).resolves.toBe(3);", "expect(pay()).resolves.toBe(3);", SWALLOWED],
       ["retries in a test", TOTAL, `this.retries(2);\n${TOTAL}`, RETRIED],
     ]);
   });

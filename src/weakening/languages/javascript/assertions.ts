@@ -179,7 +179,8 @@ function chained(links: Link[], start: number, scope: Scope): Claim[] | undefine
   if (previous && start > 1) return supertest(links, start);
   if (!link.args && next?.name === "assertions") return [{ subject: next.code, incidental: true }];
   const opening = link.args ? start : /^(?:soft|poll|element)$/.test(next?.name ?? "") ? start + 1 : -1;
-  const subject = links[opening]?.args?.[0];
+  // A type test has no argument: `expect<Cart>().type.toBe<Order>()`.
+  const subject = links[opening]?.args?.[0] ?? links[opening]?.code;
   if (!subject || scope.valuesOf(link.code)[0]?.kind === "function") return undefined;
   const rest = links.slice(opening + 1);
   const last = rest.at(-1);
@@ -261,6 +262,6 @@ export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
 export function fails(code: Code): boolean {
   return (
     code.kind === "call" &&
-    /^(?:fail|(?:t|tap|assert|expect|should|done)\.fail|expect\.unreachable)$/.test(print(code.callee))
+    /^(?:fail|(?:t|tap|(?:\w+\.)?assert|expect|should|done)\.fail|expect\.unreachable)$/.test(print(code.callee))
   );
 }

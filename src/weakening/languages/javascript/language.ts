@@ -4,9 +4,10 @@ import { declaration, marks } from "./declarations";
 import { lowering } from "./lowering";
 
 const TEST_NAME =
-  /(?:[._-](?:tests?|spec|cy|e2e|test-d)|(?:^|\/)test(?:[-_][^/.]+)?|Spec)\.\w+$|(?:^|\/)__tests__\/(?:.*\/)?[^/.]+\.\w+$/;
-const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|e2e)\/(?:.*\/)?[^/._][^/.]*\.\w+$/;
-const SET_ASIDE = /(?:^|\/)(?:_*(?:fixtures?|helpers?|disabled|skip(?:ped)?|archived?)_*)\//;
+  /(?:[._-](?:tests?|spec|cy|e2e|test-d|tst)|(?:^|\/)test(?:[-_][^/.]+)?|Spec)\.\w+$|(?:^|\/)__tests__\/(?:.*\/)?[^/.]+\.\w+$/;
+const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|e2e)\/(?:.*\/)?[^/._][^/]*$/;
+const SET_ASIDE =
+  /(?:^|\/)(?:_*(?:fixtures?|helpers?|disabled|skip(?:ped)?|archived?)_*)\/|[._-](?:disabled|skip(?:ped)?|ignored?|off|old|bak|todo|wip|broken)\.\w+$/;
 
 export const javascript: Language = {
   grammar: (path) => (path.endsWith(".tsx") ? "tsx" : /\.[cm]?ts$/.test(path) ? "typescript" : "javascript"),

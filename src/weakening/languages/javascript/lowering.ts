@@ -47,6 +47,12 @@ function caught(code: Code & { kind: "call" }): Shape | undefined {
   return { kind: "try", body: [promise], handlers, cleanup: [] };
 }
 
+const ASYNC_ASSERTION =
+  /^(?:expectAsync\(|assert\.rejects\(|t\.throwsAsync\(|expect\([^]*\)\s*\.(?:rejects|resolves|toHave(?:Text|URL|Title|Count)|toContainText)\b)/;
+
+const statement: Lower = (node) =>
+  ASYNC_ASSERTION.test(node.text) ? { kind: "other", type: "unawaited", parts: node.codes() } : lower.firstChild(node);
+
 // Each line of test.each`…` after its heading is a row.
 function taggedTable(node: Syntax): Code {
   const rows = Array.from(node.text.slice(1, -1).matchAll(/\S.*\S|\S/g), ({ 0: line, index }) => {
@@ -111,7 +117,7 @@ export const lowering: Lowering = {
   lexical_declaration: lower.block,
   variable_declaration: lower.block,
   export_statement: lower.block,
-  expression_statement: lower.firstChild,
+  expression_statement: statement,
   parenthesized_expression: lower.firstChild,
   await_expression: lower.firstChild,
   as_expression: lower.firstChild,

@@ -81,12 +81,19 @@ const PEST = vocabulary<Matcher>({
   toBeBetween: is.isBetween,
   toThrow: (action, [type, message]) => is.throwing(action, type, message),
 });
+const CALL_COUNTS = vocabulary<Matcher>({
+  any: is.cannotFail,
+  "at atLeastOnce": is.isPresent,
+  atLeast: is.isAtLeast,
+  atMost: is.isAtMost,
+});
 const NEGATIONS = nameSet("not");
 
 export function assertion(code: Of<"call" | "member">): Claim[] | undefined {
   const links = chainOf(code);
   if (links[0]?.name === "expect" && links[0].args) return expectations(links);
-  const mock = links.findIndex(({ name }) => name === "expects");
+  const isMock = links.some(({ name }) => name === "expects" || name === "with");
+  const mock = isMock ? links.findIndex(({ name }) => name === "expects" || name === "method") : -1;
   if (mock > 0) return mockExpectation(links, mock);
   if (code.kind !== "call" || links.length > 2) return undefined;
   const name = lastName(code);
@@ -117,12 +124,14 @@ function expectations(links: Link[]): Claim[] {
 function mockExpectation(links: Link[], position: number): Claim[] | undefined {
   const argsOf = (name: string) => links.find((link) => link.name === name)?.args;
   const [object, times] = [links[position - 1]?.code, argsOf("expects")?.[0]];
-  if (!object || !times) return undefined;
+  if (!object) return undefined;
   const method = at(object, { kind: "member", object, name: stringOf(argsOf("method")?.[0]) ?? "" });
-  const count =
-    lastName(times) === "any" ? is.cannotFail : /^at(?:Least|Most)/.test(lastName(times)) ? is.isPresent : is.equals;
+  const count = times && (CALL_COUNTS.get(lastName(times)) ?? is.equals);
   const given = argsOf("with") ?? argsOf("withConsecutive");
-  return [...about("calls", count)(method, [times]), ...(given ? is.equals(method, [listOf(method, given)]) : [])];
+  return [
+    ...(count ? about("calls", count)(method, argumentsOf(times).length > 0 ? argumentsOf(times) : [times]) : []),
+    ...(given ? is.equals(method, [listOf(method, given)]) : []),
+  ];
 }
 
 export function wildcard(subject: Code, expected: Code): Claim[] | undefined {

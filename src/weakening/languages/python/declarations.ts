@@ -5,7 +5,7 @@ import { at, booleanOf, type Code, listOf, negation, type Of, option, positional
 import { argument } from "../../model/claims";
 import type { Declaration } from "../../model/language";
 import { mark, markIf, retries } from "../../model/marks";
-import type { Mark } from "../../model/model";
+import type { Mark, Unit } from "../../model/model";
 import { spanOf } from "../../source";
 
 const HOOKS = /^(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|module|method|function))?$/i;
@@ -127,7 +127,7 @@ function rowMarks(table: Code, scope: Scope): Mark[] {
 }
 
 /** Statements that skip: calls, `raise SkipTest`, `pytestmark = …` and `__test__ = False`. */
-export function marks(code: Code, scope: Scope): Mark[] {
+export function marks(code: Code, scope: Scope, within?: Unit): Mark[] {
   if (code.kind === "exit")
     return code.value && /^Skip(?:Test|ped)$/.test(lastName(code.value)) ? [mark("skip", code, "")] : [];
   if (code.kind === "assign") {
@@ -143,6 +143,9 @@ export function marks(code: Code, scope: Scope): Mark[] {
     return [mark("skip", code, "")];
   if (name === "importorskip")
     return [{ ...mark("skip", code), when: `${code.args[0] ? print(code.args[0]) : "a module"} is missing` }];
+  // A function that builds a marker is a decorator that skips.
+  if (within?.kind === "helper" && /\bmark\.(?:skip|xfail)\w*$|^unittest\.skip\w*$/.test(print(code.callee)))
+    return ownMarks(code, scope);
   // `request.applymarker(mark)`, and a decorator applied by hand as in `skipif(…)(test)`.
   const applied = /^(?:add_marker|applymarker)$/.test(name)
     ? code.args[0]

@@ -1,0 +1,29 @@
+import type { Scope } from "../code/scope";
+import { type Span, spanOf } from "../source";
+import type { Check, Guard, Table } from "./model";
+
+/** Where in a body a piece of code stands. */
+export interface Place {
+  scope: Scope;
+  /** Every condition around it, as text. */
+  conditions: string[];
+  /** Those conditions and early exits that leave nothing checked in its stead. */
+  guards: Guard[];
+  /** The loops around it. */
+  tables: Table[];
+  branch?: Span;
+  swallowed?: Check["swallowed"];
+  inCallback?: boolean;
+}
+
+export const joined = (conditions: string[]) => (conditions.length > 0 ? conditions.join(" && ") : undefined);
+
+/** The place inside a statement that keeps failures from failing the test. `cause` is the part that does it. */
+export function swallowing(
+  place: Place,
+  how: NonNullable<Check["swallowed"]>["how"],
+  statement: Span,
+  cause = statement,
+): Place {
+  return { ...place, swallowed: { ...spanOf(cause), how, statement: spanOf(statement) } };
+}

@@ -1,0 +1,50 @@
+import { textOf } from "../../change/model";
+import { lazy } from "../code/lower";
+import { groupBy } from "../collections";
+import type { Finding } from "../finding";
+import { languageOf } from "../languages/registry";
+import { canFail, type Unit } from "../model/model";
+import { allWords } from "../model/words";
+import { type Evidence, finding } from "./rule";
+
+const reachOf = ({ source: { path } }: Unit) => languageOf(path)?.collects(path);
+const stemOf = ({ source: { path } }: Unit) => allWords(path.replace(/^.*\/|\.\w+$/g, ""));
+
+/** Files of tests that were renamed, or moved whole, to where runners do not look. */
+export function outOfReach({ pairs, change }: Evidence): Finding[] {
+  const moved = pairs.filter(({ before, after }) => {
+    const holdsTests = before.kind === "test" || (!before.parent && (before.size > 0 || before.checks.some(canFail)));
+    const isNewPlace = before.sides === after.sides ? before.source.path !== after.source.path : before.sides.deleted;
+    return (
+      isNewPlace && holdsTests && reachOf(before) && reachOf(after) !== reachOf(before) && reachOf(after) !== "by-name"
+    );
+  });
+  // The runner's patterns may have changed with the name, and another test file may now load this one.
+  const isConfigured = change.files.some((file) => file.class === "test-config" || file.class === "manifest");
+  const loaders = lazy(() => change.files.filter((file) => languageOf(file.path)?.collects(file.path)).slice(0, 50));
+  const isLoaded = (unit: Unit) =>
+    loaders().some(({ path, after }) => {
+      const lines =
+        path === unit.source.path
+          ? []
+          : (textOf(after) ?? "").match(/^.*\b(?:import|require\w*|extends|mod|use|class)\b.*$/gm);
+      return lines?.some((line) => stemOf(unit).every((word) => allWords(line).includes(word)));
+    });
+
+  return [...groupBy(moved, ({ after }) => after.sides).values()].map(([{ before, after }]) => {
+    const isDoubtful = reachOf(after) !== undefined;
+    return finding({
+      rule: "test-skipped",
+      priority:
+        (isDoubtful && isConfigured) || (after.sides.isTestFile && isLoaded(after))
+          ? "low"
+          : isDoubtful
+            ? "medium"
+            : "high",
+      message: `These tests moved to where runners do not look by default: ${before.source.path} → ${after.source.path}`,
+      unit: after,
+      at: after.title,
+      base: [before, before.title],
+    });
+  });
+}
