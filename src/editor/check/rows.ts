@@ -37,7 +37,8 @@ export function sessionRows(session: CheckSession): Row[] {
   const run = activity ? activity.run : lastRun;
   return [
     {
-      id: `${root.fsPath}:run`,
+      // The editor remembers a row that had no children as collapsed, so each run gets a new id.
+      id: `${root.fsPath}:${run?.startedAt ?? ""}`,
       rootUri: root,
       contextValue: activity ? "running" : "run",
       label: headline.label,
@@ -47,7 +48,7 @@ export function sessionRows(session: CheckSession): Row[] {
       collapsibleState: Expanded,
       children: run && [
         ...setupRows(session, run),
-        ...run.rows.map((row) => resultRow(session, row)),
+        ...run.rows.map((row) => resultRow(session, run, row)),
         ...noteRows(run, root),
       ],
     },
@@ -80,7 +81,11 @@ function setupRows({ activity }: CheckSession, { rows }: CheckRun): Row[] {
   }));
 }
 
-function resultRow({ activity, repository: { root }, isStale }: CheckSession, row: ResultRow): ValidationRow {
+function resultRow(
+  { activity, repository: { root }, isStale }: CheckSession,
+  run: CheckRun,
+  row: ResultRow,
+): ValidationRow {
   const common = { name: row.name, rootUri: root, label: plainLine(row.name) };
   if (activity?.running.includes(row.name)) {
     return { ...common, description: "running", iconPath: iconOf(MARKS.running), command: SHOW_OUTPUT };
@@ -95,7 +100,7 @@ function resultRow({ activity, repository: { root }, isStale }: CheckSession, ro
   const outdated = isStale && !activity;
   return {
     ...common,
-    id: `${root.fsPath}:${row.name}:${row.result}`,
+    id: `${root.fsPath}:${run.startedAt}:${row.name}`,
     contextValue: row.name === UP_TO_DATE ? "behind" : failed && !activity ? "skippable" : undefined,
     description: plainLine(`${resultText(row)}${time}`),
     tooltip: [`${row.name}: ${resultText(row)}`, row.note, ...(row.log?.lines ?? [])].filter(Boolean).join("\n"),

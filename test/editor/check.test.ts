@@ -1,0 +1,153 @@
+import assert from "node:assert/strict";
+import * as vscode from "vscode";
+import { TestRepository } from "../support/repository";
+import * as editor from "./support";
+
+const VIEW = "Check";
+const rows = async () => (await editor.treeRows(VIEW)).join("\n");
+const shows = (pattern) => editor.eventually(async () => assert.match(await rows(), pattern));
+const statusBarShows = (text) =>
+  editor.eventually(async () => assert.match(await editor.page.locator(".statusbar").innerText(), text));
+const execute = (id) => void vscode.commands.executeCommand(`premerge.${id}`);
+
+async function clickInline(rowText, action) {
+  const row = editor.treeRow(rowText, VIEW);
+  await row.hover();
+  await row.getByRole("button", { name: action }).click();
+}
+
+describe("the check in the editor", () => {
+  let repository;
+  const commitOnBase = (files, message) => {
+    const base = new TestRepository(repository.git("remote", "get-url", "origin").replace("file://", "")).clone();
+    base.commit(files, message);
+    base.git("push", "--quiet");
+  };
+
+  before(async () => {
+    repository = editor.workspaceRepository();
+    await editor.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await editor.activateExtension();
+    await editor.showSidebar("Premerge");
+  });
+  beforeEach(() => vscode.commands.executeCommand("notifications.clearAll"));
+
+  it("runs nothing in an untrusted workspace, and says why", async () => {
+    await editor.page.getByText("A check runs this repository's own commands").waitFor();
+    await editor.runFromPalette("Premerge: Run Premerge Check");
+    await editor.notification("only in a trusted workspace").waitFor();
+    assert.equal(repository.read("packages/api/src/total.ts"), "unformatted\n");
+    await editor.grantTrust();
+    await editor.page.getByText("Is this branch fit to send?").waitFor();
+  });
+
+  it("offers to save, and then lists what makes the tree dirty", async () => {
+    await editor.openFile("README.md");
+    await vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(0, 0), "The "));
+    await editor.runFromPalette("Premerge: Check Clean Tree");
+    assert.match(await editor.clickDialog("Save"), /Save 1 file first/);
+    await shows(/README\.md.*modified/);
+    await editor.screenshot("check-dirty");
+    repository.commit({}, "Name the shop");
+  });
+
+  it("goes from the palette through live progress to the copied summary", async () => {
+    repository.write({ ".git/hold": "", ".git/broken": "" });
+    await editor.runFromPalette("Premerge: Run Premerge Check");
+    await shows(/Format.*PASS[^]*Types.*running\nUnit tests \(api\).*waiting/);
+    await editor.treeRow("Types", VIEW).click();
+    await editor.page.locator(".part.panel").getByText("compiling").waitFor();
+    await editor.screenshot("check-running");
+    repository.write({ ".git/hold": null });
+    await vscode.commands.executeCommand("workbench.action.closePanel");
+
+    await statusBarShows(/Check: FAIL/);
+    await editor.runFromPalette("Premerge: Copy Summary");
+    const summary = await editor.waitUntil(() => vscode.env.clipboard.readText());
+    assert.equal(repository.git("show", "--no-patch", "--format=%s"), "SHOP-12 Format");
+    assert.ok(summary.startsWith(`**pr-check: FAIL** — tested on \`${repository.git("rev-parse", "HEAD")}\``));
+    assert.match(summary, /\| Unit tests \(api\) \| FAIL \|\n\| Migrations \| NO COVERAGE \|/);
+  });
+
+  it("opens a failure's log at its decisive line", async () => {
+    await editor.treeRow("AssertionError", VIEW).click();
+    await editor.eventually(() => {
+      const { document, selection } = vscode.window.activeTextEditor;
+      assert.equal(document.lineAt(selection.start).text, "1 failing");
+    });
+    for (const theme of ["light", "dark"]) {
+      await editor.setTheme(theme);
+      await editor.screenshot(`check-failed-${theme}`);
+    }
+  });
+
+  it("re-runs only what failed, and publishes once the commit is pushed", async () => {
+    repository.write({ ".git/broken": null, ".git/hold": "" });
+    await editor.runFromPalette("Premerge: Re-run Failed Validations");
+    await statusBarShows(/Check: PASS(?! \()/);
+    await editor.runFromPalette("Premerge: Publish Summary");
+    await editor.notification("Push the tested commit").waitFor();
+    repository.git("push", "--quiet", "origin", "HEAD");
+    await clickInline("tested on", "Publish Summary");
+    await editor.notification("with the commit status success").waitFor();
+  });
+
+  it("shows the result as stale once HEAD moves", async () => {
+    repository.commit({ "index.html": "" });
+    await vscode.commands.executeCommand("git.refresh");
+    await statusBarShows(/Check: Stale/);
+  });
+
+  it("shows the plan before a long run, and can be cancelled", async () => {
+    execute("runCheck");
+    await editor.page.getByText("About 27 minutes").waitFor();
+    await editor.screenshot("check-plan");
+    await editor.page.keyboard.press("Enter");
+    await shows(/Types.*running/);
+    await editor.runFromPalette("Premerge: Cancel Check");
+    await shows(/FAIL \(unfinished\)[^]*Types.*NOT RUN/);
+  });
+
+  it("skips a waiting validation with a reason, and keeps a file saved during the run", async () => {
+    execute("runCheck");
+    await editor.page.getByText("About 27 minutes").waitFor();
+    await editor.page.keyboard.press("Enter");
+    await shows(/Types.*running/);
+    await clickInline("Browser tests", "Skip with a Reason");
+    await editor.answerInput("no browser here");
+    await editor.openFile("schema.sql");
+    await vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(0, 0), "-- mine"));
+    await vscode.window.activeTextEditor.document.save();
+    repository.write({ ".git/hold": null });
+    await editor.notification("PASS (incomplete: 1 skipped, the tree changed during the run)").waitFor();
+    assert.equal(repository.read("schema.sql"), "-- mine");
+    await editor.screenshot("check-incomplete");
+    repository.commit();
+  });
+
+  it("finds the branch behind, and rebases it on confirmation", async () => {
+    commitOnBase({ "NEWS.md": "" }, "Add news");
+    await editor.runFromPalette("Premerge: Check Rebase");
+    await editor.clickNotification("1 commit behind origin/main", "Rebase");
+    await editor.clickDialog("Rebase");
+    await editor.notification("Rebased SHOP-12-rounding onto origin/main").waitFor();
+    assert.equal(repository.git("merge-base", "HEAD", "main"), repository.git("rev-parse", "origin/main"));
+  });
+
+  it("opens a rebase conflict for resolving", async () => {
+    commitOnBase({ "README.md": "Store\n" }, "Rename the shop");
+    await editor.runFromPalette("Premerge: Rebase onto Base");
+    await editor.clickDialog("Rebase");
+    await editor.clickDialog("Resolve Conflicts");
+    await editor.eventually(() => assert.match(vscode.window.activeTextEditor.document.getText(), /^<<<<<<< /));
+    await shows(/README\.md.*Rename the shop/);
+    await editor.screenshot("check-conflict");
+    repository.git("rebase", "--abort");
+  });
+
+  it("creates a configuration from the repository's scripts", async () => {
+    repository.write({ ".premerge.yml": null, "package.json": '{ "scripts": { "test": "node --test" } }' });
+    await editor.runFromPalette("Premerge: Create Configuration");
+    await editor.eventually(() => assert.match(vscode.window.activeTextEditor.document.getText(), /run: npm test/));
+  });
+});
