@@ -155,6 +155,7 @@ describe("Rust", () => {
         [],
         [TOTAL, "assert!(3 == cart.total());"],
         [TOTAL, "pretty_assertions::assert_eq!(3, cart.total(),);"],
+        ["assert_eq!(cart.pay(), Paid::Fully);", match("Paid::Fully")],
         ["assert!(cart.pay().is_ok());", "cart.pay()?;"],
         ["assert_eq!(cart.pay(), Ok(3));", 'assert_eq!(cart.pay().expect("paid"), 3);'],
         [match("Err(Error::Empty)"), "assert!(matches!(cart.pay(), Err(Error::Empty)));"],

@@ -1,7 +1,7 @@
 import * as lower from "../../code/lower";
 import type { Lower, Syntax } from "../../code/lower";
 import { at, type Code, type Of, type Shape } from "../../code/tree";
-import type { Span } from "../../source";
+import { type Span, spanOf } from "../../source";
 
 export const nameAt = (span: Span, name: string): Code => at(span, { kind: "name", name });
 
@@ -51,6 +51,19 @@ export const binary: Lower = (node) => {
   const areTexts = left.kind === "literal" && right.kind === "literal" && left.type === "string";
   return areTexts ? { kind: "literal", type: "string", value: left.value + right.value } : code;
 };
+
+/** The name of the call that stands for a check that its argument gave no error, which the source makes by syntax. */
+export const SUCCEEDS = "expect?";
+
+/** An error that is assigned to `_` is one whose check is swallowed. */
+export function discarded(span: Span, result: Code): Code {
+  const handlers = [{ ...spanOf(span), types: [], body: [] }];
+  return at(span, { kind: "try", body: [callAt(span, SUCCEEDS, [result])], handlers, cleanup: [] });
+}
+
+/** Whether code is a call that is given no function, whose checks would not be swallowed with its error. */
+export const isPlainCall = (code: Code | undefined) =>
+  code?.kind === "call" && [code.callee, ...code.args].every(({ kind }) => kind !== "function");
 
 /** One case of a `switch`, `select` or `match`. */
 export interface Arm extends Span {

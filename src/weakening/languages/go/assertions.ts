@@ -5,6 +5,7 @@ import type { Code, Of } from "../../code/tree";
 import * as is from "../../model/claims";
 import { applied, type Claim, flipped, type Matcher, not } from "../../model/claims";
 import { equalsWithin, isRelativelyClose, succeeds, withNumber } from "../common/matchers";
+import { SUCCEEDS } from "../common/statements";
 import { isTester } from "./declarations";
 import { gomega } from "./gomega";
 
@@ -75,6 +76,7 @@ function ownerOf(code: Code, scope: Scope): "library" | "suite" | undefined {
 export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | undefined {
   if (code.kind !== "call") return undefined;
   const name = lastName(code);
+  if (name === SUCCEEDS) return applied(succeeds, code, code.args);
   const owner = name.startsWith("go:") ? "library" : ownerOf(code, scope);
   if (!owner) return gomega(code);
   const isPackage =

@@ -32,9 +32,11 @@ export function declaration(code: Of<"call" | "function" | "class">, scope: Scop
   return runs ? { ...common, kind: "test" } : undefined;
 }
 
+// A subtest whose name is computed runs a table's rows, and is read as part of the test that holds the table.
 function subtest(code: Of<"call">): Declaration | undefined {
   const [title, action] = code.args;
-  if (lastName(code) !== "Run" || !title || !action || code.args.length > 2) return undefined;
+  const name = stringOf(title);
+  if (lastName(code) !== "Run" || name === undefined || !title || !action || code.args.length > 2) return undefined;
   const callback = action.kind === "function" ? action : undefined;
   const owner = receiverOf(code);
   const isSuite = callback?.parameters.length === 0 && /^(?:s|ts|\w*[sS]uite)$/.test(owner ? print(owner) : "");
@@ -43,7 +45,7 @@ function subtest(code: Of<"call">): Declaration | undefined {
     action.kind === "call" ? action : at(action, { kind: "call", callee: action, args: [nameAt(action, "t")] });
   return {
     kind: "test",
-    name: stringOf(title) ?? print(title),
+    name,
     title,
     body: callback?.body ?? (() => [delegation]),
     parameters: callback?.parameters,

@@ -4,7 +4,19 @@ import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
 import { print } from "../../code/print";
 import { at, type Code, type Shape } from "../../code/tree";
 import { spanOf } from "../../source";
-import { binary, callAt, choice, field, isAmong, joined, lastChild, nameAt, textAt } from "../common/statements";
+import {
+  binary,
+  callAt,
+  choice,
+  discarded,
+  field,
+  isPlainCall,
+  isAmong,
+  joined,
+  lastChild,
+  nameAt,
+  textAt,
+} from "../common/statements";
 
 // The comments that constrain a build become calls of `go:build`.
 const file: Lower = (node) => {
@@ -71,6 +83,8 @@ const assignment =
     const statements = targets.flatMap((target, position): Code[] => {
       const given = values[position] ?? (values[0] && nameAt(values[0], `${print(values[0])}[${position}]`));
       if (!given || (given.kind === "name" && given.name === print(target))) return [];
+      if (print(target) === "_" && target === targets.at(-1) && isPlainCall(values.at(-1)))
+        return [discarded(node, given)];
       const value = operator ? at(node, lower.operation(operator, target, given)) : given;
       return [at(node, { kind: "assign", target, value })];
     });

@@ -2,6 +2,8 @@ import { lastName, vocabulary } from "../../code/chain";
 import { at, type Code, type Of } from "../../code/tree";
 import * as is from "../../model/claims";
 import { applied, argument, type Claim, type Matcher, not } from "../../model/claims";
+import { SUCCEEDS } from "../common/statements";
+import { FAILS } from "./lowering";
 
 const named = (args: Code[]) =>
   args.map((arg) =>
@@ -41,9 +43,8 @@ const MACROS = vocabulary<Matcher>({
 export function assertion(code: Of<"call" | "member">): Claim[] | undefined {
   if (code.kind !== "call") return undefined;
   const name = lastName(code);
-  // What `.unwrap()`, `?` and `.unwrap_err()` are lowered to.
-  if (name === "expect?") return applied(is.doesNotThrow, code, code.args);
-  if (name === "expectErr?") return applied(is.isPresent, code, code.args);
+  if (name === SUCCEEDS) return applied(is.doesNotThrow, code, code.args);
+  if (name === FAILS) return applied(is.isPresent, code, code.args);
   const key = /^(?:debug_|prop_)?assert(\w*)!$/.exec(name)?.[1];
   const matcher = key === undefined ? undefined : MACROS.get(key);
   return matcher && applied(matcher, code, code.args);

@@ -1,9 +1,20 @@
 import { argumentsOf, lastName } from "../../code/chain";
 import * as lower from "../../code/lower";
 import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
-import { at, blockFunction, type Code, negation, type Shape } from "../../code/tree";
+import { at, blockFunction, type Code, listOf, negation } from "../../code/tree";
 import { type Span, spanOf } from "../../source";
-import { branch, callAt, choice, field, lastChild, loop, nameAt } from "../common/statements";
+import {
+  branch,
+  callAt,
+  choice,
+  discarded,
+  field,
+  isPlainCall,
+  lastChild,
+  loop,
+  nameAt,
+  SUCCEEDS,
+} from "../common/statements";
 import { configurationOf } from "./configuration";
 import { argumentsIn, fits, macroDefinition, macroInvocation, patternAt } from "./macros";
 
@@ -72,12 +83,16 @@ const container =
         }
       : lower.nothing(node);
 
+/** The name of the call that stands for `.unwrap_err()`. */
+export const FAILS = "expectErr?";
+
 const UNWRAPS = /^(?:unwrap|expect)(_err)?$/;
 const SAME_VALUE = /^(?:to_string|to_owned|into|clone|as_ref|as_str|as_slice|as_deref|to_vec)$/;
 
 // A value that is unwrapped, copied or converted is the same subject.
 const call: Lower = (node) => {
   const [callee, args] = [node.get("function"), node.body("arguments")];
+  if (node.text === "Vec::new()") return listOf(node, []);
   const isSame =
     callee.kind === "member" &&
     node.field("function")?.type === "field_expression" &&
@@ -87,16 +102,16 @@ const call: Lower = (node) => {
 
 /** The assertion that an expression makes by ending in `?` or `.unwrap()`. */
 function unwrapping(node: Syntax | undefined): string | undefined {
-  if (node?.type === "try_expression") return "expect";
+  if (node?.type === "try_expression") return SUCCEEDS;
   const method =
     node?.type === "call_expression" ? UNWRAPS.exec(node.field("function")?.field("field")?.text ?? "") : null;
-  return method ? `expect${method[1] ? "Err" : ""}` : undefined;
+  return method ? (method[1] ? FAILS : SUCCEEDS) : undefined;
 }
 
 const statement: Lower = (node) => {
   const [child] = node.children;
   const check = unwrapping(child);
-  return child && check ? callAt(child, `${check}?`, [child.code()]) : lower.firstChild(node);
+  return child && check ? callAt(child, check, [child.code()]) : lower.firstChild(node);
 };
 
 const failsUnless = (span: Span, condition: Code, alternative: Code[]): Code =>
@@ -107,18 +122,11 @@ const binding: Lower = (node) => {
   if (!pattern || !given) return lower.nothing(node);
   const [target, value, check] = [patternAt(pattern, pattern.text), given.code(), unwrapping(given)];
   if (node.field("alternative")) return failsUnless(node, fits(node, value, target), node.body("alternative"));
-  if (pattern.text === "_") return discarded(node, value, check);
+  if (pattern.text === "_")
+    return check ? callAt(node, check, [value]) : isPlainCall(value) ? discarded(node, value) : value;
   const assignment = at(node, { kind: "assign", target, value });
-  return { kind: "block", statements: check ? [assignment, callAt(node, `${check}?`, [target])] : [assignment] };
+  return { kind: "block", statements: check ? [assignment, callAt(node, check, [target])] : [assignment] };
 };
-
-// `let _ = …` is how an error is ignored.
-function discarded(span: Span, value: Code, check: string | undefined): Shape {
-  const attempt = callAt(span, `${check ?? "expect"}?`, [value]);
-  if (check || value.kind !== "call" || value.args.some(({ kind }) => kind === "function"))
-    return check ? attempt : value;
-  return { kind: "try", body: [attempt], handlers: [{ ...spanOf(span), types: [], body: [] }], cleanup: [] };
-}
 
 const letCondition: Lower = (node) => {
   const pattern = node.field("pattern");

@@ -72,6 +72,9 @@ function loose(tokens: Syntax[]): Code[] {
 export const patternAt = (span: Span, text: string): Code =>
   nameAt(span, text.replace(/\bref |\bmut |\s+|,(?=\s*[)}\]])/g, ""));
 
+/** `_`, `..` or a variable: a pattern without any is one value. */
+const WILDCARD = /\.\.|(?<![\w"])[a-z_]\w*(?![\w:"])/;
+
 /** That a value fits a pattern. One that only takes an `Option` or `Result` apart says that it is present. */
 export function fits(span: Span, value: Code, pattern: Code): Code {
   const text = pattern.kind === "name" ? pattern.name : "";
@@ -79,7 +82,12 @@ export function fits(span: Span, value: Code, pattern: Code): Code {
   if (variant) return at(span, { kind: "member", object: value, name: `is_${(variant[1] ?? "none").toLowerCase()}` });
   const options = text.replace(/\([^()]*\)|\{[^{}]*\}/g, "").split("|").length > 1 ? text.split("|") : [text];
   return options
-    .map((option): Code => at(span, lower.operation("=~", value, nameAt(pattern, option))))
+    .map((option): Code =>
+      at(
+        span,
+        lower.operation(WILDCARD.test(option) ? "=~" : "==", value, nameAt(pattern, option.replaceAll("::", "."))),
+      ),
+    )
     .reduce((left, right) => at(span, lower.operation("||", left, right)));
 }
 
