@@ -9,7 +9,7 @@ const rcOf = (tool: string) => raw`\.${tool}rc(?:\.(?:[cm]?js|jsonc?|ya?ml))?`;
 const NAMES = {
   github: raw`^\.github/workflows/[^/]+\.ya?ml|\.github/actions/.*action\.ya?ml`,
   gitlab: raw`[^/]*\.gitlab-ci\.ya?ml|\.gitlab/ci/.+\.ya?ml`,
-  travis: raw`\.travis\.ya?ml`,
+  travis: raw`^\.travis\.ya?ml`,
   circleci: raw`\.circleci/[^/]+\.ya?ml`,
   azure: raw`\.?azure-pipelines[^/]*\.ya?ml|\.azure-pipelines/.+\.ya?ml`,
   appveyor: raw`\.?appveyor\.ya?ml`,
