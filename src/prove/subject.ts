@@ -1,13 +1,9 @@
-import { cancelled, codeOf, messageOf, PremergeError } from "../errors";
 import { type BaseHints, resolveBase } from "../git/base";
 import { uncommittedEntries } from "../git/changed-entries";
 import type { Git } from "../git/git";
 import { currentBranch, type Repository, requireHead } from "../git/repository";
-import { type BranchPullRequest, findBranchPullRequest } from "../github/branch-pull-request";
-import { connect } from "../github/connection";
 import type { GitHubSettings } from "../github/hosts";
-import { findGitHubLocation } from "../github/locate";
-import { GitHubReader } from "../github/reader";
+import { readBranchOnGitHub } from "../review/pull-request-branch";
 import { shortSha } from "../text/format";
 
 /** Two commits that are in the clone. */
@@ -19,8 +15,6 @@ export interface ProofSubject {
   stranger?: { number: number; author: string | null };
 }
 
-const PATIENCE_MS = 10_000;
-
 /** The checked-out commit, without any uncommitted work. */
 export async function branchSubject(
   repository: Repository,
@@ -29,40 +23,21 @@ export async function branchSubject(
   settings?: GitHubSettings,
 ): Promise<ProofSubject> {
   const { git, workTree } = repository;
-  const [sha, branch] = await Promise.all([requireHead(git), currentBranch(git)]);
+  const [sha, branch, onGitHub] = await Promise.all([requireHead(git), currentBranch(git), readBranchOnGitHub(git, settings)]);
+  for (const warning of onGitHub.warnings) warn(warning);
   if (workTree !== undefined && (await uncommittedEntries(git)).length > 0) {
     warn(`Uncommitted work is left out: only the commit ${shortSha(sha)} is tested.`);
   }
-  const pull = branch === undefined ? undefined : await pullRequestOf(git, branch, warn, settings);
-  const base = await resolveBase(repository, { ...hints, pullRequestBase: hints.pullRequestBase ?? pull?.baseRefName });
-  const stranger = pull && !pull.viewerDidAuthor ? { number: pull.number, author: pull.author } : undefined;
-  return { base, head: { name: branch ?? shortSha(sha), sha }, stranger };
+  return {
+    base: await resolveBase(repository, { ...hints, pullRequestBase: hints.pullRequestBase ?? onGitHub.base }),
+    head: { name: branch ?? shortSha(sha), sha },
+    stranger: onGitHub.number === undefined ? await trackedPullRequest(git, branch) : onGitHub.stranger,
+  };
 }
 
-type Found = Pick<BranchPullRequest, "number" | "author"> & Partial<BranchPullRequest>;
-
-async function pullRequestOf(
-  git: Git,
-  branch: string,
-  warn: (message: string) => void,
-  settings?: GitHubSettings,
-): Promise<Found | undefined> {
-  const { signal } = git.options;
-  try {
-    const location = await findGitHubLocation(git, settings);
-    const deadline = AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(signal ? [signal] : [])]);
-    const reader = location && new GitHubReader(await connect(location.repository, settings), deadline);
-    const found = reader && (await findBranchPullRequest(reader, git, location, branch));
-    if (found) return found;
-  } catch (error) {
-    if (signal?.aborted) throw cancelled();
-    if (!(error instanceof PremergeError)) throw error;
-    const reason = error.code === "cancelled" ? "GitHub took too long to answer." : messageOf(error);
-    if (codeOf(error) !== "signed-out")
-      warn(`The branch's pull request was not read, so its base may differ. ${reason}`);
-  }
-  // Without GitHub's answer, a branch that was checked out from a pull request counts as someone else's.
-  const tracked = await git.answer(["config", "--get", `branch.${branch}.merge`]);
+/** Without GitHub's answer, a branch that was checked out from a pull request counts as someone else's. */
+async function trackedPullRequest(git: Git, branch: string | undefined): Promise<ProofSubject["stranger"]> {
+  const tracked = branch && (await git.answer(["config", "--get", `branch.${branch}.merge`]));
   const number = /^refs\/pull\/(\d+)\/head$/.exec(tracked ?? "")?.[1];
   return number === undefined ? undefined : { number: Number(number), author: null };
 }

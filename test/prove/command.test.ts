@@ -123,6 +123,11 @@ describe("a proof in the review", () => {
       }
     });
 
+    it("is in the handoff", async () => {
+      const { stdout, stderr } = await premerge(repository.root, ["handoff", "--dry-run", "--to", "clipboard"]);
+      assert.match(stdout, /absorbed a real change in behaviour.*25 !== 30/, stderr);
+    });
+
     it("goes with a new commit", async () => {
       repository.commit(code(PRICES.right));
       assert.equal(await isShown(), false);

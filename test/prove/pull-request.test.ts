@@ -47,13 +47,14 @@ describe("proving a pull request", () => {
     assert.deepEqual(standIn.github.writes, []);
   });
 
-  it("runs the viewer's own without asking, and shows the result in its review until the head moves", async () => {
+  it("runs the viewer's own without asking, and shows the result in its review and scorecard until the head moves", async () => {
     const { pull, run, credentials } = open({ author: "maintainer" });
     const proofInReview = async () =>
       JSON.parse((await run("review", "--pr", "1", "--format", "json")).stdout).findings[0].proof;
     assert.equal((await run("prove", "--pr", "1")).code, 1);
     assert.deepEqual(credentials(), ["true,true", "true,true"]);
     assert.equal((await proofInReview()).outcome, "absorbed");
+    assert.match((await run("compare", "1", "--format", "json")).stdout, /25 !== 30/);
     pull.push(code(PRICES.right));
     assert.equal(await proofInReview(), undefined);
   });
