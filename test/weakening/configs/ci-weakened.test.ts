@@ -118,6 +118,12 @@ describe("ci-weakened", () => {
       ],
       ["a program named by a variable", running("«cargo|${{ env.CARGO }}» test")],
       ["coverage kept by a Maven profile", running("mvn verify -Pjacoco« jacoco:report|»")],
+      [
+        "a command handed to a shared workflow",
+        workflow(
+          `«${job("test", step("pytest --cov"))}|  test:\n    uses: org/ci/.github/workflows/test.yml@v1\n    with: { test-command: pytest --cov }»`,
+        ),
+      ],
       ["a renamed job", workflow(job("«test|unit»", step("pytest")))],
       ["another linter", running("«flake8|ruff check» .")],
       ["a runner that is not known", scripts({ test: "«jest|newest-runner»" })],

@@ -127,6 +127,7 @@ describe("threshold-lowered", () => {
   );
 
   accepts([
+    ["a gate that was off and is gone", { ".taprc": "«check-coverage: false\nlines: 99|check-coverage: true»\n" }],
     ["a higher gate", jest("coverageThreshold: { global: { lines: «80|90» } }")],
     ["a ratio respelled as a percentage", jacoco(limit("LINE", "«0.9|90%»"))],
     [

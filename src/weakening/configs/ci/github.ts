@@ -134,5 +134,7 @@ function commandOf(action: string, inputs: Data | undefined): string {
       .replace(/@.*|\.ya?ml(?:@.*)?$/, "")
       .split("/")
       .at(-1) ?? "";
-  return isOwn || /lint|\btest\b/.test(name) ? `uses ${name}` : "";
+  if (!isOwn && !/lint|\btest\b/.test(name)) return "";
+  const commands = (inputs?.children ?? []).filter(({ key }) => /^run$|command$/.test(key));
+  return [`uses ${name}`, ...commands.map(({ text }) => text)].join("\n");
 }

@@ -77,6 +77,7 @@ function isSameSlot(a: Setting, b: Setting): boolean {
 }
 
 function mattersWhenGone(gate: Setting, profile: Profile, around: Surroundings): boolean {
+  if (profile.tool !== "Codecov" && settingsOf(profile, "gateOff").length > 0) return false;
   const scope = gate.metric?.split(" ").find((part) => part.includes("/"));
   if (scope !== undefined && around.drops(scope, profile.folder)) return false;
   // A lower gate for a few files was an exception, and they now have to meet the general one.
