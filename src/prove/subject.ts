@@ -23,7 +23,11 @@ export async function branchSubject(
   settings?: GitHubSettings,
 ): Promise<ProofSubject> {
   const { git, workTree } = repository;
-  const [sha, branch, onGitHub] = await Promise.all([requireHead(git), currentBranch(git), readBranchOnGitHub(git, settings)]);
+  const [sha, branch, onGitHub] = await Promise.all([
+    requireHead(git),
+    currentBranch(git),
+    readBranchOnGitHub(git, settings),
+  ]);
   for (const warning of onGitHub.warnings) warn(warning);
   if (workTree !== undefined && (await uncommittedEntries(git)).length > 0) {
     warn(`Uncommitted work is left out: only the commit ${shortSha(sha)} is tested.`);

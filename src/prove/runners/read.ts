@@ -25,7 +25,10 @@ export function readRun(runner: Runner, shell: ShellResult, output: RunnerOutput
     const failure = trouble("the runner wrote no report");
     const cannotLoad = IMPORT_FAILURE.test(shell.tail) || /Exception during run|\bSyntaxError\b/.test(shell.tail);
     // A runner that takes many files reports each that fails to load, so here its own configuration failed.
-    return { tests: [], failure: cannotLoad && !runner.takesManyFiles ? { kind: "load", output: failure.output } : failure };
+    return {
+      tests: [],
+      failure: cannotLoad && !runner.takesManyFiles ? { kind: "load", output: failure.output } : failure,
+    };
   }
   const { tests, failure, exitExplained } = reading;
   const explained = shell.exitCode === 0 || exitExplained === true || tests.some((test) => test.status === "failed");
