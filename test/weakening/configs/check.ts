@@ -8,7 +8,7 @@ const grammars = createGrammars(GRAMMAR_DIRECTORY);
 export const compare = (before, after, options?) => compareConfigs(changeOf(before, after, options), grammars);
 
 /** One side of files whose edits are marked as «before|after», or as «before¦after» where the text has a bar. */
-export function sideOf(files, side) {
+function sideOf(files, side) {
   const pick = (edit) => edit.split(edit.includes("¦") ? "¦" : "|")[side === "before" ? 0 : 1];
   const texts = Object.entries(files).map(([path, text]) => [
     path,
@@ -23,11 +23,11 @@ function offsetOf(text, line, column) {
   return text.split("\n", line - 1).reduce((offset, each) => offset + each.length + 1, column - 1);
 }
 
-export function textIn(text, { line, column, endLine, endColumn }) {
+function textIn(text, { line, column, endLine, endColumn }) {
   return text.slice(offsetOf(text, line, column), offsetOf(text, endLine, endColumn));
 }
 
-export function applyEdits(text, edits) {
+function applyEdits(text, edits) {
   return edits.toReversed().reduce((result, { range, text: replacement }) => {
     const [start, end] = [offsetOf(text, range.line, range.column), offsetOf(text, range.endLine, range.endColumn)];
     return result.slice(0, start) + replacement + result.slice(end);

@@ -18,7 +18,7 @@ const NAMES_A_PACKAGE =
   /^(?:--with|--group|--only-group|--extra|--from|--package|-p|--python|--require|-r|--import|--loader|--project|--directory)$/;
 
 /** `./node_modules/.bin/jest.cmd` as `jest`. A project's own script keeps its path. */
-export function programOf(word: string): string {
+function programOf(word: string): string {
   const installed = /(?:bin|node_modules|Scripts|\$\S*)\/.*?([^/]+?)(?:\.(?:[cm]?js|cmd|exe|phar))?$/.exec(word)?.[1];
   const isScript = /\.(?:sh|py|ps1)$/.test(word);
   return (isScript ? word : (installed ?? word))
