@@ -123,7 +123,7 @@ function tally(label: string, tests: readonly CrossedTest[], { gaps }: Proof, cr
 }
 
 function testRows<T extends CrossedTest>(tests: readonly T[], tag: string, result: (test: T) => string): Evidence[] {
-  return wording.foldLoadFailures(tests).map(({ name, test }) => ({
+  return wording.foldAlike(tests).map(({ name, test }) => ({
     tag,
     text: `${name} ${result(test)}`,
     path: test.path,

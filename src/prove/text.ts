@@ -2,7 +2,7 @@ import { locationLabel, refLabel } from "../review/wording";
 import { plainLine } from "../text/escape";
 import { count, shortSha } from "../text/format";
 import type { CrossedTest, Proof } from "./model";
-import { foldLoadFailures, newTestResult, oldTestResult, VERDICT_LABELS, withOutcome } from "./wording";
+import { foldAlike, newTestResult, oldTestResult, VERDICT_LABELS, withOutcome } from "./wording";
 
 const indented = (lines: string[]) => lines.map((line) => `    ${line}`.trimEnd());
 const quoted = (output?: string) => output?.split("\n").map((line) => `  | ${line}`) ?? [];
@@ -39,7 +39,7 @@ export function proofAsText(proof: Proof): string {
 }
 
 function testLines<T extends CrossedTest>(tests: readonly T[], result: (test: T) => string): string[] {
-  return foldLoadFailures(tests).flatMap(({ name, test }) => [
+  return foldAlike(tests).flatMap(({ name, test }) => [
     `• ${test.path}  ${name} ${result(test)}`,
     ...(test.outcome === "inconclusive" ? [`  ${test.reason ?? ""}`] : []),
     ...quoted(test.output),

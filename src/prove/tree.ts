@@ -17,7 +17,7 @@ export interface Tree {
 
 export type PackageJson = Partial<Record<string, unknown>>;
 
-export const DEPENDENCY_KEYS = ["dependencies", "devDependencies", "optionalDependencies"];
+const DEPENDENCY_KEYS = ["dependencies", "devDependencies", "optionalDependencies"];
 
 export async function readTree(git: Git, sha: string): Promise<Tree> {
   const paths = await filesAt(git, sha);

@@ -44,11 +44,12 @@ export const exercisingTests = (amount: number) =>
 
 export const NOT_EXERCISED = "Every new or changed test passes on the base too, so none exercises the change.";
 
-/** One entry for all the tests of a file that share a failure to load, which would otherwise repeat for each. */
-export function foldLoadFailures<T extends CrossedTest>(tests: readonly T[]): { name: string; test: T }[] {
+/** One entry for all the tests of a file that gave no result for the same reason. */
+export function foldAlike<T extends CrossedTest>(tests: readonly T[]): { name: string; test: T }[] {
   const groups = new Map<unknown, { name: string; test: T; size: number }>();
   for (const test of tests) {
-    const key = test.outcome === "cannot-load" ? `${test.path}\0${test.reason ?? ""}` : test;
+    const hasResult = test.outcome === "passed" || test.outcome === "failed";
+    const key = hasResult ? test : `${test.path}\0${test.outcome}\0${test.reason ?? ""}`;
     const group = groups.get(key) ?? { name: `"${testName(test)}"`, test, size: 0 };
     groups.set(key, { ...group, size: group.size + 1 });
   }

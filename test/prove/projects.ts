@@ -20,7 +20,7 @@ const analyzer = new WeakeningAnalyzer(createGrammars(join(ROOT, "dist/grammars"
 export const PRICES = { buggy: 25, right: 30 };
 
 /** A project for a JavaScript runner that the checkout has installed in `packages`. */
-export function javaScriptProject(script, header, packages?) {
+function javaScriptProject(script, header, packages?) {
   return {
     files: {
       "package.json": JSON.stringify({ name: "shop", scripts: { test: script } }),
