@@ -1,8 +1,8 @@
-import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import * as editor from "../../test/editor/support";
 import { squiggles } from "../../test/editor/support/squiggles";
+import { longestBlockDuring } from "./event-loop";
 
 export default async function measureLargeReview() {
   await editor.activateExtension();
@@ -22,12 +22,4 @@ export default async function measureLargeReview() {
     await delay(1000);
   });
   return { idleBlock, longestBlock, duration };
-}
-
-async function longestBlockDuring(work) {
-  const histogram = monitorEventLoopDelay({ resolution: 1 });
-  histogram.enable();
-  await work();
-  histogram.disable();
-  return histogram.max / 1e6;
 }
