@@ -1,6 +1,7 @@
-import { Language, type Edit, type Node, Parser, type Point, type Tree } from "@vscode/tree-sitter-wasm";
+import { Language, type Node, Parser, type Tree } from "@vscode/tree-sitter-wasm";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { editsBetween } from "./edits";
 
 export type Grammar =
   "javascript" | "typescript" | "tsx" | "python" | "go" | "java" | "rust" | "ruby" | "c-sharp" | "php" | "bash";
@@ -8,7 +9,7 @@ export type Grammar =
 /** Parses a text and hands its root to `read`. The tree is freed afterwards, so no node may escape. */
 export interface Parse {
   <T>(text: string, read: (root: Node) => T): T;
-  /** The same for two versions of a file. The second parse reuses what the first found around the edit. */
+  /** The same for two versions of a file. The second parse reuses what the first found between the edits. */
   both<T>(before: string, after: string, read: (before: Node, after: Node) => T): T;
   /** Parses a further text from within `read`. Its tree is freed with the one being read. */
   fragment: (text: string) => Node | undefined;
@@ -52,7 +53,7 @@ function parseWith(parser: Parser): Parse {
   const both = <T>(before: string, after: string, read: (before: Node, after: Node) => T): T =>
     parse(before, (first) =>
       using(first.tree.copy(), (edited) => {
-        edited.edit(editBetween(before, after));
+        for (const edit of editsBetween(before, after)) edited.edit(edit);
         return parse(after, (second) => read(first, second), edited);
       }),
     );
@@ -66,29 +67,4 @@ function using<T>(tree: Tree | null, use: (tree: Tree) => T): T {
   } finally {
     tree.delete();
   }
-}
-
-function editBetween(before: string, after: string): Edit {
-  const shorter = Math.min(before.length, after.length);
-  let [start, tail] = [0, 0];
-  while (start < shorter && before.charCodeAt(start) === after.charCodeAt(start)) start++;
-  const fromEnd = (text: string) => text.charCodeAt(text.length - 1 - tail);
-  while (tail < shorter - start && fromEnd(before) === fromEnd(after)) tail++;
-  return {
-    startIndex: start,
-    oldEndIndex: before.length - tail,
-    newEndIndex: after.length - tail,
-    startPosition: pointAt(before, start),
-    oldEndPosition: pointAt(before, before.length - tail),
-    newEndPosition: pointAt(after, after.length - tail),
-  };
-}
-
-function pointAt(text: string, offset: number): Point {
-  let [row, lineStart] = [0, 0];
-  for (let end = text.indexOf("\n"); end >= 0 && end < offset; end = text.indexOf("\n", end + 1)) {
-    row++;
-    lineStart = end + 1;
-  }
-  return { row, column: offset - lineStart };
 }

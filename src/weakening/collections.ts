@@ -15,10 +15,22 @@ export function groupBy<Key, Value>(
 
 /** Remembers a result for as long as its argument lives. */
 export function memoized<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>();
+  const known = new WeakMap<Key, { value: Value }>();
   return (key) => {
-    const value = known.get(key) ?? compute(key);
-    known.set(key, value);
-    return value;
+    let entry = known.get(key);
+    if (!entry) known.set(key, (entry = { value: compute(key) }));
+    return entry.value;
   };
+}
+
+/** In a list whose items pass a test from some position on, that position; the length if none does. */
+export function firstWhere<T>(sorted: readonly T[], passes: (item: T) => boolean): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    const item = sorted[middle];
+    if (item === undefined || passes(item)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }

@@ -45,6 +45,8 @@ export interface Finding extends Range {
   message: string;
   /** The test concerned: the names of its suites, then its own. */
   test?: string[];
+  /** The test's names on the base side; only if it was renamed or moved to another suite. */
+  oldTest?: string[];
   fileDeleted?: boolean;
   /** The text is gone and the range marks where it was. The editor reports these on save, not while typing. */
   removal?: boolean;

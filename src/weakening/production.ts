@@ -34,6 +34,24 @@ export class Production {
     return allWords(code).some((word) => vanished.has(word) && !wordsIn(unit.sides.after).has(word));
   }
 
+  /** Whether a condition names a feature or symbol that the change also puts in front of production code. */
+  gates(condition: string): boolean {
+    const named = condition.match(/"[^"]+"/g)?.flatMap(allWords) ?? allWords(condition);
+    return named.some((word) => (this.newGates().get(word) ?? 0) > 0);
+  }
+
+  private readonly newGates = lazy(() => {
+    const surplus = new Map<string, number>();
+    for (const [side, step] of [
+      ["before", -1],
+      ["after", 1],
+    ] as const) {
+      const lines = this.files.flatMap((file) => withoutTests(textOf(file[side]) ?? "").match(GATE) ?? []);
+      for (const word of lines.flatMap(allWords)) surplus.set(word, (surplus.get(word) ?? 0) + step);
+    }
+    return surplus;
+  });
+
   private readonly deletedStems = lazy(
     () => new Set(this.files.filter(({ status }) => status === "deleted").map(({ path }) => stemOf(path))),
   );
@@ -48,6 +66,8 @@ export class Production {
     return new Set(names.filter((word) => word.length > 2 && !staying.has(word)));
   });
 }
+
+const GATE = /(?<=#!?\[cfg\(|#if |\/\/go:build ).*/g;
 
 const NAME =
   /\b(?:def|fn|func|function|class|struct|enum|trait|interface|type|module|const) +(?:\([^)\n]*\) +)?(\w+)|\b\w+(?:_|[a-z][A-Z])\w+|^[ \t]+(?:[\w<>[\]]+ )*(\w+)\([^()\n]*\)[^;\n]*\{$/gm;

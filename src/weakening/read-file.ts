@@ -39,9 +39,11 @@ export async function readFile(file: ChangedFile, grammars: Grammars): Promise<F
     grammars(oldLanguage.grammar(oldPath)),
     grammars(language.grammar(path)),
   ]);
+  const oldText = oldLanguage.respell?.(before.text) ?? before.text;
+  const text = language.respell?.(after.text) ?? after.text;
   try {
-    if (parseOld === parse) return parse.both(before.text, after.text, read);
-    return parseOld(before.text, (oldRoot) => parse(after.text, (root) => read(oldRoot, root)));
+    if (parseOld === parse) return parse.both(oldText, text, read);
+    return parseOld(oldText, (oldRoot) => parse(text, (root) => read(oldRoot, root)));
   } catch (error) {
     if (error instanceof RangeError) return { problem: { reason: "it is nested too deeply to be read" } };
     throw error;

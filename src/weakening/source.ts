@@ -1,3 +1,4 @@
+import { firstWhere } from "./collections";
 import type { Range } from "./finding";
 
 /** Offsets into a text; the end is exclusive. */
@@ -59,12 +60,7 @@ export class Source {
 
   private position(offset: number): [line: number, column: number] {
     const starts = (this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)]);
-    let [low, high] = [0, starts.length - 1];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return [low + 1, offset - (starts[low] ?? 0) + 1];
+    const line = firstWhere(starts, (start) => start > offset);
+    return [line, offset - (starts[line - 1] ?? 0) + 1];
   }
 }

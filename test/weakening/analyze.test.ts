@@ -7,6 +7,7 @@ const PATH = "test/cart.test.js";
 const ADDS = 'it("adds", () => {\n  expect(add(1, 2)).toBe(3);\n});\n';
 const PARSES =
   'it("parses", () => {\n  expect(parseOrder("x")).toEqual({ name: "x" });\n  expect(warnings).toEqual([]);\n});\n';
+const [RUST, GATE] = ["#[test]\nfn runs() {\n    assert_eq!(a(), 1);\n}\n", '#[cfg(feature = "json")]\n'];
 const skipped = (text) => text.replace("it(", "it.skip(");
 const summary = async (...change) => summaryOf((await analyze(...change)).findings);
 
@@ -20,6 +21,11 @@ describe("WeakeningAnalyzer", () => {
       assert.equal(textAt(before, finding.base), "expect(add(1, 2)).toBe(3)");
       assert.deepEqual(finding.test, ["cart", "adds"]);
       assert.match(finding.message, /"adds".*toBe\(3\) → .*toBeTruthy\(\)/);
+    });
+
+    it("gives the base side's names of a renamed test", async () => {
+      const [finding] = (await analyze({ [PATH]: ADDS }, { [PATH]: skipped(ADDS).replace("adds", "sums") })).findings;
+      assert.deepEqual([finding.test, finding.oldTest], [["sums"], ["adds"]]);
     });
 
     it("of a removal stands where the text was, and restores it there", async () => {
@@ -94,6 +100,12 @@ describe("WeakeningAnalyzer", () => {
         { [PATH]: ADDS, "src/a.js": "1" },
         { [PATH]: ADDS.replace("3", "4"), "src/a.js": "2" },
         [],
+      ],
+      [
+        "a test behind the feature that now guards its code",
+        { "tests/a.rs": RUST, "src/a.rs": "fn a() {}" },
+        { "tests/a.rs": GATE + RUST, "src/a.rs": `${GATE}fn a() {}` },
+        ["test-skipped low"],
       ],
       [
         "a snapshot rewritten alone",

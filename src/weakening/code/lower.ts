@@ -36,7 +36,9 @@ export class Syntax implements Span {
 
   /** Named children, without comments. */
   get children(): Syntax[] {
-    return this.wrap(this.node.namedChildren).filter(({ type }) => !/comment$|^line_continuation$/.test(type));
+    return this.wrap(this.node.namedChildren).filter(
+      ({ type }) => !type.endsWith("comment") && type !== "line_continuation",
+    );
   }
 
   /** All children: punctuation, keywords and comments too. */
@@ -70,7 +72,13 @@ export class Syntax implements Span {
 
   /** The children, lowered, with blocks opened. */
   codes(): Code[] {
-    return this.children.flatMap((child) => child.statements());
+    const codes: Code[] = [];
+    for (const child of this.children) {
+      const code = child.code();
+      if (code.kind !== "block") codes.push(code);
+      else for (const statement of code.statements) codes.push(statement);
+    }
+    return codes;
   }
 
   /** This node as a body: the statements of a block, or else the node alone. */

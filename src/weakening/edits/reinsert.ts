@@ -1,4 +1,4 @@
-import { groupBy } from "../collections";
+import { firstWhere, groupBy } from "../collections";
 import type { TextEdit } from "../finding";
 import type { Comparison } from "../match/compare";
 import type { Kept } from "../model/file";
@@ -41,7 +41,7 @@ export class Gaps {
   private placeOf(unit: Unit): { offset: number; indent: string; opensLine: boolean } | undefined {
     const head = unit.sides.after;
     const siblings = this.neighbours.get(unit.parent) ?? [];
-    const position = firstAfter(siblings, unit.start);
+    const position = firstWhere(siblings, ({ before }) => before.start >= unit.start);
     const [previous, next] = [siblings[position - 1]?.after, siblings[position]?.after];
     if (previous && head.standsAlone(previous)) {
       return { offset: head.lineEnd(previous.end), indent: head.indentAt(previous.start), opensLine: false };
@@ -60,14 +60,4 @@ export class Gaps {
     const offset = isClosed ? head.lineStart(last) - 1 : head.lineEnd(last);
     return { offset, indent: unit.source.indentAt(unit.start), opensLine: false };
   }
-}
-
-function firstAfter(siblings: Kept[], offset: number): number {
-  let [low, high] = [0, siblings.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((siblings[middle]?.before.start ?? 0) < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -1,4 +1,4 @@
-import { addTo, memoized } from "../collections";
+import { addTo, firstWhere, memoized } from "../collections";
 import type { Check, Unit } from "../model/model";
 import type { Source, Span } from "../source";
 
@@ -31,15 +31,22 @@ const linesIn = memoized((source: Source) => {
   return { lines, positions };
 });
 
-const BLOCKS = [
-  ["/*", "*/"],
-  ["=begin", "=end"],
-  ['"""', '"""'],
-  ["'''", "'''"],
-] as const;
+// A `/*` right after other text is more likely part of a glob.
+const BLOCK = /(?<=^|\s)(?:(\/\*)[^]*?(\*\/)|(=begin)[^]*?(=end))|("""|''')[^]*?\5/gm;
+
+const blocksIn = memoized((source: Source) =>
+  Array.from(source.text.matchAll(BLOCK), (match): [Span, Span] => {
+    const [open, close] = [match[1] ?? match[3] ?? match[5] ?? "", match[2] ?? match[4] ?? match[5] ?? ""];
+    const end = match.index + match[0].length;
+    return [
+      { start: match.index, end: match.index + open.length },
+      { start: end - close.length, end },
+    ];
+  }),
+);
 
 /** Where a test that is gone from the head side still stands as a comment. */
-export function findCommented(test: Unit): Commented | undefined {
+export const findCommented = memoized((test: Unit): Commented | undefined => {
   const { before, after } = test.sides;
   const { lines, positions } = linesIn(after);
   const wanted = before.slice(before.linesOf(test)).split("\n").map(squash).filter(Boolean);
@@ -53,25 +60,15 @@ export function findCommented(test: Unit): Commented | undefined {
     const [first, last] = [found[0], found.at(-1)];
     if (!first || !last || found.length < wanted.length || found.some(({ text }, at) => text !== wanted[at])) continue;
     const span = { start: first.start, end: last.end };
-    const delimiters = delimitersAround(after.text, span);
+    const delimiters = delimitersAround(after, span);
     if (delimiters) return { ...span, delimiters };
     if (found.every((line) => /^\s*(?:\/\/|#(?!\[))/.test(after.slice(line)))) return span;
   }
   return undefined;
-}
+});
 
-function delimitersAround(text: string, span: Span): [Span, Span] | undefined {
-  const inside = span.start + (/^\s*(?:\/\*)?/.exec(text.slice(span.start, span.end))?.[0].length ?? 0);
-  for (const [open, close] of BLOCKS) {
-    const start = inside < open.length ? -1 : text.lastIndexOf(open, inside - open.length);
-    const end = start < 0 ? -1 : text.indexOf(close, start + open.length);
-    const opens = open !== close || text.slice(0, start).split(open).length % 2 === 1;
-    if (end >= span.end - close.length && opens && /(?:^|\s)$/.test(text.slice(Math.max(0, start - 1), start))) {
-      return [
-        { start, end: start + open.length },
-        { start: end, end: end + close.length },
-      ];
-    }
-  }
-  return undefined;
+function delimitersAround(source: Source, span: Span): [Span, Span] | undefined {
+  const blocks = blocksIn(source);
+  const block = blocks[firstWhere(blocks, ([, close]) => close.end >= span.end)];
+  return block && block[0].start <= source.lineAt(span.start).start ? block : undefined;
 }

@@ -1,3 +1,4 @@
+import { lazy } from "../code/lower";
 import { memoized } from "../collections";
 import { canFail, type Check, isEnforced, rowsOf, type Unit } from "../model/model";
 import { shareIn, similarity, wordsOf } from "../model/words";
@@ -36,6 +37,7 @@ export class Successors {
 
   /** Whether a row that `owner` lost now stands in another test. */
   hasRow(text: string, owner: Unit): boolean {
+    if (this.newRows().has(text)) return true;
     const words = wordsOf(text);
     return this.near(owner, words).some((host) => {
       const isNew = !host.before || shareIn(words, contentOf(host.before)) < 1;
@@ -84,6 +86,19 @@ export class Successors {
   private readonly wordsAround = memoized((unit: Unit) => {
     const bodies = unit.calls.map((call) => this.helpers.calledBy(call)?.body ?? "");
     return new Set([...contentOf(unit), ...wordsOf([...new Set(bodies), ...unit.names].join(" "))]);
+  });
+
+  private readonly newRows = lazy(() => {
+    const textsOf = (unit?: Unit) => (unit ? rowsOf(unit).map(({ text }) => text) : []);
+    const versions = [...this.pairs, ...this.added.map((after) => ({ before: undefined, after }))];
+    return new Set(
+      versions
+        .filter(({ after }) => isEnforced(after))
+        .flatMap(({ before, after }) => {
+          const old = new Set(textsOf(before));
+          return textsOf(after).filter((text) => !old.has(text));
+        }),
+    );
   });
 
   private readonly nearUnit = memoized((unit: Unit) => this.hosts().near(contentOf(unit)));

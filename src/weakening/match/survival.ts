@@ -114,6 +114,13 @@ function foldedInto(
       return true;
     if (widened.some((other) => other.subject === check.subject && shareIn(expected, wordsOf(other.value ?? "")) === 1))
       return true;
+    // A flag that a handler sets is the long way to expect an error.
+    if (
+      gained.some(isAboutError) &&
+      /^\w+$/.test(check.subject) &&
+      new RegExp(`\\^[^{]*\\{[^{}]*\\b${check.subject}=`).test(before.body)
+    )
+      return true;
     const last = allWords(check.subject).at(-1) ?? "";
     if (
       fresh.size > 0 &&

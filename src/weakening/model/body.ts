@@ -58,7 +58,9 @@ export class BodyReader {
 
   assert(claims: Claim[], span: Span, { scope, guards, branch, swallowed }: Place): void {
     for (const fact of factsOf(claims, scope, this.file.language)) {
-      this.unit.checks.push({ ...fact, ...spanOf(span), guards, branch, swallowed, repeated: this.openLoops > 0 });
+      this.unit.checks.push(
+        Object.assign(fact, spanOf(span), { guards, branch, swallowed, repeated: this.openLoops > 0 }),
+      );
     }
   }
 
@@ -68,7 +70,15 @@ export class BodyReader {
     if (!name) return undefined;
     const helper = this.file.helper(place.scope.resolve(code.kind === "call" ? code.callee : code));
     const args = code.kind === "call" ? code.args.map(print) : [];
-    this.unit.calls.push({ ...spanOf(code), name, args, isStatement, when: joined(place.conditions), helper });
+    this.unit.calls.push({
+      start: code.start,
+      end: code.end,
+      name,
+      args,
+      isStatement,
+      when: joined(place.conditions),
+      helper,
+    });
     return helper;
   }
 

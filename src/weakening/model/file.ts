@@ -117,7 +117,12 @@ function mentionsAny(text: string, names: ReadonlySet<string>): boolean {
 function setAside(outlines: Both<Outline[]>, changedNames: ReadonlySet<string>, model: FileModel): Both<Outline[]> {
   const sources = [model.sides.before, model.sides.after] as const;
   const inherited = ({ marks, tables }: Outline) =>
-    JSON.stringify([marks.map(({ kind, when, times }) => [kind, when, times]), tables.map(({ rows }) => rows?.length)]);
+    marks.length + tables.length === 0
+      ? ""
+      : JSON.stringify([
+          marks.map(({ kind, when, times }) => [kind, when, times]),
+          tables.map(({ rows }) => rows?.length),
+        ]);
   const identity = (outline: Outline, side: 0 | 1) => inherited(outline) + sources[side].slice(outline.code);
   // Equal tests in two suites are told apart first; after that, a renamed suite keeps its tests.
   const keys = [

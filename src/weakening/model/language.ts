@@ -10,6 +10,8 @@ import type { Mark, Unit } from "./model";
 export interface Language {
   grammar(path: string): Grammar;
   lowering: Lowering;
+  /** For a grammar that lags behind its language: a text of the same length that it can parse. Lowering sees the original. */
+  respell?(text: string): string;
 
   /** Whether runners pick up a file at this path by default, and on what grounds. */
   collects(path: string): "by-name" | "by-folder" | undefined;

@@ -80,7 +80,8 @@ export class UnitReader {
   private unitOf({ code, declaration, parent, place, marks, tables }: Outline): Unit {
     const kind = declaration.kind === "hook" ? "helper" : declaration.kind;
     return {
-      ...spanOf(code),
+      start: code.start,
+      end: code.end,
       kind,
       isHook: declaration.kind === "hook",
       names: parent ? [...parent.names, declaration.name] : [],
@@ -99,9 +100,9 @@ export class UnitReader {
   }
 
   private outlines(found: Nested[], outer: Outline, parent: Unit, tables: Table[]): Outline[] {
-    const outlines = found.map((nested): Outline => {
-      const isTestCode = outer.isTestCode || nested.isDeclared;
-      return { ...nested, parent, marks: [], tables: [], isTestCode };
+    const outlines = found.map(({ code, declaration, isDeclared, place }): Outline => {
+      const isTestCode = outer.isTestCode || isDeclared;
+      return { code, declaration, isDeclared, place, parent, marks: [], tables: [], isTestCode };
     });
     const ofKind = (...kinds: string[]) => outlines.filter(({ declaration }) => kinds.includes(declaration.kind));
     for (const outline of ofKind("helper")) this.helpers.set(outline.code, outline);

@@ -32,7 +32,8 @@ function relaxation(before: Check, after: Check): string | undefined {
     return weaknessOf(after) < weaknessOf(before) ? undefined : looserInKind(before, after);
   const isSameSubject = before.subject === after.subject || before.origin === after.origin;
   const isOuter = before.aspect !== after.aspect || (!isSameSubject && isWithin(before, after));
-  if (isOuter && before.strength !== "presence")
+  if (isOuter && after.via) return undefined;
+  if (isOuter && before.strength !== "presence" && !(before.aspect === "length" && after.aspect === "length"))
     return after.aspect === "length"
       ? "now checks only a length"
       : weaknessOf(after) > 3
@@ -55,7 +56,7 @@ function isNewExpectation(before: Check, after: Check): boolean {
       : after.bound?.side === "lower"
         ? !after.bound.inclusive || after.bound.value > 0
         : !after.bound && !after.negated && !after.alternatives && !after.tolerance;
-  if (wasEmpty && wantsSomething) return true;
+  if (wasEmpty && (wantsSomething || (after.aspect === "length" && after.value === "0"))) return true;
   // `assert x` is how many frameworks spell `x == true`, and `assert not x` is the idiom for an empty value.
   if (after.asCondition && (wasEmpty || before.value === "true")) return true;
   if (before.negated && before.strength !== "presence") return !after.negated;

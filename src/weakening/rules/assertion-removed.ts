@@ -2,7 +2,9 @@ import { count } from "../../text/format";
 import { revert, whereItWas } from "../edits/revert";
 import type { Finding } from "../finding";
 import type { UnitPair } from "../match/compare";
-import { canFail, type Check } from "../model/model";
+import { contentOf } from "../match/units";
+import { canFail, type Check, nameOf } from "../model/model";
+import { shareIn, soundsLikeAssertion, wordsOf } from "../model/words";
 import { newGuards } from "./guards";
 import { readable } from "./marks";
 import { describe, type Evidence, finding, quote, type Rule } from "./rule";
@@ -19,7 +21,12 @@ export function wholeAssertions({ lost, checks }: UnitPair): Check[] {
 function lostChecks(pair: UnitPair, { production }: Evidence): Finding[] {
   const { before, after } = pair;
   const lost = wholeAssertions(pair);
-  const staying = lost.filter(({ subject, value = "" }) => !production.lost(`${subject} ${value}`, before));
+  // A set-up helper checks the steps that it takes, and those checks leave with their steps.
+  const isSetUp = before.kind === "helper" && !soundsLikeAssertion(nameOf(before));
+  const leftWithItsStep = ({ origin }: Check) => isSetUp && shareIn(wordsOf(origin), contentOf(after)) < 1;
+  const staying = lost.filter(
+    (check) => !leftWithItsStep(check) && !production.lost(`${check.subject} ${check.value ?? ""}`, before),
+  );
   const first = staying[0] ?? lost[0];
   if (!first) return [];
   const amount = count(new Set(lost.map(({ start }) => start)).size, "check");

@@ -36,6 +36,10 @@ export function finding({ rule, priority, message, unit, at, base, restore, remo
     ...(deleted ? before : after).range(at),
     message,
     ...(unit.kind !== "helper" && unit.names.length > 0 && { test: unit.names }),
+    ...(unit.kind === "test" &&
+      base &&
+      base[0].names.join("\n") !== unit.names.join("\n") &&
+      base[0].kind === "test" && { oldTest: base[0].names }),
     ...(deleted && { fileDeleted: true }),
     ...(removal && { removal }),
     ...(base && { base: { path: base[0].source.path, ...base[0].source.range(base[1]) } }),

@@ -6,10 +6,10 @@ import { isAlways, isEnforced, type Mark, type Unit } from "../model/model";
 import { newGuards } from "./guards";
 import { byMark, type Marked, marksOf, readable, undo } from "./marks";
 import { outOfReach } from "./reach";
-import { describe, describeAll, finding, quote, type Rule } from "./rule";
+import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
 
 export const testSkipped: Rule = (evidence) => [
-  ...byMark(evidence.pairs.flatMap(newSkip)).map(skipped),
+  ...byMark(evidence.pairs.flatMap(newSkip)).map((group) => skipped(group, evidence)),
   ...evidence.pairs.flatMap(guardedWhole),
   ...bornSkipped(evidence.added),
   ...outOfReach(evidence),
@@ -41,7 +41,7 @@ function sharedGuards({ checks }: Unit): string[] {
   return guards.map(({ when = "" }) => when);
 }
 
-function skipped(group: [Marked, ...Marked[]]): Finding {
+function skipped(group: [Marked, ...Marked[]], { production }: Evidence): Finding {
   const [{ pair, mark }] = group;
   const tests = group.filter((each) => each.pair.after.size === 0).length;
   const who = describeAll(pair.after, tests);
@@ -51,7 +51,7 @@ function skipped(group: [Marked, ...Marked[]]): Finding {
     mark.when === undefined ? `no longer ${runs}: ${cause}` : `${is} now skipped when ${readable(mark.when)}`;
   return finding({
     rule: "test-skipped",
-    priority: mark.when === undefined && !mark.row ? "high" : "medium",
+    priority: mark.when === undefined ? "high" : production.gates(mark.when) ? "low" : "medium",
     message: pair.after.kind === "helper" ? `${who} now skips the tests that use it: ${cause}` : `${who} ${effect}`,
     unit: pair.after,
     at: mark,

@@ -155,6 +155,7 @@ function wrapperHead(code: Of<"call">): Head | undefined {
 
 function optionMarks(options: Code[], scope: Scope): Mark[] {
   const lists = options.filter(({ kind }) => kind === "list");
+  if (lists.length === 0) return [];
   const flags = [
     ["skip", "skip"],
     ["ignore", "skip"],

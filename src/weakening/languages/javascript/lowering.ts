@@ -27,7 +27,7 @@ const call =
   (node) => {
     const given = node.field("arguments");
     const args = given?.type === "template_string" ? [taggedTable(given)] : (given?.codes() ?? []);
-    const code = at(node, { kind: "call", callee: node.get(field), args });
+    const code = { kind: "call" as const, callee: node.get(field), args, start: node.start, end: node.end };
     return caught(code) ?? code;
   };
 
