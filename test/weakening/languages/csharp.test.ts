@@ -50,6 +50,7 @@ describe("C#", () => {
         "#if DEBUG\n[Fact]\n#endif",
         '#if NET48\n[Fact(Skip = "old")]\n#else\n[Fact]\n#endif',
       ),
+      ...instead([], "[Theory]\n#if NET\n[InlineData(1)]\n[InlineData(2)]\n#endif"),
       ...instead([RETRIED], "[Test]\n[Retry(3)]", "[RetryFact]"),
       ...instead(
         [],
@@ -82,6 +83,7 @@ describe("C#", () => {
       (...rows) =>
         file(`${provider(rows)}\n${test("[Theory]\n[MemberData(nameof(Rows))]")}`);
     const providers = [
+      provided((rows) => `public static object[][] Rows =>\n[\n${rows.map((row) => `    [${row}],\n`).join("")}];`),
       provided(
         (rows) =>
           `${block("public static TheoryData<int, int> Rows => new()", rows.map((row) => `{ ${row} },`).join("\n"))};`,
@@ -130,7 +132,13 @@ describe("C#", () => {
         "Skip.IfNot(online);",
         "Assume.That(port, Is.Positive);",
       ),
-      ...before([], "var rest = items.Skip(1);"),
+      ...before(
+        [],
+        "var rest = items.Skip(1);",
+        "await Flush(async: true);",
+        'cart.Fill([], [item], ["]", ..more]);',
+        "var size =\n#if NET\n    1;\n#else\n    2;\n#endif",
+      ),
       ...changes(
         [CHECK_LOST],
         [`${TOTAL}\n${OWNER}`, TOTAL],
