@@ -65,9 +65,10 @@ function isWorthListing(signal: Signal): boolean {
   return signal.state !== "clear" || rowsOf(signal).length > 0;
 }
 
-/** Findings always show. Another signal's rows show at attention, or where one has a note. */
+/** Findings always show. Another signal's rows show at attention, or where they have a note or tell of a test run. */
 function rowsOf({ id, state, evidence }: Signal): Row[] {
-  return id === "test-weakening" || state === "attention" ? evidence : evidence.filter(({ note }) => note);
+  if (id === "test-weakening" || state === "attention") return evidence;
+  return evidence.filter(({ note, tag }) => note !== undefined || tag === "new test" || tag === "not run");
 }
 
 function signalItem(signal: Signal, longestList: number): string {

@@ -9,7 +9,7 @@ import type { Finding } from "../weakening/finding";
 import type { Branch } from "./branch";
 import { type Command, howItEnded, runConfigured } from "./commands";
 import { type Bucket, bucketOf, type OutsideFinding, placeOf, provenanceKey } from "./findings";
-import type { Run } from "./model";
+import type { Question, Run } from "./model";
 import { Blocked, decide } from "./run";
 import { nothingToHandOff } from "./steps";
 
@@ -97,13 +97,13 @@ async function liftAcknowledged(run: Run, findings: Finding[]): Promise<boolean>
   });
 }
 
-function haltQuestion({ tracker }: Branch, findings: OutsideFinding[]) {
+function haltQuestion({ tracker }: Branch, findings: OutsideFinding[]): Question {
   const effect = tracker
-    ? `Halting files a follow-up issue for each, posts a halt comment on ${tracker.issue.id}, and leaves or puts it in ${tracker.nameOf("in-progress")}.`
+    ? `Halting files a follow-up issue for each and comments on ${tracker.issue.id}, whose state will be ${tracker.nameOf("in-progress")}.`
     : "Halting gives a halt comment in place of the handoff.";
   return {
     title: `Halt for ${count(findings.length, "finding")} that this branch cannot fix?`,
-    details: [...findings.map(describe), `${effect} Otherwise they are listed as advisory.`],
+    details: [...findings.map((it) => `• ${describe(it)}`), `${effect} Otherwise each is listed as advisory.`],
     yes: "Halt",
     no: "List as Advisory",
     byDefault: true,
