@@ -55,7 +55,8 @@ export function proveFinding(finding: Finding, file: FileResult): { proof: Findi
 const openResult = (test: OldTest) =>
   test.outcome === "cannot-load" ? `${oldTestResult(test)}.` : `gave no result. ${test.reason ?? ""}`;
 
-function testsBehind({ rule, test }: Finding, oldTests: OldTest[], runner: RunnerId): OldTest[] {
+function testsBehind(finding: Finding, oldTests: OldTest[], runner: RunnerId): OldTest[] {
+  const { rule, oldTest: test = finding.test } = finding;
   // A focused test harms the others, not itself.
   const named = test?.length && rule !== "test-focused" ? testsNamed(test, oldTests, runner) : oldTests;
   if (!STOPS_TESTS.includes(rule)) return named;

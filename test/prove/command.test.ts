@@ -71,6 +71,18 @@ describe("premerge prove", () => {
     }
   });
 
+  it("follows a test that was renamed as it was weakened", async () => {
+    const [[path, text]] = Object.entries(tests({ ...THREE, name: "three items" }));
+    const weakened = { [path]: text.replace("equal(shop.price(3), 30)", "ok(shop.price(3))") };
+    const proof = await proveIn(
+      branchOf(project, { ...code(PRICES.right), ...tests(THREE) }, { ...code(PRICES.buggy), ...weakened }),
+    );
+    assert.deepEqual(
+      proof.findings.map(({ rule, proof }) => [rule, proof.outcome]),
+      [["assertion-relaxed", "absorbed"]],
+    );
+  });
+
   it("runs nothing when no test changed", async () => {
     const repository = TestRepository.withBranch({ ".premerge.yml": "prove:\n  setup: exit 3\n" }, code(PRICES.right));
     const proof = await proveIn(repository);
