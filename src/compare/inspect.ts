@@ -9,6 +9,7 @@ import { type Analysis, type Analyzer, analyzeSnapshot } from "../review/analysi
 import { readPullRequestSnapshot } from "../review/pull-request-files";
 import { metadataOf, pullRequestUrl, subjectOf } from "../review/pull-request-metadata";
 import { buildReport, type ReviewReport } from "../review/report";
+import { listGaps } from "../signals/files";
 import type { Stage } from "../signals/model";
 import { shortSha } from "../text/format";
 import { attempt } from "./attempt";
@@ -48,12 +49,15 @@ export async function toCandidate(
 ): Promise<Candidate> {
   const moved = movement(inspection.pull, latest);
   const pull = moved === undefined ? latest : inspection.pull;
-  const report = await reviewOf(access, pull, inspection.files, warn);
-  const filesIncomplete = whyIncomplete(inspection.files, pull);
+  const { files } = inspection;
+  const metadata = { state: "read", value: metadataOf(pull, access.reader.repository) } as const;
+  const unproven = await buildReport(subjectOf(pull), { metadata, files, checks: pull.checks });
+  const report = withProof(unproven, access.clone && (await readProof(access.clone.repository, unproven, warn)));
+  const filesIncomplete = files.state === "read" ? listGaps(files.value.change, metadata)[0]?.reason : files.reason;
   const weakening = report.signals.find(({ id }) => id === "test-weakening");
   const gates =
     moved === undefined
-      ? judgeGates({ ...inspection, pull, policy: policyOf(inspection.files), weakening, filesIncomplete })
+      ? judgeGates({ ...inspection, pull, policy: policyOf(files), weakening, filesIncomplete })
       : mapGates(({ key }) => unknown(moved, key === "state_open" ? "Compare again." : undefined));
   if (moved !== undefined) warn(`#${pull.number}: ${moved} None of its gates holds.`);
   const details = detailsOf(pull, report, access.reader.repository, filesIncomplete === undefined);
@@ -69,32 +73,11 @@ function movement(before: PullRequest, after: PullRequest): string | undefined {
   return `The base changed from ${before.baseBranch} to ${after.baseBranch} ${during}`;
 }
 
-async function reviewOf(
-  { reader, clone }: GitHubAccess,
-  pull: PullRequest,
-  files: Stage<Analysis>,
-  warn: (message: string) => void,
-): Promise<ReviewReport> {
-  const metadata = { state: "read", value: metadataOf(pull, reader.repository) } as const;
-  const report = await buildReport(subjectOf(pull), { metadata, files, checks: pull.checks });
-  return clone ? withProof(report, await readProof(clone.repository, report, warn)) : report;
-}
-
 function policyOf(files: Stage<Analysis>): Stage<Policy> {
   if (files.state === "unavailable") return files;
   const { config, change } = files.value;
   const templates = TEMPLATE_PATHS.flatMap((path) => change.policy.get(path) ?? []);
   return { state: "read", value: { ...config.compare, templates } };
-}
-
-function whyIncomplete(files: Stage<Analysis>, { changedFiles }: PullRequest): string | undefined {
-  if (files.state === "unavailable") return files.reason;
-  const { incomplete, files: listed } = files.value.change;
-  // Git and GitHub may disagree on what is a rename, which is one file or two.
-  const most = listed.length + listed.filter(({ status }) => status === "renamed").length;
-  return (
-    incomplete ?? (most < changedFiles ? `Only ${listed.length} of ${changedFiles} files were listed.` : undefined)
-  );
 }
 
 function detailsOf(pull: PullRequest, report: ReviewReport, repository: RepositoryAddress, whole: boolean): Details {

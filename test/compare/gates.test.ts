@@ -126,6 +126,11 @@ const CASES = {
     ],
     ["a passed advisor check", "passed Passed", { base: advisor, then: checked("advisor", "SUCCESS") }],
     ["a neutral advisor check", "failed Not passed", { base: advisor, then: checked("advisor", "NEUTRAL") }],
+    [
+      "a passed advisor check over files that were not all listed",
+      "unknown Unknown",
+      { base: advisor, changedFiles: 40, then: checked("advisor", "SUCCESS") },
+    ],
     ["an absent advisor check", "failed Not run", { base: advisor }],
     [
       "a namesake of a failed advisor check",

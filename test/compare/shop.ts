@@ -1,10 +1,11 @@
 const testFile = (...tests) =>
-  `import assert from "node:assert";\nimport { it } from "node:test";\nimport { total } from "../src/total.js";\n\n${tests.join("\n")}\n`;
+  `import assert from "node:assert/strict";\nimport { it } from "node:test";\nimport { total } from "../src/total.js";\n\n${tests.join("\n")}\n`;
 const ADDS = `it("adds prices", () => {\n  assert.equal(total([1, 2]), 3);\n});`;
 const ROUNDS = `it("rounds to cents", () => {\n  assert.equal(total([0.1, 0.2]), 0.3);\n});`;
 const SUM = "prices.reduce((sum, price) => sum + price, 0)";
 
 export const BASE_FILES = {
+  "package.json": '{ "type": "module", "scripts": { "test": "node --test" } }\n',
   "src/total.js": `export const total = (prices) => ${SUM};\n`,
   "test/total.test.js": testFile(ADDS),
 };
