@@ -8,7 +8,7 @@ export function ownLines(markdown: string): string[] {
 }
 
 const NUMBERS = String.raw`:? +((?:(?:PR +)?#\d+\b(?:,? +(?:and +)?)?)+)`;
-const UNDENIED = String.raw`(?<!(?:\bnot|n't|\bnever) +)\b`;
+const UNDENIED = String.raw`\b(?<!(?:\bnot|n't|\bnever) +)`;
 const SUPERSEDES = new RegExp(`${UNDENIED}(?:super[sc]edes|replaces)${NUMBERS}`, "gi");
 const SUPERSEDED_BY = new RegExp(`${UNDENIED}(?:super[sc]eded|replaced) +by${NUMBERS}`, "gi");
 
