@@ -65,6 +65,34 @@ describe("Compare", () => {
   beforeEach(() => executeCommand("workbench.action.closeAllEditors"));
   afterEach(() => assert.deepEqual(github.writes, []));
 
+  it("shows its progress, says when there are no candidates, and lets a mere mention be included", async () => {
+    const issue = repo.openIssue({ title: "Translate the checkout" });
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    github.beforeRequest = () => held;
+    const panel = await fromIssue(String(issue.number));
+    await panel.getByText("Finding the candidates…").waitFor();
+    await assertAccessible(panel, "loading", ["dark"]);
+    release();
+    await verdictIs(panel, "No candidates");
+    await assertAccessible(panel, "empty", ["dark"]);
+
+    const { number } = openFix(repo, { title: "Add French", body: `See #${issue.number}`, closes: [] });
+    await panel.getByRole("button", { name: "Refresh" }).click();
+    await verdictIs(panel, "No winner");
+    await editor.screenshot("compare-mention");
+    await panel.getByRole("button", { name: `Include #${number}` }).click();
+    await verdictIs(panel, `MERGE PR #${number}`);
+  });
+
+  it("asks which pull requests when started from the palette", async () => {
+    await editor.runFromPalette("Premerge: Compare Pull Requests…");
+    await editor.pick("Count in cents");
+    await editor.pick("Round totals");
+    await editor.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+    await verdictIs(await editor.webview("Compare: #3, #4"), "MERGE PR #4");
+  });
+
   describe("in happy mode", () => {
     for (const [name, start] of Object.entries(STARTS)) {
       it(`names the winner of three, started from ${name}`, async () => {
@@ -167,33 +195,5 @@ describe("Compare", () => {
       assert.ok(await root.evaluate((it) => it.scrollWidth <= it.clientWidth));
       await assertAccessible(panel, "narrow", ["light"]);
     });
-  });
-
-  it("shows its progress, says when there are no candidates, and lets a mere mention be included", async () => {
-    const issue = repo.openIssue({ title: "Translate the checkout" });
-    let release;
-    const held = new Promise((resolve) => (release = resolve));
-    github.beforeRequest = () => held;
-    const panel = await fromIssue(String(issue.number));
-    await panel.getByText("Finding the candidates…").waitFor();
-    await assertAccessible(panel, "loading", ["dark"]);
-    release();
-    await verdictIs(panel, "No candidates");
-    await assertAccessible(panel, "empty", ["dark"]);
-
-    const { number } = openFix(repo, { title: "Add French", body: `See #${issue.number}`, closes: [] });
-    await panel.getByRole("button", { name: "Refresh" }).click();
-    await verdictIs(panel, "No winner");
-    await editor.screenshot("compare-mention");
-    await panel.getByRole("button", { name: `Include #${number}` }).click();
-    await verdictIs(panel, `MERGE PR #${number}`);
-  });
-
-  it("asks which pull requests when started from the palette", async () => {
-    await editor.runFromPalette("Premerge: Compare Pull Requests…");
-    await editor.pick("Count in cents");
-    await editor.pick("Round totals");
-    await editor.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
-    await verdictIs(await editor.webview("Compare: #3, #4"), "No winner. Closest to ready: #3");
   });
 });

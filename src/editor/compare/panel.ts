@@ -100,13 +100,15 @@ class ComparePanel {
     const run = vscode.commands.executeCommand;
     switch (message.type) {
       case "ready":
-        return this.render(this.state);
+        this.render(this.state);
+        return;
       case "refresh":
         return this.refresh();
       case "copy":
         return this.state.comparison && copy(this.state.comparison);
       case "link":
-        return openWebPage(message.url);
+        openWebPage(message.url);
+        return;
       case "remedy":
         return this.mend();
       case "pick":
