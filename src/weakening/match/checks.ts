@@ -4,6 +4,9 @@ import { similarity, soundsLikeAssertion, wordsOf } from "../model/words";
 import type { Helpers } from "./helpers";
 import { Pairing } from "./pairing";
 
+/** Past this many, the checks of one test are not compared each with each. */
+export const MOST_COMPARED = 200;
+
 export const wordsOfCheck = memoized((check: Check) => wordsOf(`${check.subject} ${check.expected ?? ""}`));
 
 /** 0 is the strongest. An unknown form counts as strong, so that nothing is guessed against it. */

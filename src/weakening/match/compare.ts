@@ -18,6 +18,8 @@ export interface UnitPair {
   lost: Check[];
   /** Checks that are no new version of an old one. */
   gained: Check[];
+  /** The old test gave way to several new ones, of which this is only the most alike. */
+  isRewritten?: boolean;
 }
 
 /** The tests of a change, matched. This is all that the rules see. */

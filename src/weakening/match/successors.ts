@@ -2,7 +2,7 @@ import { lazy } from "../code/lower";
 import { memoized } from "../collections";
 import { canFail, type Check, isEnforced, rowsOf, type Unit } from "../model/model";
 import { shareIn, similarity, wordsOf } from "../model/words";
-import { checksOf, weaknessOf, wordsOfCheck } from "./checks";
+import { checksOf, statementOf, weaknessOf, wordsOfCheck } from "./checks";
 import type { UnitPair } from "./compare";
 import type { Helpers } from "./helpers";
 import { WordIndex } from "./pairing";
@@ -30,6 +30,8 @@ export class Successors {
 
   /** Whether another test now makes a check that `owner` lost. */
   hasCheck(check: Check, owner: Unit): boolean {
+    // A closure in a test with subtests may have become a helper that only those subtests call.
+    if (owner.size > 0 && this.inNewHelpers().has(statementOf(check))) return true;
     return this.near(owner, wordsOfCheck(check)).some(
       (host) => host.before !== owner && isRelated(owner, host.unit) && makes(host, check),
     );
@@ -46,9 +48,9 @@ export class Successors {
   }
 
   /** Whether the change adds a test much like this one, as it does when a table is unrolled. */
-  hasNewSibling(test: Unit): boolean {
+  hasNewSibling(test: Unit, likeness: number): boolean {
     return this.near(test, NONE).some(
-      ({ unit, before }) => !before && similarity(contentOf(test), contentOf(unit)) >= 0.6,
+      ({ unit, before }) => !before && similarity(contentOf(test), contentOf(unit)) >= likeness,
     );
   }
 
@@ -87,6 +89,13 @@ export class Successors {
     const bodies = unit.calls.map((call) => this.helpers.calledBy(call)?.body ?? "");
     return new Set([...contentOf(unit), ...wordsOf([...new Set(bodies), ...unit.names].join(" "))]);
   });
+
+  private readonly inNewHelpers = lazy(
+    () =>
+      new Set(
+        this.added.flatMap(({ kind, checks }) => (kind === "helper" ? checks.filter(canFail).map(statementOf) : [])),
+      ),
+  );
 
   private readonly newRows = lazy(() => {
     const textsOf = (unit?: Unit) => (unit ? rowsOf(unit).map(({ text }) => text) : []);

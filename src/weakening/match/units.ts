@@ -18,6 +18,8 @@ const titleOf = memoized((unit: Unit) => {
   return new Set(words.filter((word) => !["test", "should", "it"].includes(word)));
 });
 
+export const isRetitled = (before: Unit, after: Unit) => similarity(titleOf(before), titleOf(after)) < 0.7;
+
 const SAME_FILE = 0.45;
 const OTHER_FILE = 0.7;
 

@@ -141,7 +141,7 @@ export class BodyReader {
     const claims = this.file.language.assertion(code, place.scope);
     if (!claims) return false;
     this.assert(claims, code, place);
-    const throws = claims.some(({ aspect }) => aspect === "error");
+    const throws = claims.some(({ aspect }) => aspect === "error") && !/warn|deprecat/i.test(lastName(code));
     for (const arg of chainOf(code).flatMap(({ args }) => args ?? [])) {
       if (arg.kind !== "function" || !throws) this.visit(arg, place);
       else {

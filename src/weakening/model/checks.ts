@@ -102,7 +102,10 @@ function factOf(claim: Claim, scope: Scope, language: Language): Fact {
 // `if err != nil { fail }` follows nearly every call, and comes and goes with it.
 function isErrorCheck({ subject, expected, negated }: Claim): boolean {
   return (
-    !negated && expected !== undefined && print(expected) === "null" && /^err\d*$|Err(?:or)?$/.test(lastName(subject))
+    !negated &&
+    expected !== undefined &&
+    print(expected) === "null" &&
+    /^e$|^[a-z]{0,2}err\d*$|^err[A-Z]|Err(?:or)?\d*$/.test(lastName(subject))
   );
 }
 

@@ -1,6 +1,6 @@
 import { putBack, revert } from "../edits/revert";
 import type { Finding } from "../finding";
-import { isAboutError, isWithin, weaknessOf } from "../match/checks";
+import { isAboutError, isWithin, MOST_COMPARED, weaknessOf } from "../match/checks";
 import type { UnitPair } from "../match/compare";
 import { canFail, type Check, type Strength } from "../model/model";
 import { mentions, shareIn, wordsOf } from "../model/words";
@@ -90,7 +90,7 @@ function looserInKind(before: Check, after: Check): string | undefined {
 function isMadeUpFor(before: Check, after: Check, { gained }: UnitPair): boolean {
   if (after.strength === "vacuous") return false;
   const expected = wordsOf(before.value ?? "");
-  return gained.slice(0, 200).some((other) => {
+  return gained.slice(0, MOST_COMPARED).some((other) => {
     if (other === after || !canFail(other)) return false;
     const repeats = expected.size > 0 && shareIn(expected, wordsOf(`${other.subject} ${other.value ?? ""}`)) === 1;
     if (isAboutError(before)) return repeats;

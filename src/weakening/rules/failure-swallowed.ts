@@ -44,7 +44,7 @@ function marked(group: [Marked, ...Marked[]]): Finding {
     unit: pair.after,
     at: mark,
     base: [pair.before, pair.before.title],
-    restore: undo(group[0]),
+    restore: undo(group),
   });
 }
 

@@ -20,9 +20,11 @@ export function marksOf(pair: UnitPair, kind: Mark["kind"]): Mark[] {
   return pair.marks.after.filter((mark) => mark.kind === kind && isOwn(mark) && hadRow(mark));
 }
 
-/** A mark on a suite applies to many tests, and is reported once. */
+/** A mark on a suite or in a helper applies to many tests, and is reported once. */
 export function byMark<T extends Marked>(marked: T[]): [T, ...T[]][] {
-  const groups = [...groupBy(marked, ({ pair, mark }) => `${pair.after.source.path}\n${mark.start}`).values()];
+  const groups = [
+    ...groupBy(marked, ({ pair, mark }) => `${pair.after.source.path}\n${mark.via ?? mark.start}`).values(),
+  ];
   return groups.map((group) => group.sort((a, b) => a.pair.after.start - b.pair.after.start));
 }
 
@@ -31,7 +33,14 @@ const wholeFile = memoized(({ before, after }: Sides): Versions => ({
   after: { source: after, start: 0, end: after.text.length },
 }));
 
-export function undo({ pair, mark }: Marked): TextEdit[] | undefined {
+/** The edits that take a mark back, from each test that got it through a call of its own. */
+export function undo(group: Marked[]): TextEdit[] | undefined {
+  const places = [...groupBy(group, ({ mark }) => mark.start).values()];
+  const edits = places.flatMap(([marked]) => undoOne(marked) ?? []);
+  return edits.length > 0 ? edits : undefined;
+}
+
+function undoOne({ pair, mark }: Marked): TextEdit[] | undefined {
   const { source, sides } = pair.after;
   if (mark.undo !== undefined) return [mark.undo === "" ? remove(source, mark) : replace(source, mark, mark.undo)];
   const head = [mark.statement ?? mark];

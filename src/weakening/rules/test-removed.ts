@@ -149,7 +149,7 @@ function lostRows(pair: UnitPair, { successors, production }: Evidence): Finding
   const [old, current] = [rowsOf(before), rowsOf(after)];
   if (old.length <= current.length || before.kind === "suite" || !isEnforced(before) || !isEnforced(after)) return [];
   if (after.tables.filter(({ rows }) => !rows).length > before.tables.filter(({ rows }) => !rows).length) return [];
-  if (after.tables.length < before.tables.length && successors.hasNewSibling(before)) return [];
+  if (after.tables.length < before.tables.length && successors.hasNewSibling(before, 0.6)) return [];
   const staying = new Set(current.map(({ text }) => text));
   const isUnrolled = (text: string) =>
     after.tables.length < before.tables.length && shareIn(wordsOf(text), contentOf(after)) >= 0.5;

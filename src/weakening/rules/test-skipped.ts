@@ -51,12 +51,12 @@ function skipped(group: [Marked, ...Marked[]], { production }: Evidence): Findin
     mark.when === undefined ? `no longer ${runs}: ${cause}` : `${is} now skipped when ${readable(mark.when)}`;
   return finding({
     rule: "test-skipped",
-    priority: mark.when === undefined ? "high" : production.gates(mark.when) ? "low" : "medium",
+    priority: mark.when === undefined ? "high" : pair.isRewritten || production.gates(mark.when) ? "low" : "medium",
     message: pair.after.kind === "helper" ? `${who} now skips the tests that use it: ${cause}` : `${who} ${effect}`,
     unit: pair.after,
     at: mark,
     base: [pair.before, pair.before.title],
-    restore: undo(group[0]),
+    restore: undo(group),
   });
 }
 

@@ -1,6 +1,7 @@
 import { growth, type Quantity } from "../code/quantity";
 import { putBack } from "../edits/revert";
 import type { Finding } from "../finding";
+import { MOST_COMPARED } from "../match/checks";
 import type { UnitPair } from "../match/compare";
 import { TOLERANCE_NAME } from "../model/claims";
 import type { FileModel } from "../model/file";
@@ -41,7 +42,7 @@ function boundGives(before: Check, after: Check, { checks }: UnitPair): boolean 
   const gained = before.subject === after.subject || before.origin === after.origin ? slack(before, after) : 0;
   if (gained <= 0) return false;
   const opposite = checks
-    .slice(0, 200)
+    .slice(0, MOST_COMPARED)
     .filter(([old]) => old.subject === before.subject && old.bound && old.bound.side !== before.bound?.side);
   return !opposite.some(([old, current]) => slack(old, current) < -gained / 2);
 }

@@ -53,6 +53,12 @@ describe("Python", () => {
       ...decorators([RETRIED], "@pytest.mark.flaky(reruns=3)"),
       ...decorators([], "@pytest.mark.slow", "@pytest.mark.skipif(False, reason='x')", '@patch("cart.skip")'),
       ["the project's own decorator", TEST, `${skipping}\n@portable\n${TEST}`, SOMETIMES_SKIPPED],
+      [
+        "a helper that skips, newly called by two tests",
+        `${skipping}\n${TEST}\n${OTHER}`,
+        `${skipping}\n@portable\n${TEST}\n@portable\n${OTHER}`,
+        SOMETIMES_SKIPPED,
+      ],
       ["a marker behind a name", TEST, `later = pytest.mark.skip(reason="x")\n@later\n${TEST}`, SKIPPED],
       ["a marker for the module", `${TEST}\n${OTHER}`, `pytestmark = [pytest.mark.skip]\n${TEST}\n${OTHER}`, SKIPPED],
       ["a missing import", TEST, `yaml = pytest.importorskip("yaml")\n${TEST}`, SOMETIMES_SKIPPED],
@@ -90,6 +96,24 @@ describe("Python", () => {
       ["a caught failure", TOTAL, `try:\n    ${TOTAL}\nexcept AssertionError:\n    pass`, SWALLOWED],
       ["a suppressed failure", TOTAL, `with contextlib.suppress(Exception):\n    ${TOTAL}`, SWALLOWED],
       ["an expected failure", TOTAL, `with pytest.raises(AssertionError):\n    ${TOTAL}`, SWALLOWED],
+      ["an expected warning around a check", TOTAL, `with pytest.warns(DeprecationWarning):\n    ${TOTAL}`],
+      [
+        "a looser bound in one branch",
+        "assert took < 2",
+        "if WINDOWS:\n    assert took < 9\nelse:\n    assert took < 2",
+        WIDENED,
+      ],
+      ["a branch for an old platform dropped", `if PY2:\n    assert cart.total == 4\nelse:\n    ${TOTAL}`, TOTAL],
+      [
+        "checks rolled into a loop",
+        "assert cart.has(1) == 1\nassert cart.has(2) == 1",
+        "for item in cart.known():\n    assert cart.has(item) == 1",
+      ],
+      [
+        "a flag that becomes an expected error",
+        "threw = False\ntry:\n    cart.pay()\nexcept ValueError:\n    threw = True\nassert threw",
+        "with pytest.raises(ValueError):\n    cart.pay()",
+      ],
       ["a subtest", TOTAL, `with self.subTest("total"):\n    ${TOTAL}`],
     ]);
   });
