@@ -130,6 +130,7 @@ describe("C#", () => {
         [SOMETIMES_SKIPPED],
         'Assert.SkipWhen(onCi, "slow");',
         "Skip.IfNot(online);",
+        "TestUtil.IgnoreOnBuildServer();",
         "Assume.That(port, Is.Positive);",
       ),
       ...before(

@@ -114,7 +114,13 @@ describe("Go", () => {
     const receive = (action) => `select {\ncase <-cart.Done:\ncase <-time.After(time.Second):\n  ${action}\n}`;
     cases(PATH, inTest, [
       ...before([SKIPPED], 't.Skip("later")', 't.Skipf("%d", 1)', "t.SkipNow()", "return"),
-      ...before([SOMETIMES_SKIPPED], unless("testing.Short()", "t.Skip()"), unless("onCI", "return")),
+      ...before(
+        [SOMETIMES_SKIPPED],
+        unless("testing.Short()", "t.Skip()"),
+        unless("onCI", "return"),
+        "testutil.SkipIfShort(t)",
+        "requireDocker(t)",
+      ),
       ...before([], "reader.Skip(3)", 't.Log("skip")', "t.Parallel()"),
       ...changes([CHECK_LOST], [`${TOTAL}\n${OWNER}`, TOTAL], [`${unless("cart.Size != 2")}\n${TOTAL}`, TOTAL]),
       ...changes([ALL_CHECKS_LOST], [TOTAL, "_ = cart"]),
@@ -149,6 +155,12 @@ describe("Go", () => {
       ...changes(
         [],
         [unless("cart.Total != 3"), TOTAL],
+        [
+          unless("cart.Total != 3"),
+          `poll(t, func() error {\n${unless("cart.Total != 3", 'return errors.New("want 3")')}\nreturn nil\n})`,
+        ],
+        [unless("cart.Total != 3"), unless("cart.Total != 3", 'errs <- fmt.Errorf("expected 3")')],
+        [`expectOk(t, err)\n${TOTAL}`, TOTAL],
         [unless("got := cart.Total; got != 3"), TOTAL],
         [unless("!reflect.DeepEqual(cart, want)"), unless('diff := cmp.Diff(want, cart); diff != ""')],
         [unless("err != nil"), "require.NoError(t, err)"],

@@ -163,10 +163,12 @@ describe("Java", () => {
       ...before(
         [SOMETIMES_SKIPPED],
         "assumeFalse(onCi());",
+        "assumeNotWindows();",
+        "skipOnJava8();",
         'Assume.assumeTrue("why", online);',
         "assumeThat(port).isPositive();",
       ),
-      ...before([], "input.skip(3);", "request.abort();"),
+      ...before([], "input.skip(3);", "cart.skipIfEmpty();", "request.abort();"),
       ...changes(
         [CHECK_LOST],
         [`${TOTAL}\n${OWNER}`, TOTAL],
@@ -210,6 +212,9 @@ describe("Java", () => {
         [],
         [TOTAL, 'assertThat(cart.total()).as("sum").isEqualTo(3);'],
         [TOTAL, "assertThat(cart.total(), is(equalTo(3)));"],
+        [THROWS, "assertThrows(Empty.class, cart::pay);"],
+        ["verify(bank).charge(7);", "then(bank).should().charge(7);"],
+        [`await().until(() -> {\n  ${TOTAL}\n});`, `await().untilAsserted(() -> {\n  ${TOTAL}\n});`],
         [TOTAL, "await().until(() -> cart.total() == 3);"],
         ["assertEquals(2, cart.items().size());", "assertThat(cart.items()).hasSize(2);"],
         ["try {\n  cart.pay();\n  fail();\n} catch (Empty expected) {\n}", THROWS],

@@ -129,6 +129,7 @@ describe("Rust", () => {
         [SOMETIMES_SKIPPED],
         [TOTAL, `if cfg!(windows) {\n    return;\n}\n${TOTAL}`],
         [TOTAL, `#[cfg(unix)]\n${TOTAL}`],
+        [TOTAL, `skip_if_root!();\n${TOTAL}`],
         [TOTAL, `let Ok(port) = open() else { return };\n${TOTAL}`],
       ),
       ...changes([CHECK_LOST], [`${TOTAL}\n${OWNER}`, TOTAL], [`${TOTAL}\ncart.pay().unwrap_err();`, TOTAL]),

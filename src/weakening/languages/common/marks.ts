@@ -1,4 +1,6 @@
+import { lastName, receiverOf } from "../../code/chain";
 import { print } from "../../code/print";
+import type { Scope } from "../../code/scope";
 import { type Code, negation } from "../../code/tree";
 import { mark, markIf } from "../../model/marks";
 import type { Mark } from "../../model/model";
@@ -21,6 +23,19 @@ function reasons(code: Code): Code[] {
   const inner = code.kind === "not" ? code.operand : code;
   if (inner.kind !== "binary" || inner.operator !== (inner === code ? "||" : "&&")) return [code];
   return [inner.left, inner.right].flatMap((side) => reasons(inner === code ? side : negation(side)));
+}
+
+const SOUNDS_SKIPPING =
+  /^(?:[sS]kip|Ignore)_?(?:Test)?(?:(?:If|Unless|On|When|In|Under|Except)[A-Z]|(?:if|unless|on|when)_)|^[mM]in(?:imum)?\w+Version$/;
+
+/** The skip of a project's own helper that is defined out of sight, such as `skipIfWindows()`. */
+export function skipByName(code: Code, scope: Scope, names = SOUNDS_SKIPPING): Mark[] {
+  const name = lastName(code);
+  if (code.kind !== "call" || !names.test(name) || scope.lookUp(name)) return [];
+  // A method of a local object is the code under test.
+  const owner = receiverOf(code);
+  const isLocal = owner && (owner.kind !== "name" || scope.lookUp(owner.name));
+  return isLocal ? [] : skipWhen(code, `${name} decides so`);
 }
 
 const SET_ASIDE = /flak|quarantin|broken|unstable|manual|ignore|disable|skip|failing/i;

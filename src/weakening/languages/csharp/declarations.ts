@@ -7,7 +7,7 @@ import type { Declaration } from "../../model/language";
 import { mark, markIf, narrowed, retries } from "../../model/marks";
 import type { Mark } from "../../model/model";
 import { annotated } from "../common/annotated";
-import { skipUnless, skipWhen, tagMarks } from "../common/marks";
+import { skipByName, skipUnless, skipWhen, tagMarks } from "../common/marks";
 import { nameAt } from "../common/statements";
 
 const TEST = /(?:Fact|Theory)(?:$|[A-Z])|^(?:\w*Test|\w*TestMethod|TestCase|TestCaseSource|Property)$/;
@@ -113,7 +113,7 @@ function declaredClaims(method: Code, markers: Code[]): Claim[] {
 }
 
 /** Calls and errors that end a test as skipped, inconclusive or passed. */
-export function marks(code: Code): Mark[] {
+export function marks(code: Code, scope: Scope): Mark[] {
   if (code.kind === "exit") {
     const error =
       code.how === "throw" && code.value
@@ -122,12 +122,12 @@ export function marks(code: Code): Mark[] {
     return /\b(?:Skip(?:Test)?|Ignore|(?:Assert)?Inconclusive)Exception\b/.test(error) ? [mark("skip", code, "")] : [];
   }
   const owner = receiverOf(code);
-  if (!owner) return [];
+  if (!owner) return skipByName(code, scope);
   const [first] = argumentsOf(code);
   const path = `${lastName(owner)}.${lastName(code)}`;
   if (/^(?:Assert\.(?:Skip|Ignore|Inconclusive|Pass)|Skip\.(?:Test|Always|Inconclusive))$/.test(path))
     return [mark("skip", code, "")];
   if (first && /^(?:Assert\.SkipWhen|Skip\.(?:If|When))$/.test(path)) return markIf("skip", code, first, "");
   if (first && /^(?:Assert\.SkipUnless|Skip\.(?:IfNot|Unless))$/.test(path)) return skipUnless(code, first, "");
-  return /^(?:Skip|Assume)\./.test(path) ? skipWhen(code, `${print(code)} says so`) : [];
+  return /^(?:Skip|Assume)\./.test(path) ? skipWhen(code, `${print(code)} says so`) : skipByName(code, scope);
 }

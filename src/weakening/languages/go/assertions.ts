@@ -1,7 +1,7 @@
 import { argumentsOf, lastName, receiverOf, vocabulary } from "../../code/chain";
 import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
-import type { Code, Of } from "../../code/tree";
+import { type Code, type Of, stringOf } from "../../code/tree";
 import * as is from "../../model/claims";
 import { applied, type Claim, flipped, type Matcher, not } from "../../model/claims";
 import { equalsWithin, isRelativelyClose, succeeds, withNumber } from "../common/matchers";
@@ -61,6 +61,8 @@ const ASSERTS = vocabulary<Matcher>({
   "go:unordered": is.resembles,
 });
 
+/** The helper that most projects without testify write for themselves. */
+const OWN_NO_ERROR = /^(?:ok|(?:assert|expect|require|must|check)_?(?:O[Kk]|N(?:o|il)Err(?:or)?))$/;
 const LIBRARY = /^(?:assert|require|must|Assert|Require)$/;
 /** What a testify suite, or the result of `assert.New(t)`, is usually called. */
 const BOUND = /^(?:s|ts|is|\w*[sS]uite)$/;
@@ -76,7 +78,8 @@ function ownerOf(code: Code, scope: Scope): "library" | "suite" | undefined {
 export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | undefined {
   if (code.kind !== "call") return undefined;
   const name = lastName(code);
-  if (name === SUCCEEDS) return applied(succeeds, code, code.args);
+  if (name === SUCCEEDS || (OWN_NO_ERROR.test(name) && code.args.length === 2))
+    return applied(succeeds, code, code.args.slice(-1));
   const owner = name.startsWith("go:") ? "library" : ownerOf(code, scope);
   if (!owner) return gomega(code);
   const isPackage =
@@ -95,7 +98,13 @@ export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
     : undefined;
 }
 
+/** An error that is handed on to fail the test says what was expected. One that a stub returns does not. */
+const COMPLAINT = /\b(?:expected|want|wanted|got|should|wrong|mismatch|did not)\b/i;
+
 export function fails(code: Code): boolean {
+  if (code.kind === "other") return code.type === "send_statement" && code.parts.some(fails);
+  if (code.kind === "call" && /^(?:fmt\.Errorf|errors\.New)$/.test(print(code.callee)))
+    return COMPLAINT.test(stringOf(code.args[0]) ?? "");
   const name = code.kind === "call" ? lastName(code) : "";
   if (/^Errorf?$/.test(name)) return isTester(receiverOf(code));
   return /^(?:Fatal(?:f|ln)?|Fail(?:Now)?f?)$/.test(name);

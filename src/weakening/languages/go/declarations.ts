@@ -5,7 +5,7 @@ import { at, type Code, listOf, type Of, stringOf } from "../../code/tree";
 import type { Declaration } from "../../model/language";
 import { mark, retries } from "../../model/marks";
 import type { Mark } from "../../model/model";
-import { skipUnless, tagMarks } from "../common/marks";
+import { skipByName, skipUnless, tagMarks } from "../common/marks";
 import { callAt, nameAt } from "../common/statements";
 
 const GINKGO = vocabulary<Declaration["kind"]>({
@@ -14,6 +14,9 @@ const GINKGO = vocabulary<Declaration["kind"]>({
   "BeforeEach JustBeforeEach BeforeAll BeforeSuite AfterEach JustAfterEach AfterAll AfterSuite": "hook",
 });
 const HOOKS = /^(?:TestMain|(?:Setup|TearDown)(?:Suite|Test|SubTest)|BeforeTest|AfterTest)$/;
+
+/** Helpers that are given only the test, and skip it if something is missing. */
+const NEEDS = /^(?:[sS]kip|[rR]equires?|[nN]eeds?|[mM]ustHave)[A-Z]/;
 
 /** Whether code is what a `*testing.T` is usually called. */
 export const isTester = (code: Code | undefined) =>
@@ -101,7 +104,8 @@ export function marks(code: Code, scope: Scope): Mark[] {
   const [name, owner, [first]] = [lastName(code), receiverOf(code), code.args];
   if (name === "go:build" && first) return skipUnless(code, first);
   if (name === "Exit") return scope.isVariable("m") && first && print(first) === "0" ? [mark("skip", code, "")] : [];
-  if (!/^Skip(?:f|Now)?$/.test(name)) return [];
+  if (!/^Skip(?:f|Now)?$/.test(name))
+    return isTester(first) ? skipByName(code, scope, code.args.length === 1 ? NEEDS : undefined) : [];
   const isGinkgo = owner ? /^ginkgo/.test(print(owner)) : scope.resolve(code.callee).kind !== "function";
   return isTester(owner) || isGinkgo || stringOf(first) !== undefined ? [mark("skip", code, "")] : [];
 }

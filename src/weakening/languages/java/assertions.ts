@@ -37,6 +37,8 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   const rest = links.slice(start + 1);
   if (name === "assertThat" && args.length > 1 && rest.length === 0) return applied(hamcrest, code, args.slice(-2));
   if (name === "assertWithMessage") return assertj(rest);
+  if (name === "then" && rest[0]?.name === "should")
+    return verification([...args, ...(rest[0].args ?? [])], rest.slice(1));
   if (
     /^assertThat|^then(?:ThrownBy|Code|\w*Exception\w*)?$/.test(name) &&
     (rest.length > 0 || name === "assertThat") &&
@@ -104,7 +106,10 @@ function verification([mock, mode]: Code[], [method]: Link[]): Claim[] | undefin
 function awaited(last: Link | undefined): Claim[] | undefined {
   const [condition, matcher] = last?.name === "until" ? (last.args ?? []) : [];
   if (!condition) return undefined;
-  const [only, second] = condition.kind === "function" ? condition.body() : [];
+  const body = condition.kind === "function" ? condition.body() : [];
+  // A body that asserts is read for its own checks.
+  if (body.some((code) => chainOf(code)[0]?.name.startsWith("assert"))) return undefined;
+  const [only, second] = body;
   if (!only || second) return [{ subject: condition }];
   return matcher ? hamcrest(only, [matcher]) : is.holds(only.kind === "exit" ? (only.value ?? only) : only, []);
 }

@@ -7,7 +7,7 @@ import type { Declaration } from "../../model/language";
 import { mark, markIf, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
 import { annotated } from "../common/annotated";
-import { skipUnless, skipWhen, tagMarks } from "../common/marks";
+import { skipByName, skipUnless, skipWhen, tagMarks } from "../common/marks";
 import { isMessage } from "../common/matchers";
 import { nameAt, textAt } from "../common/statements";
 
@@ -128,7 +128,7 @@ function linesOf(block: Code): Code {
 }
 
 /** Assumptions, and the errors that end a test as skipped. */
-export function marks(code: Code): Mark[] {
+export function marks(code: Code, scope: Scope): Mark[] {
   if (code.kind === "exit") {
     const isSkip =
       code.how === "throw" &&
@@ -138,13 +138,11 @@ export function marks(code: Code): Mark[] {
   }
   if (code.kind !== "call") return [];
   const name = lastName(code);
-  if (/^(?:Assumptions\.)?abort$/.test(name === "abort" ? print(code.callee) : "")) return [mark("skip", code, "")];
+  if (name === "abort" && /^(?:Assumptions\.)?abort$/.test(print(code.callee))) return [mark("skip", code, "")];
   const condition = code.args.find((arg) => !isMessage(arg));
   if (name === "assumeTrue" && condition) return skipUnless(code, condition);
   if (name === "assumeFalse" && condition) return skipUnless(code, negation(condition));
   if (name === "assumingThat" && condition) return markIf("skip", code, negation(condition));
-  const isAssumption = chainOf(code).some(
-    (link) => link.args && /^assume(?:That\w*|NotNull|NoException)?$/.test(link.name),
-  );
-  return isAssumption ? skipWhen(code, `${print(code)} does not hold`) : [];
+  const isAssumption = chainOf(code).some((link) => link.args && /^assume(?:$|[A-Z](?!ole))/.test(link.name));
+  return isAssumption ? skipWhen(code, `${print(code)} does not hold`) : skipByName(code, scope);
 }

@@ -1,7 +1,7 @@
 import { argumentsOf, lastName } from "../../code/chain";
 import * as lower from "../../code/lower";
 import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
-import { at, type Code, option, stringOf } from "../../code/tree";
+import { at, blockFunction, type Code, option, stringOf } from "../../code/tree";
 import { spanOf } from "../../source";
 import * as common from "../common/statements";
 import { callAt, nameAt } from "../common/statements";
@@ -73,6 +73,14 @@ const call: Lower = (node) => {
   const args = node.body("arguments");
   const [only, other] = args;
   return only?.kind === "list" && !other && lastName(name) === "asList" ? only : { kind: "call", callee, args };
+};
+
+// `cart::pay` is `() -> cart.pay()`.
+const methodReference: Lower = (node) => {
+  const [owner, name] = node.codes();
+  if (!owner || !name) return lower.name(node);
+  const callee = at(node, { kind: "member", object: owner, name: lastName(name) });
+  return blockFunction(node, [at(node, { kind: "call", callee, args: [] })]);
 };
 
 // The methods of an anonymous class are callbacks.
@@ -151,6 +159,7 @@ export const lowering: Lowering = {
   field_access: lower.member("object", "field"),
   array_access: (node) => lower.index(node.get("array"), node.get("index")),
   method_invocation: call,
+  method_reference: methodReference,
   object_creation_expression: creation,
   assert_statement: (node) => callAt(node, "assert", node.codes().slice(0, 1)),
   binary_expression: common.binary,

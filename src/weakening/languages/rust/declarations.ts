@@ -7,7 +7,7 @@ import type { Declaration } from "../../model/language";
 import { mark, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
 import { spanOf } from "../../source";
-import { skipUnless } from "../common/marks";
+import { skipByName, skipUnless } from "../common/marks";
 import { configurationOf } from "./configuration";
 
 const TEST = /^(?:\w+_)?test$|^(?:rstest|test_case|test_matrix|quickcheck|proptest|parameterized)$/;
@@ -141,7 +141,6 @@ function macroTest(code: Of<"call">, scope: Scope, inTestCode: boolean): Declara
 /** The attributes that stand among statements: `#![cfg(…)]`, and those of the test that a macro defines. */
 export function marks(code: Code, scope: Scope): Mark[] {
   // Unlike a real call, an attribute is one span with its name.
-  return code.kind === "call" && code.callee.end === code.end
-    ? attributeMarks(code, scope).map((each) => ({ ...each, undo: lastName(code) === "ignore" ? "" : undefined }))
-    : [];
+  if (code.kind !== "call" || code.callee.end !== code.end) return skipByName(code, scope);
+  return attributeMarks(code, scope).map((each) => ({ ...each, undo: lastName(code) === "ignore" ? "" : undefined }));
 }
