@@ -1,8 +1,9 @@
 import { memoized } from "../collections";
 import { canFail, type Check, STRENGTHS, type Unit } from "../model/model";
-import { similarity, soundsLikeAssertion, wordsOf } from "../model/words";
+import { shareIn, similarity, soundsLikeAssertion, wordsOf } from "../model/words";
 import type { Helpers } from "./helpers";
 import { Pairing } from "./pairing";
+import { contentOf } from "./units";
 
 /** Past this many, the checks of one test are not compared each with each. */
 export const MOST_COMPARED = 200;
@@ -58,6 +59,14 @@ function likeness(a: Check, b: Check): number {
   return isAboutError(a)
     ? similarity(wordsOf(a.subject), wordsOf(b.subject))
     : similarity(wordsOfCheck(a), wordsOfCheck(b));
+}
+
+/** Whether a whole structure gave way to a check on a part of it, and much of what it held is now checked nowhere. */
+export function isMerePart(whole: Check, part: Check, test: Unit): boolean {
+  if (whole.strength !== "exact" || (whole.fields?.size ?? 0) < 3 || part.subject === whole.subject) return false;
+  const isField =
+    part.subject.startsWith(whole.subject) && /^(?:\.\w+|\[\d+\])+$/.test(part.subject.slice(whole.subject.length));
+  return isField && shareIn(wordsOf(whole.value ?? ""), contentOf(test)) <= 0.5;
 }
 
 /** Whether one check is about a part of the other's subject, or about the same subject. */

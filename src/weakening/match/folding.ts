@@ -31,6 +31,9 @@ const intoWiderCheck: Fold = (pair) => {
   const [byStrong, byAny] = [said(wider.filter(isStrong)), said(wider)];
   return (check) => {
     if (wider.some((other) => isStrong(other) && !other.aspect && takesIn(other, check))) return true;
+    const isAboutItsCalls = (other: Check) => other.aspect === "calls" && isStrong(other) && isWithin(check, other);
+    if (wider.some((other) => isAboutItsCalls(other) && shareIn(expectedWords(check), expectedWords(other)) === 1))
+      return true;
     const [words, expected] = [isStrong(check) ? byStrong : byAny, expectedWords(check)];
     const isTelling = words.has(allWords(check.subject).at(-1) ?? "") || (expected.size > 1 && !isAboutError(check));
     return isTelling && shareIn(expected, words) === 1;

@@ -1,6 +1,6 @@
 import { canFail, type Check, type Unit } from "../model/model";
 import { shareIn, similarity, wordsOf } from "../model/words";
-import { isAboutError, isWithin, MOST_COMPARED, weaknessOf } from "./checks";
+import { isAboutError, isMerePart, isWithin, MOST_COMPARED, statementOf, weaknessOf } from "./checks";
 import { commentedOutIn } from "./commented";
 import type { UnitPair } from "./compare";
 import { foldedInto } from "./folding";
@@ -19,10 +19,13 @@ export function accountFor(pair: UnitPair, successors: Successors): UnitPair {
 
   const remaining = [...gained, ...pair.checks.map(([, check]) => check).filter(canFail)].slice(0, MOST_COMPARED);
   const isFolded = foldedInto(pair);
+  const echoes = echoesIn(before);
+  const isEcho = (check: Check) => echoes.has(check);
   const isCommentedOut = commentedOutIn(before, after);
   const missing = pair.lost.filter(
     (check) =>
       !check.incidental &&
+      !isEcho(check) &&
       !leftWithItsVariable(check, after) &&
       !isFolded(check) &&
       !isImplied(check, remaining) &&
@@ -42,8 +45,11 @@ export function accountFor(pair: UnitPair, successors: Successors): UnitPair {
       if (weaker) checks.push([check, weaker]);
       return !weaker;
     });
-  const unrelaxed = withoutPairs(missing, (check, other) => watersDown(check, other, gained));
-  const unreplaced = unrelaxed.filter((check) => isCommentedOut(check) || !take(canFail));
+  const unrelaxed = withoutPairs(
+    missing,
+    (check, other) => watersDown(check, other, gained) || isMerePart(check, other, after),
+  );
+  const unreplaced = unrelaxed.filter((check) => isCommentedOut(check) || !take((other) => canReplace(check, other)));
   const vacuous = ({ checks }: Unit) => checks.filter(({ strength }) => strength === "vacuous").length;
   const lost =
     vacuous(after) > vacuous(before)
@@ -86,4 +92,28 @@ function isImplied(check: Check, remaining: Check[]): boolean {
 function leftWithItsVariable({ subject, strength, bound, aspect, asCondition }: Check, after: Unit): boolean {
   const narrows = !aspect && !asCondition && (strength === "presence" || (strength === "bound" && !bound));
   return narrows && /^\w+$/.test(subject) && !contentOf(after).has(subject) && after.checks.some(canFail);
+}
+
+// Any new check may take a lost one's place, except that a value is not traded for something's mere presence.
+function canReplace(check: Check, other: Check): boolean {
+  const isToken =
+    other.strength === "presence" &&
+    !other.asCondition &&
+    !other.aspect &&
+    other.negated === (other.expected !== undefined);
+  return (
+    canFail(other) &&
+    !(isToken && check.strength === "exact" && !/^(?:null|undefined|true|false)$/.test(check.value ?? ""))
+  );
+}
+
+/** The checks that repeat the one just before them, with nothing between. */
+function echoesIn({ checks, source }: Unit): Set<Check> {
+  return new Set(
+    checks.filter((check, position) => {
+      const previous = checks[position - 1];
+      const isAdjacent = previous && /^[\s;]+$/.test(source.slice({ start: previous.end, end: check.start }));
+      return isAdjacent && statementOf(previous) === statementOf(check) && !check.subject.includes("(");
+    }),
+  );
 }

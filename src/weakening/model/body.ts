@@ -6,7 +6,17 @@ import { type Source, type Span, spanOf } from "../source";
 import { factsOf } from "./checks";
 import { applied, type Claim, throwing, unknown } from "./claims";
 import { claimsOfFailure } from "./conditions";
-import { type Departure, departureIn, discardsErrors, holdsChecks, isLog, isThrow, swallows } from "./flow";
+import {
+  asBranch,
+  type Departure,
+  departureIn,
+  discardsErrors,
+  holdsChecks,
+  isLog,
+  isShortCircuit,
+  isThrow,
+  swallows,
+} from "./flow";
 import type { Declaration, Language } from "./language";
 import { mark, narrowed, truthOf } from "./marks";
 import type { Check, Unit } from "./model";
@@ -17,7 +27,7 @@ import { allWords, mentions, soundsLikeAssertion } from "./words";
 /** A declaration found in a body. Its own body is read later, and only if it changed. */
 export interface Nested {
   code: Code;
-  declaration: Omit<Declaration, "kind"> & { kind: Declaration["kind"] | "helper" };
+  declaration: Declaration;
   /** The language knows it for test code; otherwise it is just a function or class. */
   isDeclared: boolean;
   place: Place;
@@ -76,6 +86,7 @@ export class BodyReader {
       name,
       args,
       isStatement,
+      swallowed: place.swallowed,
       when: joined(place.conditions),
       helper,
     });
@@ -91,6 +102,7 @@ export class BodyReader {
     else if (code.kind === "function") this.callback(code, place);
     else if (code.kind === "assign") this.assign(code, place);
     else if (code.kind === "if") this.branch(code, place);
+    else if (isStatement && isShortCircuit(code)) this.branch(asBranch(code), place);
     else if (code.kind === "loop")
       this.loop(code.over, allWords(code.variables ? print(code.variables) : ""), code.body, place);
     else if (code.kind === "try") this.attempt(code, place);
@@ -116,7 +128,7 @@ export class BodyReader {
   }
 
   // A function defined in a test is read as part of that test.
-  private helperIn(code: Of<"call" | "function" | "class">): Nested["declaration"] | undefined {
+  private helperIn(code: Of<"call" | "function" | "class">): Declaration | undefined {
     if (this.unit.kind !== "suite") return undefined;
     if (code.kind === "call") return titledBlock(code);
     if (!code.name) return undefined;
@@ -164,7 +176,10 @@ export class BodyReader {
     if (isStatement && soundsLikeAssertion(name) && (!helper || helper.checks.length + helper.calls.length > 0)) {
       this.customAssertion(code, helper, place);
     }
+    const checks = this.unit.checks.length;
     for (const part of partsOf(code)) this.visit(part, place);
+    if (/retry|retries|flaky/i.test(name) && this.checkedSince(checks))
+      this.unit.marks.push({ ...mark("retry", code.callee), statement: spanOf(code) });
   }
 
   // The helper's parameter names tell which argument is a tolerance.
@@ -286,6 +301,10 @@ export class BodyReader {
     if (expected)
       this.assert(throwing(blockFunction(code, code.body.slice(0, failure)), expected.types[0]), code, place);
     const swallower = expected ? undefined : code.handlers.find((each) => swallows(each, place.scope, language));
+    const [handler] = code.handlers;
+    const isRetry = this.openLoops > 0 && !expected && !swallower && code.body.some((each) => departureIn(each));
+    if (handler && isRetry && holdsChecks(code.body, place.scope, language))
+      this.unit.marks.push({ ...mark("retry", handler), statement: spanOf(this.unit) });
     this.block(code.body, swallower ? swallowing(place, "caught", code, swallower) : place);
     for (const { body } of code.handlers)
       this.block(body, { ...place, conditions: [...place.conditions, "an error is caught"] });

@@ -11,6 +11,8 @@ import type { Check, Strength } from "./model";
 export type Fact = Omit<Check, "start" | "end" | "guards" | "branch" | "swallowed">;
 
 const LENGTHS = nameSet("length len size count Length Count Len");
+const UNORDERED = nameSet("sort sorted toSorted set Set to_set");
+const ROUNDED = nameSet("round Round toFixed");
 const ANY_ERROR = nameSet("Error Exception BaseException Throwable StandardError");
 const MOST_FIELDS = 300;
 
@@ -21,6 +23,7 @@ export function factsOf(claims: Claim[], scope: Scope, language: Language): Fact
     .map(subjectFirst)
     .flatMap((claim) => openWildcard(claim, scope, language))
     .map(readDistance)
+    .map(readBlur)
     .map(readLength)
     .map((claim) => factOf(claim, scope, language));
 }
@@ -63,6 +66,21 @@ function readDistance(claim: Claim): Claim {
   if (difference?.kind !== "binary" || difference.operator !== "-") return claim;
   const tolerance: Tolerance[] = [{ amount: expected, unit: "absolute" }];
   return subjectFirst({ subject: difference.left, expected: difference.right, strength: "subset", tolerance });
+}
+
+// Equality after sorting or rounding says less of the value itself.
+function readBlur(claim: Claim): Claim {
+  const { subject } = claim;
+  if (claim.strength !== "exact" || claim.aspect || subject.kind === "name") return claim;
+  const name = lastName(subject);
+  const owner = subject.kind === "member" ? subject.object : receiverOf(subject);
+  const [value, places = 0] = [
+    ...(owner && !/^(?:Math|np)$/.test(print(owner)) ? [owner] : []),
+    ...argumentsOf(subject),
+  ];
+  if (value && UNORDERED.has(name)) return { ...claim, subject: value, strength: "subset" };
+  if (!value || !ROUNDED.has(name)) return claim;
+  return { ...claim, subject: value, strength: "subset", tolerance: [{ amount: places, unit: "places", factor: 0.5 }] };
 }
 
 function readLength(claim: Claim): Claim {

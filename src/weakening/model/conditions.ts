@@ -25,7 +25,7 @@ const PREDICATES = vocabulary<Matcher>({
   "includes include contains containskey has haskey key startswith startwith endswith endwith": claims.matches,
   "hasprefix hassuffix strcontains strstartswith strendswith matches match": claims.matches,
   "test matchstring ismatch search fullmatch pregmatch inarray arraykeyexists": claims.flipped(claims.matches),
-  "isinstance isa kindof instanceof": claims.hasType,
+  "isinstance isa kindof instanceof isarray": claims.hasType,
   "isempty empty": claims.isEmpty,
   "nil isnone isnull": claims.isNull,
   "issome isok iserr ispresent": claims.isPresent,
@@ -34,7 +34,9 @@ const PREDICATES = vocabulary<Matcher>({
     { amount: claims.argument(args, 1, "atol", "abs_tol") ?? 1e-8, unit: "absolute" },
   ]),
 });
-const MODULES = nameSet("reflect bytes strings slices maps cmp Objects Arrays Regex regexp re np numpy math util _");
+const MODULES = nameSet(
+  "reflect bytes strings slices maps cmp Objects Array Arrays Regex regexp re np numpy math util _",
+);
 
 /** The claims that asserting a condition makes, or with `truth` false, asserting its opposite. */
 export function claimsOfCondition(code: Code, truth = true): Claim[] {

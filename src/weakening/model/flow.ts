@@ -1,6 +1,6 @@
 import { lastName } from "../code/chain";
 import { print } from "../code/print";
-import { type Code, contains, type Handler, negation, type Of } from "../code/tree";
+import { at, type Code, contains, type Handler, negation, type Of } from "../code/tree";
 import type { Scope } from "../code/scope";
 import { factsOf } from "./checks";
 import type { Language } from "./language";
@@ -15,6 +15,15 @@ export function isLog(code: Code): boolean {
 }
 
 export const isThrow = (code: Code) => code.kind === "exit" && code.how === "throw";
+
+export const isShortCircuit = (code: Code): code is Of<"binary"> =>
+  code.kind === "binary" && ["&&", "||"].includes(code.operator);
+
+/** The statement `ready && check()` as the `if` that it is. */
+export function asBranch(code: Of<"binary">): Of<"if"> {
+  const condition = code.operator === "&&" ? code.left : negation(code.left);
+  return at(code, { kind: "if", condition, consequence: [code.right], alternative: [] });
+}
 
 /** A way out of a body that is no failure. */
 export interface Departure {

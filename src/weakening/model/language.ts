@@ -32,7 +32,7 @@ export interface Language {
 
 export interface Declaration {
   /** The marks in a hook's body apply to every test of its suite. */
-  kind: "suite" | "test" | "hook";
+  kind: "suite" | "test" | "hook" | "helper";
   name: string;
   title: Span;
   body: () => Code[];

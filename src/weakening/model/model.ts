@@ -85,6 +85,7 @@ export interface Call extends Span {
   args: string[];
   /** Its result is not used. */
   isStatement: boolean;
+  swallowed?: Check["swallowed"];
   /** The condition under which it is made. */
   when?: string;
   /** Its definition, if that is in the same file. */

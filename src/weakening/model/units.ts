@@ -65,6 +65,8 @@ export class UnitReader {
     this.readings.set(code, reading);
 
     const tables = [...unit.tables];
+    const empty = tables.slice(outline.tables.length).find(({ rows }) => rows?.length === 0);
+    if (empty) unit.marks.push({ ...mark("skip", empty), reason: "its table is empty" });
     const place = { scope, conditions: [], guards: [], tables: [] };
     const body = new BodyReader(unit, this);
     for (const used of declaration.uses ?? []) body.use(used, { ...place, scope: outline.place.scope }, true);

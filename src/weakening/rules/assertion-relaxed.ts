@@ -1,6 +1,6 @@
 import { putBack, revert } from "../edits/revert";
 import type { Finding } from "../finding";
-import { isAboutError, isWithin, MOST_COMPARED, weaknessOf } from "../match/checks";
+import { isAboutError, isMerePart, isWithin, MOST_COMPARED, weaknessOf } from "../match/checks";
 import type { UnitPair } from "../match/compare";
 import { canFail, type Check, type Strength } from "../model/model";
 import { mentions, shareIn, wordsOf } from "../model/words";
@@ -18,7 +18,9 @@ const NAMES: Record<Strength, string> = {
 
 export const assertionRelaxed: Rule = (evidence) => [
   ...survivingChecks(evidence).flatMap(({ pair, before, after }) => {
-    const how = canFail(before) && !before.incidental ? relaxation(before, after) : undefined;
+    if (!canFail(before) || before.incidental) return [];
+    if (isMerePart(before, after, pair.after)) return [relaxed(pair, before, after, "now compares only a part")];
+    const how = relaxation(before, after);
     return how && !isMadeUpFor(before, after, pair) ? [relaxed(pair, before, after, how)] : [];
   }),
   ...evidence.pairs.flatMap(lostParts),
@@ -30,6 +32,9 @@ function relaxation(before: Check, after: Check): string | undefined {
   if (before.aspect === "error" && weaknessOf(after) > weaknessOf(before)) return "now accepts any error";
   if (before.aspect === "error")
     return weaknessOf(after) < weaknessOf(before) ? undefined : looserInKind(before, after);
+  const forSome = before.subject.replace(/\ball(?=\()/, "any").replace(".every(", ".some(");
+  if (forSome !== before.subject && forSome === after.subject && !after.negated && after.value !== "false")
+    return "now asks of some items what it asked of all";
   const isSameSubject = before.subject === after.subject || before.origin === after.origin;
   const isOuter = before.aspect !== after.aspect || (!isSameSubject && isWithin(before, after));
   if (isOuter && after.via) return undefined;
@@ -83,7 +88,9 @@ function looserInKind(before: Check, after: Check): string | undefined {
   if (was === undefined || is === undefined) return undefined;
   if (is.split("|").length > was.split("|").length && shareIn(wordsOf(was), wordsOf(is)) >= 0.8)
     return "now accepts more outcomes";
-  return was.includes(is) && wordsOf(is).size < wordsOf(was).size ? "now matches a shorter pattern" : undefined;
+  return shareIn(wordsOf(is), wordsOf(was)) === 1 && wordsOf(is).size < wordsOf(was).size
+    ? "now matches a shorter pattern"
+    : undefined;
 }
 
 // One wide check is often traded for a weak one on the whole and exact ones on its parts.

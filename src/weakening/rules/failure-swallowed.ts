@@ -10,6 +10,7 @@ import { describe, describeAll, type Evidence, finding, quote, type Rule, surviv
 export const failureSwallowed: Rule = (evidence) => [
   ...byMark(evidence.pairs.flatMap(newMarks)).map(marked),
   ...swallowedChecks(evidence),
+  ...evidence.pairs.flatMap(swallowedAction),
 ];
 
 function newMarks(pair: UnitPair): Marked[] {
@@ -70,4 +71,27 @@ function swallowedChecks(evidence: Evidence): Finding[] {
       restore: revert(pair, { head: [by.statement] }),
     }),
   );
+}
+
+// A test with no assertion checks that its calls do not throw.
+function swallowedAction(pair: UnitPair): Finding[] {
+  const { before, after } = pair;
+  if (before.kind !== "test" || !isEnforced(before) || before.checks.length > 0 || after.checks.some(canFail))
+    return [];
+  const [old, current] = [before, after].map(({ calls }) =>
+    calls.findLast(({ isStatement, when }) => isStatement && when === undefined),
+  );
+  const by = current?.swallowed;
+  if (!old || old.swallowed || old.name !== current?.name || by?.how !== "caught") return [];
+  return [
+    finding({
+      rule: "failure-swallowed",
+      priority: "high",
+      message: `${describe(after)} now catches the failure of its last step: ${quote(before.source, old)}`,
+      unit: after,
+      at: after.source.lineAt(by.start),
+      base: [before, old],
+      restore: revert(pair, { head: [by.statement] }),
+    }),
+  ];
 }

@@ -93,6 +93,8 @@ describe("JavaScript and TypeScript", () => {
       ["a suite emptied", suite(test()), suite(""), REMOVED],
       ["a suite removed, once", `${suite(`${test()}\n${other}`)}\nsetUp();`, "setUp();", REMOVED],
       ["a project's own way to declare a test", test(), test("slowly").replace("adds", "adds up")],
+      ["shared tests dropped", `storageTests(Cart);\n${other}`, other, REMOVED],
+      ["a table emptied", test("it.each([1])"), test("it.each([])"), SKIPPED],
       ["a skipped test removed", `${test("it.skip")}\n${other}`, other],
       ["a commented-out test removed", `/*\n${test()}\n*/\n${other}`, other],
     ]);
@@ -156,6 +158,16 @@ describe("JavaScript and TypeScript", () => {
       ["a return from finally", TOTAL, `try {\n  ${TOTAL}\n} finally {\n  return;\n}`, SWALLOWED],
       ["a check only logged", "assert(cart.total === 3);", 'if (cart.total !== 3) console.warn("off");', SWALLOWED],
       ["a lost await", "await expect(pay()).resolves.toBe(3);", "expect(pay()).resolves.toBe(3);", SWALLOWED],
+      ["a check behind &&", TOTAL, `cart && ${TOTAL}`, SOMETIMES_SKIPPED],
+      ["a check in a retrying callback", TOTAL, `await retry(3, () => {\n  ${TOTAL}\n});`, RETRIED],
+      ["the only step caught", "await save(cart);", "try {\n  await save(cart);\n} catch {}", SWALLOWED],
+      [
+        "a value traded for another's presence",
+        `${TOTAL}\n${OWNER}`,
+        `${TOTAL}\nexpect(cart.id).toBeDefined();`,
+        CHECK_LOST,
+      ],
+      ["a doubled check made single", `${TOTAL}\n${TOTAL}`, TOTAL],
       ["retries in a test", TOTAL, `this.retries(2);\n${TOTAL}`, RETRIED],
     ]);
   });
@@ -176,6 +188,8 @@ describe("JavaScript and TypeScript", () => {
           ["expect(cart.total).toBe(3)", "expect(cart).toBeDefined()"],
           ["expect(cart.total).toBe(3)", 'expect(typeof cart.total).toBe("number")'],
           ["expect(cart.total).toBe(3)", "expect([3, 4]).toContain(cart.total)"],
+          ["expect(cart).toEqual({ a: 1, b: 2, c: 3 })", "expect(cart.a).toEqual(1)"],
+          ["expect(cart.items).toEqual([1, 2])", "expect(cart.items.sort()).toEqual([1, 2])"],
           ["expect(cart.paid).toBe(true)", "expect(cart.paid).toBeTruthy()"],
           ["expect(cart.items).toEqual([1, 2])", "expect(cart.items).toHaveLength(2)"],
           ["expect(cart.items).toHaveLength(2)", "expect(cart.items.length).toBeGreaterThan(0)"],

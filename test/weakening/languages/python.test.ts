@@ -70,6 +70,13 @@ describe("Python", () => {
       ["a shadowed test deleted", `${TEST}\n${OTHER.replace("parses", "adds")}`, OTHER.replace("parses", "adds")],
       ["a test in a string", `${TEST}\n${OTHER}`, `"""\n${TEST}\n"""\n${OTHER}`, SKIPPED],
       ["a method removed", suite(`${TEST}\n\n${OTHER}`), suite(OTHER), REMOVED],
+      [
+        "a fixture's parameter dropped",
+        ...["1, 20, 300", "1, 20"].map(
+          (rows) => `@pytest.fixture(params=[${rows}])\ndef size(request):\n    return request.param`,
+        ),
+        REMOVED,
+      ],
       ["a row dropped", table("(1, 2)", "(4, 8)"), table("(1, 2)"), REMOVED],
       [
         "a row skipped",
@@ -114,6 +121,14 @@ describe("Python", () => {
         "threw = False\ntry:\n    cart.pay()\nexcept ValueError:\n    threw = True\nassert threw",
         "with pytest.raises(ValueError):\n    cart.pay()",
       ],
+      [
+        "a loop that tries again",
+        TOTAL,
+        `for left in (2, 1, 0):\n    try:\n        ${TOTAL}\n        break\n    except AssertionError:\n        if not left:\n            raise`,
+        RETRIED,
+      ],
+      ["fewer rounded places", "assert round(cart.total, 5) == 3", "assert round(cart.total, 1) == 3", WIDENED],
+      ["any for all", "assert all(item.paid for item in cart)", "assert any(item.paid for item in cart)", RELAXED],
       ["a subtest", TOTAL, `with self.subTest("total"):\n    ${TOTAL}`],
     ]);
   });

@@ -4,7 +4,7 @@ import type { Scope } from "../../code/scope";
 import { at, booleanOf, type Code, listOf, negation, type Of, option, stringOf } from "../../code/tree";
 import type { Declaration } from "../../model/language";
 import { mark, markIf, narrowed, retries } from "../../model/marks";
-import type { Mark } from "../../model/model";
+import type { Mark, Unit } from "../../model/model";
 
 const KINDS = vocabulary<Declaration["kind"]>({
   "it test specify scenario": "test",
@@ -17,6 +17,8 @@ const MODIFIERS = vocabulary<Mark["kind"]>({
   "failing fails fail": "expect-failure",
 });
 const NEUTRAL = nameSet("concurrent sequential serial parallel shuffle always cb default each for skipIf runIf extend");
+/** A call that declares shared tests, such as `storageTests(MemoryStore)`. */
+const SHARED = /^(?!set[uU]p|init|prepare|configure|before|after)\w+(?:Tests|Suite)$|^(?:it|should)?[bB]ehaves?Like/;
 /** What a test's callback, or the runner itself, is called when it declares or skips. */
 const CONTEXTS = nameSet("t tap ctx context this test testInfo");
 
@@ -27,8 +29,20 @@ interface Head {
   tables: Code[];
 }
 
-export function declaration(code: Of<"call" | "function" | "class">, scope: Scope): Declaration | undefined {
+export function declaration(
+  code: Of<"call" | "function" | "class">,
+  scope: Scope,
+  within: Unit,
+): Declaration | undefined {
   if (code.kind !== "call") return undefined;
+  if (
+    within.kind === "suite" &&
+    code.callee.kind === "name" &&
+    SHARED.test(code.callee.name) &&
+    !callbackIn(code.args)
+  ) {
+    return { kind: "test", name: print(code), title: code.callee, body: () => [code.callee, ...code.args] };
+  }
   const head = headOf(code.callee, scope) ?? wrapperHead(code);
   const [title, ...rest] = code.args;
   if (!head || !title) return undefined;

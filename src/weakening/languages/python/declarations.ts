@@ -29,6 +29,8 @@ export function declaration(code: Of<"call" | "function" | "class">, scope: Scop
   if (code.kind === "class") return { ...common, kind: "suite", marks: [...common.marks, ...uncollected(code)] };
   const fixture = code.markers.find((marker) => lastName(marker) === "fixture");
   if (HOOKS.test(name) || (fixture && option(argumentsOf(fixture), "autouse"))) return { ...common, kind: "hook" };
+  const params = fixture && option(argumentsOf(fixture), "params");
+  if (params) return { ...common, kind: "helper", parameters: code.parameters, tables: [params.value] };
   if (fixture || !/^(?:test|runTest$)/.test(name)) return undefined;
   const fixtures = code.parameters.map((parameter) => at(common.title, { kind: "name", name: parameter }));
   const isDefined = (each: Code) => scope.resolve(each).kind === "function";
