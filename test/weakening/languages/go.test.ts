@@ -164,6 +164,8 @@ describe("Go", () => {
         [unless("got := cart.Total; got != 3"), TOTAL],
         [unless("!reflect.DeepEqual(cart, want)"), unless('diff := cmp.Diff(want, cart); diff != ""')],
         [unless("err != nil"), "require.NoError(t, err)"],
+        [`require.True(t, ready())\n${TOTAL}`, unless("assert.True(t, ready())", TOTAL)],
+        [unless(`!${TOTAL}`, "t.FailNow()"), TOTAL.replace("assert", "require")],
         [unless("len(cart.Items) != 2"), "require.Len(t, cart.Items, 2)"],
         ['assert.Contains(t, err.Error(), "cart")', 'assert.ErrorContains(t, err, "cart")'],
         [TOTAL, "is := assert.New(t)\nis.Equal(3, cart.Total)"],

@@ -73,7 +73,7 @@ export interface Arm extends Span {
 }
 
 /** Says a choice among arms as `if … else if …`. */
-export function choice(whole: Span, arms: Arm[]): Shape {
+export function choice(whole: Span, arms: Arm[]): Extract<Shape, { kind: "block" }> {
   const bodyOf = (arm?: Arm) => (arm?.body ?? []).filter((code) => code.kind !== "exit" || code.how !== "break");
   const statements = arms.reduceRight(
     (alternative, arm): Code[] =>

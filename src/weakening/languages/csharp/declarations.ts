@@ -5,7 +5,7 @@ import { booleanOf, type Code, listOf, negation, type Of, option, positional, st
 import { argument, type Claim, equals, throwing } from "../../model/claims";
 import type { Declaration } from "../../model/language";
 import { mark, markIf, narrowed, retries } from "../../model/marks";
-import type { Mark } from "../../model/model";
+import type { Mark, Unit } from "../../model/model";
 import { annotated } from "../common/annotated";
 import { skipByName, skipUnless, skipWhen, tagMarks } from "../common/marks";
 import { nameAt } from "../common/statements";
@@ -18,8 +18,16 @@ const SOURCE = /^(?:MemberData|ClassData|TestCaseSource|ValueSource|DynamicData|
 const CONDITIONAL =
   /^(?:Platform|Culture|(?:OS|CI)Condition|ActiveIssue|OuterLoop)$|^(?:Skip(?!pable|Locals)|Ignore|Requires?[A-Z](?!TA|hread)|RunOn|Conditional)|Only|LongRunning|Manual|Flaky|Quarantine|Explicit|Windows|Linux|Unix|Platform/;
 
-export function declaration(code: Of<"call" | "function" | "class">, scope: Scope): Declaration | undefined {
+export function declaration(
+  code: Of<"call" | "function" | "class">,
+  scope: Scope,
+  within: Unit,
+): Declaration | undefined {
   if (code.kind === "call") return undefined;
+  // xUnit sets a test up in the constructor.
+  if (code.kind === "function" && code.name && [within.names.at(-1), "InitializeAsync"].includes(code.name.name)) {
+    return { kind: "hook", name: code.name.name, title: code.name, body: code.body, parameters: code.parameters };
+  }
   const markers = code.markers.flatMap(opened);
   const found = annotated({ ...code, markers }, { test: TEST, hook: HOOK, marks: () => [] });
   if (!found || found.kind === "hook") return found;

@@ -66,6 +66,7 @@ const property: Lower = (node) => {
 const call: Lower = (node) => {
   const [target, args] = [node.field("function"), node.body("arguments")];
   const callee = node.get("function");
+  if (/^(?:Array|Enumerable)\.Empty</.test(target?.text ?? "") && lastName(callee) === "Empty") return listOf(node, []);
   if (lastName(callee) === "nameof" && args[0]) return common.textAt(node, lastName(args[0]));
   const generic = target?.text.endsWith(">")
     ? (target.field("name") ?? target.children.at(-1)?.field("name") ?? target)
@@ -82,6 +83,11 @@ const memberOf = (object: Code, name: Syntax | undefined): Shape => ({
   object,
   name: /^@?\w*/.exec(name?.text ?? "")?.[0] ?? "",
 });
+
+const memberAccess: Lower = (node) =>
+  /^[sS]tring\.Empty$/.test(node.text)
+    ? common.textAt(node, "")
+    : memberOf(node.field("expression")?.code() ?? nameAt(node, "this"), node.field("name"));
 
 const conditionalAccess: Lower = (node) => {
   const [object, binding] = [node.get("condition"), node.children.at(-1)];
@@ -208,8 +214,7 @@ export const lowering: Lowering = {
   argument,
   attribute_argument: argument,
 
-  member_access_expression: (node) =>
-    memberOf(node.field("expression")?.code() ?? nameAt(node, "this"), node.field("name")),
+  member_access_expression: memberAccess,
   conditional_access_expression: conditionalAccess,
   element_access_expression: (node) =>
     lower.index(node.get("expression"), node.field("subscript")?.codes()[0] ?? node.get("subscript")),

@@ -13,8 +13,12 @@ export function respell(text: string): string {
     found.startsWith("/") ? blank(found) : "0".repeat(found.length),
   );
   const patches = directives(code);
-  return patched(patched(text, patches), [...collections(patched(code, patches)), ...keywordsAsNames(code)]);
+  const quotes = text.replace(TEXT_OR_COMMENT, withoutDoubledQuotes);
+  return patched(patched(quotes, patches), [...collections(patched(code, patches)), ...words(code)]);
 }
+
+const withoutDoubledQuotes = (found: string) =>
+  found.startsWith("@") ? found.replace(/(?<!^@\$?)"(?!$)/g, "_") : found;
 
 function patched(text: string, patches: Patch[]): string {
   let [result, position] = ["", 0];
@@ -26,11 +30,15 @@ function patched(text: string, patches: Patch[]): string {
   return result + text.slice(position);
 }
 
-const keywordsAsNames = (code: string) =>
-  Array.from(code.matchAll(/\b(?:async|partial|scoped|required)(?=\s*[:,;)?=.&|])/g), ({ index }): Patch => [
-    index,
-    "_",
-  ]);
+const KEYWORD_AS_NAME = /\b(?:async|partial|scoped|required)(?=\s*[:,;)?=.&|])/g;
+/** The `ref` of `(ref a) => …`, and the `<T>` of `a is List<T> b`. */
+const DISPENSABLE =
+  /\b(?:ref|out|in)(?= \w+(?:, [\w ,]{1,80})?\)\s*=>)|(?<=\bis [\w.]{1,80})<[\w<>,.? ]{1,200}>(?= \w)/g;
+
+const words = (code: string): Patch[] => [
+  ...Array.from(code.matchAll(KEYWORD_AS_NAME), ({ index }): Patch => [index, "_"]),
+  ...Array.from(code.matchAll(DISPENSABLE), ({ 0: found, index }): Patch => [index, blank(found)]),
+];
 
 const NEARBY = 400;
 const codeBefore = (code: string, offset: number) =>

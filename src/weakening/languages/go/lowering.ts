@@ -96,13 +96,16 @@ const initialized = (node: Syntax, rest: Shape): Shape => ({
   statements: [...node.body("initializer"), ...(rest.kind === "block" ? rest.statements : [at(node, rest)])],
 });
 
-const branch: Lower = (node) =>
-  initialized(node, {
-    kind: "if",
-    condition: difference(node) ?? node.get("condition"),
-    consequence: node.body("consequence"),
-    alternative: node.body("alternative"),
-  });
+const branch: Lower = (node) => {
+  const condition = difference(node) ?? node.get("condition");
+  const [consequence, alternative] = [node.body("consequence"), node.body("alternative")];
+  if (!/^!?assert\.\w+\(/.test(node.field("condition")?.text ?? "") || condition.kind === "binary") {
+    return initialized(node, { kind: "if", condition, consequence, alternative });
+  }
+  // In `if assert.NoError(…) { … }` the test has failed already where the body is passed over.
+  const statements = condition.kind === "not" ? [condition.operand, ...alternative] : [condition, ...consequence];
+  return initialized(node, { kind: "block", statements });
+};
 
 // `if diff := cmp.Diff(want, got); diff != ""` compares the two.
 function difference(node: Syntax): Code | undefined {

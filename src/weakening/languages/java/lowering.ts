@@ -1,7 +1,7 @@
 import { argumentsOf, lastName } from "../../code/chain";
 import * as lower from "../../code/lower";
 import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
-import { at, blockFunction, type Code, option, stringOf } from "../../code/tree";
+import { at, blockFunction, type Code, listOf, option, stringOf } from "../../code/tree";
 import { spanOf } from "../../source";
 import * as common from "../common/statements";
 import { callAt, nameAt } from "../common/statements";
@@ -72,6 +72,7 @@ const call: Lower = (node) => {
     : name;
   const args = node.body("arguments");
   const [only, other] = args;
+  if (!only && /^(?:of|empty(?:List|Set|Map))$/.test(lastName(name))) return listOf(node, []);
   return only?.kind === "list" && !other && lastName(name) === "asList" ? only : { kind: "call", callee, args };
 };
 

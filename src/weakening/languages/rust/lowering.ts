@@ -4,6 +4,7 @@ import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
 import { at, blockFunction, type Code, listOf, negation } from "../../code/tree";
 import { type Span, spanOf } from "../../source";
 import {
+  type Arm,
   branch,
   callAt,
   choice,
@@ -133,7 +134,13 @@ const letCondition: Lower = (node) => {
   return pattern ? fits(node, node.get("value"), patternAt(pattern, pattern.text)) : lower.nothing(node);
 };
 
-// A `match` is exhaustive, so one arm is what is left: the one that panics, or else the last.
+const exhaustive = (span: Span, arms: Arm[]) =>
+  choice(
+    span,
+    arms.map((arm) => (arm === arms.at(-1) ? { ...arm, condition: undefined } : arm)),
+  );
+
+// A `match` with an arm that panics asserts that one of the others fits.
 const match: Lower = (node) => {
   const value = node.get("value");
   const arms = (node.field("body")?.children ?? []).map((arm) => {
@@ -144,11 +151,11 @@ const match: Lower = (node) => {
   const passing = arms.filter(({ body }) => !body.some((code) => lastName(code) === "panic!"));
   const [first] = passing;
   const failing = arms.find((arm) => !passing.includes(arm));
-  if (!first || !failing)
-    return choice(
-      node,
-      arms.map((arm) => (arm === arms.at(-1) ? { ...arm, condition: undefined } : arm)),
-    );
+  if (!first || !failing) return exhaustive(node, arms);
+  // One that panics only on an error is `.unwrap()` written out.
+  if (arms.length === passing.length + 1 && lastName(failing.condition) === "is_err") {
+    return { kind: "block", statements: [callAt(node, SUCCEEDS, [value]), ...exhaustive(node, passing).statements] };
+  }
   const accepted = passing
     .map(({ condition }) => condition)
     .reduce((left, right) => at(node, lower.operation("||", left, right)));
