@@ -63,6 +63,21 @@ describe("reviewing the demo branch", () => {
     }
   });
 
+  it("fits a narrow panel with every card expanded", async () => {
+    const panel = await openPanel();
+    const collapsed = panel.getByRole("button", { expanded: false });
+    while ((await collapsed.count()) > 0) await collapsed.first().click();
+    await editor.page.setViewportSize({ width: 720, height: 1500 });
+    try {
+      await editor.waitUntil(() => panel.locator(":root").evaluate((root) => root.clientWidth < 400));
+      await editor.screenshot("review-narrow");
+      assert.equal(await panel.locator(":root").evaluate((root) => root.scrollWidth - root.clientWidth), 0);
+      assert.deepEqual(await editor.accessibilityViolations(panel), []);
+    } finally {
+      await editor.page.setViewportSize({ width: 1440, height: 900 });
+    }
+  });
+
   it("expands evidence by keyboard, and opens a row's line or diff", async () => {
     const panel = await openPanel();
     const dependencies = panel.locator("[data-signal=dependency-surface]");
@@ -72,8 +87,11 @@ describe("reviewing the demo branch", () => {
     await panel.getByRole("button", { name: /^test\/amount\.test\.js:\d+$/ }).click();
     const opened = await editor.waitUntil(() => vscode.window.activeTextEditor);
     await editor.eventually(() => assert.match(opened.document.lineAt(opened.selection.start.line).text, /it\.skip/));
-    await vscode.commands.executeCommand("editor.action.showHover");
-    await editor.page.locator(".monaco-hover").getByText("Quick Fix").waitFor();
+    await editor.eventually(async () => {
+      await vscode.commands.executeCommand("editor.action.hideHover");
+      await vscode.commands.executeCommand("editor.action.showHover");
+      await editor.page.locator(".monaco-hover").getByText("Quick Fix").waitFor({ timeout: 5000 });
+    });
     await editor.screenshot("review-beside-squiggle");
 
     await panel.getByRole("button", { name: /^Show the diff of test\/split/ }).click();
@@ -168,6 +186,38 @@ describe("reviewing the demo branch", () => {
     await expectSquiggles([]);
     await panel.getByRole("heading", { name: "No changes against main" }).waitFor();
     await editor.screenshot("review-empty");
+  });
+
+  it("opens the review by its keys", async () => {
+    await editor.openFile("README.md");
+    await editor.page.keyboard.press("ControlOrMeta+K");
+    await editor.page.keyboard.press("Shift+R");
+    await editor.webview("Review: fix/thousands-separators");
+  });
+
+  it("has a walkthrough whose pictures are in the package", async () => {
+    const { extensionUri, packageJSON } = vscode.extensions.getExtension("premerge.premerge");
+    const [{ steps }] = packageJSON.contributes.walkthroughs;
+    for (const { media } of steps) await vscode.workspace.fs.stat(vscode.Uri.joinPath(extensionUri, media.image));
+    const button = editor.page.locator(".getting-started-step").getByText("Review Current Branch");
+    // The editor reads extensions' walkthroughs only after its first one has opened.
+    await editor.eventually(async () => {
+      await vscode.commands.executeCommand("workbench.action.closeAllEditors");
+      await vscode.commands.executeCommand("workbench.action.openWalkthrough", "premerge.premerge#start#review");
+      await button.waitFor({ timeout: 5000 });
+    });
+    await editor.screenshot("walkthrough");
+    await button.click();
+    await editor.webview("Review: fix/thousands-separators");
+  });
+
+  it("implements every command that it contributes", async () => {
+    const { commands } = vscode.extensions.getExtension("premerge.premerge").packageJSON.contributes;
+    const registered = await vscode.commands.getCommands();
+    assert.deepEqual(
+      commands.filter(({ command }) => !registered.includes(command)),
+      [],
+    );
   });
 
   it("copies the review as Markdown", async () => {

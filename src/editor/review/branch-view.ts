@@ -12,14 +12,20 @@ import { signalRows } from "./signal-rows";
 /** The Current Branch view: a row for each open repository, with its signals and findings. */
 export function createBranchView({ repositories, reviews, branchReviews }: Services): vscode.Disposable {
   const sessions = () => repositories.all.flatMap((repository) => branchReviews.get(repository) ?? []);
-  const tree = new RowTree("premerge.branch", () => sessions().map((it) => branchRow(it, branchReviews.size > 1)));
+  let rows: Row[] = [];
+  const tree = new RowTree("premerge.branch", () => rows);
   const redraw = () => {
     // A row cuts long text short; the view's message wraps.
     const [only, other] = sessions();
     const problem = other ? undefined : only?.state.problem;
     tree.view.message = problem && notificationText(problem.message);
+    const next = sessions().map((session) => branchRow(session, other !== undefined));
+    // Most edits change no row, and a redraw would close a tooltip or swallow a click.
+    if (JSON.stringify(next) === JSON.stringify(rows)) return;
+    rows = next;
     tree.redraw();
   };
+  redraw();
   return vscode.Disposable.from(tree, reviews.onDidChange(redraw), repositories.onDidChange(redraw));
 }
 

@@ -8,6 +8,8 @@ import type { ReviewState } from "./sessions";
 export function createStatusBarItem({ repositories, reviews, branchReviews }: Services): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("premerge.review", vscode.StatusBarAlignment.Left, 10);
   item.name = "Premerge Review";
+  // A command with arguments is replaced on each update, and a click at that moment is lost.
+  item.command = "premerge.reviewBranch";
   const update = () => {
     const repository = repositories.active ?? repositories.all[0];
     const state = repository && branchReviews.get(repository)?.state;
@@ -19,7 +21,6 @@ export function createStatusBarItem({ repositories, reviews, branchReviews }: Se
     item.text = `$(${icon}) Premerge: ${summary}`;
     item.tooltip = [`${state.repositoryName}: ${state.label}`, ...details].join("\n");
     item.accessibilityInformation = { label: `Premerge: ${summary}` };
-    item.command = { title: "Open Review", command: "premerge.reviewBranch", arguments: [repository.root] };
     item.show();
   };
   update();

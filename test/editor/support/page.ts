@@ -9,6 +9,8 @@ export async function attachToWindow(debuggingAddress) {
   const browser = await chromium.connectOverCDP(debuggingAddress, { timeout: 4 * PATIENCE });
   const [context] = browser.contexts();
   page = await waitUntil(() => context.pages().find((candidate) => /workbench|^http/.test(candidate.url())));
+  // Otherwise the browser asks, and reading the clipboard never returns. The desktop editor has no such permission.
+  if (page.url().startsWith("http")) await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   page.setDefaultTimeout(PATIENCE);
   await page.setViewportSize({ width: 1440, height: 900 });
   await page.locator(".monaco-workbench").waitFor();
