@@ -21,7 +21,7 @@ export interface Cell {
 
 type Content = Omit<Cell, "candidate">;
 
-interface ScoreRow {
+export interface ScoreRow {
   id: string;
   title: string;
   /** One for each candidate, in their order. */

@@ -38,7 +38,9 @@ export function decide(all: readonly Candidate[], preferred?: number): Pick<Comp
 }
 
 const numbersOf = (candidates: readonly Candidate[]) =>
-  new Intl.ListFormat("en-GB").format(candidates.map(({ number }) => `#${number}`));
+  new Intl.ListFormat("en-GB").format(
+    candidates.toSorted((a, b) => a.number - b.number).map(({ number }) => `#${number}`),
+  );
 
 function standing(all: readonly Candidate[], eligible: readonly Candidate[], nearly: readonly Candidate[]): string {
   if (eligible.length > 1) return `${numbersOf(eligible)} pass all seven gates.`;

@@ -1,7 +1,6 @@
-import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { type Candidate, competes, type Verdict } from "../../compare/model";
-import { type Cell, scorecardOf } from "../../compare/scorecard";
+import { type Cell, scorecardOf, type ScoreRow } from "../../compare/scorecard";
 import { defuse, NOT_COMPETING } from "../../compare/wording";
 import { shortSha } from "../../text/format";
 import { Icon, Link } from "../controls";
@@ -13,6 +12,15 @@ interface Props {
   candidates: Candidate[];
   verdict?: Verdict;
   canProve: boolean;
+}
+
+/** Which cell Tab reaches, and which shows its evidence, by element id. */
+interface Cursor {
+  tabStop?: string;
+  opened?: string;
+  focus: (id: string) => void;
+  open: (id: string) => void;
+  close: () => void;
 }
 
 const idOf = (row: string, { number }: Candidate) => `${row}-${number}`;
@@ -28,6 +36,7 @@ export function Scorecard({ candidates, verdict, canProve }: Props) {
     document.getElementById(opened ?? "")?.focus();
     setOpened(undefined);
   };
+  const cursor = { tabStop, opened, focus: setFocused, open: setOpened, close };
   const onKeyDown = (event: KeyboardEvent) =>
     event.key === "Escape" ? close() : moveFocus(event, ids, candidates.length);
   return (
@@ -49,46 +58,51 @@ export function Scorecard({ candidates, verdict, canProve }: Props) {
                 <span>{title}</span>
               </th>
             </tr>
-            {rows.map((row) => {
-              const cells = row.cells.map((cell) => ({ cell, id: idOf(row.id, cell.candidate) }));
-              const shown = cells.find(({ id }) => id === opened)?.cell;
-              return (
-                <Fragment key={row.id}>
-                  <tr data-row={row.id}>
-                    <th scope="row" class="row-title">
-                      {row.title}
-                    </th>
-                    {cells.map(({ cell, id }) => (
-                      <td key={id}>
-                        <button
-                          type="button"
-                          id={id}
-                          class="cell"
-                          title={cell.reason}
-                          tabIndex={id === tabStop ? 0 : -1}
-                          aria-expanded={id === opened}
-                          onFocus={() => setFocused(id)}
-                          onClick={() => setOpened(id === opened ? undefined : id)}
-                        >
-                          <CellContent {...cell} />
-                        </button>
-                      </td>
-                    ))}
-                  </tr>
-                  {shown && (
-                    <tr>
-                      <td colSpan={candidates.length + 1}>
-                        <CellEvidence key={opened} title={row.title} cell={shown} canProve={canProve} onClose={close} />
-                      </td>
-                    </tr>
-                  )}
-                </Fragment>
-              );
-            })}
+            {rows.map((row) => (
+              <Row key={row.id} {...{ row, cursor, canProve }} />
+            ))}
           </tbody>
         ))}
       </table>
     </div>
+  );
+}
+
+function Row({ row, cursor, canProve }: { row: ScoreRow; cursor: Cursor; canProve: boolean }) {
+  const { tabStop, opened, focus, open, close } = cursor;
+  const cells = row.cells.map((cell) => ({ cell, id: idOf(row.id, cell.candidate) }));
+  const shown = cells.find(({ id }) => id === opened)?.cell;
+  return (
+    <>
+      <tr data-row={row.id}>
+        <th scope="row" class="row-title">
+          {row.title}
+        </th>
+        {cells.map(({ cell, id }) => (
+          <td key={id}>
+            <button
+              type="button"
+              id={id}
+              class="cell"
+              title={cell.reason}
+              tabIndex={id === tabStop ? 0 : -1}
+              aria-expanded={id === opened}
+              onFocus={() => focus(id)}
+              onClick={() => (id === opened ? close() : open(id))}
+            >
+              <CellContent {...cell} />
+            </button>
+          </td>
+        ))}
+      </tr>
+      {shown && (
+        <tr>
+          <td colSpan={cells.length + 1}>
+            <CellEvidence key={opened} title={row.title} cell={shown} canProve={canProve} onClose={close} />
+          </td>
+        </tr>
+      )}
+    </>
   );
 }
 
@@ -119,14 +133,14 @@ function ColumnHeader({ candidate, verdict }: { candidate: Candidate; verdict?: 
         </Link>{" "}
         {standing && <span class="badge">{standing}</span>}
       </p>
-      <p class="candidate-title" title={title}>
-        {title}
-      </p>
       {details && (
         <p class="muted">
           <span title={details.head}>{shortSha(details.head)}</span> · {details.author ?? "deleted account"}
         </p>
       )}
+      <p class="candidate-title" title={title}>
+        {title}
+      </p>
       <p class="muted">{competes(candidate) ? origin.text : `${origin.text}; ${NOT_COMPETING}`}</p>
       {!competes(candidate) && <Link onClick={() => post({ type: "include", number })}>Include #{number}</Link>}
     </th>
