@@ -15,6 +15,7 @@ import {
   textAt,
   WIDENED,
 } from "../support";
+import { changes } from "./rows";
 
 const PATH = "tests/CartTests.cs";
 const block = (head, body) => `${head}\n{\n${indented(body, 4)}\n}`;
@@ -24,7 +25,6 @@ const TOTAL = "Assert.Equal(3, cart.Total);";
 const OWNER = 'Assert.Equal("guest", cart.Owner);';
 const test = (attributes = "[Fact]", body = TOTAL) => block(`${attributes}\npublic async Task Adds()`, body);
 const inTest = (body) => file(test("[Fact]", `var cart = await Load();\n${body}`));
-const changes = (expected, ...all) => all.map(([old, current]) => [`${old} → ${current}`, old, current, ...expected]);
 
 describe("C#", () => {
   describe("attributes", () => {

@@ -17,6 +17,7 @@ import {
   textAt,
   WIDENED,
 } from "../support";
+import { changes } from "./rows";
 
 const PATH = "shop/cart_test.go";
 const file = (text) => `package shop\n\n${text}\n`;
@@ -109,8 +110,6 @@ describe("Go", () => {
 
   describe("bodies", () => {
     const before = (expected, ...all) => all.map((each) => [each, TOTAL, `${each}\n${TOTAL}`, ...expected]);
-    const changes = (expected, ...all) =>
-      all.map(([old, current]) => [`${old} → ${current}`, old, current, ...expected]);
     const receive = (action) => `select {\ncase <-cart.Done:\ncase <-time.After(time.Second):\n  ${action}\n}`;
     cases(PATH, inTest, [
       ...before([SKIPPED], 't.Skip("later")', 't.Skipf("%d", 1)', "t.SkipNow()", "return"),
@@ -161,6 +160,7 @@ describe("Go", () => {
         ],
         [unless("cart.Total != 3"), unless("cart.Total != 3", 'errs <- fmt.Errorf("expected 3")')],
         [`expectOk(t, err)\n${TOTAL}`, TOTAL],
+        [`assertNil(t, err)\n${TOTAL}`, TOTAL],
         [unless("got := cart.Total; got != 3"), TOTAL],
         [unless("!reflect.DeepEqual(cart, want)"), unless('diff := cmp.Diff(want, cart); diff != ""')],
         [unless("err != nil"), "require.NoError(t, err)"],

@@ -15,6 +15,7 @@ import {
   textAt,
   WIDENED,
 } from "../support";
+import { changes } from "./rows";
 
 const PATH = "src/test/java/CartTest.java";
 const block = (head, body) => `${head} {\n${indented(body, 2)}\n}`;
@@ -23,7 +24,6 @@ const TOTAL = "assertEquals(3, cart.total());";
 const OWNER = 'assertEquals("guest", cart.owner());';
 const test = (annotations = "@Test", body = TOTAL) => block(`${annotations}\npublic void adds()`, body);
 const inTest = (body) => file(test("@Test", `Cart cart = load();\n${body}`));
-const changes = (expected, ...all) => all.map(([old, current]) => [`${old} → ${current}`, old, current, ...expected]);
 
 describe("Java", () => {
   describe("annotations", () => {

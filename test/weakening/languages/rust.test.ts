@@ -15,6 +15,7 @@ import {
   textAt,
   WIDENED,
 } from "../support";
+import { changes } from "./rows";
 
 const SOURCE = "src/cart.rs";
 const block = (head, body) => `${head} {\n${indented(body, 4)}\n}`;
@@ -25,7 +26,6 @@ const OTHER = test("#[test]", 'assert!(parse("x y").is_ok());', "parses");
 const source = (tests, { gate = "#[cfg(test)]", code = "assert!(size > 0);" } = {}) =>
   `${block("pub fn load(size: u8)", code)}\n\n${block(`${gate}\nmod tests`, tests)}\n`;
 const inTest = (body) => source(test("#[test]", `let cart = load(1);\n${body}`));
-const changes = (expected, ...all) => all.map(([old, current]) => [`${old} → ${current}`, old, current, ...expected]);
 
 describe("Rust", () => {
   describe("attributes", () => {

@@ -61,8 +61,13 @@ const ASSERTS = vocabulary<Matcher>({
   "go:unordered": is.resembles,
 });
 
-/** The helper that most projects without testify write for themselves. */
-const OWN_NO_ERROR = /^(?:ok|(?:assert|expect|require|must|check)_?(?:O[Kk]|N(?:o|il)Err(?:or)?))$/;
+/** The helpers that most projects without testify write for themselves, such as `assertNil(t, err)`. */
+function ownHelper(name: string): Matcher | undefined {
+  const verb = /^(?:assert|expect|require|must|check)_?(\w+)$/.exec(name)?.[1] ?? "";
+  if (name === "ok" || /^(?:O[Kk]|N(?:o|il)Err(?:or)?)$/.test(verb)) return succeeds;
+  return /^(?:Nil|NotNil|True|False)$/.test(verb) ? ASSERTS.get(verb) : undefined;
+}
+
 const LIBRARY = /^(?:assert|require|must|Assert|Require)$/;
 /** What a testify suite, or the result of `assert.New(t)`, is usually called. */
 const BOUND = /^(?:s|ts|is|\w*[sS]uite)$/;
@@ -78,8 +83,9 @@ function ownerOf(code: Code, scope: Scope): "library" | "suite" | undefined {
 export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | undefined {
   if (code.kind !== "call") return undefined;
   const name = lastName(code);
-  if (name === SUCCEEDS || (OWN_NO_ERROR.test(name) && code.args.length === 2))
-    return applied(succeeds, code, code.args.slice(-1));
+  if (name === SUCCEEDS) return applied(succeeds, code, code.args);
+  const own = code.callee.kind === "name" && code.args.length === 2 ? ownHelper(name) : undefined;
+  if (own) return applied(own, code, code.args.slice(1));
   const owner = name.startsWith("go:") ? "library" : ownerOf(code, scope);
   if (!owner) return gomega(code);
   const isPackage =
@@ -99,7 +105,7 @@ export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
 }
 
 /** An error that is handed on to fail the test says what was expected. One that a stub returns does not. */
-const COMPLAINT = /\b(?:expected|want|wanted|got|should|wrong|mismatch|did not)\b/i;
+const COMPLAINT = /\b(?:expected|want|wanted|should|wrong|mismatch|did not)\b/i;
 
 export function fails(code: Code): boolean {
   if (code.kind === "other") return code.type === "send_statement" && code.parts.some(fails);
