@@ -36,9 +36,8 @@ export async function analyze(files: readonly ChangedFile[], change: Change, gra
   if (!differs("profiles") && !differs("jobs")) return gaps;
 
   const all = [...changed, ...(await readContext(change, grammars))];
-  const renamed = new Map(change.files.map(({ path, oldPath }) => [oldPath, path]));
   const jobs = (side: keyof Sides) => all.flatMap((sides) => sides[side].jobs);
-  const steps = matchSteps(jobs("before"), jobs("after"), (path) => renamed.get(path) ?? path, await grammars("bash"));
+  const steps = matchSteps(jobs("before"), jobs("after"), change.files, await grammars("bash"));
   const pairs = [...all.flatMap(pairProfiles), ...commandProfiles(steps)];
   const around = new Surroundings(pairs, summarize(steps), change.files);
   const settings = pairs

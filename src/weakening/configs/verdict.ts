@@ -21,6 +21,13 @@ export interface Verdict {
 
 export type Outcome = Verdict | Gap;
 
+/** Why something that seems to be gone may not be. */
+export interface Doubt {
+  reason: string;
+  /** The answer lies in something that cannot be read, so the file does not count as understood. */
+  isUnread?: boolean;
+}
+
 interface Hunk {
   before: Place;
   after: Place;
@@ -33,13 +40,27 @@ export function quote(text: string): string {
   return `\`${truncate(text.trim().replace(/\s+/g, " "), 70)}\``;
 }
 
+/** Reports that `subject` is gone: as given if that is plain, and otherwise as low. */
+export function reportGone(
+  subject: string,
+  change: string,
+  verdict: Omit<Verdict, "message"> & { before: Place },
+  doubt: Doubt | undefined,
+): Outcome[] {
+  if (!doubt) return [{ ...verdict, message: `${subject} is gone: ${change}.` }];
+  const reason = plainLine(`${subject} may be gone: ${doubt.reason}`);
+  const gaps = doubt.isUnread ? [{ path: verdict.before.source.path, reason }] : [];
+  return [{ ...verdict, priority: "low", message: `${reason}.` }, ...gaps];
+}
+
 /** Places verdicts in the changed files, once each. One that lies wholly in unchanged files has no finding. */
 export function toFindings(verdicts: readonly Verdict[], files: readonly ChangedFile[]): Finding[] {
   const byPath = new Map(files.map((file) => [file.path, file]));
   const byOldPath = new Map(files.map((file) => [file.oldPath ?? file.path, file]));
   const hunksByFile = new Map<ChangedFile, Hunk[]>();
   const findings = new Map<string, Finding>();
-  for (const verdict of verdicts) {
+  const isLow = ({ priority }: Verdict) => Number(priority === "low");
+  for (const verdict of verdicts.toSorted((a, b) => isLow(a) - isLow(b))) {
     const edited = verdict.after && byPath.get(verdict.after.source.path);
     const file = edited ?? (verdict.before && byOldPath.get(verdict.before.source.path));
     if (!file) continue;

@@ -69,6 +69,17 @@ export function accepts(cases) {
   }
 }
 
+/** Each case is [title, marked files, the file that is unread, if any]. It must give only low findings. */
+export function doubts(rule, cases) {
+  for (const [title, files, path] of cases) {
+    it(`doubts ${title}`, async () => {
+      const { findings, unread } = await compareMarked(files);
+      assert.deepEqual([...new Set(findings.map((each) => `${each.rule} ${each.priority}`))], [`${rule} low`]);
+      assert.deepEqual([...new Set(unread.map((gap) => gap.path))], path === undefined ? [] : [path]);
+    });
+  }
+}
+
 export const scripts = (entries) => ({ "package.json": JSON.stringify({ scripts: entries }, null, 2) });
 
 export const WORKFLOW = ".github/workflows/ci.yml";

@@ -146,11 +146,6 @@ describe("ci-weakened", () => {
       const { findings, unread } = await compareMarked(steps(`${TEST}«|${key("if: vars.RUN_TESTS == 'yes'")}»`));
       assert.deepEqual([findings, unread.map(({ path }) => path)], [[], [WORKFLOW]]);
     });
-
-    it("does not guess about a replacement that it cannot read", async () => {
-      const { findings, unread } = await compareMarked(running("«pytest|./tools/everything.sh»"));
-      assert.deepEqual([findings, unread.map(({ path }) => path)], [[], [WORKFLOW]]);
-    });
   });
 
   describe("other services", () => {

@@ -134,7 +134,7 @@ function commandOf(action: string, inputs: Data | undefined): string {
       .replace(/@.*|\.ya?ml(?:@.*)?$/, "")
       .split("/")
       .at(-1) ?? "";
-  if (!isOwn && !/lint|\btest\b/.test(name)) return "";
+  if (!isOwn && !/lint|\btest\b/.test(name)) return name && `action ${name}`;
   const commands = (inputs?.children ?? []).filter(({ key }) => /^run$|command$/.test(key));
   return [`uses ${name}`, ...commands.map(({ text }) => text)].join("\n");
 }

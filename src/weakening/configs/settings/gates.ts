@@ -1,5 +1,5 @@
 import { isWithin, type Place } from "../place";
-import { type Outcome, quote, type Verdict } from "../verdict";
+import { type Doubt, type Outcome, quote, reportGone, type Verdict } from "../verdict";
 import { nameOf, unevaluated } from "./describe";
 import { type Profile, type ProfilePair, type Setting, settingsOf } from "./model";
 import { type Located, onlyOn, type Surroundings } from "./surroundings";
@@ -31,7 +31,7 @@ export function compareGates(pair: ProfilePair, around: Surroundings): Outcome[]
   const added = gained.filter((gate) => !lost.some(({ metric }) => metric === gate.metric));
   return [
     ...outcomes,
-    ...describeGone(before, gone),
+    ...describeGone(before, gone, doubtAbout(pair, gone, around)),
     ...(after ? added.flatMap((gate) => loophole(gate, before, after)) : []),
   ];
 }
@@ -112,15 +112,35 @@ function compareAmounts(profile: Profile, before: Setting, after: Setting): Outc
   return [{ ...verdict(message, before.place, after.place), swappable: before.name === after.name }];
 }
 
-function describeGone(profile: Profile, gates: Setting[]): Verdict[] {
+function describeGone(profile: Profile, gates: Setting[], doubt: Doubt | undefined): Outcome[] {
   const [first, last] = gates
     .toSorted((a, b) => a.place.start - b.place.start)
     .filter((_, i) => i === 0 || i === gates.length - 1);
   if (!first) return [];
-  const others = gates.length > 1 ? `, with ${gates.length - 1} more` : "";
-  const message = `Coverage gate ${nameOf(profile, first)} is gone${others}: ${first.value} → none.`;
+  const others = gates.length > 1 ? `, with ${gates.length - 1} more,` : "";
   const end = last?.place.source === first.place.source ? last.place.end : first.place.end;
-  return [verdict(message, { ...first.place, end })];
+  return reportGone(
+    `Coverage gate ${nameOf(profile, first)}${others}`,
+    `${first.value} → none`,
+    { rule: "threshold-lowered", priority: "high", before: { ...first.place, end } },
+    doubt,
+  );
+}
+
+/** Why gates that seem to be gone may not be. */
+function doubtAbout({ before, after }: ProfilePair, gates: Setting[], around: Surroundings): Doubt | undefined {
+  const { opaque, added } = around.commands;
+  if (opaque) return { reason: `whether ${quote(opaque)} enforces it cannot be told`, isUnread: true };
+  if (after?.tool === "tap") return { reason: "tap 15 and later ask for full coverage by default", isUnread: true };
+  if (!after && added.length > 0) {
+    return { reason: "whether the new test command has a gate of its own cannot be told", isUnread: true };
+  }
+  const isAsStrict = ({ profile, setting }: Located) =>
+    profile !== after &&
+    profile.tool !== "Codecov" &&
+    profile.folder === before?.folder &&
+    gates.every((gate) => !isLower(gate, setting));
+  return around.all("after", "minimum").some(isAsStrict) ? { reason: "another gate is as strict" } : undefined;
 }
 
 /** A new setting that relaxes a standing gate: Jest's gate for a path replaces the global one, Codecov's slack adds. */

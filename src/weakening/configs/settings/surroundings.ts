@@ -1,4 +1,4 @@
-import type { ChangedFile } from "../../../change/model";
+import { type ChangedFile, textOf } from "../../../change/model";
 import { folderOf, isWithin } from "../place";
 import { type Aspect, type Profile, type ProfilePair, type Setting, settingsOf } from "./model";
 import { mentions, normalize, subsumes } from "./patterns";
@@ -13,6 +13,8 @@ export interface Commands {
   /** Test commands that are new, with the names of the scripts that lead to them. */
   added: string[];
   measureCoverage: boolean;
+  /** A new or edited script that cannot be read, and may hold a gate. */
+  opaque?: string;
 }
 
 /** The rest of the change, which often explains an edit to one setting. */
@@ -25,7 +27,7 @@ export class Surroundings {
   constructor(
     readonly pairs: readonly ProfilePair[],
     readonly commands: Commands,
-    files: readonly ChangedFile[],
+    private readonly files: readonly ChangedFile[],
   ) {
     this.arrived = files.filter(({ status }) => status === "added" || status === "renamed").map(({ path }) => path);
     this.departed = files.flatMap(({ status, path, oldPath }) => (status === "deleted" ? path : (oldPath ?? [])));
@@ -52,6 +54,14 @@ export class Surroundings {
   /** Whether the change deletes or moves files whose path has a name's telling words. */
   dropsNamed(name: string): boolean {
     return this.departed.some((path) => !/\.ya?ml$/.test(path) && mentions(path, name));
+  }
+
+  /** Whether a crate no longer defines a feature of this name. */
+  dropsFeature(name: string): boolean {
+    const defines = (text = "") => text.split("\n").some((line) => line.startsWith(`${name} = [`));
+    return this.files.some(
+      ({ path, before, after }) => path.endsWith("Cargo.toml") && defines(textOf(before)) && !defines(textOf(after)),
+    );
   }
 
   /** Whether a folder lies in a package that the change deletes. */

@@ -1,6 +1,8 @@
+import type { ChangedFile } from "../../../change/model";
 import type { Parse } from "../../../syntax/parser";
 import type { ProfilePair } from "../settings/model";
 import type { Commands } from "../settings/surroundings";
+import { mayServe, opaqueRuns } from "./doubts";
 import { Expander } from "./expand";
 import type { Job, StepComparison } from "./model";
 import { pairRuns } from "./pairing";
@@ -10,24 +12,20 @@ import { blocks, profileOfRun } from "./runs";
 const ENTRY_SCRIPT =
   /^(?:tests?|ci|check|validate|verify|default|testenv|lint|type-?check|coverage|test[:_-](?:ci|all|unit|integration|e2e|cov(?:erage)?))$|(?:^|\/)(?:run[-_]?)?(?:tests?|ci)(?:\.sh)?$/;
 
-/** Follows both sides' jobs to what they run, and pairs that up. `headPathOf` follows renames. */
-export function matchSteps(
-  before: Job[],
-  after: Job[],
-  headPathOf: (path: string) => string,
-  bash: Parse,
-): StepComparison {
+/** Follows both sides' jobs to what they run, and pairs that up. */
+export function matchSteps(before: Job[], after: Job[], files: readonly ChangedFile[], bash: Parse): StepComparison {
+  const renamed = new Map(files.map(({ path, oldPath }) => [oldPath, path]));
+  const headPathOf = (path: string) => renamed.get(path) ?? path;
   const [base, head] = [new Expander(before, bash), new Expander(after, bash)];
   const isEntry = ({ runner, name }: Job) => runner === "ci" || ENTRY_SCRIPT.test(name);
   const idOf = ({ runner, name, place }: Job) => `${runner} ${headPathOf(place.source.path)} ${name}`;
   const runs = after.filter(isEntry).flatMap((job) => head.runsOf(job));
   const surviving = new Set(after.map(idOf));
+  const formerRuns = before.filter(isEntry).flatMap((job) => base.runsOf(job));
+  const paired = pairRuns(formerRuns, runs, idOf);
   return {
-    ...pairRuns(
-      before.filter(isEntry).flatMap((job) => base.runsOf(job)),
-      runs,
-      idOf,
-    ),
+    ...paired,
+    opaque: opaqueRuns(runs, paired.added, files),
     after: runs,
     idOf,
     survives: (job) => surviving.has(idOf(job)),
@@ -46,10 +44,11 @@ export function commandProfiles({ pairs, lost, added }: StepComparison): Profile
   ];
 }
 
-export function summarize({ added, after }: StepComparison): Commands {
+export function summarize({ added, after, opaque }: StepComparison): Commands {
   const tests = added.filter(({ purposes }) => purposes.includes("test"));
   return {
     added: tests.map(({ job, trail }) => [job.name, ...trail.map(({ text }) => text)].join(" ")),
     measureCoverage: after.some(({ purposes }) => purposes.includes("coverage")),
+    opaque: opaque.find((run) => run.nature === "unread" && blocks(run) && mayServe(run, "coverage"))?.tool,
   };
 }

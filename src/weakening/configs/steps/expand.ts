@@ -10,7 +10,7 @@ import { type Guess, guessCall, guessProgram } from "./unread";
 import { isKnown, textsOf, unwrap, type Unwrapped } from "./wrappers";
 
 /** Where a command stands, and what the commands that led to it pass down. */
-type Context = Pick<Run, "job" | "folder" | "limits" | "trail"> & { step: Step };
+type Context = Pick<Run, "job" | "folder" | "limits" | "trail" | "isAssumed"> & { step: Step };
 
 const MOST_DEPTH = 12;
 const MOST_COMMANDS = 2000;
@@ -99,7 +99,8 @@ export class Expander {
   }
 
   private call(call: Call, outer: Context): Run[] {
-    const context = { ...outer, folder: within(outer.folder, call.folder) };
+    const isOpenChoice = (call.runner === "tox" || call.runner === "nox") && /^$|\$/.test(call.name);
+    const context = { ...outer, folder: within(outer.folder, call.folder), ...(isOpenChoice && { isAssumed: true }) };
     const defined = this.scripts.get(`${call.runner} ${context.folder}`) ?? [];
     const jobs = resolve(call, defined);
     const passedTo = (job: Job) => (call.runner !== "npm" || job.name === call.name ? call.arguments : []);
@@ -134,11 +135,10 @@ function resolve({ runner, name }: Call, defined: Job[]): Job[] {
   return name === "" ? defined.slice(0, 1) : [];
 }
 
-function runsFor({ job, folder, limits, trail }: Context, what: Guess | undefined, given: Word[]): Run[] {
+function runsFor({ job, folder, limits, trail, isAssumed }: Context, what: Guess | undefined, given: Word[]): Run[] {
   if (!what) return [];
-  return [
-    { job, folder, limits, trail, tool: what.tool, purposes: what.purposes, nature: what.nature, arguments: given },
-  ];
+  const { tool, purposes, nature } = what;
+  return [{ job, folder, limits, trail, isAssumed, tool, purposes, nature, arguments: given }];
 }
 
 function isAlone({ step }: Context): boolean {

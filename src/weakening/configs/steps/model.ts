@@ -26,7 +26,7 @@ export const STRICT_SHELL: Shell = { stopsOnError: true, pipefail: true };
 export type Variables = ReadonlyMap<string, Data>;
 
 export interface Step {
-  /** Shell text. What a CI service runs for us, such as an action, is written `uses NAME`. */
+  /** Shell text. What a CI service runs for us is written `uses NAME`, or `action NAME` if it seems no check. */
   script: string;
   /** What its author called it. */
   title?: string;
@@ -74,6 +74,8 @@ export interface Run {
   limits: Limit[];
   /** The commands that lead to it, from the job's own on. */
   trail: Link[];
+  /** It is one of the tox or nox environments from which a plugin or variable may choose. */
+  isAssumed?: boolean;
 }
 
 export interface RunPair {
@@ -89,6 +91,8 @@ export interface StepComparison {
   added: Run[];
   /** Every run of the head side. */
   after: Run[];
+  /** Those that may have taken on new work unseen. */
+  opaque: Run[];
   /** The same for a job on either side. */
   idOf: (job: Job) => string;
   survives: (job: Job) => boolean;

@@ -1,10 +1,10 @@
-import { plainLine } from "../../../text/escape";
 import { settingsOf } from "../settings/model";
 import type { Surroundings } from "../settings/surroundings";
-import { type Outcome, quote, type Verdict } from "../verdict";
+import { type Outcome, quote, reportGone } from "../verdict";
 import { nameStep } from "./describe";
-import type { Purpose, Run, StepComparison } from "./model";
-import { covers, isCheck, isCi, profileOfRun, standIns } from "./runs";
+import { doubtAbout } from "./doubts";
+import type { Job, Purpose, Run, StepComparison } from "./model";
+import { covers, isCheck, isCi, isSameJob, profileOfRun, standIns } from "./runs";
 
 const MAIN_SCRIPT = /^(?:tests?|ci|check|validate|verify|default)$/;
 
@@ -25,7 +25,9 @@ function lostItsSubject(run: Run, around: Surroundings): boolean {
     ...run.trail.slice(1).map(({ job }) => job.name),
     ...(run.nature === "unread" ? [run.tool.replace(/^\w+ /, "")] : []),
   ];
-  return around.retires(run.folder) || subjects.some((subject) => around.dropsNamed(subject));
+  return (
+    around.retires(run.folder) || subjects.some((subject) => around.dropsNamed(subject) || around.dropsFeature(subject))
+  );
 }
 
 function gone(run: Run, steps: StepComparison): Outcome[] {
@@ -39,20 +41,14 @@ function gone(run: Run, steps: StepComparison): Outcome[] {
     added.some((other) => replaces(other, purpose))
   )
     return [];
-  const mayReplace = (other: Run) =>
-    (other.nature === "unread" && other.purposes.length === 0) ||
-    (isSameJob(other, run, steps) && [other, run].some(({ nature }) => nature === "unread"));
-  const unread = added.find(mayReplace);
-  if (unread) {
-    const reason = `${quote(link.text)} is gone, and whether ${quote(unread.tool)} replaces it cannot be told`;
-    return [{ path: link.place.source.path, reason: plainLine(reason) }];
-  }
   const last = run.trail.at(-1);
-  const message = `${nameStep(purpose, link.text, run.job)} is gone: ${link === last ? "ran" : `ran ${quote(last?.text ?? "")}`} → nothing does.`;
-  return [{ rule: "ci-weakened", priority: "high", message, before: link.place, region: link.job.place }];
+  return reportGone(
+    nameStep(purpose, link.text, run.job),
+    `${link === last ? "ran" : `ran ${quote(last?.text ?? "")}`} → nothing does`,
+    { rule: "ci-weakened", priority: "high", before: link.place, region: link.job.place },
+    doubtAbout(run, purpose, steps),
+  );
 }
-
-const isSameJob = (a: Run, b: Run, steps: StepComparison) => steps.idOf(a.job) === steps.idOf(b.job);
 
 /** What `test` runs is what people and CI run, so tests that move to another script have left. */
 function isMainTest(run: Run, steps: StepComparison): boolean {
@@ -75,14 +71,24 @@ function replaces({ purposes, nature, tool }: Run, purpose: Purpose): boolean {
 }
 
 /** Coverage was measured, and now nothing measures it. */
-function unmeasured(run: Run, steps: StepComparison, around: Surroundings): Verdict[] {
+function unmeasured(run: Run, steps: StepComparison, around: Surroundings): Outcome[] {
   const link = run.trail.find((each) => !steps.stands(each));
   if (!link || !run.purposes.includes("coverage") || around.only("after", "measuring").length > 0) return [];
   const measures = (other: Run) => other.purposes.includes("coverage") && other.nature !== "incidental";
   if (steps.after.some((other) => measures(other) && (isCi(other) || !isCi(run)))) return [];
-  if (steps.added.some((other) => other.nature === "unread" && other.purposes.length === 0)) return [];
   const isGated = around.all("before", "minimum").length > 0;
-  if (!isGated && !isCi(run) && !MAIN_SCRIPT.test(run.job.name)) return [];
-  const message = `${nameStep("coverage", link.text, run.job)} is gone: measured → not measured.`;
-  return [{ rule: "ci-weakened", priority: isGated ? "high" : "medium", message, before: link.place }];
+  if (!isGated && !isCi(run)) return [];
+  const isStillNamed = standIns(run, steps.after).some(
+    ({ purposes, trail }) => purposes.includes("test") && trail.some(({ job }) => isNamedForCoverage(job)),
+  );
+  const named = !isGated && isStillNamed ? { reason: "tests still run under that name" } : undefined;
+  return reportGone(
+    nameStep("coverage", link.text, run.job),
+    "measured → not measured",
+    { rule: "ci-weakened", priority: isGated ? "high" : "medium", before: link.place },
+    doubtAbout(run, "coverage", steps) ?? named,
+  );
 }
+
+/** Such a script may measure through a variable or a runner's default. */
+const isNamedForCoverage = ({ runner, name }: Job) => runner !== "ci" && /\bcov(?:er|erage)?\b/.test(name);

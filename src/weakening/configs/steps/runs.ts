@@ -2,7 +2,7 @@ import { folderOf, isWithin } from "../place";
 import { settingsInArguments } from "../settings/arguments";
 import { type Aspect, type Profile, settingsOf } from "../settings/model";
 import { mentions, subsumes } from "../settings/patterns";
-import type { Limit, Run } from "./model";
+import type { Limit, Run, StepComparison } from "./model";
 
 const RUNS_OTHER_LINTERS = /^(?:pre-commit|golangci-lint)$/;
 const PLAIN_SCRIPT = /(?:^| )(?:tests?|lint|coverage|tox|nox|rake)$/;
@@ -10,6 +10,8 @@ const EVERY_FEATURE = /^--(?:all-features|each-feature|feature-powerset)$/;
 const WHOLE_SUITE = /^(?:\.\/)?(?:tests?|spec|\.*)\/?$/;
 
 export const isCi = ({ job }: Run) => job.runner === "ci";
+
+export const isSameJob = (a: Run, b: Run, steps: StepComparison) => steps.idOf(a.job) === steps.idOf(b.job);
 
 export function limitFor(run: Run, variant: string): Limit | undefined {
   const lifts = ({ effect }: Limit) => effect === "off" || effect === "tolerated";

@@ -22,15 +22,19 @@ const NAMED: [Purpose, RegExp][] = [
 const CHORES = new Set(
   `install setup prepare build compile generate gen codegen clean cleanup upload download publish deploy release report reporter
   reports result results summary comment badge merge combine fix update watch serve server start stop seed cache deps doc
-  docs pypi env data matrix login checkout notify html codecov coveralls bench benchmark benchmarks set`.split(/\s+/),
+  docs pypi env data matrix login checkout notify html codecov coveralls bench benchmark benchmarks set
+  toolchain`.split(/\s+/),
 );
 
 export const UTILITIES = new Set(
   `echo printf true false : exit test ls cat cp mv rm rimraf del shx mkdir mkdirp touch chmod find grep sed awk tee sleep
   export which git curl wget tar pip pip3 uv poetry apt apt-get brew gem bundle go cargo rustup dotnet mvn mvnw gradle
-  gradlew docker docker-compose node python python3`.split(/\s+/),
+  gradlew docker docker-compose node python python3 cd pushd popd pwd source . [ set unset ln sudo unzip npm yarn pnpm corepack`.split(
+    /\s+/,
+  ),
 );
 
+const RUNS_ANYTHING = /^(?:docker(?:[ -]compose)?|go|cargo|dotnet) (?:run|exec)\b/;
 const OTHER_RUNNERS = /^(?:gulp|grunt|task|mage|invoke|poe|cake|hereby|xtask|cargo-make|moon|rush|vp|nr)$/;
 const OWN_SCRIPT = /\.(?:sh|bash|ps1|bat|py|[cm]?[jt]s|rb|php)$|^[\w.][\w.-]*\//;
 
@@ -46,7 +50,7 @@ function purposesByName(name: string): Purpose[] | undefined {
 
 /** A step's title speaks for a command only if the step has no other. */
 function guessByName(tool: string, name: string, step: Step, isAlone: boolean): Guess | undefined {
-  const byName = step.implied ? undefined : purposesByName(name);
+  const byName = step.implied ? [] : purposesByName(name);
   if (!byName) return undefined;
   const purposes = byName.length === 0 && isAlone ? purposesByName(step.title ?? "") : byName;
   return { tool, purposes: purposes ?? [], nature: purposes ? "unread" : "incidental" };
@@ -71,7 +75,10 @@ export function guessProgram(words: readonly string[], step: Step, isAlone: bool
     // The folder of `test/run.sh` tells what it does; that of `test/start-db.sh` does not.
     return guessByName(tool, tool.replace(/^.*\/(?!(?:run|index|main|all)\b)/, ""), step, isAlone);
   }
+  const isFamiliar = UTILITIES.has(program) || isCheckerName(program);
+  if (isFamiliar && !RUNS_ANYTHING.test(words.join(" "))) return undefined;
   // It may be the tool that a script called `test` or `lint` now uses, but its loss says nothing.
-  const purposes = UTILITIES.has(program) || isCheckerName(program) ? undefined : purposesByName(step.title ?? "");
-  return purposes?.length ? { tool: program, purposes, nature: "incidental" } : undefined;
+  const purposes = purposesByName(step.title ?? "");
+  if (!purposes || (purposes.length === 0 && !purposesByName(`${program} ${second}`))) return undefined;
+  return { tool: program === "action" ? second : program, purposes, nature: "incidental" };
 }

@@ -55,7 +55,8 @@ function behindUnknownWrapper(words: readonly Word[]): Unwrapped | undefined {
   const [wrapper = ""] = textsOf(words);
   const start = words.findIndex(({ text }, index) => index > 0 && !text.startsWith("-"));
   const command = words.slice(start);
-  if (start < 0 || wrapper === "uses" || UTILITIES.has(wrapper) || callsOf(wrapper, [])) return undefined;
+  if (start < 0 || /^(?:uses|action)$/.test(wrapper) || UTILITIES.has(wrapper) || callsOf(wrapper, []))
+    return undefined;
   const texts = textsOf(command);
   return (recognize(texts) ?? WRAPPER.test(texts.join(" ")))
     ? { wrapper, own: words.slice(1, start), command }

@@ -1,0 +1,83 @@
+import { accepts, doubts, flags, job, running, scripts, step, WORKFLOW, workflow } from "./check";
+
+const ci = (...steps) => workflow(job("test", steps.join("")));
+const gone = (command) => `«${step(command)}|»`;
+const added = (command) => `«|${step(command)}»`;
+const TOX = {
+  "tox.ini": "[tox]\nenvlist = py, style\n[testenv]\ncommands = pytest\n[testenv:style]\ncommands = flake8\n",
+};
+const GATE = { ".coveragerc": "[report]\nfail_under = 95\n" };
+
+describe("a check that seems to be gone", () => {
+  flags("ci-weakened", [
+    ["tests replaced by a message", running("«pytest|echo skipped»"), "pytest"],
+    ["an unread script replaced by a message", running("«./e2e-test.sh|echo skipped»"), "./e2e-test.sh"],
+    ["tests replaced by a build", running("«npx jest|npx tsc»"), "npx jest"],
+    ["tests replaced by an unread linter", running("«pytest|./tools/style-lint.sh»"), "pytest"],
+    ["tests deleted beside an untouched script", ci(step("./tools/everything.sh"), gone("pytest")), "pytest"],
+    ["tests deleted as a cache is added", ci("«|      - uses: actions/cache@v4\n»", gone("pytest")), "pytest"],
+    [
+      "tests deleted as another workflow gains an action",
+      { ...ci(gone("pytest")), ".github/workflows/scan.yml": `«|${ci("      - uses: org/scanner@v1\n")[WORKFLOW]}»` },
+      "pytest",
+    ],
+    ["a deleted tox step", { ...TOX, ...ci(gone("tox")) }, "tox"],
+    ["a deleted tox environment", { ...TOX, ...running("tox -e py«,style|»") }, "tox -e py,style"],
+    ["a build tag's tests", ci(step("go test ./..."), gone("go test -tags db ./...")), "go test -tags db ./..."],
+    ["gated coverage replaced by plain tests", { ...GATE, ...running("pytest« --cov|»") }, "pytest --cov"],
+    ["the only service", { ".gitlab-ci.yml": "«unit:\n  script: pytest\n|»" }, "pytest"],
+    ["a service that leaves only linting", { ".travis.yml": "«script: pytest\n|»", ...running("flake8") }, "pytest"],
+  ]);
+
+  flags(
+    "ci-weakened",
+    [["unread coverage replaced by unread tests", running("npm run «coverage|test:api»"), "npm run coverage"]],
+    "medium",
+  );
+
+  doubts("ci-weakened", [
+    ["tests replaced by an unread script", running("«pytest|./tools/everything.sh»"), WORKFLOW],
+    ["tests replaced by an unknown program", running("«pytest|verifier --all»"), WORKFLOW],
+    ["tests replaced by a container", running("«pytest|docker compose run app»"), WORKFLOW],
+    ["tests replaced by an action", ci("      - «run: pytest|uses: org/verifier@v1»\n"), WORKFLOW],
+    [
+      "tests deleted as an unread script is edited",
+      { ...ci(step("./tools/everything.sh"), gone("pytest")), "tools/everything.sh": "«make|make all»\n" },
+      WORKFLOW,
+    ],
+    [
+      "linting deleted as the build is edited",
+      { ...ci(step("mvn verify"), gone("mvn spotless:check")), "pom.xml": "<project>«|<build/>»</project>" },
+      WORKFLOW,
+    ],
+    ["a folder's tests, when the root's remain", ci(step("cargo test"), gone("cd macros && cargo test")), WORKFLOW],
+    ["coverage replaced by an unread script", { ...GATE, ...ci(step("pytest« --cov|»"), added("./qa.sh")) }, WORKFLOW],
+    ["coverage whose script keeps its name", { ...scripts({ cover: "«c8 |»borp" }), ...running("npm run cover") }],
+    ["linting that tox may never have chosen", { ...TOX, ...running("«tox|pytest»") }],
+    ["a second service", { ".travis.yml": "«script: cargo test --features yaml\n|»", ...running("cargo test") }],
+  ]);
+
+  doubts("threshold-lowered", [
+    [
+      "a gate that an unread script may hold",
+      running("«pytest --cov --cov-fail-under=90|pytest --cov && ./qa.sh»"),
+      WORKFLOW,
+    ],
+    ["a gate that left with its runner", scripts({ test: "«c8 --lines 90 mocha|jest --coverage»" }), "package.json"],
+    ["a gate that tap has by default", { ".taprc": "«lines: 99\n|»jobs: 1\n" }, ".taprc"],
+    [
+      "a gate when another is as strict",
+      { ".nycrc": '{ "lines": 95 }', ...scripts({ test: "nyc «--branches 90 |»mocha" }) },
+    ],
+  ]);
+
+  accepts([
+    [
+      "the tests of a feature that is deleted",
+      {
+        ...ci(step("cargo test"), gone("cargo test --features yaml")),
+        "Cargo.toml": "[features]\n«yaml = []\n|»json = []\n",
+      },
+    ],
+  ]);
+});
