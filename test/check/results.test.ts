@@ -5,6 +5,8 @@ import { checksOf, latestRun } from "../../src/check/record";
 import { summaryOf } from "../../src/check/summary";
 import { verdictOf } from "../../src/check/verdict";
 import { openRepository } from "../../src/git/repository";
+import { TestRepository } from "../support/repository";
+import { temporaryFolder } from "../support/temporary";
 import { check, cloneChecking, configOf, declaring, statusOf, traceOf, tracing } from "./support";
 
 describe("a validation's result", () => {
@@ -200,6 +202,17 @@ describe("the run", () => {
     process.env.DEPLOY_TOKEN = "secret";
     await check(clone, {}, { accept: ["foreign"] }).finally(() => delete process.env.DEPLOY_TOKEN);
     assert.deepEqual(traceOf(clone), ["token:"]);
+  });
+
+  it("checks a linked worktree beside its main one, from a folder below the root", async () => {
+    const clone = cloneChecking([{ name: "Tests", run: "test -e sub/linked.ts" }]);
+    const linked = new TestRepository(join(temporaryFolder(), "linked"));
+    clone.git("worktree", "add", "-b", "other", linked.root, "main");
+    linked.commit({ "sub/linked.ts": "" });
+    await Promise.all([check(clone), check({ root: join(linked.root, "sub") })]);
+    const repository = await openRepository(clone.root);
+    const resultOf = async (branch) => (await latestRun(repository, branch, assert.fail)).rows[0].result;
+    assert.deepEqual([await resultOf("feature"), await resultOf("other")], ["FAIL", "PASS"]);
   });
 
   it("refuses a second check in the same work tree", async () => {

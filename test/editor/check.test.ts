@@ -121,6 +121,7 @@ describe("the check in the editor", () => {
     repository.write({ ".git/hold": null });
     await editor.notification("PASS (incomplete: 1 skipped, the tree changed during the run)").waitFor();
     assert.equal(repository.read("schema.sql"), "-- mine");
+    await shows(/PASS \(incomplete\)[^]*Skipped by the user: no browser here/);
     await editor.screenshot("check-incomplete");
     repository.commit();
   });

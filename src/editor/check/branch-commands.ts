@@ -15,13 +15,17 @@ import { CHECK_VIEW } from "./view";
 export const warn = (line: string) => notify("warning", line);
 
 export async function branchContext({ repository, changed }: CheckSession, activity: Activity): Promise<BranchContext> {
+  const progress = (line: string) => {
+    activity.phase = line;
+    changed();
+  };
   return {
     repository: await repository.open(activity.cancel.signal),
     hints: repository.baseHints,
-    confirm,
-    progress(line) {
-      activity.phase = line;
-      changed();
+    progress,
+    confirm(question) {
+      progress("Waiting for your answer");
+      return confirm(question);
     },
   };
 }

@@ -115,12 +115,12 @@ function detailRows({ note, log, findings, commit, patch }: ResultRow, root: vsc
   const rows: Row[] = (findings ?? []).slice(0, MOST_FILES).map(({ path, line, message }) => ({
     label: plainLine(message),
     description: plainLine(`${path}:${line}`),
+    iconPath: icon("go-to-file"),
     command: openAt(vscode.Uri.joinPath(root, path), line),
   }));
-  if (note !== undefined && !findings) rows.push({ label: plainLine(note) });
+  if (note !== undefined && !findings) rows.push({ label: plainLine(note), iconPath: icon("comment") });
   if (log) rows.push(...logRows({ ...log, lines: log.lines.slice(0, 4) }));
-  if (commit !== undefined)
-    rows.push({ label: `Committed its changes as ${shortSha(commit)}`, iconPath: icon("git-commit") });
+  if (commit !== undefined) rows.push({ label: `Committed ${shortSha(commit)}`, iconPath: icon("git-commit") });
   if (patch !== undefined) {
     const command = openAt(vscode.Uri.file(patch));
     rows.push({ label: "Its changes were undone", description: "open the patch", iconPath: icon("discard"), command });

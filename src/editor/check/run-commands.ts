@@ -55,6 +55,8 @@ async function performCheck(front: CheckFront, activity: Activity, request: Chec
     vscode.workspace.onWillSaveTextDocument(({ document }) => remember(document)),
     vscode.workspace.onDidSaveTextDocument(remember),
     vscode.workspace.onWillSaveNotebookDocument(({ notebook }) => remember(notebook)),
+    vscode.workspace.onWillDeleteFiles(({ files }) => files.forEach((uri) => remember({ uri }))),
+    vscode.workspace.onWillRenameFiles(({ files }) => files.forEach(({ oldUri }) => remember({ uri: oldUri }))),
   );
   output.clear();
   try {
@@ -65,7 +67,10 @@ async function performCheck(front: CheckFront, activity: Activity, request: Chec
         analyzer: services.analyzer,
         github: githubSettings(session.repository.root),
         warn,
-        approve: (plan) => approvePlan(plan, activity.skips),
+        approve(plan) {
+          context.progress("Planning");
+          return approvePlan(plan, activity.skips);
+        },
         onUpdate(run, running) {
           Object.assign(activity, { run, running });
           session.changed();

@@ -9,13 +9,18 @@ import type { CheckSession } from "./session";
 
 export const CHECK_VIEW = "premerge.check";
 
-export type CheckSessions = ReadonlyMap<WorkspaceRepository, CheckSession>;
+// The editor postpones drawing a tree until its changes pause for 200 ms, which quick validations never allow.
+const REDRAW_INTERVAL_MS = 300;
+
+type CheckSessions = ReadonlyMap<WorkspaceRepository, CheckSession>;
 
 /** The Check view and the status bar item, which show the same state. */
 export class CheckView implements vscode.Disposable {
   private readonly tree = new RowTree(CHECK_VIEW, () => this.rows());
   private readonly item = vscode.window.createStatusBarItem(CHECK_VIEW, vscode.StatusBarAlignment.Left, 9);
   private readonly context = new Map<string, boolean>();
+  private timer?: NodeJS.Timeout;
+  private drawnAt = 0;
 
   constructor(
     private readonly services: Services,
@@ -26,6 +31,11 @@ export class CheckView implements vscode.Disposable {
   }
 
   redraw(): void {
+    this.timer ??= setTimeout(() => this.draw(), Math.max(0, this.drawnAt + REDRAW_INTERVAL_MS - performance.now()));
+  }
+
+  private draw(): void {
+    [this.timer, this.drawnAt] = [undefined, performance.now()];
     const all = this.all();
     // A row cuts long text short; the view's message wraps.
     this.tree.view.message = all.length === 1 ? all.map(problemText)[0] : undefined;
@@ -53,6 +63,7 @@ export class CheckView implements vscode.Disposable {
   }
 
   dispose(): void {
+    clearTimeout(this.timer);
     this.tree.dispose();
     this.item.dispose();
   }
