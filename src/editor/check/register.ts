@@ -47,10 +47,10 @@ export function registerCheck(services: Services): void {
       const chosen = row?.rootUri && repositories.containing(row.rootUri);
       for (const [repository, { activity }] of sessions) if (!chosen || repository === chosen) activity?.cancel.abort();
     },
-    "premerge.skipValidation": async (row: ValidationRow) => {
+    "premerge.skipValidation": async (row?: ValidationRow) => {
       const repository = await repositories.pick(row);
       const session = repository && sessions.get(repository);
-      if (session) await (await runCommands()).skipValidation({ services, session, output }, row.name);
+      if (session) await (await runCommands()).skipValidation({ services, session, output }, row?.name);
     },
   });
 }

@@ -4,12 +4,12 @@ import type { CheckRun } from "../../check/model";
 import { createConfiguration } from "../../check/propose";
 import { requireLatestRun } from "../../check/record";
 import { summaryOf } from "../../check/summary";
-import { verdictOf, verdictText } from "../../check/verdict";
+import { isBlocking, verdictOf, verdictText } from "../../check/verdict";
 import { codeOf } from "../../errors";
 import { listSome, shortSha } from "../../text/format";
 import { withProgress } from "../commands";
 import { githubSettings } from "../github/settings";
-import { type Action, notify } from "../messages";
+import { type Action, notify, quickPickText } from "../messages";
 import type { Services } from "../services";
 import type { WorkspaceRepository } from "../workspace-repository";
 import { branchContext, reportProblem, warn } from "./branch-commands";
@@ -103,7 +103,9 @@ function announce({ root }: WorkspaceRepository, run: CheckRun, proposed: boolea
 }
 
 /** Skips a validation that is waiting, or runs what failed again without it. */
-export async function skipValidation(front: CheckFront, name: string): Promise<void> {
+export async function skipValidation(front: CheckFront, clicked: string | undefined): Promise<void> {
+  const name = clicked ?? (await pickSkippable(front.session));
+  if (name === undefined) return;
   const reason = await askSkipReason(name);
   if (reason === undefined) return;
   if (!front.session.activity) {
@@ -112,6 +114,15 @@ export async function skipValidation(front: CheckFront, name: string): Promise<v
   }
   front.session.activity.skips.set(name, reason);
   front.session.changed();
+}
+
+async function pickSkippable({ activity, lastRun }: CheckSession): Promise<string | undefined> {
+  const rows = activity
+    ? activity.run?.rows.filter(({ name, result }) => result === "NOT RUN" && !activity.running.includes(name))
+    : lastRun?.rows.filter(isBlocking);
+  const items = (rows ?? []).map(({ name }) => ({ name, label: quickPickText(name) }));
+  const placeHolder = items.length > 0 ? "Choose the validation to skip" : "No validation is waiting or has failed";
+  return (await vscode.window.showQuickPick(items, { placeHolder }))?.name;
 }
 
 export async function copySummary({ repository }: CheckSession): Promise<void> {

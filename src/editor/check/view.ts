@@ -21,6 +21,7 @@ export class CheckView implements vscode.Disposable {
   private readonly context = new Map<string, boolean>();
   private timer?: NodeJS.Timeout;
   private drawnAt = 0;
+  private drawing = "";
 
   constructor(
     private readonly services: Services,
@@ -39,7 +40,10 @@ export class CheckView implements vscode.Disposable {
     const all = this.all();
     // A row cuts long text short; the view's message wraps.
     this.tree.view.message = all.length === 1 ? all.map(problemText)[0] : undefined;
-    this.tree.redraw();
+    // While a tree is redrawn, a click on a row's button loses its row, so it is redrawn only for news.
+    const drawing = JSON.stringify(this.rows());
+    if (drawing !== this.drawing) this.tree.redraw();
+    this.drawing = drawing;
     this.setContext(
       "premerge.checkRunning",
       all.some(({ activity }) => activity),
