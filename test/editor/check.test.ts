@@ -16,6 +16,13 @@ async function clickInline(rowText, action) {
   await row.getByRole("button", { name: action }).click();
 }
 
+// The title shows before the list is filled, and until then the editor ignores an answer.
+async function acceptPlan() {
+  const picker = editor.page.locator(".quick-input-widget");
+  await picker.getByText("6 Selected").first().waitFor();
+  await picker.getByRole("button", { name: "OK" }).locator("visible=true").click();
+}
+
 describe("the check in the editor", () => {
   let repository;
   const commitOnBase = (files, message) => {
@@ -102,7 +109,7 @@ describe("the check in the editor", () => {
     execute("runCheck");
     await editor.page.getByText("About 27 minutes").waitFor();
     await editor.screenshot("check-plan");
-    await editor.page.keyboard.press("Enter");
+    await acceptPlan();
     await shows(/Types.*running/);
     await editor.runFromPalette("Premerge: Cancel Check");
     await shows(/FAIL \(unfinished\)[^]*Types.*NOT RUN/);
@@ -111,7 +118,7 @@ describe("the check in the editor", () => {
   it("skips a waiting validation with a reason, and keeps a file saved during the run", async () => {
     execute("runCheck");
     await editor.page.getByText("About 27 minutes").waitFor();
-    await editor.page.keyboard.press("Enter");
+    await acceptPlan();
     await shows(/Types.*running/);
     await clickInline("Browser tests", "Skip with a Reason");
     await editor.answerInput("no browser here");
