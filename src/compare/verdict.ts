@@ -54,7 +54,8 @@ function standing(all: readonly Candidate[], eligible: readonly Candidate[], nea
 function valuesOf({ best, decider }: Choice): string {
   if (!best || !decider || decider.criterion.show(best, decider.field) === "") return "";
   const { criterion, field } = decider;
-  return `: ${[...new Set([best, ...field])].map((it) => `#${it.number} ${criterion.show(it, field)}`).join(", ")}`;
+  const ordered = field.toSorted((a, b) => criterion.score(a, field) - criterion.score(b, field));
+  return `: ${ordered.map((it) => `#${it.number} ${criterion.show(it, field)}`).join(", ")}`;
 }
 
 /** Nothing is known against it, so it might have won. */

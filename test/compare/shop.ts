@@ -4,7 +4,7 @@ const ADDS = `it("adds prices", () => {\n  assert.equal(total([1, 2]), 3);\n});`
 const ROUNDS = `it("rounds to cents", () => {\n  assert.equal(total([0.1, 0.2]), 0.3);\n});`;
 const SUM = "prices.reduce((sum, price) => sum + price, 0)";
 
-export const BASE_FILES = {
+const BASE_FILES = {
   "package.json": '{ "type": "module", "scripts": { "test": "node --test" } }\n',
   "src/total.js": `export const total = (prices) => ${SUM};\n`,
   "test/total.test.js": testFile(ADDS),

@@ -3,6 +3,7 @@ import { CRITERIA_NOTE, defuse, NO_CRITERIA } from "../../compare/wording";
 import { count } from "../../text/format";
 import { IconButton, Link, Notice, Placeholder, Prose } from "../controls";
 import { startPage } from "../host";
+import { Problem } from "../problem";
 import "../review/review.css";
 import "./compare.css";
 import { post } from "./post";
@@ -21,7 +22,16 @@ function Page({ model }: { model: CompareModel }) {
 
 function Body({ model }: { model: CompareModel }) {
   const { comparison, problem, progress, canProve } = model;
-  if (problem) return <Problem {...problem} />;
+  if (problem) {
+    return (
+      <Problem
+        {...problem}
+        heading="Nothing could be compared"
+        onAction={() => post({ type: "remedy" })}
+        onRetry={() => post({ type: "refresh" })}
+      />
+    );
+  }
   if (!comparison || (progress !== undefined && comparison.candidates.length === 0)) {
     return (
       <Placeholder icon="loading" heading="Comparing…">
@@ -70,24 +80,6 @@ function Header({ model }: { model: CompareModel }) {
         {readAt && <span>Read {new Date(readAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}</span>}
       </p>
     </header>
-  );
-}
-
-function Problem({ message, action }: NonNullable<CompareModel["problem"]>) {
-  return (
-    <Placeholder icon="warning" tone="medium" heading="Nothing could be compared">
-      <p>{message}</p>
-      <p class="buttons">
-        {action && (
-          <button type="button" class="button" onClick={() => post({ type: "remedy" })}>
-            {action}
-          </button>
-        )}
-        <button type="button" class="button secondary" onClick={() => post({ type: "refresh" })}>
-          Retry
-        </button>
-      </p>
-    </Placeholder>
   );
 }
 
