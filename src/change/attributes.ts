@@ -1,5 +1,10 @@
 import picomatch from "picomatch";
+import { watched } from "../config/patterns";
 import { foldersAbove } from "./related-paths";
+
+// Git ignores a longer one too.
+const LONGEST_LINE = 2047;
+const GIT_GLOBS = { dot: true, nobrace: true, noextglob: true, nonegate: true };
 
 interface AttributeRule {
   matches: (relativePath: string) => boolean;
@@ -11,7 +16,7 @@ interface AttributeRule {
 export function createGeneratedMarks(policy: ReadonlyMap<string, string>): (path: string) => boolean | undefined {
   const rulesByFolder = new Map<string, AttributeRule[]>();
   for (const [path, text] of policy) {
-    if (path.endsWith(".gitattributes")) rulesByFolder.set(path.replace(/\.gitattributes$/, ""), parseRules(text));
+    if (path.endsWith(".gitattributes")) rulesByFolder.set(path.replace(/\.gitattributes$/, ""), parseRules(text, path));
   }
   return (path) => {
     if (rulesByFolder.size === 0) return undefined;
@@ -26,15 +31,16 @@ export function createGeneratedMarks(policy: ReadonlyMap<string, string>): (path
   };
 }
 
-function parseRules(text: string): AttributeRule[] {
+function parseRules(text: string, source: string): AttributeRule[] {
   return text.split("\n").flatMap((line) => {
+    if (line.length > LONGEST_LINE) return [];
     const [, quoted, bare, attributes = ""] = /^\s*(?:"([^"]+)"|([^\s#]\S*))(\s.*)$/.exec(line) ?? [];
     const pattern = quoted ?? bare;
     if (pattern === undefined) return [];
     const glob = pattern.includes("/") ? pattern.replace(/^\/(?=.)/, "") : `**/${pattern}`;
     const marks = attributes.matchAll(/\s([-!]?)(linguist-(?:generated|vendored))(=\S*)?(?!\S)/g);
     return [...marks].map(([, prefix, attribute = "", value]) => ({
-      matches: picomatch(glob, { dot: true, nobrace: true, noextglob: true, nonegate: true }),
+      matches: watched([pattern], picomatch(glob, GIT_GLOBS), source),
       attribute,
       set: prefix === "!" ? undefined : prefix === "" && value !== "=false",
     }));

@@ -1,3 +1,4 @@
+import { withPatternLimit } from "../config/patterns";
 import type { Config } from "../config/schema";
 import { createClassifier } from "./classify";
 import { countChangedLines } from "./line-counts";
@@ -8,10 +9,14 @@ const knownCounts = new WeakMap<FileVersions, ReturnType<typeof countChangedLine
 
 /** Classifies and measures a snapshot's files under the base branch's policy. */
 export function buildChange(snapshot: Snapshot, config: Config): Change {
-  const classify = createClassifier(config, snapshot.policy);
-  const files = snapshot.files.map((file): ChangedFile => {
-    const fileClass = classify(file.path);
-    const oldClass = file.oldPath === undefined ? fileClass : classify(file.oldPath);
+  const classified = withPatternLimit(snapshot.files.length, () => {
+    const classify = createClassifier(config, snapshot.policy);
+    return snapshot.files.map((file) => {
+      const fileClass = classify(file.path);
+      return { file, fileClass, oldClass: file.oldPath === undefined ? fileClass : classify(file.oldPath) };
+    });
+  });
+  const files = classified.map(({ file, fileClass, oldClass }): ChangedFile => {
     const counts = knownCounts.get(file) ?? countChangedLines(file);
     knownCounts.set(file, counts);
     return { ...file, class: fileClass, oldClass, ...counts };

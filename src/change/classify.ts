@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { watched } from "../config/patterns";
 import type { Config } from "../config/schema";
 import { createGeneratedMarks } from "./attributes";
 import type { FileClass } from "./model";
@@ -20,7 +21,7 @@ export function createClassifier(config: Config, policy: ReadonlyMap<string, str
   const generatedMark = createGeneratedMarks(policy);
   const configured = [...BUILT_IN.map(([name]) => name), "other" as const].flatMap((name) => {
     const globs = config.review?.files?.[name];
-    return globs?.length ? [{ name, matches: picomatch(globs, { dot: true }) }] : [];
+    return globs?.length ? [{ name, matches: watched(globs, picomatch(globs, { dot: true })) }] : [];
   });
   return (path) => {
     const declared = configured.find(({ matches }) => matches(path));

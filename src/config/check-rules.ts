@@ -1,5 +1,6 @@
 // Kept apart from the schema so that code which only applies the rules never loads the validator.
 import type { CheckConfig, Profile } from "./check";
+import { watched, withPatternLimit } from "./patterns";
 
 export const TEST_INTEGRITY = "Test integrity";
 export const UP_TO_DATE = "Up to date";
@@ -13,7 +14,9 @@ export function parseMatch(match: string): { include: RegExp; exclude?: RegExp }
 
 /** The first profile whose pattern matches the URL of the base's remote. */
 export function profileFor(check: CheckConfig | undefined, remoteUrl: string | undefined): Profile | undefined {
-  return remoteUrl === undefined ? undefined : check?.profiles.find(({ remote }) => new RegExp(remote).test(remoteUrl));
+  if (remoteUrl === undefined || !check?.profiles.length) return undefined;
+  const fits = ({ remote }: Profile) => watched([remote], (url) => new RegExp(remote).test(url))(remoteUrl);
+  return withPatternLimit(1, () => check.profiles.find(fits));
 }
 
 const UNIT_MS = { s: 1_000, m: 60_000, h: 3_600_000 };

@@ -1,3 +1,8 @@
+import { join } from "node:path";
+import { currentBranch } from "../git/repository";
+import { digestOf } from "../store/digest";
+import { withLock } from "../store/lock";
+import { repositoryDataDirectory } from "../store/records";
 import { shortSha } from "../text/format";
 import { type Authored, readAuthored } from "./authored";
 import {
@@ -13,7 +18,7 @@ import { commentOf, draftOf } from "./comment";
 import type { Evidence } from "./evidence";
 import { passGate, review } from "./gate";
 import { halt } from "./halt";
-import type { HandoffRequest, HandoffResult, Run, World } from "./model";
+import type { Ending, HandoffRequest, HandoffResult, Run, World } from "./model";
 import { publish } from "./publish";
 import { Blocked, toOutcome } from "./run";
 import { runSteps } from "./steps";
@@ -22,6 +27,14 @@ import { newTodos } from "./todos";
 /** The whole sequence, for the editor and the command line alike. It is safe to repeat after a failure anywhere. */
 export function handOff(world: World, request: HandoffRequest): Promise<HandoffResult> {
   return toOutcome(world, async (run) => {
+    // Two at once would each find no comment, and both post one.
+    const name = digestOf((await currentBranch(run.repository.git)) ?? "");
+    const path = join(repositoryDataDirectory(run.repository), `handoff-${name}.lock`);
+    return withLock({ path, busy: "A handoff of this branch is already running." }, () => runSequence(run, request));
+  });
+}
+
+async function runSequence(run: Run, request: HandoffRequest): Promise<Ending> {
     const authored = request.body === undefined ? undefined : readAuthored(request.body);
     const branch = await withTracker(run, await readBranch(run.repository, request), request);
     requireExpectedState(branch);
@@ -47,7 +60,6 @@ export function handOff(world: World, request: HandoffRequest): Promise<HandoffR
     if (tracker) return publish(run, { tracker, destination, revision: report.head, compose });
     run.result.comment = { body: await compose() };
     return { outcome: "handed-off", message: `The comment for ${shortSha(report.head)} is ready to paste.` };
-  });
 }
 
 async function completeDraft(run: Run, branch: Branch, evidence: Evidence): Promise<Authored> {

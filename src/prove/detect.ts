@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { watched, withPatternLimit } from "../config/patterns";
 import type { ProveConfig } from "../config/prove";
 import type { RunnerId } from "./runners/model";
 import { dependenciesOf, foldersAround, nearestWith, type PackageJson, tableOf, type Tree } from "./tree";
@@ -57,7 +58,7 @@ const asFolder = (directory: string) => `${directory.replaceAll("\\", "/")}/`.re
 function matchesGlobs(path: string, globs: string[]): boolean {
   const ignore = globs.flatMap((glob) => (glob.startsWith("!") ? glob.slice(1) : []));
   const wanted = globs.filter((glob) => !glob.startsWith("!"));
-  return picomatch(wanted.length > 0 ? wanted : "**", { dot: true, ignore })(path);
+  return withPatternLimit(1, () => watched(globs, picomatch(wanted.length > 0 ? wanted : "**", { dot: true, ignore }))(path));
 }
 
 function javaScriptRunner(path: string, text: string, tree: Tree): JavaScriptRunner | undefined {

@@ -1,6 +1,8 @@
 import picomatch from "picomatch";
 import { gapIn, textOf, type Change, type Gap } from "../change/model";
 import { foldersAbove } from "../change/related-paths";
+import { withPatternLimit } from "../config/patterns";
+import { TimeLimitError } from "../text/time-limit";
 import { at, listAt, parseJson, parseToml, parseYaml, stringAt, stringsAt } from "./data";
 import type { Workspaces } from "./model";
 
@@ -58,21 +60,33 @@ const DECLARATIONS: Declaration[] = [
 export async function findWorkspaces(change: Change): Promise<Workspaces> {
   const globs: string[] = [];
   const unread: Gap[] = [];
+  let packages = new Set<string>();
   for (const declaration of DECLARATIONS) {
     const { path, marker } = declaration;
     const file = change.files.find((candidate) => candidate.path === path);
     const texts = file ? [textOf(file.before), textOf(file.after)] : [change.context.get(path)];
     try {
-      for (const text of texts)
-        if (text !== undefined && marker.test(text)) globs.push(...(await declaration.globs(text)));
-    } catch {
-      if (!file || !gapIn(file)) unread.push({ path, reason: "does not parse, so its workspaces are not known" });
+      const marked = texts.filter((text): text is string => text !== undefined && marker.test(text));
+      const declared = (await Promise.all(marked.map(async (text) => declaration.globs(text)))).flat();
+      if (declared.length > 0) packages = foldersMatching([...globs, ...declared], change);
+      globs.push(...declared);
+    } catch (error) {
+      const problem = error instanceof TimeLimitError ? "takes too long to read" : "does not parse";
+      if (!file || !gapIn(file)) unread.push({ path, reason: `${problem}, so its workspaces are not known` });
     }
   }
-  const included = matcherOf(globs.filter((glob) => !glob.startsWith("!")));
-  const excluded = matcherOf(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
-  const foldersOf = (path: string) => foldersAbove(path).map((folder) => folder.slice(0, -1));
-  return { of: (path) => foldersOf(path).findLast((folder) => included(folder) && !excluded(folder)), unread };
+  return { of: (path) => foldersOf(path).findLast((folder) => packages.has(folder)), unread };
+}
+
+const foldersOf = (path: string) => foldersAbove(path).map((folder) => folder.slice(0, -1));
+
+function foldersMatching(globs: string[], { files }: Change): Set<string> {
+  const folders = [...new Set(files.flatMap(({ path, oldPath = path }) => [path, oldPath].flatMap(foldersOf)))];
+  return withPatternLimit(folders.length, () => {
+    const included = matcherOf(globs.filter((glob) => !glob.startsWith("!")));
+    const excluded = matcherOf(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
+    return new Set(folders.filter((folder) => included(folder) && !excluded(folder)));
+  });
 }
 
 // `packages/**` would make a package of every folder, and which of them hold a manifest is not known.

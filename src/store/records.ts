@@ -2,6 +2,12 @@ import { randomUUID } from "node:crypto";
 import { mkdir, open, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { codeOf, messageOf, PremergeError } from "../errors";
+import { digestOf } from "./digest";
+import { withLock } from "./lock";
+
+const LOCK_PATIENCE_MS = 30_000;
+// File systems allow 255 bytes, and a temporary file adds to the name.
+const LONGEST_NAME = 180;
 
 export interface RecordFormat<T> {
   /** Written into each record. Raise it only together with a migration in `parse`. */
@@ -51,6 +57,21 @@ export class RecordStore {
     return writeAtomically(this.pathOf(key), `${JSON.stringify({ version: format.version, ...value }, null, 2)}\n`);
   }
 
+  /** Replaces a record with what `change` makes of the one on disk, so that no write of another process is lost. */
+  update<T extends object>(key: readonly string[], format: RecordFormat<T>, change: (old?: T) => T): Promise<T> {
+    return this.exclusively(key, async () => {
+      const value = change(await this.read(key, format));
+      await this.write(key, format, value);
+      return value;
+    });
+  }
+
+  /** Runs a short action once no other, in any process, is running one for the same key. */
+  exclusively<T>(key: readonly string[], action: () => Promise<T>): Promise<T> {
+    const busy = "Another window or command is writing the same record.";
+    return withLock({ path: `${this.pathOf(key)}.lock`, busy, patienceMs: LOCK_PATIENCE_MS }, action);
+  }
+
   remove(key: readonly string[]): Promise<void> {
     return rm(this.pathOf(key), { force: true });
   }
@@ -81,7 +102,8 @@ export async function writeAtomically(path: string, content: string): Promise<vo
 }
 
 function fileNameFor(part: string): string {
-  return encodeURIComponent(part).replace(/^\.|\.$|\*/g, (character) => (character === "." ? "%2E" : "%2A"));
+  const name = encodeURIComponent(part).replace(/^\.|\.$|\*/g, (character) => (character === "." ? "%2E" : "%2A"));
+  return name.length > LONGEST_NAME ? `${name.slice(0, 100)}-${digestOf(part)}` : name;
 }
 
 function storageFailure(action: string, path: string, error: unknown): PremergeError {

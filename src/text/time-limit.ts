@@ -1,0 +1,28 @@
+import { type Context, createContext, Script } from "node:vm";
+import { PremergeError } from "../errors";
+
+export class TimeLimitError extends PremergeError {
+  constructor(problem = "That took too long to read.", remedy = "Make it smaller or simpler.") {
+    super("time-limit", problem, remedy);
+  }
+}
+
+const CALL = new Script("work()");
+let context: Context | undefined;
+
+/**
+ * Stops synchronous work that runs too long, even in the middle of a regular expression. No `finally` of the work
+ * runs then, so it must hold nothing that needs release. Each call starts a timer thread: wrap a loop, not its body.
+ */
+export function withinTime<T>(milliseconds: number, work: () => T): T {
+  context ??= createContext();
+  context.work = work;
+  try {
+    return CALL.runInContext(context, { timeout: Math.ceil(milliseconds) }) as T;
+  } catch (error) {
+    // This error comes from the other context, where `instanceof Error` does not hold.
+    throw (error as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? new TimeLimitError() : error;
+  } finally {
+    context.work = undefined;
+  }
+}
