@@ -16,7 +16,8 @@ interface AttributeRule {
 export function createGeneratedMarks(policy: ReadonlyMap<string, string>): (path: string) => boolean | undefined {
   const rulesByFolder = new Map<string, AttributeRule[]>();
   for (const [path, text] of policy) {
-    if (path.endsWith(".gitattributes")) rulesByFolder.set(path.replace(/\.gitattributes$/, ""), parseRules(text, path));
+    if (path.endsWith(".gitattributes"))
+      rulesByFolder.set(path.replace(/\.gitattributes$/, ""), parseRules(text, path));
   }
   return (path) => {
     if (rulesByFolder.size === 0) return undefined;

@@ -24,7 +24,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Of `90s`, `10m`, `1h` or a number of minutes; undefined for anything else. */
 export function durationMs(duration: string | number): number | undefined {
-  const [, amount, unit = "m"] = /^(\d*\.?\d+) ?([smh])?$/.exec(String(duration)) ?? [];
+  const [, amount, unit = "m"] = /^((?:\d*\.)?\d+) ?([smh])?$/.exec(String(duration)) ?? [];
   const ms = Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS];
   return ms > 0 ? Math.min(ms, LONGEST_TIMER_MS) : undefined;
 }

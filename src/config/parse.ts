@@ -2,6 +2,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocume
 import type { z } from "zod";
 import { messageOf } from "../errors";
 import { normalizeText } from "../text/decode";
+import { TimeLimitError, timeToRead, withinTime } from "../text/time-limit";
 import { ConfigError } from "./error";
 import { type Config, configSchema } from "./schema";
 
@@ -12,6 +13,15 @@ export function parseConfig(text: string, source: string): Config {
   if (text.length > MAX_CHARACTERS) {
     throw new ConfigError(source, 1, "the file is over 500 KB.", "Replace long lists of paths with globs.");
   }
+  try {
+    return withinTime(timeToRead(text.length), () => readConfig(text, source));
+  } catch (error) {
+    if (!(error instanceof TimeLimitError || error instanceof RangeError)) throw error;
+    throw new ConfigError(source, 1, "the file is too intricate to read.", "Use fewer keys, levels and aliases.");
+  }
+}
+
+function readConfig(text: string, source: string): Config {
   const lineCounter = new LineCounter();
   const document = parseDocument(normalizeText(text), { lineCounter, prettyErrors: false, merge: true });
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;

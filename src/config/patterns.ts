@@ -25,7 +25,11 @@ export function withPatternLimit<T>(texts: number, work: () => T): T {
     return withinTime(BASE_MS + texts * MS_FOR_EACH_TEXT, work);
   } catch (error) {
     if (error instanceof SyntaxError) {
-      throw new PremergeError("bad-config", `A pattern is not usable (${truncate(error.message, 100)}).`, "Shorten it.");
+      throw new PremergeError(
+        "bad-config",
+        `A pattern is not usable (${truncate(error.message, 100)}).`,
+        "Shorten it.",
+      );
     }
     if (!(error instanceof TimeLimitError)) throw error;
     const culprit = running && `The pattern ${truncate(running.patterns.join(", "), 100)} in ${running.source}`;

@@ -105,6 +105,6 @@ function testPlan({ testChanges }: ReviewReport, issue: Issue | undefined, most:
 
 /** Under its file, a test's own name and its nearest suite's say enough. */
 function testName(titles: readonly string[]): string {
-  const shown = titles.slice(-2).map((title) => (/^\w+_\w+$/.test(title) ? code(title) : inert(title, 200)));
+  const shown = titles.slice(-2).map((title) => (/^(?=.+_.)\w+$/.test(title) ? code(title) : inert(title, 200)));
   return shown.join(": ");
 }

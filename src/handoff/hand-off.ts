@@ -35,31 +35,31 @@ export function handOff(world: World, request: HandoffRequest): Promise<HandoffR
 }
 
 async function runSequence(run: Run, request: HandoffRequest): Promise<Ending> {
-    const authored = request.body === undefined ? undefined : readAuthored(request.body);
-    const branch = await withTracker(run, await readBranch(run.repository, request), request);
-    requireExpectedState(branch);
-    await requireCleanTree(run, branch);
-    const check = await readCheck(run, branch);
-    requireNoFailure(check);
+  const authored = request.body === undefined ? undefined : readAuthored(request.body);
+  const branch = await withTracker(run, await readBranch(run.repository, request), request);
+  requireExpectedState(branch);
+  await requireCleanTree(run, branch);
+  const check = await readCheck(run, branch);
+  requireNoFailure(check);
 
-    const stepRemarks = await runSteps(run, branch);
-    run.result.notes.push(...stepRemarks);
-    const report = await review(run, branch);
-    const { blocking, advisory, remarks } = await passGate(run, branch, report);
-    if (blocking.length > 0) return halt(run, branch.tracker, report, blocking);
+  const stepRemarks = await runSteps(run, branch);
+  run.result.notes.push(...stepRemarks);
+  const report = await review(run, branch);
+  const { blocking, advisory, remarks } = await passGate(run, branch, report);
+  if (blocking.length > 0) return halt(run, branch.tracker, report, blocking);
 
-    const unpushed = unpushedRemarks(branch, report.head);
-    const evidence = { report, check, advisory, remarks: [...stepRemarks, ...remarks, ...unpushed] };
-    run.result.notes.push(...unpushed);
-    const compose = async () => {
-      const { text, draftedAt = report.head } = authored ?? (await completeDraft(run, branch, evidence));
-      if (draftedAt !== report.head) run.result.notes.push(headMovedNote(draftedAt, report.head));
-      return commentOf(text, evidence);
-    };
-    const { tracker, destination } = branch;
-    if (tracker) return publish(run, { tracker, destination, revision: report.head, compose });
-    run.result.comment = { body: await compose() };
-    return { outcome: "handed-off", message: `The comment for ${shortSha(report.head)} is ready to paste.` };
+  const unpushed = unpushedRemarks(branch, report.head);
+  const evidence = { report, check, advisory, remarks: [...stepRemarks, ...remarks, ...unpushed] };
+  run.result.notes.push(...unpushed);
+  const compose = async () => {
+    const { text, draftedAt = report.head } = authored ?? (await completeDraft(run, branch, evidence));
+    if (draftedAt !== report.head) run.result.notes.push(headMovedNote(draftedAt, report.head));
+    return commentOf(text, evidence);
+  };
+  const { tracker, destination } = branch;
+  if (tracker) return publish(run, { tracker, destination, revision: report.head, compose });
+  run.result.comment = { body: await compose() };
+  return { outcome: "handed-off", message: `The comment for ${shortSha(report.head)} is ready to paste.` };
 }
 
 async function completeDraft(run: Run, branch: Branch, evidence: Evidence): Promise<Authored> {

@@ -58,7 +58,9 @@ const asFolder = (directory: string) => `${directory.replaceAll("\\", "/")}/`.re
 function matchesGlobs(path: string, globs: string[]): boolean {
   const ignore = globs.flatMap((glob) => (glob.startsWith("!") ? glob.slice(1) : []));
   const wanted = globs.filter((glob) => !glob.startsWith("!"));
-  return withPatternLimit(1, () => watched(globs, picomatch(wanted.length > 0 ? wanted : "**", { dot: true, ignore }))(path));
+  return withPatternLimit(1, () =>
+    watched(globs, picomatch(wanted.length > 0 ? wanted : "**", { dot: true, ignore }))(path),
+  );
 }
 
 function javaScriptRunner(path: string, text: string, tree: Tree): JavaScriptRunner | undefined {

@@ -60,7 +60,7 @@ function pythonModules({ paths }: Tree): Set<string> {
 export function escapingGoModule({ goModules }: Tree): string | undefined {
   const texts = [...goModules.values()].join("\n");
   const own = new Set([...texts.matchAll(/^module\s+"?([^\s"]+)/gm)].map(([, name]) => name));
-  for (const [, name = "", place = ""] of texts.matchAll(/(\S+)(?: v\S+)?\s+=>\s+"?([^\s"]+)/g)) {
+  for (const [, name = "", place = ""] of texts.matchAll(/(?<!\S)(\S+)(?: v\S+)?\s+=>\s+"?([^\s"]+)/g)) {
     if (own.has(name) && isAbsolute(place)) return escape(`module ${name}`, place);
   }
   return undefined;

@@ -1,7 +1,8 @@
+import { timeToRead, withinTime } from "../text/time-limit";
 import type { RunnerId } from "./runners/model";
 
 const BETWEEN = "\u001f";
-const PLACEHOLDER = /%[sdifjoOp#$]|\$\{[^}]*\}|\$[\w.]+|\{[^}]*\}/;
+const PLACEHOLDER = /%[sdifjoOp#$]|\$\{[^{}]*\}|\$[\w.]+|\{[^{}]*\}/;
 
 export const startsWithNames = (names: readonly string[], start: readonly string[]) =>
   start.every((name, index) => name === names[index]);
@@ -25,5 +26,7 @@ export function testsNamed<T extends { test: string[] }>(
     return tests.filter(({ test }) => pattern.test(test.join(BETWEEN)));
   };
   const exact = matching(literal);
-  return exact.length > 0 ? exact : matching((name) => name.split(PLACEHOLDER).map(literal).join(`[^${BETWEEN}]*`));
+  if (exact.length > 0) return exact;
+  const withWildcards = (name: string) => name.split(PLACEHOLDER).map(literal).join(`[^${BETWEEN}]*`);
+  return withinTime(timeToRead(tests.length), () => matching(withWildcards));
 }

@@ -77,11 +77,11 @@ function holdsTests(path: string, text: string): boolean {
     case "go":
       return path.endsWith("_test.go") && goTestNames(text).length > 0;
     case "python":
-      return /^\s*(?:async )?def test/m.test(text) && !path.endsWith("conftest.py");
+      return /^[ \t]*(?:async )?def test/m.test(text) && !path.endsWith("conftest.py");
     case "javascript":
       return (
         /[._-](?:test|spec)\.\w+$/.test(path) ||
-        /^\s*(?:await )?[xf]?(?:it|test|describe|suite)\b[\w.]*[(`]/m.test(text)
+        /^[ \t]*(?:await )?[xf]?(?:it|test|describe|suite)\b[\w.]*[(`]/m.test(text)
       );
     default:
       return isCode(path) && /test|spec/i.test(path.slice(path.lastIndexOf("/") + 1));

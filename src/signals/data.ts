@@ -1,3 +1,5 @@
+import { timeToRead, withinTime } from "../text/time-limit";
+
 /** Parsed manifests have any shape; these read the expected one and give an empty value for the rest. */
 export type Table = Record<string, unknown>;
 
@@ -32,13 +34,13 @@ export function stringAt(value: unknown, ...keys: string[]): string | undefined 
 /** Each parser loads on first use and throws on text that is not in its format. */
 export async function parseToml(text: string): Promise<unknown> {
   const { parse } = await import("smol-toml");
-  return parse(text, { integersAsBigInt: "asNeeded" });
+  return withinTime(timeToRead(text.length), () => parse(text, { integersAsBigInt: "asNeeded" }));
 }
 
 /** All scalars stay strings, so that version `1.10` is not the number 1.1. */
 export async function parseYaml(text: string): Promise<unknown> {
   const { parse } = await import("yaml");
-  return parse(text, { schema: "failsafe", logLevel: "error" });
+  return withinTime(timeToRead(text.length), (): unknown => parse(text, { schema: "failsafe", logLevel: "error" }));
 }
 
 export async function parseJson(text: string): Promise<unknown> {

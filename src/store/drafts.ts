@@ -64,15 +64,17 @@ export class DraftStore {
 
   /** Replaces the branch's draft. An edited one is kept beside it, at the returned path. */
   start(record: DraftRecord): Promise<string | undefined> {
- const key = ["handoff", idOf(record), "draft"];
- return this.records.exclusively(key, async () => {
-    const path = this.pathOf(record);
-    const kept = (await this.isEdited(record)) ? `${path.slice(0, -DRAFT_ENDING.length)}.${Date.now()}.md` : undefined;
-    if (kept !== undefined) await writeAtomically(kept, (await this.textOf(record)) ?? "");
-    await this.records.write(key, FORMAT, record);
-    await writeAtomically(path, record.generated);
-return kept;
-});
+    const key = ["handoff", idOf(record), "draft"];
+    return this.records.exclusively(key, async () => {
+      const path = this.pathOf(record);
+      const kept = (await this.isEdited(record))
+        ? `${path.slice(0, -DRAFT_ENDING.length)}.${Date.now()}.md`
+        : undefined;
+      if (kept !== undefined) await writeAtomically(kept, (await this.textOf(record)) ?? "");
+      await this.records.write(key, FORMAT, record);
+      await writeAtomically(path, record.generated);
+      return kept;
+    });
   }
 }
 

@@ -26,3 +26,11 @@ export function withinTime<T>(milliseconds: number, work: () => T): T {
     context.work = undefined;
   }
 }
+
+const READING_MS = 5000;
+const CHARACTERS_EACH_MS = 200;
+
+/** The time allowed for reading a text: many times what an honest one of that size needs. */
+export function timeToRead(characters: number): number {
+  return READING_MS + characters / CHARACTERS_EACH_MS;
+}

@@ -45,6 +45,6 @@ export function javaScriptFailure(output: string, file: TestFile): Failure {
   const isAssertion = /^(?:\w*Assert(?:ion)?Error\b|(?:Error: )?(?:expect[.(]|expected |Snapshot )|assert[.(])/.test(
     output,
   );
-  const raisedIn = /^\s+at (?:.*?\()?(.+?):\d+:\d+\)?$/m.exec(output)?.[1];
+  const raisedIn = /^[ \t]+at (?:[^(\n]*\()?(.+?):\d+:\d+\)?$/m.exec(output)?.[1];
   return testFailure({ output, isAssertion, raisedIn }, file);
 }

@@ -69,7 +69,7 @@ function failureOf(output: string, file: TestFile): Failure {
   if (/^.*(?:Exceeded timeout of|timed out in \d|STACK_TRACE_ERROR)/.test(output)) {
     return { kind: "other", why: TIMED_OUT, output };
   }
-  if (/^\s+at .*\b(?:_callCircusHook|callSuiteHook|runHook)\b/m.test(output)) {
+  if (/^[ \t]+at .*\b(?:_callCircusHook|callSuiteHook|runHook)\b/m.test(output)) {
     return { kind: "other", why: HOOK_FAILED, output };
   }
   return javaScriptFailure(output, file);

@@ -1,5 +1,6 @@
 import { decisiveLines, whyCouldNotRun } from "../../process/diagnose";
 import type { ShellResult } from "../../process/shell";
+import { timeToRead, withinTime } from "../../text/time-limit";
 import { IMPORT_FAILURE } from "./failure";
 import { go } from "./go";
 import { jest, vitest } from "./jest";
@@ -38,9 +39,9 @@ export function readRun(runner: Runner, shell: ShellResult, output: RunnerOutput
 
 function tryReading(runner: Runner, output: RunnerOutput, file: TestFile): Reading | undefined {
   try {
-    return runner.read(output, file);
+    return withinTime(timeToRead((output.report ?? output.printed).length), () => runner.read(output, file));
   } catch {
-    // A report that was cut short, or has another shape, is no report.
+    // A report that was cut short, has another shape or takes too long, is no report.
     return undefined;
   }
 }

@@ -16,7 +16,7 @@ export function createExplainer(change: Change, manifests: Sides<Manifest>[], ch
   const settings = change.files.filter((file) => REGISTRY_SETTINGS.test(file.path));
   return ({ lockfile: { ecosystem }, name, from, to }: OriginChange): boolean => {
     const isSame = (other = "") => canonicalName(other, ecosystem) === canonicalName(name, ecosystem);
-    const places = `${to} ${from ?? ""}`.match(/[\w-]+\.[\w./-]+/g) ?? [];
+    const places = `${to} ${from ?? ""}`.match(/(?<![\w-])[\w-]+\.[\w./-]+/g) ?? [];
     const namesPlace = (text = "") => places.some((place) => text.toLowerCase().replaceAll(":", "/").includes(place));
     const related = changes.filter(({ manifest }) => manifest.ecosystem === ecosystem);
     const entries = related.flatMap(({ dependency, previous }) => (previous ? [dependency, previous] : [dependency]));

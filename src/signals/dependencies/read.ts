@@ -1,4 +1,5 @@
 import { gapIn, type ChangedFile, type Content, type Gap } from "../../change/model";
+import { TimeLimitError, timeToRead, withinTime } from "../../text/time-limit";
 import { lockfileFormat, manifestFormat, type Format } from "./formats";
 import type { Ecosystem, LockedPackage, Manifest, Reader } from "./model";
 
@@ -11,34 +12,40 @@ export interface Sides<T> {
   gap?: Gap;
 }
 
-/** Gives undefined for text that does not parse. */
-type Parser<T> = (read: Reader<T>, text: string) => Promise<T | undefined>;
+type Problem = "does not parse" | "takes too long to read";
+type Parser<T> = (read: Reader<T>, text: string) => Promise<T | Problem>;
 
 const MOST_CACHED_CHARACTERS = 32 * 1024 * 1024;
 const MOST_CACHED_FILES = 64;
 
 /** The editor reviews the same lockfile again at every pause in typing, and parsing one can take a second. */
 function createParser<T>(): Parser<T> {
-  const recent: { read: Reader<T>; text: string; result: T | undefined }[] = [];
+  const recent: { read: Reader<T>; text: string; result: T | Problem }[] = [];
   const characters = () => recent.reduce((total, entry) => total + entry.text.length, 0);
   return async (read, text) => {
     const cached = recent.find((entry) => entry.read === read && entry.text === text);
     if (cached) return cached.result;
     // pip, Gradle and the editor all take a lone CR for a line end.
     const result = await Promise.resolve(text.replaceAll("\r", "\n"))
-      .then(read)
-      .catch(() => undefined);
+      .then((lines) => withinTime(timeToRead(text.length), () => read(lines)))
+      .catch((error: unknown): Problem =>
+        error instanceof TimeLimitError ? "takes too long to read" : "does not parse",
+      );
     recent.unshift({ read, text, result });
     while (recent.length > MOST_CACHED_FILES || characters() > MOST_CACHED_CHARACTERS) recent.pop();
     return result;
   };
 }
 
-function createSidesReader<T>(formatOf: (path: string) => Format<T> | undefined, parse: Parser<T>, empty: T) {
-  const readSide = async (path: string, content: Content): Promise<T | undefined> => {
+function createSidesReader<T extends object>(
+  formatOf: (path: string) => Format<T> | undefined,
+  parse: Parser<T>,
+  empty: T,
+) {
+  const readSide = async (path: string, content: Content): Promise<T | Problem> => {
     if (content.kind === "absent") return empty;
     const read = await formatOf(path)?.load();
-    return read && content.kind === "text" ? parse(read, content.text) : undefined;
+    return read && content.kind === "text" ? parse(read, content.text) : "does not parse";
   };
   return async (file: ChangedFile): Promise<Sides<T>> => {
     const oldPath = file.oldPath ?? file.path;
@@ -51,8 +58,9 @@ function createSidesReader<T>(formatOf: (path: string) => Format<T> | undefined,
     if (!ecosystem) return failed({ path: file.path, reason: "is in a format whose dependencies are not read" });
     const before = wasOne ? await readSide(oldPath, file.before) : empty;
     const after = isOne ? await readSide(file.path, file.after) : empty;
-    if (before && after) return { file, ecosystem, before, after };
-    return failed({ path: file.path, reason: after ? "does not parse on the base side" : "does not parse" });
+    if (typeof after === "string") return failed({ path: file.path, reason: after });
+    if (typeof before === "string") return failed({ path: file.path, reason: `${before} on the base side` });
+    return { file, ecosystem, before, after };
   };
 }
 
@@ -66,5 +74,5 @@ export async function readContext(context: ReadonlyMap<string, string>, ecosyste
     const format = manifestFormat(path);
     return format && format.ecosystem === ecosystem ? parseManifest(await format.load(), text) : undefined;
   });
-  return (await Promise.all(manifests)).filter((manifest) => manifest !== undefined);
+  return (await Promise.all(manifests)).filter((manifest) => typeof manifest === "object");
 }

@@ -64,7 +64,7 @@ function readPlugin(statement: string): Entry[] {
 
 function readRepository(statement: string): Entry[] {
   const name =
-    /\w+:\/\/[^"'\s]+/.exec(statement)?.[0] ??
+    /\b\w+:\/\/[^"'\s]+/.exec(statement)?.[0] ??
     /^(?:maven(?:Central|Local)|google|jcenter|gradlePluginPortal)\b/.exec(statement)?.[0];
   return name === undefined ? [] : [{ name, version: "", section: "repository", role: "source" }];
 }

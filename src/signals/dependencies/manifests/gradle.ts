@@ -12,7 +12,7 @@ import type { Dependency, Manifest } from "../model";
 import { STATEMENT_READERS } from "./gradle-statements";
 
 const BLOCK = /\b(dependencies|plugins|repositories)\s*\{/g;
-const REFERENCE = /\$\{?(?:\w+\.)*(\w+)\}?|(?<=\bversion[:=( ]+)(\w+)/g;
+const REFERENCE = /\$\{?(?:\w+\.)*(\w+)\}?|\b(?<=\bversion[:=( ]+)(\w+)/g;
 const OWN_VERSION = /^(?:api|app|java|jvm|language|project|release)_?version$/i;
 
 /** A Groovy or Kotlin build script. */

@@ -19,7 +19,7 @@ export function readPom(text: string): Manifest {
     ["project.groupId", own("groupId")],
     ...ordered.map(({ name, text }) => [name, text] as const),
   ]);
-  const resolve = (value: string) => expand(value, /\$\{([^}]+)\}/g, properties);
+  const resolve = (value: string) => expand(value, /\$\{([^${}]+)\}/g, properties);
 
   const artifactOf = (element: Element): Dependency => {
     const group = resolve(childText(element, "groupId") ?? "org.apache.maven.plugins");

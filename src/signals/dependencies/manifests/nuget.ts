@@ -39,7 +39,7 @@ function entriesOf(element: Element): Dependency[] {
   if (kind === "Sdk") {
     // An SDK with a version is fetched as a package.
     const sdks = version === "" ? element.text : `${field("Name") ?? ""}/${version}`;
-    return [...sdks.matchAll(/([\w.]+)\/([^;]+)/g)].flatMap(([, name, pin = ""]) =>
+    return [...sdks.matchAll(/(?<![\w.])([\w.]+)\/([^;]+)/g)].flatMap(([, name, pin = ""]) =>
       each(name, { version: pin, section: "Sdk" }),
     );
   }

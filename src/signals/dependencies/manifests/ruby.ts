@@ -51,7 +51,7 @@ function optionsOf(text: string, bracketed: boolean, constants: Map<string, stri
   return (bracketed ? text.replace(/\)$/, "") : text)
     .replace(/:(\w+) ?=> ?/g, "$1: ")
     .replace(/(?<=^ ?|, |#\{)\w+(?=$|,|\})/g, (name) => constants.get(name) ?? name)
-    .replace(/#\{([^}]*)\}/g, "$1")
+    .replace(/#\{([^{}]*)\}/g, "$1")
     .replace(/["']|\.freeze/g, "");
 }
 
