@@ -23,7 +23,12 @@ export function parseConfig(text: string, source: string): Config {
 
 function readConfig(text: string, source: string): Config {
   const lineCounter = new LineCounter();
-  const document = parseDocument(normalizeText(text), { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(normalizeText(text), {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    logLevel: "error",
+  });
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
   const [syntaxError] = document.errors;
   if (syntaxError) {

@@ -21,3 +21,9 @@ export function markdownCode(text: string): string {
   const fence = "`".repeat(longestRun + 1);
   return longestRun > 0 ? `${fence} ${line} ${fence}` : fence + line + fence;
 }
+
+/** JSON in which the controls that `JSON.stringify` leaves alone are escaped too. It parses to the same value. */
+export function inertJson(value: unknown): string {
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value, null, 2).replace(INVISIBLE, (found) => (found === "\n" ? found : escaped(found)));
+}
