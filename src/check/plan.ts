@@ -1,5 +1,6 @@
 import { foldersAbove } from "../change/related-paths";
 import type { CheckConfig, Profile, Setup, Validation } from "../config/check";
+import { withPatternLimit } from "../config/patterns";
 import type { ChangedPath } from "../git/changed-paths";
 import { globTest, type PathTest, selectionTest } from "./selection";
 
@@ -53,6 +54,10 @@ const IN_SCOPE: Record<Validation["scope"], (path: Located) => boolean> = {
 
 /** Which validations a change calls for, and on what. */
 export function planCheck(input: PlanInput): Plan {
+  return withPatternLimit(input.changed.length, () => planOf(input));
+}
+
+function planOf(input: PlanInput): Plan {
   const { rules, profile } = input;
   const located = locate(input);
   const tree = new Tree(input, located);

@@ -5,6 +5,7 @@ import { connect } from "../github/connection";
 import type { GitHubSettings } from "../github/hosts";
 import { requireGitHubLocation } from "../github/locate";
 import { GitHubWriter, MOST_COMMENT_CHARACTERS } from "../github/writer";
+import { RecordStore, repositoryDataDirectory } from "../store/records";
 import { shortSha, truncate } from "../text/format";
 import type { CheckRun } from "./model";
 import { summaryOf } from "./summary";
@@ -45,9 +46,9 @@ export async function publishRun(
   }
 
   const body = `${truncate(summaryOf(run), MOST_COMMENT_CHARACTERS - 100)}\n${FOOTER}`;
-  const earlier = (await writer.ownComments(pull.number)).find((it) => it.body.trimEnd().endsWith(`\n${FOOTER}`));
-  let comment = earlier ?? (await writer.postComment(pull.number, body));
-  if (comment.body !== body) comment = await writer.updateComment(comment.id, body);
+  // Two at once would each find no comment, and both post one.
+  const store = new RecordStore(repositoryDataDirectory(repository), () => undefined);
+  const comment = await store.exclusively([`publish-${pull.number}`], () => keepComment(writer, pull.number, body));
 
   const verdict = verdictOf(run);
   const status = { state: verdict.status, context: "pr-check", description: verdictText(verdict) };
@@ -57,4 +58,10 @@ export async function publishRun(
     throw new PremergeError(error.code, problem, error.message);
   });
   return { pullRequest: pull.number, url: comment.url, status: verdict.status };
+}
+
+async function keepComment(writer: GitHubWriter, number: number, body: string) {
+  const earlier = (await writer.ownComments(number)).find((it) => it.body.trimEnd().endsWith(`\n${FOOTER}`));
+  const comment = earlier ?? (await writer.postComment(number, body));
+  return comment.body === body ? comment : writer.updateComment(comment.id, body);
 }

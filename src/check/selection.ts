@@ -1,5 +1,6 @@
 import picomatch from "picomatch";
 import { parseMatch } from "../config/check-rules";
+import { watched } from "../config/patterns";
 
 export type PathTest = (path: string) => boolean;
 
@@ -10,7 +11,7 @@ export function globTest(globs: readonly string[]): PathTest {
     const patterns = list.map((glob) => picomatch.makeRe(glob.replace(/\/$/, "/**"), { dot: true }));
     // The `s` flag lets a glob match a file name that holds a line break.
     const whole = new RegExp(patterns.map(({ source }) => source).join("|"), "s");
-    return (path) => whole.test(path);
+    return watched(list, (path) => whole.test(path));
   };
   const included = globs.filter((glob) => !glob.startsWith("!"));
   const excluded = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
@@ -24,5 +25,5 @@ export function globTest(globs: readonly string[]): PathTest {
 export function selectionTest({ match, paths }: { match?: string; paths?: string[] }): PathTest {
   if (match === undefined) return paths ? globTest(paths) : () => true;
   const { include, exclude } = parseMatch(match);
-  return (path) => include.test(path) && !exclude?.test(path);
+  return watched([match], (path) => include.test(path) && !exclude?.test(path));
 }

@@ -1,4 +1,5 @@
 import { isCode, isGenerated } from "../change/path-patterns";
+import { withPatternLimit } from "../config/patterns";
 import { messageOf } from "../errors";
 import type { Git } from "../git/git";
 import { currentBranch, resolveCommit } from "../git/repository";
@@ -56,7 +57,8 @@ export class TreeGuard {
   private writtenBy({ paths, folder, validation }: Job): (change: DirtyPath) => boolean {
     const selected = new Set(paths);
     const earlier = new Set(this.run.leftChanged);
-    const isDeclared = globTest(validation.writes);
+    const matches = globTest(validation.writes);
+    const isDeclared = (path: string) => withPatternLimit(1, () => matches(path));
     return ({ path, state }) => {
       if (state === "unwatched" || earlier.has(path) || this.savedPaths.has(path)) return false;
       return selected.has(path) || (path.startsWith(folder) && isDeclared(path.slice(folder.length)));

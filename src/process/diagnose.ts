@@ -14,8 +14,8 @@ const FAILED_DOWNLOAD = [
   /^npm (?:ERR!|error) (?:code|errno) (?:ENOTFOUND|EAI_AGAIN|ECONN\w+|ETIMEDOUT|ENETUNREACH|E50\d)/m,
   /ERR_PNPM_(?:META_FETCH_FAIL|FETCH_50\d)|^error An unexpected error occurred: "https?:.*(?:ENOTFOUND|EAI_AGAIN)/m,
   /^(?:curl: \(6\)|fatal: unable to access .*) Could not resolve host|^wget: unable to resolve host/m,
-  /^WARNING: Retrying \(Retry\(total=0.*connection broken|^\s*(?:error:|×) Failed to (?:download|fetch)/m,
-  /^\s*> Could not (?:GET|HEAD|download) |^\[(?:ERROR|FATAL)\] .*Could not transfer artifact/m,
+  /^WARNING: Retrying \(Retry\(total=0.*connection broken|^[ \t]*(?:error:|×) Failed to (?:download|fetch)/m,
+  /^[ \t]*> Could not (?:GET|HEAD|download) |^\[(?:ERROR|FATAL)\] .*Could not transfer artifact/m,
   /^(?:go: |\S+\.go:\d+:\d+: )\S+@v\S+: .*Get "https?:.*dial tcp/m,
   /^error: failed to (?:download|get `[^`]+` as a dependency)|^Could not fetch specs from /m,
 ];
@@ -24,7 +24,7 @@ const OUT_OF_MEMORY = /^FATAL ERROR: .*JavaScript heap out of memory/m;
 const KILLED = 137;
 
 const FAILED_TEST =
-  /AssertionError|^\s*(?:not ok \d|--- FAIL|FAIL\s+\S+\.\w+\s*$|FAILED )|\b[1-9]\d* (?:failed|failing)\b/m;
+  /AssertionError|^[ \t]*(?:not ok \d|--- FAIL|FAIL\s+\S+\.\w+\s*$|FAILED )|\b[1-9]\d* (?:failed|failing)\b/m;
 
 /** Positive evidence that a failed command could not run at all, as a phrase such as "a download failed". */
 export function whyCouldNotRun({ ended, exitCode, tail }: ShellResult): string | undefined {

@@ -1,9 +1,8 @@
-import { createHash } from "node:crypto";
-import { appendFile, mkdir, mkdtemp, open, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { appendFile, mkdir, mkdtemp, open, readdir, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { codeOf, messageOf, PremergeError } from "../errors";
-import { isRunning } from "../process/process-tree";
 import { decodeText } from "../text/decode";
+import { digestOf } from "./digest";
+import { withLock } from "./lock";
 
 const KEEP_LOGS_MS = 14 * 24 * 3_600_000;
 const MOST_BYTES_SEARCHED = 8_000_000;
@@ -65,24 +64,7 @@ export async function takeText(file: string): Promise<string | undefined> {
 }
 
 /** Runs an action while no other check or rebase, in any process, uses the work tree. */
-export async function withWorkTreeLock<T>(dataDirectory: string, workTree: string, action: () => Promise<T>) {
-  const file = join(dataDirectory, `${createHash("sha256").update(workTree).digest("hex").slice(0, 16)}.lock`);
-  try {
-    await mkdir(dataDirectory, { recursive: true });
-    const owner = Number(await readFile(file, "utf8").catch(() => ""));
-    if (!(owner > 0 && isRunning(owner))) await rm(file, { force: true });
-    await writeFile(file, String(process.pid), { flag: "wx" });
-  } catch (error) {
-    if (codeOf(error) === "EEXIST") {
-      const remedy = `Wait for it or cancel it. If there is none, delete ${file}.`;
-      throw new PremergeError("busy", "A check or rebase is already running in this work tree.", remedy);
-    }
-    const problem = `Could not write ${file} (${codeOf(error) ?? messageOf(error)}).`;
-    throw new PremergeError("storage", problem, "Check the folder's permissions and the free disk space.");
-  }
-  try {
-    return await action();
-  } finally {
-    await rm(file, { force: true });
-  }
+export function withWorkTreeLock<T>(dataDirectory: string, workTree: string, action: () => Promise<T>): Promise<T> {
+  const path = join(dataDirectory, `work-tree-${digestOf(workTree)}.lock`);
+  return withLock({ path, busy: "A check or rebase is already running in this work tree." }, action);
 }
