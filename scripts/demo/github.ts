@@ -1,3 +1,5 @@
+import { COMPARE } from "../../test/support/github/compare";
+import { ISSUE_TRACKING } from "../../test/support/github/issue-tracking";
 import { StandInGitHub } from "../../test/support/github/server";
 import { TestRepository } from "../../test/support/repository";
 import { openPullRequests } from "./pull-requests";
@@ -7,7 +9,7 @@ const HOST = "github.demo.invalid";
 
 /** Puts the demo repository on a stand-in GitHub, as its `origin`. Run the editor with the stand-in's `env`. */
 export async function hostDemo(root) {
-  const github = await StandInGitHub.start();
+  const github = await StandInGitHub.start(COMPARE, ISSUE_TRACKING);
   github.host = HOST;
   const local = new TestRepository(root);
   const repository = github.addRepository("demo/split-bill");

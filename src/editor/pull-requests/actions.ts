@@ -14,7 +14,7 @@ import type { Services } from "../services";
 import { openWebPage } from "../webview-panel";
 import { BranchLink } from "./branch-link";
 import { PullRequestLists } from "./lists";
-import { pickPullRequest } from "./pick";
+import { pickCheckout, pickPullRequest } from "./pick";
 import { startPolling } from "./polling";
 import { showPullRequest } from "./session";
 import { isTarget, type PullRequestTarget } from "./target";
@@ -97,7 +97,7 @@ export class PullRequestActions {
     const [target] = await this.targets(argument);
     if (!target) return;
     const { repository, number } = target.pullRequest;
-    const [checkout] = this.lists.checkoutsOf(repository);
+    const checkout = await pickCheckout(this.lists.checkoutsOf(repository), number);
     const clone = await this.lists.cloneOf(repository, checkout);
     if (!checkout || !clone) {
       const problem = `No open repository has ${fullName(repository)} as a remote.`;

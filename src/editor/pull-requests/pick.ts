@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
-import { PremergeError } from "../../errors";
+import { cancelled, PremergeError } from "../../errors";
 import { fullName, parseReference, type Reference, type RepositoryAddress } from "../../github/address";
 import { displayName } from "../../github/pull-request";
 import { quickPickText } from "../messages";
 import type { Services } from "../services";
+import type { WorkspaceRepository } from "../workspace-repository";
 import type { PullRequestLists } from "./lists";
 import type { PullRequestTarget } from "./target";
 
@@ -23,6 +24,19 @@ export async function pickPullRequest(
   const { number, repository: named } = typeof answer === "string" ? parseReference(answer) : answer;
   const repository = named ?? (await pickRepository(services, lists));
   return repository && { pullRequest: { repository, number }, rootUri: lists.checkoutsOf(repository)[0]?.root };
+}
+
+/** Which work tree to change is never guessed. */
+export async function pickCheckout(checkouts: readonly WorkspaceRepository[], number: number) {
+  if (checkouts.length <= 1) return checkouts[0];
+  const items = checkouts.map((checkout) => ({
+    label: quickPickText(checkout.name),
+    description: quickPickText(checkout.branch ?? ""),
+    checkout,
+  }));
+  const picked = await vscode.window.showQuickPick(items, { placeHolder: `Choose where to check out #${number}` });
+  if (!picked) throw cancelled();
+  return picked.checkout;
 }
 
 function ask({ all }: PullRequestLists): Promise<Item["answer"] | undefined> {

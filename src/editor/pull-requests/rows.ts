@@ -35,9 +35,10 @@ function verdictIcon(entry: Entry): vscode.ThemeIcon {
 export function pullRequestRow(entry: Entry, target: PullRequestTarget, signalsOf: SignalsOf): PullRequestRow {
   const { pull, verdict, reason, decision } = entry;
   const decided = decision && (isDecisionStale(entry) ? "Stale decision" : decisionText(entry));
-  const summary = [decided, verdict, reason, displayName(pull.author), ageOf(pull.createdAt)].filter(Boolean);
+  const doubt = entry.mark && entry.mark.tone !== "clear" && markText(entry);
+  const summary = [decided, doubt, verdict, reason, displayName(pull.author), ageOf(pull.createdAt)].filter(Boolean);
   const label = plainLine(`#${pull.number} ${pull.title}`);
-  const spoken = [label, entry.callsFor, markText(entry), ...summary, rivalsText(entry)].filter(Boolean);
+  const spoken = [label, entry.callsFor, !doubt && markText(entry), ...summary, rivalsText(entry)].filter(Boolean);
   return {
     ...target,
     entry,

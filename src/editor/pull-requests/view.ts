@@ -117,6 +117,7 @@ export class PullRequestView implements vscode.Disposable {
   }
 
   private repositoryRow(inbox: Inbox): Row {
+    const rows = this.listRows(inbox, true);
     const open = inbox.list && `${inbox.list.total} open`;
     return {
       id: repositoryId(inbox.repository),
@@ -125,7 +126,8 @@ export class PullRequestView implements vscode.Disposable {
       tooltip: noticesOf(inbox).join("\n") || undefined,
       iconPath: icon("repo"),
       collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
-      children: this.listRows(inbox, true),
+      // A row that first appears with no children stays collapsed when it gets some.
+      children: rows.length > 0 ? rows : [{ label: inbox.list ? "No pull request is open" : "Reading…" }],
     };
   }
 

@@ -32,11 +32,11 @@ export function rivalsText({ rivals }: Entry): string | undefined {
 }
 
 const MARK_WORDS: Record<Mark["tone"], string> = {
-  high: "Weakens tests (high)",
-  medium: "Weakens tests (medium)",
-  low: "Weakens tests (low)",
+  high: "May weaken tests (high)",
+  medium: "May weaken tests (medium)",
+  low: "May weaken tests (low)",
   inconclusive: "Test integrity is inconclusive",
-  clear: "Tests are intact",
+  clear: "No weakened test was found",
 };
 
 export function markText({ mark, pull }: Entry): string | undefined {
