@@ -108,6 +108,12 @@ describe("WeakeningAnalyzer", () => {
         ["test-skipped low"],
       ],
       [
+        "a field dropped with its code",
+        { [PATH]: ADDS.replace("toBe(3)", "toMatchObject({ sum: 3, carryBit: 0 })"), "src/a.js": "carryBit" },
+        { [PATH]: ADDS.replace("toBe(3)", "toMatchObject({ sum: 3 })"), "src/a.js": "" },
+        ["assertion-relaxed low"],
+      ],
+      [
         "a snapshot rewritten alone",
         { "test/__snapshots__/a.snap": "a\n" },
         { "test/__snapshots__/a.snap": "b\n" },

@@ -13,7 +13,8 @@ export type Fact = Omit<Check, "start" | "end" | "guards" | "branch" | "swallowe
 const LENGTHS = nameSet("length len size count Length Count Len");
 const UNORDERED = nameSet("sort sorted toSorted set Set to_set");
 const ROUNDED = nameSet("round Round toFixed");
-const ANY_ERROR = nameSet("Error Exception BaseException Throwable StandardError");
+const ANY_ERROR =
+  /^(?:typeof\()?(?:java\.lang\.|System\.)?(?:Error|(?:Base)?Exception|Throwable|StandardError)(?:\.class|\))?$/;
 const MOST_FIELDS = 300;
 
 /** Brings claims to one form, so that two ways of asserting the same thing compare as equal, and makes them data. */
@@ -141,7 +142,7 @@ function originOf(subject: Code, scope: Scope): string {
 function strengthOf(claim: Claim, choices: number | undefined, bound: Check["bound"]): Strength | undefined {
   const { strength, expected, negated, aspect } = claim;
   if (isVacuous(claim, bound)) return "vacuous";
-  if (aspect === "error" && expected && ANY_ERROR.has(lastName(expected))) return "presence";
+  if (aspect === "error" && expected && ANY_ERROR.test(print(expected))) return "presence";
   if (choices === 1 && !negated) return "exact";
   return negated && (strength === "exact" || strength === "subset") ? "presence" : strength;
 }

@@ -5,7 +5,7 @@ import type { UnitPair } from "../match/compare";
 import { canFail, type Check, type Strength } from "../model/model";
 import { mentions, shareIn, wordsOf } from "../model/words";
 import { wholeAssertions } from "./assertion-removed";
-import { change, describe, finding, type Rule, survivingChecks } from "./rule";
+import { change, describe, type Evidence, finding, type Rule, survivingChecks } from "./rule";
 
 const NAMES: Record<Strength, string> = {
   exact: "an exact value",
@@ -21,7 +21,9 @@ export const assertionRelaxed: Rule = (evidence) => [
     if (!canFail(before) || before.incidental) return [];
     if (isMerePart(before, after, pair.after)) return [relaxed(pair, before, after, "now compares only a part")];
     const how = relaxation(before, after);
-    return how && !isMadeUpFor(before, after, pair) ? [relaxed(pair, before, after, how)] : [];
+    if (!how || isMadeUpFor(before, after, pair)) return [];
+    const found = relaxed(pair, before, after, how);
+    return [followsTheCode(before, after, pair, evidence) ? { ...found, priority: "low" as const } : found];
   }),
   ...evidence.pairs.flatMap(lostParts),
 ];
@@ -91,6 +93,16 @@ function looserInKind(before: Check, after: Check): string | undefined {
   return shareIn(wordsOf(is), wordsOf(was)) === 1 && wordsOf(is).size < wordsOf(was).size
     ? "now matches a shorter pattern"
     : undefined;
+}
+
+// A message or a structure that lost some of its words in production loses them in the test too.
+function followsTheCode(before: Check, after: Check, pair: UnitPair, { production }: Evidence): boolean {
+  const [old, current] = [wordsOf(before.value ?? ""), wordsOf(after.value ?? "")];
+  const dropped = [...old].filter((word) => !current.has(word));
+  if (before.strength !== after.strength || dropped.length === 0 || !production.changed) return false;
+  return (
+    (before.strength === "pattern" && dropped.length * 2 <= old.size) || production.lost(dropped.join(" "), pair.before)
+  );
 }
 
 // One wide check is often traded for a weak one on the whole and exact ones on its parts.
