@@ -198,6 +198,7 @@ describe("C#", () => {
         [TOTAL, "Assert.That(cart.Total, Is.EqualTo(3));"],
         [TOTAL, "cart.Total.Should().NotBeNull().And.Be(3);"],
         [TOTAL, "cart.Total.ShouldBe(3);"],
+        [`Run();\nvoid Run() => ${TOTAL}`, `Run();\nreturn;\nvoid Run() => ${TOTAL}`],
         ["Assert.AreEqual(string.Empty, cart.Owner);", "Assert.That(cart.Owner, Is.Empty);"],
         ["Assert.Equal(1, cart.Items.Count);", "Assert.Single(cart.Items);"],
         ["Assert.Equal(2, cart.Items.Count);", "Assert.That(cart.Items, Has.Count.EqualTo(2));"],

@@ -35,6 +35,12 @@ const argument: Lower = (node) => {
   return key ? lower.pair(key.code(), value) : node.type === "attribute_argument" ? setting(value) : value;
 };
 
+// Local functions are often written after the `return`, where they are still in reach.
+function hoisted(body: Code[]): Code[] {
+  const isLocalFunction = (code: Code) => code.kind === "function" && code.name !== undefined;
+  return [...body.filter(isLocalFunction), ...body.filter((code) => !isLocalFunction(code))];
+}
+
 const callable: Lower = (node) => {
   const parameters = node.field("parameters");
   const ofParameters = () => (parameters?.text.includes("[") ? parameters.children.flatMap(markersOf) : []);
@@ -43,7 +49,7 @@ const callable: Lower = (node) => {
     name: node.name(),
     parameters: parameters?.type === "implicit_parameter" ? [parameters.text] : common.parameterNames(parameters),
     markers: [...markersOf(node), ...ofParameters()],
-    body: lazy(() => (node.field("body") ?? node.child("block"))?.statements() ?? []),
+    body: lazy(() => hoisted((node.field("body") ?? node.child("block"))?.statements() ?? [])),
   };
 };
 
