@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { codeOf, messageOf, PremergeError } from "../errors";
 import { decodeText } from "../text/decode";
-import { plainLine } from "../text/escape";
+import { inertJson, plainLine } from "../text/escape";
 
 /** What a command gets from the process. */
 export interface CliContext {
@@ -37,7 +37,7 @@ export function printResult(text: string): void {
 }
 
 export function printJson(value: object): void {
-  printResult(JSON.stringify(value, null, 2));
+  printResult(inertJson(value));
 }
 
 export function printProgress(line: string): void {

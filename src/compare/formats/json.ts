@@ -1,3 +1,4 @@
+import { inertJson } from "../../text/escape";
 import { distinctOf } from "../differences";
 import { mapGates } from "../gates/list";
 import { type Candidate, type Comparison, competes, holds } from "../model";
@@ -21,7 +22,7 @@ export function comparisonAsJson({ issue, candidates, verdict, warnings }: Compa
     related: entries(false),
   };
   // Someone else's text keeps its value, but a search of the output for a recommendation cannot find it.
-  return JSON.stringify(value, null, 2).replace(/(merge) (?= *pr(?![a-z]))/gi, "$1\\u0020");
+  return inertJson(value).replace(/(merge) (?= *pr(?![a-z]))/gi, "$1\\u0020");
 }
 
 function entryOf(candidate: Candidate, all: readonly Candidate[]) {
