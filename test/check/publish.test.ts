@@ -41,6 +41,13 @@ describe("a check on a pull request", () => {
     assert.match(warnings.join(), /pull request could not be read/);
   });
 
+  it("posts one comment when two publish at once", async () => {
+    const { clone, pull } = openPullRequest();
+    const checked = await run(clone);
+    await Promise.all([publish(clone, checked), publish(clone, checked)]);
+    assert.equal(pull.comments.length, 1);
+  });
+
   it("publishes one comment, kept current, and a status on each tested commit", async () => {
     const { clone, pull } = openPullRequest();
     pull.comment("contributor", "**pr-check: PASS**\n_Posted by Premerge check_");
