@@ -203,7 +203,10 @@ describe("reviewing the demo branch", () => {
     // The editor reads extensions' walkthroughs only after its first one has opened.
     await editor.eventually(async () => {
       await vscode.commands.executeCommand("workbench.action.closeAllEditors");
-      await vscode.commands.executeCommand("workbench.action.openWalkthrough", "premerge.premerge#start#review");
+      await vscode.commands.executeCommand("workbench.action.openWalkthrough", {
+        category: "premerge.premerge#start",
+        step: "review",
+      });
       await button.waitFor({ timeout: 5000 });
     });
     await editor.screenshot("walkthrough");
