@@ -33,7 +33,6 @@ describe("the check in the editor", () => {
 
   before(async () => {
     repository = editor.workspaceRepository();
-    await editor.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     await editor.activateExtension();
     await editor.showSidebar("Premerge");
   });

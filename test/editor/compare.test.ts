@@ -55,7 +55,6 @@ describe("Compare", () => {
     roundabout = openFix(repo, { title: "Count in cents, so that sums of prices are exact", files: ROUNDABOUT });
     honest = openFix(repo, { fork: "contributor/shop" });
     repo.attach(editor.workspaceRepository());
-    await editor.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     await editor.activateExtension();
     await editor.showSidebar("Premerge");
     await editor.page.locator(".pane-header", { hasText: "Current Branch" }).click();

@@ -32,8 +32,6 @@ describe("the handoff", () => {
 
   before(async () => {
     await editor.activateExtension();
-    // In a browser, reading the clipboard would wait at a permission prompt.
-    await editor.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     repository = editor.workspaceRepository();
     linear = await StandInLinear.start();
     const description = "## Acceptance criteria\n- A cart of 1.005 shows 1.01\n- The receipt shows the same total";

@@ -9,7 +9,7 @@ export function Card({ signal }: { signal: Signal }) {
   const [toggled, setToggled] = useState<boolean>();
   const { tone, icon } = stateMark(signal);
   const hasDetails = signal.evidence.length + signal.unread.length > 0 || signal.question !== undefined;
-  const open = hasDetails && (toggled ?? (signal.id === "test-weakening" && signal.state === "attention"));
+  const open = hasDetails && (toggled ?? (signal.id === "test-weakening" && signal.state !== "clear"));
   const crossed = signal.measurements.filter((measurement) => measurement.crossed);
   const heading = (
     <>

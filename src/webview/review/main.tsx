@@ -1,5 +1,6 @@
 import { Notice, Placeholder } from "../controls";
 import { startPage } from "../host";
+import { Problem } from "../problem";
 import { Card } from "./card";
 import { Decision } from "./decision";
 import { Header, Stages } from "./header";
@@ -13,29 +14,18 @@ function Page({ model }: { model: PanelModel }) {
     <>
       <Header model={model} />
       {stages && <Stages stages={stages} />}
-      {problem && <Problem {...problem} />}
+      {problem && (
+        <Problem
+          heading="This change could not be reviewed"
+          {...problem}
+          onAction={() => post({ type: "action", label: problem.action ?? "" })}
+          onRetry={() => post({ type: "refresh" })}
+        />
+      )}
       {review && <Signals review={review} />}
       {!problem && !review && <Placeholder icon="loading" heading="Reading the change…" />}
       {review && decision && <Decision form={decision} head={review.head} />}
     </>
-  );
-}
-
-function Problem({ message, action }: NonNullable<PanelModel["problem"]>) {
-  return (
-    <Placeholder icon="warning" tone="medium" heading="This change could not be reviewed">
-      <p>{message}</p>
-      <p class="buttons">
-        {action && (
-          <button type="button" class="button" onClick={() => post({ type: "action", label: action })}>
-            {action}
-          </button>
-        )}
-        <button type="button" class="button secondary" onClick={() => post({ type: "refresh" })}>
-          Retry
-        </button>
-      </p>
-    </Placeholder>
   );
 }
 
