@@ -25,6 +25,11 @@ describe("a check that seems to be gone", () => {
     ["a deleted tox environment", { ...TOX, ...running("tox -e py«,style|»") }, "tox -e py,style"],
     ["a build tag's tests", ci(step("go test ./..."), gone("go test -tags db ./...")), "go test -tags db ./..."],
     ["gated coverage replaced by plain tests", { ...GATE, ...running("pytest« --cov|»") }, "pytest --cov"],
+    [
+      "an unread suite taken from a list",
+      scripts({ test: "run-s unit« e2e|»", unit: "jest", e2e: "./e2e.sh" }),
+      "run-s unit e2e",
+    ],
     ["the only service", { ".gitlab-ci.yml": "«unit:\n  script: pytest\n|»" }, "pytest"],
     ["a service that leaves only linting", { ".travis.yml": "«script: pytest\n|»", ...running("flake8") }, "pytest"],
   ]);
@@ -54,6 +59,31 @@ describe("a check that seems to be gone", () => {
     ["coverage replaced by an unread script", { ...GATE, ...ci(step("pytest« --cov|»"), added("./qa.sh")) }, WORKFLOW],
     ["coverage whose script keeps its name", { ...scripts({ cover: "«c8 |»borp" }), ...running("npm run cover") }],
     ["linting that tox may never have chosen", { ...TOX, ...running("«tox|pytest»") }],
+    [
+      "a command made by a function",
+      { Makefile: "test:\n\tgo test\n«go-lint:\n\t$(foreach d,a,vet $(d))\n|»", ...running("make test« go-lint|»") },
+      WORKFLOW,
+    ],
+    [
+      "an unread script beside an edited step",
+      ci(gone("./unit-test.sh"), step("rspec «spec/api|${{ matrix.specs }}»")),
+      WORKFLOW,
+    ],
+    [
+      "the tests of a release",
+      { ...running("pytest"), ".github/workflows/release.yml": ci(gone("./smoke-test.sh"))[WORKFLOW] },
+    ],
+    [
+      "a command rewritten with its condition",
+      workflow(
+        job(
+          "test",
+          step("rspec «spec/a|spec/${{ matrix.part }}»") + "«|        if: matrix.part == 'a'\n»",
+          "    strategy: { matrix: { part: [a, b] } }\n",
+        ),
+      ),
+      WORKFLOW,
+    ],
     ["a second service", { ".travis.yml": "«script: cargo test --features yaml\n|»", ...running("cargo test") }],
   ]);
 
@@ -72,6 +102,14 @@ describe("a check that seems to be gone", () => {
   ]);
 
   accepts([
+    ["coverage that a gate implies", ci(step("tap «--coverage|--100»"))],
+    ["the root package named like the others", ci(step("cargo test«| -p app»"), step("cargo test -p core"))],
+    [
+      "a job divided, with one part that does it all",
+      workflow(
+        `«${job("all", step("cargo test --quiet"))}|${job("doc", step("cargo test --doc --quiet")) + job("full", step("cargo test"))}»`,
+      ),
+    ],
     [
       "the tests of a feature that is deleted",
       {

@@ -50,6 +50,10 @@ function firstRestriction({ before, after }: Sides, aspect: Aspect, around: Surr
   if (gained.some(({ unknown }) => unknown)) return aspect === "filter" ? [unevaluated(after, first)] : [];
   if (aspect === "include" && !gained.every(({ value }) => isPartOfSuite(value))) return [];
   if (gained.some(({ value }) => around.adds(value, after.folder))) return [];
+  // Where packages were already named one by one, the plain command ran only the root's.
+  const namesPackage = ({ name }: Setting) => name === "-p" || name === "--package";
+  if (gained.every(namesPackage) && around.all("before", aspect).some(({ setting }) => namesPackage(setting)))
+    return [];
   const message = `${TESTS.effect}: ${nameOf(after, first)} everything → ${listed(gained)}.`;
   return [{ ...TESTS.kind, message, after: first.place }];
 }

@@ -4,9 +4,9 @@ import type { ProfilePair } from "../settings/model";
 import type { Commands } from "../settings/surroundings";
 import { mayServe, opaqueRuns } from "./doubts";
 import { Expander } from "./expand";
-import type { Job, StepComparison } from "./model";
+import type { Job, RunPair, StepComparison } from "./model";
 import { pairRuns } from "./pairing";
-import { blocks, profileOfRun } from "./runs";
+import { blocks, covers, profileOfRun, standIns } from "./runs";
 
 /** Scripts that people and unseen CI run by convention. Any other counts only through what calls it. */
 const ENTRY_SCRIPT =
@@ -34,13 +34,19 @@ export function matchSteps(before: Job[], after: Job[], files: readonly ChangedF
 }
 
 /** The settings on the command lines that decide a result. */
-export function commandProfiles({ pairs, lost, added }: StepComparison): ProfilePair[] {
+export function commandProfiles({ pairs, lost, added, after: runs }: StepComparison): ProfilePair[] {
+  // Commands of different jobs are paired by guess, which is wrong if a third does all that the old one did.
+  const isMispaired = ({ before, after, sameJob }: RunPair) =>
+    !sameJob && !covers(after, before) && standIns(before, runs).some((other) => covers(other, before));
+  const apart = new Set(pairs.filter(isMispaired));
+  const gone = [...lost, ...[...apart].map(({ before }) => before)];
+  const arrived = [...added, ...[...apart].map(({ after }) => after)];
   return [
     ...pairs
-      .filter(({ before }) => blocks(before))
+      .filter((pair) => blocks(pair.before) && !apart.has(pair))
       .map(({ before, after }) => ({ before: profileOfRun(before), after: profileOfRun(after) })),
-    ...lost.filter(blocks).map((run) => ({ before: profileOfRun(run) })),
-    ...added.filter(blocks).map((run) => ({ after: profileOfRun(run) })),
+    ...gone.filter(blocks).map((run) => ({ before: profileOfRun(run) })),
+    ...arrived.filter(blocks).map((run) => ({ after: profileOfRun(run) })),
   ];
 }
 

@@ -4,7 +4,7 @@ import { isWithin } from "../place";
 import { type Doubt, quote } from "../verdict";
 import type { Purpose, Run, StepComparison } from "./model";
 import { isCheckerName } from "./programs";
-import { isCi, isSameJob, standIns } from "./runs";
+import { isCi, isReworded, isSameJob, standIns } from "./runs";
 
 /** Their plugins may lint or measure coverage, with no sign of it in the command. */
 const BUILD_FILES = new Map([
@@ -45,8 +45,10 @@ export function doubtAbout(run: Run, purpose: Purpose, steps: StepComparison): D
     ...successorsOfUnread(run, purpose, steps),
   ]);
   if (successor) return { reason: `whether ${quote(successor.tool)} replaces it cannot be told`, isUnread: true };
+  if (run.tool.startsWith("$")) return { reason: "what it ran cannot be told", isUnread: true };
   if (run.isAssumed && purpose !== "test") return { reason: "a plugin or variable decided whether it ran" };
   if (isLeftToAnotherService(run, purpose, steps)) return { reason: "another CI service still checks each change" };
+  if (isReleaseCopy(run, purpose, steps)) return { reason: "it checked releases, and changes are still checked" };
   return undefined;
 }
 
@@ -61,14 +63,22 @@ function mayReachInto(outer: Run, inner: Run): boolean {
   return isAbove && outer.nature === "known" && outer.tool === inner.tool;
 }
 
-/** What a script known only by its name did may now be spelled out, in its own job or in one that took its steps. */
+/** What a script known only by its name did may now be done by a step of its job that is new, edited or moved. */
 function successorsOfUnread(run: Run, purpose: Purpose, steps: StepComparison): Run[] {
   if (run.nature !== "unread") return [];
-  const moved = steps.pairs.filter(({ before, sameJob }) => !sameJob && isSameJob(before, run, steps));
+  const changed = steps.pairs.filter(
+    (pair) => isSameJob(pair.before, run, steps) && (!pair.sameJob || isReworded(pair)),
+  );
   return [
     ...steps.added.filter((other) => isSameJob(other, run, steps) && mayServeByName(other, purpose)),
-    ...moved.map(({ after }) => after).filter(({ purposes }) => purposes.includes(purpose)),
+    ...changed.map(({ after }) => after).filter(({ purposes }) => purposes.includes(purpose)),
   ];
+}
+
+function isReleaseCopy(run: Run, purpose: Purpose, steps: StepComparison): boolean {
+  const isForReleases = ({ job }: Run) => /(?:release|publish|deploy)[^/]*$/.test(job.place.source.path);
+  const remaining = standIns(run, steps.after).filter((other) => !isForReleases(other));
+  return isForReleases(run) && remaining.some(({ purposes }) => purposes.includes(purpose));
 }
 
 /** Two services seldom spell the same work alike, and the one that is deleted has often stopped running. */

@@ -3,7 +3,7 @@ import { listSome } from "../../../text/format";
 import { type Outcome, quote, type Verdict } from "../verdict";
 import { nameStep } from "./describe";
 import type { Limit, Run, RunPair, StepComparison } from "./model";
-import { blockingVariants, covers, isCheck, limitFor, standIns } from "./runs";
+import { blockingVariants, covers, isCheck, isReworded, limitFor, standIns } from "./runs";
 
 /** Checks that still stand, but are now switched off, allowed to fail or retried. */
 export function compareLimits(steps: StepComparison): Outcome[] {
@@ -25,10 +25,12 @@ function noLongerBlocks(pair: RunPair, steps: StepComparison): Verdict[] {
   if (!limit || (isPartial && dropped.length === 0) || isTakenOver(pair, limit, dropped, steps)) return [];
   const effect = limit.effect === "off" ? "no longer runs" : "is now allowed to fail";
   const where = isPartial ? ` for ${listSome(dropped.map(quote), 2)}` : "";
+  // A command that was rewritten with its condition may share out the same work anew.
+  const partial = isReworded(pair) ? "low" : "medium";
   return [
     {
       rule: "ci-weakened",
-      priority: isPartial && limit.effect === "off" ? "medium" : "high",
+      priority: isPartial && limit.effect === "off" ? partial : "high",
       message: `${nameOf(pair)} ${effect}${where}: ${quote(limit.reason)}.`,
       before: before.trail.find(({ place }) => place.source.path === limit.place.source.path)?.place,
       after: limit.place,

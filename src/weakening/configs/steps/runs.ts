@@ -2,7 +2,7 @@ import { folderOf, isWithin } from "../place";
 import { settingsInArguments } from "../settings/arguments";
 import { type Aspect, type Profile, settingsOf } from "../settings/model";
 import { mentions, subsumes } from "../settings/patterns";
-import type { Limit, Run, StepComparison } from "./model";
+import type { Limit, Run, RunPair, StepComparison } from "./model";
 
 const RUNS_OTHER_LINTERS = /^(?:pre-commit|golangci-lint)$/;
 const PLAIN_SCRIPT = /(?:^| )(?:tests?|lint|coverage|tox|nox|rake)$/;
@@ -12,6 +12,8 @@ const WHOLE_SUITE = /^(?:\.\/)?(?:tests?|spec|\.*)\/?$/;
 export const isCi = ({ job }: Run) => job.runner === "ci";
 
 export const isSameJob = (a: Run, b: Run, steps: StepComparison) => steps.idOf(a.job) === steps.idOf(b.job);
+
+export const isReworded = ({ before, after }: RunPair) => before.trail.at(-1)?.text !== after.trail.at(-1)?.text;
 
 export function limitFor(run: Run, variant: string): Limit | undefined {
   const lifts = ({ effect }: Limit) => effect === "off" || effect === "tolerated";
