@@ -61,8 +61,8 @@ export async function saveDecision(
   }
   const attention = report.signals.filter(({ state }) => state === "attention").map(({ id }) => id);
   const decision = { choice, note, head: report.head, savedAt: new Date().toISOString(), attention };
-  const key = keyOf(repository, number);
-  const earlier = (await store.read(key, HISTORY))?.decisions ?? [];
-  await store.write(key, HISTORY, { decisions: [...earlier, decision] });
+  await store.update(keyOf(repository, number), HISTORY, (old) => ({
+    decisions: [...(old?.decisions ?? []), decision],
+  }));
   return decision;
 }

@@ -39,20 +39,21 @@ export class ViewerRecords {
   /** Stores the first cursor of those that have none, so that a later push cannot make a new comment old. */
   pin(pulls: readonly PullRequest[]): Promise<void> {
     return this.forEach(pulls, async (pull) => {
-      if (!this.cursors.get(pull.number) && !pull.commentsIncomplete) await this.save(pull, this.cursorOf(pull));
+      if (!this.cursors.get(pull.number) && !pull.commentsIncomplete) await this.save(pull, (cursor) => cursor);
     });
   }
 
   markRead(pulls: readonly PullRequest[]): Promise<void> {
     const last_invoked_at = new Date().toISOString();
     return this.forEach(pulls, (pull) =>
-      this.save(pull, { ...movedPast(this.cursorOf(pull), pull.comments), last_invoked_at }),
+      this.save(pull, (cursor) => ({ ...movedPast(cursor, pull.comments), last_invoked_at })),
     );
   }
 
-  private async save({ number }: PullRequest, cursor: Cursor): Promise<void> {
-    await this.store.write(this.keyOf(number), CURSOR, cursor);
-    this.cursors.set(number, cursor);
+  /** Starts from the cursor on disk, which another window may have moved. */
+  private async save(pull: PullRequest, move: (cursor: Cursor) => Cursor): Promise<void> {
+    const moved = await this.store.update(this.keyOf(pull.number), CURSOR, (old) => move(old ?? this.cursorOf(pull)));
+    this.cursors.set(pull.number, moved);
   }
 
   private forEach(pulls: readonly PullRequest[], act: (pull: PullRequest) => Promise<void>): Promise<void> {
