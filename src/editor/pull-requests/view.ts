@@ -19,8 +19,9 @@ import { tooltipOf } from "./wording";
 
 export const VIEW_ID = "premerge.pullRequests";
 
-// Drawing takes longer the more rows there are, and marks arrive many times a second.
-const redrawPause = (rows: number) => Math.min(1000, 50 + rows * 2);
+const SHORTEST_PAUSE_MS = 50;
+// The window needs time for each row, and redraws that come faster queue up. Marks arrive many times a second.
+const PAUSE_A_ROW_MS = 5;
 
 class Tree extends RowTree {
   resolveTreeItem(item: vscode.TreeItem, row: Row | PullRequestRow): vscode.TreeItem {
@@ -35,6 +36,7 @@ export class PullRequestView implements vscode.Disposable {
   private readonly subscriptions: { dispose(): unknown }[];
   private rows: Row[] = [];
   private drawn?: string;
+  private redrawnAt = 0;
   private timer?: NodeJS.Timeout;
   /** Ids of the rows that the user collapsed. */
   private readonly collapsed = new Set<string | undefined>();
@@ -46,12 +48,12 @@ export class PullRequestView implements vscode.Disposable {
     private readonly lists: PullRequestLists,
   ) {
     const { view } = this.tree;
-    const redraw = () => this.schedule();
+    const redraw = () => this.schedule("user");
     this.filter = new Filter(services.context.workspaceState, redraw);
     this.subscriptions = [
       this.tree,
       provideDecorations(),
-      lists.onDidChange(redraw),
+      lists.onDidChange(() => this.schedule("news")),
       view.onDidChangeVisibility(redraw),
       view.onDidCollapseElement(({ element }) => this.collapsed.add(element.id)),
       view.onDidExpandElement(({ element }) => this.collapsed.delete(element.id)),
@@ -65,9 +67,13 @@ export class PullRequestView implements vscode.Disposable {
     for (const subscription of this.subscriptions) subscription.dispose();
   }
 
-  private schedule(): void {
+  /** What the user asked for is drawn at once; news waits until the last redraw has had its time. */
+  private schedule(cause: "user" | "news"): void {
     const rows = this.lists.all.reduce((total, { list }) => total + (list?.pullRequests.length ?? 0), 0);
-    this.timer ??= setTimeout(() => this.draw(), redrawPause(rows));
+    const rest = cause === "news" ? this.redrawnAt + rows * PAUSE_A_ROW_MS - Date.now() : 0;
+    if (this.timer && cause === "news") return;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.draw(), Math.max(SHORTEST_PAUSE_MS, rest));
   }
 
   private draw(): void {
@@ -96,7 +102,7 @@ export class PullRequestView implements vscode.Disposable {
       return key === "command" || key === "rootUri" ? undefined : value;
     });
     if (appearance === this.drawn) return;
-    [this.rows, this.drawn] = [rows, appearance];
+    [this.rows, this.drawn, this.redrawnAt] = [rows, appearance, Date.now()];
     this.tree.redraw();
   }
 
