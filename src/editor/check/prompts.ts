@@ -9,11 +9,19 @@ import type { WorkspaceRepository } from "../workspace-repository";
 
 const MOST_DETAILS = 30;
 
-export async function confirm({ message, details, accept }: Omit<Question, "id">): Promise<boolean> {
+export async function confirm({
+  id,
+  message,
+  details,
+  accept,
+}: Omit<Question, "id"> & Partial<Question>): Promise<boolean> {
   const more = details.length > MOST_DETAILS ? [`and ${details.length - MOST_DETAILS} more`] : [];
   const detail = [...details.slice(0, MOST_DETAILS).map(plainLine), ...more].join("\n");
+  const yes = { title: accept };
+  // A check goes on after this no, which "Cancel" would not suggest.
+  const no = id === "rebase" ? [{ title: "Do Not Rebase", isCloseAffordance: true }] : [];
   return (
-    (await vscode.window.showWarningMessage(notificationText(message), { modal: true, detail }, accept)) === accept
+    (await vscode.window.showWarningMessage(notificationText(message), { modal: true, detail }, yes, ...no)) === yes
   );
 }
 
