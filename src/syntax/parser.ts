@@ -1,7 +1,7 @@
-import { Language, type Node, Parser, type Tree } from "@vscode/tree-sitter-wasm";
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import type { Node, Parser, Tree } from "@vscode/tree-sitter-wasm";
+import { TimeLimitError, timeToRead } from "../text/time-limit";
 import { editsBetween } from "./edits";
+import { Runtime } from "./runtime";
 
 export type Grammar =
   "javascript" | "typescript" | "tsx" | "python" | "go" | "java" | "rust" | "ruby" | "c-sharp" | "php" | "bash";
@@ -19,37 +19,33 @@ export interface Parse {
 export type Grammars = (grammar: Grammar) => Promise<Parse>;
 
 export function createGrammars(directory: string): Grammars {
-  const loaded = new Map<Grammar, Promise<Parse>>();
+  const loaded = new Map<Grammar, { runtime: Runtime; parse: Promise<Parse> }>();
   return (grammar) => {
-    const parse = loaded.get(grammar) ?? loadParser(directory, grammar).then(parseWith);
-    loaded.set(grammar, parse);
+    const runtime = Runtime.current();
+    const known = loaded.get(grammar);
+    if (known?.runtime === runtime) return known.parse;
+    const parse = runtime.loadParser(directory, grammar).then((parser) => parseWith(parser, runtime));
+    loaded.set(grammar, { runtime, parse });
     return parse;
   };
 }
 
-let runtime: Promise<void> | undefined;
-
-async function loadParser(directory: string, grammar: Grammar): Promise<Parser> {
-  runtime ??= Parser.init({ locateFile: (file: string) => join(directory, file) });
-  const [bytes] = await Promise.all([readFile(join(directory, `tree-sitter-${grammar}.wasm`)), runtime]);
-  return new Parser().setLanguage(await Language.load(bytes));
-}
-
-function parseWith(parser: Parser): Parse {
+function parseWith(parser: Parser, runtime: Runtime): Parse {
   const fragments: Tree[] = [];
   const fragment = (text: string) => {
-    const tree = parser.parse(text);
-    if (tree) fragments.push(tree);
-    return tree?.rootNode;
+    const tree = parseInTime(parser, text);
+    fragments.push(tree);
+    return tree.rootNode;
   };
-  const parse = <T>(text: string, read: (root: Node) => T, reusable?: Tree): T => {
-    const earlier = fragments.length;
-    try {
-      return using(parser.parse(text, reusable), (tree) => read(tree.rootNode));
-    } finally {
-      for (const tree of fragments.splice(earlier)) tree.delete();
-    }
-  };
+  const parse = <T>(text: string, read: (root: Node) => T, reusable?: Tree): T =>
+    runtime.guard(() => {
+      const earlier = fragments.length;
+      try {
+        return using(parseInTime(parser, text, reusable), (tree) => read(tree.rootNode));
+      } finally {
+        for (const tree of fragments.splice(earlier)) tree.delete();
+      }
+    });
   const both = <T>(before: string, after: string, read: (before: Node, after: Node) => T): T =>
     parse(before, (first) =>
       using(first.tree.copy(), (edited) => {
@@ -60,8 +56,16 @@ function parseWith(parser: Parser): Parse {
   return Object.assign(parse, { both, fragment });
 }
 
-function using<T>(tree: Tree | null, use: (tree: Tree) => T): T {
-  if (!tree) throw new Error("The parser gave no tree.");
+// Recovering from errors can take time quadratic in the size of the text.
+function parseInTime(parser: Parser, text: string, reusable?: Tree): Tree {
+  const deadline = performance.now() + timeToRead(text.length);
+  parser.reset();
+  const tree = parser.parse(text, reusable, { progressCallback: () => performance.now() > deadline });
+  if (!tree) throw new TimeLimitError();
+  return tree;
+}
+
+function using<T>(tree: Tree, use: (tree: Tree) => T): T {
   try {
     return use(tree);
   } finally {

@@ -1,8 +1,9 @@
+import { inTimeFor } from "../change/limits";
 import { type Change, type ChangedFile, type Gap, gapIn, textOf } from "../change/model";
 import { isCode } from "../change/path-patterns";
 import type { Grammars } from "../syntax/parser";
 import { acknowledge } from "./acknowledgements";
-import { compareConfigs } from "./configs/compare";
+import { compareConfigs, type ConfigComparison } from "./configs/compare";
 import type { Finding, WeakeningResult } from "./finding";
 import { languageOf } from "./languages/registry";
 import { findByLinePatterns, looksLikeTests } from "./line-patterns";
@@ -23,36 +24,10 @@ export class WeakeningAnalyzer {
   constructor(private readonly grammars: Grammars) {}
 
   async analyze(change: Change): Promise<WeakeningResult> {
-    const candidates = change.files.filter(mayHoldTests);
+    const candidates = inTimeFor(change, () => change.files.filter(mayHoldTests));
     const reads = await this.read(candidates.filter((file) => !gapIn(file)));
-    const doubtful = reads.filter((read) => read.problem !== undefined && mayHideTests(read));
-    const unmodelled = doubtful.map(({ file }) => file);
-
-    // A file that does not parse gives no findings of its own, but tests may still have moved into it.
-    const comparison = compare(reads.flatMap(({ model }) => model ?? []));
-    const untrusted = new Set(reads.flatMap(({ file, problem }) => (problem === undefined ? [] : [file.path])));
-    const onlyTests = new Set(comparison.files.filter((file) => file.onlyTests).map(({ sides }) => sides.after.path));
-    const found = applyRules({ ...comparison, change, production: new Production(change, onlyTests) });
     const configs = await compareConfigs(change, this.grammars);
-
-    const findings = [
-      ...found.filter(({ path }) => !untrusted.has(path)),
-      ...findByLinePatterns(unmodelled),
-      ...configs.findings,
-    ];
-    const unread: Gap[] = [
-      ...candidates.flatMap((file) => gapIn(file) ?? []),
-      ...doubtful.flatMap(({ file, problem }) => (problem ? { path: file.path, ...problem } : [])),
-    ];
-    return {
-      findings: acknowledge(findings, change).sort(byImportance),
-      unread: [...unread, ...configs.unread],
-      testChanges: testChangesOf(
-        comparison,
-        doubtful.flatMap(({ file, model }) => (model ? [] : [file])),
-      ),
-      compared: { testFiles: reads.length, configFiles: configs.compared },
-    };
+    return inTimeFor(change, () => conclude(change, candidates, reads, configs));
   }
 
   private async read(files: ChangedFile[]): Promise<Read[]> {
@@ -67,6 +42,41 @@ export class WeakeningAnalyzer {
     this.lastRun = reads;
     return [...reads.values()];
   }
+}
+
+function conclude(
+  change: Change,
+  candidates: ChangedFile[],
+  reads: Read[],
+  configs: ConfigComparison,
+): WeakeningResult {
+  const doubtful = reads.filter((read) => read.problem !== undefined && mayHideTests(read));
+  const unmodelled = doubtful.map(({ file }) => file);
+
+  // A file that does not parse gives no findings of its own, but tests may still have moved into it.
+  const comparison = compare(reads.flatMap(({ model }) => model ?? []));
+  const untrusted = new Set(reads.flatMap(({ file, problem }) => (problem === undefined ? [] : [file.path])));
+  const onlyTests = new Set(comparison.files.filter((file) => file.onlyTests).map(({ sides }) => sides.after.path));
+  const found = applyRules({ ...comparison, change, production: new Production(change, onlyTests) });
+
+  const findings = [
+    ...found.filter(({ path }) => !untrusted.has(path)),
+    ...findByLinePatterns(unmodelled),
+    ...configs.findings,
+  ];
+  const unread: Gap[] = [
+    ...candidates.flatMap((file) => gapIn(file) ?? []),
+    ...doubtful.flatMap(({ file, problem }) => (problem ? { path: file.path, ...problem } : [])),
+  ];
+  return {
+    findings: acknowledge(findings, change).sort(byImportance),
+    unread: [...unread, ...configs.unread],
+    testChanges: testChangesOf(
+      comparison,
+      doubtful.flatMap(({ file, model }) => (model ? [] : [file])),
+    ),
+    compared: { testFiles: reads.length, configFiles: configs.compared },
+  };
 }
 
 function mayHoldTests(file: ChangedFile): boolean {

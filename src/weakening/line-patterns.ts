@@ -11,9 +11,9 @@ const SKIP = anyOf(
   /^(?:t\.Skip(?:f|Now)?|(?:try |throw )XCTSkip\w*|GTEST_SKIP|SKIP|\$this->markTestSkipped|pytest\.skip)\(/,
   /^TEST(?:_[FP])?\(.*\bDISABLED_|^@Test\(.*\.disabled\b|^skip(?:$| ["'])|^ignore\(".*\{$/,
 );
-const FOCUS = /^(?:f(?:it|describe|context)|(?:it|test|describe|context|suite)\.only)\s*\(?\s*["'`]/;
+const FOCUS = /^(?:f(?:it|describe|context)|(?:it|test|describe|context|suite)\.only)\s*(?:\(\s*)?["'`]/;
 const TEST = anyOf(
-  /^[xf]?(?:it|test|test_that|testWidgets|specify|scenario)(?:\.\w+)?\s*\(?\s*["'`]/,
+  /^[xf]?(?:it|test|test_that|testWidgets|specify|scenario)(?:\.\w+)?\s*(?:\(\s*)?["'`]/,
   /^(?:@(?:Parameterized)?Test\b|@test |#\[(?:\w+::)?test\b|\[<?(?:Fact|Theory|Test|TestMethod)\b)/,
   /^(?:(?:async|public) )?(?:def|func|function) [Tt]est|^(?:TEST(?:_[FP]|_CASE)?|BOOST_AUTO_TEST_CASE)\(/,
 );

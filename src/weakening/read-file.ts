@@ -1,6 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type ChangedFile, type Gap, textOf } from "../change/model";
 import type { Grammars, Parse } from "../syntax/parser";
+import { TimeLimitError, timeToRead, withinTime } from "../text/time-limit";
 import { Syntax } from "./code/lower";
 import { languageOf } from "./languages/registry";
 import { type FileModel, modelFile } from "./model/file";
@@ -31,21 +32,24 @@ export async function readFile(file: ChangedFile, grammars: Grammars): Promise<F
     reader: new UnitReader(source, language, sides),
     root: new Syntax(root, { text: source.text, lowering: language.lowering, parseFragment: fragment }).code(),
   });
-  const read = (oldRoot: Node, root: Node): FileResult => ({
-    model: modelFile(sides, [side(before, oldLanguage, oldRoot, parseOld), side(after, language, root, parse)]),
-    problem: syntaxProblem(before, oldRoot, after, root),
-  });
+  const inTime = <T>(work: () => T) => withinTime(timeToRead(before.text.length + after.text.length), work);
+  const read = (oldRoot: Node, root: Node): FileResult =>
+    inTime(() => ({
+      model: modelFile(sides, [side(before, oldLanguage, oldRoot, parseOld), side(after, language, root, parse)]),
+      problem: syntaxProblem(before, oldRoot, after, root),
+    }));
   const [parseOld, parse] = await Promise.all([
     grammars(oldLanguage.grammar(oldPath)),
     grammars(language.grammar(path)),
   ]);
-  const oldText = oldLanguage.respell?.(before.text) ?? before.text;
-  const text = language.respell?.(after.text) ?? after.text;
+  const textFor = ({ respell }: Language, { text }: Source) => (respell ? inTime(() => respell(text)) : text);
   try {
+    const [oldText, text] = [textFor(oldLanguage, before), textFor(language, after)];
     if (parseOld === parse) return parse.both(oldText, text, read);
     return parseOld(oldText, (oldRoot) => parse(text, (root) => read(oldRoot, root)));
   } catch (error) {
     if (error instanceof RangeError) return { problem: { reason: "it is nested too deeply to be read" } };
+    if (error instanceof TimeLimitError) return { problem: { reason: "it takes too long to read" } };
     throw error;
   }
 }

@@ -1,5 +1,6 @@
+import { inTimeFor } from "../../change/limits";
 import { type Change, type ChangedFile, type Content, gapIn } from "../../change/model";
-import type { Grammars } from "../../syntax/parser";
+import type { Grammars, Parse } from "../../syntax/parser";
 import { type Document, meaningOf, NO_DOCUMENT, readDocument } from "./document";
 import { identify } from "./files";
 import { compareExclusions } from "./settings/exclusions";
@@ -36,14 +37,19 @@ export async function analyze(files: readonly ChangedFile[], change: Change, gra
   if (!differs("profiles") && !differs("jobs")) return gaps;
 
   const all = [...changed, ...(await readContext(change, grammars))];
+  const bash = await grammars("bash");
+  return [...gaps, ...inTimeFor(change, () => compareAll(all, change, bash))];
+}
+
+function compareAll(all: readonly Sides[], change: Change, bash: Parse): Outcome[] {
   const jobs = (side: keyof Sides) => all.flatMap((sides) => sides[side].jobs);
-  const steps = matchSteps(jobs("before"), jobs("after"), change.files, await grammars("bash"));
+  const steps = matchSteps(jobs("before"), jobs("after"), change.files, bash);
   const pairs = [...all.flatMap(pairProfiles), ...commandProfiles(steps)];
   const around = new Surroundings(pairs, summarize(steps), change.files);
   const settings = pairs
     .filter(({ before, after }) => before !== after && !around.retires(before?.folder ?? ""))
     .flatMap((pair) => SETTING_RULES.flatMap((rule) => rule(pair, around)));
-  return [...gaps, ...settings, ...compareLimits(steps), ...compareRemovals(steps, around)];
+  return [...settings, ...compareLimits(steps), ...compareRemovals(steps, around)];
 }
 
 async function readSide(path: string, content: Content, grammars: Grammars): Promise<Document> {

@@ -1,4 +1,5 @@
 import type { Grammars } from "../../syntax/parser";
+import { TimeLimitError, timeToRead, withinTime } from "../../text/time-limit";
 import { githubJobs } from "./ci/github";
 import { gitlabJobs } from "./ci/gitlab";
 import { appveyorJobs, azureJobs, circleJobs, travisJobs } from "./ci/others";
@@ -59,17 +60,22 @@ async function read(source: Source, grammars: Grammars): Promise<Document> {
   const { kind, format } = identity;
   try {
     const root = await parseData(source, format, grammars);
-    if (kind === "make" || kind === "just") {
-      const { jobs, variables } = readRecipes(kind, source);
-      return { profiles: [namedGatesOf(variables, root)], jobs };
-    }
-    const profiles = [...profilesIn(kind, root), ...(kind === "maven" ? mavenProfiles(root) : [])];
-    return { profiles, jobs: JOB_READERS[kind]?.(root) ?? [] };
+    return withinTime(timeToRead(source.text.length), () => documentOf(kind, source, root));
   } catch (error) {
     if (error instanceof Malformed) return { ...NO_DOCUMENT, problem: error.message };
     if (error instanceof RangeError) return { ...NO_DOCUMENT, problem: "it is nested too deeply" };
+    if (error instanceof TimeLimitError) return { ...NO_DOCUMENT, problem: "it takes too long to read" };
     throw error;
   }
+}
+
+function documentOf(kind: FileKind, source: Source, root: Data): Document {
+  if (kind === "make" || kind === "just") {
+    const { jobs, variables } = readRecipes(kind, source);
+    return { profiles: [namedGatesOf(variables, root)], jobs };
+  }
+  const profiles = [...profilesIn(kind, root), ...(kind === "maven" ? mavenProfiles(root) : [])];
+  return { profiles, jobs: JOB_READERS[kind]?.(root) ?? [] };
 }
 
 /** Equal for two readings that differ only in where things are written. */

@@ -1,34 +1,36 @@
 import type { Grammars } from "../../../syntax/parser";
+import { timeToRead, withinTime } from "../../../text/time-limit";
 import type { Format } from "../files";
 import { type Source, wholeOf } from "../place";
 import { type Data, leaf } from "./tree";
 
 /** Loads only the parser that the format needs. Throws `Malformed`. */
 export async function parseData(source: Source, format: Format, grammars: Grammars): Promise<Data> {
+  const inTime = (parse: (source: Source) => Data) => withinTime(timeToRead(source.text.length), () => parse(source));
   switch (format) {
     case "json":
-      return (await import("./json")).parseJson(source);
+      return inTime((await import("./json")).parseJson);
     case "yaml":
-      return (await import("./yaml")).parseYaml(source);
+      return inTime((await import("./yaml")).parseYaml);
     case "json-or-yaml":
       return parseData(source, /^\s*(?:\{|\/[/*])/.test(source.text) ? "json" : "yaml", grammars);
     case "toml":
-      return (await import("./toml")).parseToml(source);
+      return inTime((await import("./toml")).parseToml);
     case "ini":
-      return (await import("./ini")).parseIni(source);
+      return inTime((await import("./ini")).parseIni);
     case "xml":
-      return (await import("./xml")).parseXml(source);
+      return inTime((await import("./xml")).parseXml);
     case "gradle":
-      return (await import("./gradle")).parseGradle(source);
+      return inTime((await import("./gradle")).parseGradle);
     case "javascript":
     case "typescript": {
       const { readJavaScript } = await import("./javascript");
-      return (await grammars(format))(source.text, (root) => readJavaScript(root, source));
+      return (await grammars(format))(source.text, (root) => inTime(() => readJavaScript(root, source)));
     }
     case "ruby":
     case "python": {
       const { readCalls } = await import("./calls");
-      return (await grammars(format))(source.text, (root) => readCalls(root, source));
+      return (await grammars(format))(source.text, (root) => inTime(() => readCalls(root, source)));
     }
     case "text":
       return leaf("scalar", source.text, wholeOf(source));
