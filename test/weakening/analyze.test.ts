@@ -62,6 +62,8 @@ describe("WeakeningAnalyzer", () => {
 
   describe("across files", () => {
     const helper = (body) => `export function expectSum(sum) {\n  ${body}\n}\n`;
+    const many = (verb, noun) =>
+      [1, 2, 3].map((n) => `it("${verb}s${n}", () => expect(${verb}(${noun}${n})).toBe(${noun}));\n`).join("");
     const caller = 'it("adds", () => {\n  expectSum(add(1, 2));\n});\n';
     const split = [
       'it("parses a name", () => {\n  expect(parseOrder("x")).toEqual({ name: "x" });\n});\n',
@@ -112,6 +114,12 @@ describe("WeakeningAnalyzer", () => {
         { [PATH]: ADDS.replace("toBe(3)", "toMatchObject({ sum: 3, carryBit: 0 })"), "src/a.js": "carryBit" },
         { [PATH]: ADDS.replace("toBe(3)", "toMatchObject({ sum: 3 })"), "src/a.js": "" },
         ["assertion-relaxed low"],
+      ],
+      [
+        "several tests replaced by unlike ones, once",
+        { [PATH]: many("pay", "card") },
+        { [PATH]: many("ship", "crate") },
+        ["test-removed medium"],
       ],
       [
         "a snapshot rewritten alone",

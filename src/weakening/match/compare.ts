@@ -18,7 +18,7 @@ export interface UnitPair {
   lost: Check[];
   /** Checks that are no new version of an old one. */
   gained: Check[];
-  /** The old test gave way to several new ones, of which this is only the most alike. */
+  /** The old test gave way to new ones under other names, of which this is only the most alike. */
   isRewritten?: boolean;
 }
 

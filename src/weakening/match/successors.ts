@@ -30,11 +30,14 @@ export class Successors {
 
   /** Whether another test now makes a check that `owner` lost. */
   hasCheck(check: Check, owner: Unit): boolean {
-    // A closure in a test with subtests may have become a helper that only those subtests call.
-    if (owner.size > 0 && this.inNewHelpers().has(statementOf(check))) return true;
     return this.near(owner, wordsOfCheck(check)).some(
       (host) => host.before !== owner && isRelated(owner, host.unit) && makes(host, check),
     );
+  }
+
+  /** Whether a new helper makes the very same check, as when a closure or a stub is lifted out of a test. */
+  hasInHelper(check: Check): boolean {
+    return this.inNewHelpers().has(statementOf(check));
   }
 
   /** Whether a row that `owner` lost now stands in another test. */
@@ -125,7 +128,10 @@ export class Successors {
       // A new helper counts through the tests that call it.
       ...this.added
         .filter(({ kind, isHook }) => kind !== "helper" || isHook)
-        .map((unit) => ({ unit, gained: checksOf(unit, undefined, this.helpers, "after") })),
+        .map((unit) => ({
+          unit,
+          gained: [...new Set([...unit.checks, ...checksOf(unit, undefined, this.helpers, "after")])],
+        })),
     ];
     return (this.index = new WordIndex(
       hosts.filter(({ unit }) => isEnforced(unit)),

@@ -11,8 +11,10 @@ import { contentOf, isRetitled } from "./units";
 export function accountFor(pair: UnitPair, successors: Successors): UnitPair {
   const { before, after } = pair;
   const isEdited = before.kind === "test" && before.body !== after.body && isRetitled(before, after);
-  if (isEdited && similarity(contentOf(before), contentOf(after)) < 0.8 && successors.hasNewSibling(before, 0.5)) {
-    return { ...pair, lost: [], isRewritten: true };
+  const likeness = before.kind === "test" ? similarity(contentOf(before), contentOf(after)) : 1;
+  const isWrittenAnew = likeness < 0.5 && pair.gained.filter(canFail).length > 1;
+  if (isWrittenAnew || (isEdited && likeness < 0.8 && successors.hasNewSibling(before, 0.5))) {
+    return { ...pair, lost: [], isRewritten: isEdited };
   }
   if (pair.lost.length === 0) return pair;
   const gained = pair.gained.filter(canFail).slice(0, MOST_COMPARED);
@@ -26,9 +28,10 @@ export function accountFor(pair: UnitPair, successors: Successors): UnitPair {
     (check) =>
       !check.incidental &&
       !isEcho(check) &&
-      !leftWithItsVariable(check, after) &&
+      !leftWithItsVariable(check, pair) &&
       !isFolded(check) &&
       !isImplied(check, remaining) &&
+      !successors.hasInHelper(check) &&
       !successors.hasCheck(check, before),
   );
 
@@ -80,7 +83,7 @@ function isImplied(check: Check, remaining: Check[]): boolean {
   return remaining.some((other) => {
     if (isAboutError(check) || isAboutError(other) || !isWithin(other, check)) return false;
     // The other branch of a dropped condition now always runs.
-    if (check.branch && !other.branch && weaknessOf(other) <= weaknessOf(check)) return true;
+    if (check.branch && !other.branch) return true;
     const pins = other.strength === "exact" && !other.aspect && other.subject === check.subject;
     return check.strength === "presence"
       ? weaknessOf(other) < weaknessOf(check) || other.subject !== check.subject
@@ -88,10 +91,14 @@ function isImplied(check: Check, remaining: Check[]): boolean {
   });
 }
 
-// `assert isinstance(stream, Iterable)` is there for the lines that use `stream`.
-function leftWithItsVariable({ subject, strength, bound, aspect, asCondition }: Check, after: Unit): boolean {
+// `assert isinstance(stream, Iterable)` is there for the lines that use `stream`, and a flag for the way a test was built.
+function leftWithItsVariable(
+  { subject, strength, bound, aspect, asCondition, value = "" }: Check,
+  { after, gained }: UnitPair,
+): boolean {
   const narrows = !aspect && !asCondition && (strength === "presence" || (strength === "bound" && !bound));
-  return narrows && /^\w+$/.test(subject) && !contentOf(after).has(subject) && after.checks.some(canFail);
+  const isFlag = gained.some(canFail) && /^(?:true|false|null|undefined)$/.test(value);
+  return (narrows || isFlag) && /^\w+$/.test(subject) && !contentOf(after).has(subject) && after.checks.some(canFail);
 }
 
 // Any new check may take a lost one's place, except that a value is not traded for something's mere presence.

@@ -158,7 +158,13 @@ export class BodyReader {
       if (arg.kind !== "function" || !throws) this.visit(arg, place);
       else {
         this.block(arg.body().slice(0, -1), place);
-        this.block(arg.body().slice(-1), swallowing(place, "expected", code));
+        const last = arg.body().slice(-1);
+        this.block(
+          last,
+          last.some(({ kind }) => kind === "try" || kind === "if" || kind === "loop")
+            ? place
+            : swallowing(place, "expected", code),
+        );
       }
     }
     return true;

@@ -56,7 +56,9 @@ function relaxation(before: Check, after: Check): string | undefined {
 /** Whether the test now expects something else, rather than less. */
 function isNewExpectation(before: Check, after: Check): boolean {
   if (before.tolerance && after.bound) return false;
-  const wasEmpty = before.strength === "exact" && /^(?:null|undefined|false|0|""|\[\])$/.test(before.value ?? "");
+  const wasEmpty =
+    before.strength === "exact" &&
+    /^(?:null|undefined|false|0|""|\[\]|\w+\.Empty|(?:\w+\.)?(?:empty\w*|of|new)\(\))$/.test(before.value ?? "");
   const wantsSomething =
     after.strength === "presence"
       ? (after.negated === true) === (after.expected !== undefined)
@@ -112,7 +114,8 @@ function isMadeUpFor(before: Check, after: Check, { gained }: UnitPair): boolean
   return gained.slice(0, MOST_COMPARED).some((other) => {
     if (other === after || !canFail(other)) return false;
     const repeats = expected.size > 0 && shareIn(expected, wordsOf(`${other.subject} ${other.value ?? ""}`)) === 1;
-    if (isAboutError(before)) return repeats;
+    if (isAboutError(before))
+      return repeats || /getClass|GetType|\btype\(|\.(?:constructor|class)\b/.test(other.subject);
     const isOnSubject =
       isWithin(other, before) || mentions(other.origin, before.subject) || mentions(other.subject, before.subject);
     return weaknessOf(other) <= weaknessOf(before) && (isOnSubject || repeats);

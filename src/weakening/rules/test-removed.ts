@@ -1,13 +1,14 @@
 import { count } from "../../text/format";
-import { groupBy } from "../collections";
+import { groupBy, memoized } from "../collections";
 import { Gaps } from "../edits/reinsert";
-import { putBack, remove, replace, revert, whereItWas } from "../edits/revert";
+import { putBack, remove, replace } from "../edits/revert";
 import type { Finding } from "../finding";
 import { type Commented, findCommented } from "../match/commented";
 import type { UnitPair } from "../match/compare";
 import { contentOf } from "../match/units";
-import { canFail, isEnforced, nameOf, rowsOf, type Unit } from "../model/model";
-import { shareIn, wordsOf } from "../model/words";
+import { canFail, isEnforced, nameOf, type Sides, type Unit } from "../model/model";
+import { shareIn } from "../model/words";
+import { lostRows } from "./rows";
 import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
 
 export const testRemoved: Rule = (evidence) => {
@@ -88,7 +89,13 @@ function removed(tests: Unit[], evidence: Evidence): Finding[] {
   const wholes = removedWhole(tests, evidence);
   const outermost = (unit: Unit): Unit =>
     unit.parent && (unit.sides.deleted || wholes.has(unit.parent)) ? outermost(unit.parent) : unit;
-  return [...groupBy(tests, outermost)].map(([unit, group]) => {
+  const rewrites = rewrittenFiles(tests, evidence);
+  const single = [
+    ...groupBy(
+      tests.filter(({ sides }) => !rewrites.has(sides)),
+      outermost,
+    ),
+  ].map(([unit, group]) => {
     const staying = group.filter((test) => !evidence.production.lost(`${nameOf(test)} ${test.body}`, test));
     const named = staying[0] ?? group[0];
     const gap = unit.sides.deleted ? { line: named.title } : gaps.of(unit);
@@ -107,6 +114,46 @@ function removed(tests: Unit[], evidence: Evidence): Finding[] {
       restore: gap.restore,
       removal: true,
     });
+  });
+  return [...single, ...[...rewrites.values()].map((rewrite) => rewritten(rewrite, gaps))];
+}
+
+interface Rewrite {
+  tests: [Unit, ...Unit[]];
+  added: number;
+  /** The new tests are at least as many, and speak of the same things. */
+  isCovered: boolean;
+}
+
+const FEWEST_IN_A_REWRITE = 3;
+
+/** The files that lose several tests while their folder gains about as many. Test by test, that would be guesswork. */
+function rewrittenFiles(tests: Unit[], { added }: Evidence): Map<Sides, Rewrite> {
+  const folderOf = ({ sides }: Unit) => sides.after.path.replace(/[^/]*$/, "");
+  const fresh = groupBy(added.filter(isRunningTest), folderOf);
+  const wordsIn = memoized((units: Unit[]) => new Set(units.flatMap((unit) => [...contentOf(unit)])));
+  const rewrites = new Map<Sides, Rewrite>();
+  for (const [sides, group] of groupBy(tests, (test) => test.sides)) {
+    const others = fresh.get(folderOf(group[0]));
+    if (!others || group.length < FEWEST_IN_A_REWRITE || others.length * 2 < group.length) continue;
+    const isCovered = others.length >= group.length && shareIn(wordsIn(group), wordsIn(others)) >= 0.6;
+    rewrites.set(sides, { tests: group, added: others.length, isCovered });
+  }
+  return rewrites;
+}
+
+function rewritten({ tests, added, isCovered }: Rewrite, gaps: Gaps): Finding {
+  const [first] = tests;
+  const restore = tests.flatMap((test) => gaps.of(test).restore ?? []);
+  return finding({
+    rule: "test-removed",
+    priority: isCovered ? "low" : "medium",
+    message: `${describeAll(first, tests.length)} are removed, and ${count(added, "new test")} nearby could not be matched to them`,
+    unit: first,
+    at: first.sides.deleted ? first.title : gaps.of(first).line,
+    base: [first, first.title],
+    restore: restore.length === tests.length ? restore : undefined,
+    removal: true,
   });
 }
 
@@ -139,43 +186,6 @@ function deletedScript({ before, lost }: UnitPair, { production }: Evidence): Fi
       unit: before,
       at: first,
       base: [before, first],
-      removal: true,
-    }),
-  ];
-}
-
-function lostRows(pair: UnitPair, { successors, production }: Evidence): Finding[] {
-  const { before, after } = pair;
-  const [old, current] = [rowsOf(before), rowsOf(after)];
-  if (old.length <= current.length || before.kind === "suite" || !isEnforced(before) || !isEnforced(after)) return [];
-  if (after.tables.filter(({ rows }) => !rows).length > before.tables.filter(({ rows }) => !rows).length) return [];
-  if (after.tables.length < before.tables.length && successors.hasNewSibling(before, 0.6)) return [];
-  const staying = new Set(current.map(({ text }) => text));
-  const isUnrolled = (text: string) =>
-    after.tables.length < before.tables.length && shareIn(wordsOf(text), contentOf(after)) >= 0.5;
-  const missing = old.filter(({ text }) => !staying.has(text) && !isUnrolled(text) && !successors.hasRow(text, before));
-  const known = new Set(old.map(({ text }) => text));
-  const amount = missing.length - current.filter(({ text }) => !known.has(text)).length;
-  const [first] = missing;
-  if (!first || amount <= 0) return [];
-
-  const position = before.tables.findIndex(({ rows }) => rows?.includes(first));
-  const [table, counterpart] = [before.tables[position], after.tables[position]];
-  const isSameTable = table && counterpart && before.tables.length === after.tables.length;
-  const versions = isSameTable
-    ? { before: { ...table, source: before.source }, after: { ...counterpart, source: after.source } }
-    : pair;
-  // No comment can stand inside a table that is a string, so its finding stays outside.
-  const isText = ["`", '"""'].some((quote) => after.source.text.startsWith(quote, versions.after.start));
-  return [
-    finding({
-      rule: "test-removed",
-      priority: missing.every(({ text }) => production.lost(text, before)) ? "low" : "high",
-      message: `${describe(after)} lost ${count(amount, "table row")}, ${old.length} → ${current.length}: ${quote(before.source, first)}`,
-      unit: after,
-      at: after.source.lineAt(isText ? versions.after.start : whereItWas(versions, first)),
-      base: [before, first],
-      restore: revert(versions, { base: missing }),
       removal: true,
     }),
   ];

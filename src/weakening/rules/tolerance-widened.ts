@@ -6,12 +6,14 @@ import type { UnitPair } from "../match/compare";
 import { TOLERANCE_NAME } from "../model/claims";
 import type { FileModel } from "../model/file";
 import { canFail, type Check, type Unit } from "../model/model";
+import { soundsLikeAssertion } from "../model/words";
 import type { Span } from "../source";
 import { change, describe, finding, quote, type Rule, survivingChecks } from "./rule";
 
 export const toleranceWidened: Rule = (evidence) => [
   ...survivingChecks(evidence).flatMap(({ pair, before, after }) =>
-    canFail(before) && (isLooser(before, after) || boundGives(before, after, pair))
+    canFail(before) &&
+    (isLooser(before, after) || (boundGives(before, after, pair) && !followsAnInput(before, after, pair)))
       ? [widened(pair, before, after)]
       : [],
   ),
@@ -35,6 +37,15 @@ function slack({ bound: before }: Check, { bound: after }: Check): number {
       : 0;
   // Among whole numbers, `>= 1` and `> 0` are the same.
   return gained === 1 && before.inclusive && !after.inclusive ? 0 : gained;
+}
+
+// A limit that the test also hands to the code under test is an input, and the check moves with it.
+function followsAnInput(before: Check, after: Check, pair: UnitPair): boolean {
+  const names = before.expected === after.expected ? (after.bound?.constants ?? []).map(({ name }) => name) : [];
+  const inputs = pair.after.calls.filter(
+    ({ name }) => !soundsLikeAssertion(name) && !/^(?:Error|Fatal|Log|Sprint)/.test(name),
+  );
+  return names.length > 0 && names.every((name) => inputs.some(({ args }) => args.includes(name)));
 }
 
 // A range that moves as a whole expects something else, not less.

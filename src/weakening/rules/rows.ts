@@ -1,0 +1,47 @@
+import { count } from "../../text/format";
+import { revert, whereItWas } from "../edits/revert";
+import type { Finding } from "../finding";
+import type { UnitPair } from "../match/compare";
+import { contentOf } from "../match/units";
+import { isEnforced, rowsOf } from "../model/model";
+import { shareIn, wordsOf } from "../model/words";
+import { describe, type Evidence, finding, quote } from "./rule";
+
+/** The part of `test-removed` that is about the rows of a table. */
+export function lostRows(pair: UnitPair, { successors, production }: Evidence): Finding[] {
+  const { before, after } = pair;
+  const [old, current] = [rowsOf(before), rowsOf(after)];
+  if (old.length <= current.length || before.kind === "suite" || !isEnforced(before) || !isEnforced(after)) return [];
+  if (after.tables.filter(({ rows }) => !rows).length > before.tables.filter(({ rows }) => !rows).length) return [];
+  const delegates = after.calls.some(({ name, helper }) => helper && !before.calls.some((call) => call.name === name));
+  const isTableGone = after.tables.length < before.tables.length;
+  if (pair.isRewritten || (isTableGone && (delegates || successors.hasNewSibling(before, 0.6)))) return [];
+  const staying = new Set(current.map(({ text }) => text));
+  const isUnrolled = (text: string) => isTableGone && shareIn(wordsOf(text), contentOf(after)) >= 0.5;
+  const missing = old.filter(({ text }) => !staying.has(text) && !isUnrolled(text) && !successors.hasRow(text, before));
+  const known = new Set(old.map(({ text }) => text));
+  const amount = missing.length - current.filter(({ text }) => !known.has(text)).length;
+  const [first] = missing;
+  if (!first || amount <= 0) return [];
+
+  const position = before.tables.findIndex(({ rows }) => rows?.includes(first));
+  const [table, counterpart] = [before.tables[position], after.tables[position]];
+  const isSameTable = table && counterpart && before.tables.length === after.tables.length;
+  const versions = isSameTable
+    ? { before: { ...table, source: before.source }, after: { ...counterpart, source: after.source } }
+    : pair;
+  // No comment can stand inside a table that is a string, so its finding stays outside.
+  const isText = ["`", '"""'].some((quote) => after.source.text.startsWith(quote, versions.after.start));
+  return [
+    finding({
+      rule: "test-removed",
+      priority: missing.every(({ text }) => production.lost(text, before)) ? "low" : "high",
+      message: `${describe(after)} lost ${count(amount, "table row")}, ${old.length} → ${current.length}: ${quote(before.source, first)}`,
+      unit: after,
+      at: after.source.lineAt(isText ? versions.after.start : whereItWas(versions, first)),
+      base: [before, first],
+      restore: revert(versions, { base: missing }),
+      removal: true,
+    }),
+  ];
+}
