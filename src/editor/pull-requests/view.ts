@@ -23,6 +23,22 @@ const SHORTEST_PAUSE_MS = 50;
 // The window needs time for each row, and redraws that come faster queue up. Marks arrive many times a second.
 const PAUSE_A_ROW_MS = 5;
 
+const ROWS_A_CHUNK = 100;
+
+/** The window is slow to draw many hundreds of rows, so the rest of a long group waits behind one that expands. */
+function inChunks(id: string, entries: readonly Entry[], toRow: (entry: Entry) => Row): Row[] {
+  const rest = entries.slice(ROWS_A_CHUNK);
+  const more = {
+    id: `${id}/more`,
+    label: `${rest.length} more`,
+    iconPath: icon("ellipsis"),
+    children: () => inChunks(`${id}/more`, rest, toRow),
+    // Not shown; it makes a change among these rows count as one in the view's appearance.
+    contents: rest.map(({ pull, reason, mark, decision }) => [pull.fingerprint, reason, mark?.tone, decision]),
+  };
+  return [...entries.slice(0, ROWS_A_CHUNK).map(toRow), ...(rest.length > 0 ? [more] : [])];
+}
+
 class Tree extends RowTree {
   resolveTreeItem(item: vscode.TreeItem, row: Row | PullRequestRow): vscode.TreeItem {
     return "entry" in row ? Object.assign(item, { tooltip: tooltipOf(row.entry) }) : item;
@@ -140,15 +156,16 @@ export class PullRequestView implements vscode.Disposable {
   private listRows(inbox: Inbox, explain: boolean): Row[] {
     const { repository } = inbox;
     const rootUri = this.lists.checkoutsOf(repository)[0]?.root;
+    const toRow = (entry: Entry) => {
+      const target = { pullRequest: { repository, number: entry.pull.number }, rootUri };
+      return pullRequestRow(entry, target, () => this.signalsOf(inbox, entry, targetId(target)));
+    };
     const groups = this.groupsOf(inbox).map(({ id, label, entries }): Row => ({
       id,
       label,
       description: String(entries.length),
       collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
-      children: entries.map((entry) => {
-        const target = { pullRequest: { repository, number: entry.pull.number }, rootUri };
-        return pullRequestRow(entry, target, () => this.signalsOf(inbox, entry, targetId(target)));
-      }),
+      children: inChunks(id, entries, toRow),
     }));
     const clear = { title: "Clear Filter", command: "premerge.clearPullRequestFilter" };
     const noMatch = { label: "No pull request matches. Clear the filter", iconPath: icon("filter"), command: clear };
