@@ -22,7 +22,7 @@ const COLORS = {
   clear: "testing.iconPassed",
 };
 
-export function stateIcon(signal: Pick<Signal, "state" | "priority">): vscode.ThemeIcon {
+function stateIcon(signal: Pick<Signal, "state" | "priority">): vscode.ThemeIcon {
   const mark = stateMark(signal);
   return icon(mark.icon, COLORS[mark.tone]);
 }
