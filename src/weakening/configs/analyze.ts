@@ -30,7 +30,8 @@ export async function analyze(files: readonly ChangedFile[], change: Change, gra
     const after = await readSide(file.path, file.after, grammars);
     const reason = after.problem ?? (before.problem && `on the base side, ${before.problem}`);
     if (reason) gaps.push({ path: file.path, reason, ...(after.problem !== undefined && { syntaxError: true }) });
-    else changed.push({ before, after });
+    // A file that was mended cannot be compared, but what it now runs still counts.
+    if (after.problem === undefined) changed.push({ before: reason ? after : before, after });
   }
   const differs = (part: "profiles" | "jobs") =>
     changed.some(({ before, after }) => meaningOf(before[part]) !== meaningOf(after[part]));

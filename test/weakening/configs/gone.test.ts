@@ -1,4 +1,5 @@
-import { accepts, doubts, flags, job, running, scripts, step, WORKFLOW, workflow } from "./check";
+import assert from "node:assert/strict";
+import { accepts, compareMarked, doubts, flags, job, running, scripts, step, WORKFLOW, workflow } from "./check";
 
 const ci = (...steps) => workflow(job("test", steps.join("")));
 const gone = (command) => `«${step(command)}|»`;
@@ -84,6 +85,12 @@ describe("a check that seems to be gone", () => {
       ),
       WORKFLOW,
     ],
+    ["a service that leaves an unread script", { ".travis.yml": "«script: pytest\n|»", ...running("./qa.sh") }],
+    [
+      "coverage in a script that a variable picks",
+      { ...scripts({ test: "«nyc |»mocha" }), ...running("npm «test|run $TEST»") },
+      WORKFLOW,
+    ],
     ["a second service", { ".travis.yml": "«script: cargo test --features yaml\n|»", ...running("cargo test") }],
   ]);
 
@@ -100,6 +107,12 @@ describe("a check that seems to be gone", () => {
       { ".nycrc": '{ "lines": 95 }', ...scripts({ test: "nyc «--branches 90 |»mocha" }) },
     ],
   ]);
+
+  it("counts the steps of a workflow whose base side does not parse", async () => {
+    const mended = { [WORKFLOW]: `«jobs: [\n|${running("pytest")[WORKFLOW]}»` };
+    const { findings, unread } = await compareMarked({ ".travis.yml": "«script: pytest\n|»", ...mended });
+    assert.deepEqual([findings, unread.map(({ path }) => path)], [[], [WORKFLOW]]);
+  });
 
   accepts([
     ["coverage that a gate implies", ci(step("tap «--coverage|--100»"))],

@@ -28,7 +28,7 @@ function defines(path: string, { tool }: Run): boolean {
 
 /** Whether an opaque run could do work of a kind. A build tool's tests are not hidden. */
 export function mayServe(run: Run, purpose: Purpose): boolean {
-  return run.nature === "unread" ? mayServeByName(run, purpose) : purpose !== "test";
+  return run.nature === "unread" ? run.tool.includes("$") || mayServeByName(run, purpose) : purpose !== "test";
 }
 
 /** Any script may lint on the side, but one that is named for other work is not taken to test or measure. */
@@ -89,6 +89,8 @@ function isLeftToAnotherService(run: Run, purpose: Purpose, steps: StepCompariso
     isCi(run) &&
     !steps.survives(run.job) &&
     remaining.every((other) => serviceOf(other) !== serviceOf(run)) &&
-    remaining.some(({ purposes }) => purposes.includes("test") || purposes.includes(purpose))
+    remaining.some(
+      ({ purposes, nature }) => nature !== "known" || purposes.includes("test") || purposes.includes(purpose),
+    )
   );
 }
