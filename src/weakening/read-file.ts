@@ -42,7 +42,7 @@ export async function readFile(file: ChangedFile, grammars: Grammars): Promise<F
     grammars(oldLanguage.grammar(oldPath)),
     grammars(language.grammar(path)),
   ]);
-  const textFor = ({ respell }: Language, { text }: Source) => (respell ? inTime(() => respell(text)) : text);
+  const textFor = (its: Language, { text }: Source) => (its.respell && inTime(() => its.respell?.(text))) ?? text;
   try {
     const [oldText, text] = [textFor(oldLanguage, before), textFor(language, after)];
     if (parseOld === parse) return parse.both(oldText, text, read);

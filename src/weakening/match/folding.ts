@@ -57,12 +57,16 @@ const intoUnknownCall: Fold = (pair) => {
   const calls = pair.after.calls.filter(({ name, isStatement, helper }) => isStatement && !helper && !known.has(name));
   const handedOver = wordsOf(calls.flatMap(({ args }) => args).join(" "));
   const gained = newChecks(pair);
-  const opaque = gained
+  const opaque = newChecks(pair, (before, after) => before.value !== after.value)
     .filter(({ strength }) => strength === undefined)
     .map(({ subject, expected = "" }) => wordsOf(`${subject} ${expected}`));
   return (check) => {
     const [subject, expected] = [wordsOf(check.subject), expectedWords(check)];
-    if ((check.via && gained.length > 0) || opaque.some((words) => shareIn(subject, words) > 0)) return true;
+    if (
+      (check.via && gained.length > 0) ||
+      opaque.some((words) => shareIn(new Set([...subject, ...expected]), words) > 0)
+    )
+      return true;
     return expected.size > 0 && shareIn(expected, handedOver) === 1 && shareIn(subject, handedOver) > 0;
   };
 };

@@ -1,7 +1,7 @@
 import { chainOf, lastName, nameSet, receiverOf } from "../code/chain";
 import { print } from "../code/print";
 import { referenceIn, Scope } from "../code/scope";
-import { at, blockFunction, type Code, negation, type Of, partsOf, stringOf } from "../code/tree";
+import { at, blockFunction, type Code, negation, type Of, partsOf } from "../code/tree";
 import { type Source, type Span, spanOf } from "../source";
 import { factsOf } from "./checks";
 import { applied, type Claim, throwing, unknown } from "./claims";
@@ -12,26 +12,19 @@ import {
   departureIn,
   discardsErrors,
   holdsChecks,
+  holdsRunningCode,
   isLog,
   isShortCircuit,
   isThrow,
   swallows,
 } from "./flow";
-import type { Declaration, Language } from "./language";
+import type { Language } from "./language";
 import { mark, narrowed, truthOf } from "./marks";
 import type { Check, Unit } from "./model";
+import { type Nested, plainDeclaration } from "./nested";
 import { joined, type Place, swallowing } from "./place";
 import { tableOf } from "./tables";
 import { allWords, mentions, soundsLikeAssertion } from "./words";
-
-/** A declaration found in a body. Its own body is read later, and only if it changed. */
-export interface Nested {
-  code: Code;
-  declaration: Declaration;
-  /** The language knows it for test code; otherwise it is just a function or class. */
-  isDeclared: boolean;
-  place: Place;
-}
 
 export interface FileReading {
   source: Source;
@@ -98,7 +91,8 @@ export class BodyReader {
     if ((code.kind === "call" || code.kind === "member") && this.assertion(code, place)) return;
     if (code.kind === "call") this.call(code, place, isStatement);
     // In Ruby a bare name may be a call.
-    else if (code.kind === "name" && isStatement) this.use(code, place, true);
+    else if (isStatement && (code.kind === "name" || (code.kind === "member" && soundsLikeAssertion(code.name))))
+      this.call(at(code, { kind: "call", callee: code, args: [] }), place, true);
     else if (code.kind === "function") this.callback(code, place);
     else if (code.kind === "assign") this.assign(code, place);
     else if (code.kind === "if") this.branch(code, place);
@@ -122,20 +116,10 @@ export class BodyReader {
   private declare(code: Code, place: Place): boolean {
     if (code.kind !== "call" && code.kind !== "function" && code.kind !== "class") return false;
     const declared = this.file.language.declaration(code, place.scope, this.unit);
-    const declaration = declared ?? this.helperIn(code);
+    // A function defined in a test is read as part of that test.
+    const declaration = declared ?? (this.unit.kind === "suite" ? plainDeclaration(code) : undefined);
     if (declaration) this.nested.push({ code, declaration, isDeclared: declared !== undefined, place });
     return declaration !== undefined;
-  }
-
-  // A function defined in a test is read as part of that test.
-  private helperIn(code: Of<"call" | "function" | "class">): Declaration | undefined {
-    if (this.unit.kind !== "suite") return undefined;
-    if (code.kind === "call") return titledBlock(code);
-    if (!code.name) return undefined;
-    const common = { name: code.name.name, title: code.name, body: code.body };
-    return code.kind === "class"
-      ? { kind: "suite", ...common }
-      : { kind: "helper", parameters: code.parameters, ...common };
   }
 
   private mark(code: Code, place: Place, isStatement: boolean): boolean {
@@ -234,9 +218,9 @@ export class BodyReader {
       const log = body.every((each) => isLog(each) || each.kind === "exit") ? body.find(isLog) : undefined;
       if (log) this.assert(claimsOfFailure(when), code, swallowing(place, "logged", code, log));
     }
-    const isBalanced =
-      this.unit.kind !== "suite" &&
-      [alternative, consequence].every((body) => holdsChecks(body, place.scope, this.file.language));
+    const isBalanced = [alternative, consequence].every((body) =>
+      this.unit.kind === "suite" ? holdsRunningCode(body) : holdsChecks(body, place.scope, this.file.language),
+    );
     this.block(consequence, this.under(condition, code, place, isBalanced));
     this.block(alternative, this.under(negation(condition), code, place, isBalanced));
   }
@@ -334,12 +318,4 @@ export class BodyReader {
     }
     return false;
   }
-}
-
-// A sentence and a block, given to a function that no table lists, are the project's own way to declare a test.
-function titledBlock({ args }: Of<"call">): Declaration | undefined {
-  const [title, block] = [args[0], args.at(-1)];
-  const name = stringOf(title);
-  if (!title || !name?.includes(" ") || block?.kind !== "function") return undefined;
-  return { kind: "test", name, title, body: block.body, parameters: block.parameters };
 }

@@ -113,19 +113,20 @@ function factOf(claim: Claim, scope: Scope, language: Language): Fact {
     tolerance: claim.tolerance && toleranceOf(claim.tolerance, value, scope),
     bound,
     asCondition,
-    incidental: claim.incidental === true || isErrorCheck(claim),
+    incidental: claim.incidental === true || isErrorCheck(claim) || isTripwire(claim),
     custom,
   };
 }
 
+// `assert(false)` marks a place that must not be reached, as a `throw` does.
+function isTripwire({ subject, expected, strength }: Claim): boolean {
+  return booleanOf(subject) !== undefined && !expected && strength === undefined;
+}
+
 // `if err != nil { fail }` follows nearly every call, and comes and goes with it.
-function isErrorCheck({ subject, expected, negated }: Claim): boolean {
-  return (
-    !negated &&
-    expected !== undefined &&
-    print(expected) === "null" &&
-    /^e$|^[a-z]{0,2}err\d*$|^err[A-Z]|Err(?:or)?\d*$/.test(lastName(subject))
-  );
+function isErrorCheck({ subject, expected, negated = false, asCondition }: Claim): boolean {
+  const isAbsent = expected ? !negated && print(expected) === "null" : negated && asCondition === true;
+  return isAbsent && /^e$|^[a-z]{0,2}err\d*$|^err[A-Z]|Err(?:or)?\d*$/.test(lastName(subject));
 }
 
 // Of a block that must throw, the last statement is the one that matters.

@@ -58,6 +58,12 @@ export function holdsChecks(body: Code[], scope: Scope, language: Language): boo
   return body.some((code) => contains(code, checks));
 }
 
+/** Whether a branch in a suite declares a test that runs, going by its spelling alone. */
+export function holdsRunningCode(body: Code[]): boolean {
+  const isOff = (callee: Code) => /skip|todo|pending|^x/i.test(print(callee));
+  return body.some((code) => code.kind === "call" && code.args.at(-1)?.kind === "function" && !isOff(code.callee));
+}
+
 /** Whether the test goes on to pass after this handler has caught a failure. */
 export function swallows(handler: Handler, scope: Scope, language: Language): boolean {
   const ends = (code: Code) => isThrow(code) || language.marks(code, scope).length > 0;

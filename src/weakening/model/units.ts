@@ -2,10 +2,11 @@ import { Scope } from "../code/scope";
 import { printAll } from "../code/print";
 import type { Code } from "../code/tree";
 import { type Source, spanOf } from "../source";
-import { BodyReader, type Nested } from "./body";
+import { BodyReader } from "./body";
 import type { Language } from "./language";
 import { mark, narrowed } from "./marks";
 import type { Call, Guard, Mark, Sides, Table, Unit } from "./model";
+import type { Nested } from "./nested";
 import { tableOf } from "./tables";
 
 /** A unit whose body has not been read. */

@@ -6,13 +6,17 @@ import type { Finding } from "../finding";
 import { type Commented, findCommented } from "../match/commented";
 import type { UnitPair } from "../match/compare";
 import { contentOf } from "../match/units";
+import { twinsAmong } from "../match/twins";
 import { canFail, isEnforced, nameOf, type Sides, type Unit } from "../model/model";
 import { shareIn } from "../model/words";
 import { lostRows } from "./rows";
 import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
 
 export const testRemoved: Rule = (evidence) => {
-  const gone = evidence.unpaired.filter((unit) => isRunningTest(unit) && !evidence.successors.hasTest(unit));
+  const hasTwin = twinsAmong(evidence.files);
+  const gone = evidence.unpaired.filter(
+    (unit) => isRunningTest(unit) && !hasTwin(unit) && !evidence.successors.hasTest(unit),
+  );
   const hidden = undiscovered(gone, evidence);
   const commented = gone
     .filter((test) => !hidden.has(test))

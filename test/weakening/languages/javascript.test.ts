@@ -95,6 +95,15 @@ describe("JavaScript and TypeScript", () => {
       ["a project's own way to declare a test", test(), test("slowly").replace("adds", "adds up")],
       ["shared tests dropped", `storageTests(Cart);\n${other}`, other, REMOVED],
       ["a table emptied", test("it.each([1])"), test("it.each([])"), SKIPPED],
+      ["a copy of a test removed", `${test()}\n${test().replace("adds", "sums")}`, test()],
+      ["a test in each branch of a condition", test(), `if (isNew) {\n${test()}\n} else {\n${test()}\n}`],
+      [
+        "a test skipped in one branch",
+        test(),
+        `if (isNew) {\n${test()}\n} else {\n${test("it.skip")}\n}`,
+        SOMETIMES_SKIPPED,
+        "test-skipped low",
+      ],
       ["a skipped test removed", `${test("it.skip")}\n${other}`, other],
       ["a commented-out test removed", `/*\n${test()}\n*/\n${other}`, other],
     ]);
@@ -168,6 +177,17 @@ describe("JavaScript and TypeScript", () => {
         CHECK_LOST,
       ],
       ["a doubled check made single", `${TOTAL}\n${TOTAL}`, TOTAL],
+      ["an error handed to done before the checks", TOTAL, `if (err) return done(err);\n${TOTAL}`],
+      [
+        "a check moved from a handler to the response",
+        'app.use((req) => expect(req.xhr).toBe(true));\nrequest(app).get("/").expect(200, done);',
+        'app.use(echo);\nrequest(app).get("/").expect(200, "true", done);',
+      ],
+      [
+        "a tripwire that becomes a throw",
+        `on("x", () => assert(false));\n${TOTAL}`,
+        `on("x", () => {\n  throw new Error();\n});\n${TOTAL}`,
+      ],
       ["retries in a test", TOTAL, `this.retries(2);\n${TOTAL}`, RETRIED],
     ]);
   });

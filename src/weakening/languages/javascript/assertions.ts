@@ -217,15 +217,10 @@ function cypress(subject: Code, links: Link[]): Claim[] | undefined {
 
 // `request(app).get("/").expect(200).expect("Content-Type", /json/)`
 function supertest(links: Link[], start: number): Claim[] | undefined {
-  const request = links[start - 1]?.code;
-  const claims = links
-    .slice(start)
-    .flatMap(({ name, args }) =>
-      name === "expect" && request && args?.[0] && args[0].kind !== "function"
-        ? [{ subject: request, expected: args[0] }]
-        : [],
-    );
-  return claims.length > 0 ? claims : undefined;
+  const subject = links[start - 1]?.code;
+  const args = links.slice(start).flatMap(({ name, args = [] }) => (name === "expect" ? args : []));
+  const expectations = args.filter((arg) => arg.kind !== "function" && !/^(?:done|cb)$/.test(print(arg)));
+  return subject && expectations.length > 0 ? expectations.map((expected) => ({ subject, expected })) : undefined;
 }
 
 function called(code: Of<"call">, links: Link[], scope: Scope): Claim[] | undefined {
@@ -260,8 +255,8 @@ export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
 }
 
 export function fails(code: Code): boolean {
-  return (
-    code.kind === "call" &&
-    /^(?:fail|(?:t|tap|(?:\w+\.)?assert|expect|should|done)\.fail|expect\.unreachable)$/.test(print(code.callee))
-  );
+  if (code.kind !== "call") return false;
+  const callee = print(code.callee);
+  if (/^(?:done|cb|reject)$/.test(callee)) return /^e(?:rr(?:or)?)?$/.test(code.args.map(print).join());
+  return /^(?:fail|(?:t|tap|(?:\w+\.)?assert|expect|should|done)\.fail|expect\.unreachable)$/.test(callee);
 }

@@ -124,7 +124,9 @@ export const lowering: Lowering = {
   element_reference: (node) => lower.index(node.get("object"), node.codes()[1] ?? node.get("object")),
   binary,
   unary: (node) =>
-    node.text.startsWith("defined?") ? { kind: "other", type: "defined", parts: node.codes() } : lower.unary(node),
+    node.text.startsWith("defined?")
+      ? { kind: "call", callee: at(node, { kind: "name", name: "defined?" }), args: node.codes() }
+      : lower.unary(node),
   assignment: lower.assign("left", "right"),
 
   block: callable,
