@@ -36,7 +36,7 @@ export function applyEdits(text, edits) {
  * Checks what a change to one file gives, as `"rule priority"` for each finding. Each high or medium finding must
  * also take an acknowledgement, and applying their restores one by one must leave a file that parses and has none.
  */
-export async function check(path, before, after, expected) {
+async function check(path, before, after, expected) {
   const run = (text) => analyze({ [path]: before }, { [path]: text });
   const serious = ({ findings }) => findings.filter(({ priority }) => priority !== "low");
   const result = await run(after);

@@ -19,6 +19,12 @@ const COMPARISONS = vocabulary<Matcher>({
 });
 const MIRRORED = vocabulary({ "<": ">", "<=": ">=", ">": "<", ">=": "<=" });
 
+const closeBy = (relative: number, absolute: number) =>
+  claims.isCloseTo((args) => [
+    { amount: claims.argument(args, 0, "rtol", "rel_tol") ?? relative, unit: "relative" },
+    { amount: claims.argument(args, 1, "atol", "abs_tol") ?? absolute, unit: "absolute" },
+  ]);
+
 // Keys are in lower case without `_` and `?`, so that one table serves every language.
 const PREDICATES = vocabulary<Matcher>({
   "equals equal eq eql deepequal isequal isdeepstrictequal arrayequal arrayequals sequenceequal": claims.equals,
@@ -29,10 +35,7 @@ const PREDICATES = vocabulary<Matcher>({
   "isempty empty": claims.isEmpty,
   "nil isnone isnull": claims.isNull,
   "issome isok iserr ispresent": claims.isPresent,
-  "allclose isclose": claims.isCloseTo((args) => [
-    { amount: claims.argument(args, 0, "rtol", "rel_tol") ?? 1e-5, unit: "relative" },
-    { amount: claims.argument(args, 1, "atol", "abs_tol") ?? 1e-8, unit: "absolute" },
-  ]),
+  "allclose isclose": closeBy(1e-5, 1e-8),
 });
 const MODULES = nameSet(
   "reflect bytes strings slices maps cmp Objects Array Arrays Regex regexp re np numpy math util _",
@@ -74,7 +77,8 @@ function hasNumber(code: Code): boolean {
 }
 
 function predicate(code: Code, truth: boolean): Claim[] | undefined {
-  const matcher = PREDICATES.get(lastName(code).toLowerCase().replace(/[_?]/g, ""));
+  const isMath = code.kind === "call" && print(code.callee) === "math.isclose";
+  const matcher = isMath ? closeBy(1e-9, 0) : PREDICATES.get(lastName(code).toLowerCase().replace(/[_?]/g, ""));
   if (!matcher || code.kind === "name") return undefined;
   const receiver = code.kind === "member" ? code.object : receiverOf(code);
   const operands = [

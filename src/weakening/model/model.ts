@@ -136,6 +136,6 @@ export const isAlways = (unit: Unit, kind: Mark["kind"]) =>
 /** Whether a failure in it could fail the run. */
 export const isEnforced = (unit: Unit) => !isAlways(unit, "skip") && !isAlways(unit, "expect-failure");
 
-export const isReachable = (check: Check) => check.guards.every(({ when }) => when !== undefined);
+const isReachable = (check: Check) => check.guards.every(({ when }) => when !== undefined);
 
 export const canFail = (check: Check) => check.strength !== "vacuous" && !check.swallowed && isReachable(check);

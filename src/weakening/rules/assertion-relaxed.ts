@@ -92,6 +92,8 @@ function looserInKind(before: Check, after: Check): string | undefined {
   if (was === undefined || is === undefined) return undefined;
   if (is.split("|").length > was.split("|").length && shareIn(wordsOf(was), wordsOf(is)) >= 0.8)
     return "now accepts more outcomes";
+  // A variable that got a shorter value is more often the test's input too.
+  if (before.expected === after.expected) return undefined;
   return shareIn(wordsOf(is), wordsOf(was)) === 1 && wordsOf(is).size < wordsOf(was).size
     ? "now matches a shorter pattern"
     : undefined;

@@ -262,6 +262,7 @@ describe("JavaScript and TypeScript", () => {
         [
           ["expect(cart.total).toBeTruthy()", "expect(cart.total).toBe(3)"],
           ["assert.equal(cart.total, 3)", "expect(cart.total).toBe(3)"],
+          ["t.same(cart, { a: 1 })", "plan.deepEqual(cart, { a: 1 })"],
           ["t.is(cart.paid, true)", "t.true(cart.paid)"],
           ["expect(cart.items.length).toBe(2)", "expect(cart.items).toHaveLength(2)"],
           ['assert(cart.note.includes("a"))', 'expect(cart.note).toContain("a")'],

@@ -178,6 +178,7 @@ describe("Python", () => {
       ...changes(
         [],
         [
+          ["self.assertAlmostEqual(cart.total, 3)", "assert math.isclose(cart.total, 3)"],
           ["self.assertEqual(3, cart.total)", TOTAL],
           ["self.assertEqual(cart.paid, True)", "assert cart.paid"],
           ["assert len(cart.items) == 0", "assert not cart.items"],

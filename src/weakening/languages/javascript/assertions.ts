@@ -229,12 +229,16 @@ function called(code: Of<"call">, links: Link[], scope: Scope): Claim[] | undefi
   const name = lastName(callee);
   if (callee.kind === "name") {
     if (name === "assert") return applied(is.holds, code, code.args);
-    const matcher = BARE.has(name) && alias.kind !== "function" ? ASSERT.get(name) : undefined;
+    // tap hands its assertions to the test, which may take them apart: `({ is, same }) => …`.
+    const matcher =
+      (BARE.has(name) || scope.isVariable(name)) && alias.kind !== "function" && name !== "error"
+        ? ASSERT.get(name)
+        : undefined;
     return matcher && applied(matcher, code, code.args);
   }
   const owner = callee.kind === "member" ? print(callee.object) : "";
   const isAssert = /(?:^|\.)assert(?:\.strict)?$/.test(owner);
-  if (name === "fail" || links.length > 4 || (!isAssert && !/^(?:t\d?|tt|st|tap|childTest)$/.test(owner)))
+  if (name === "fail" || links.length > 4 || (!isAssert && !/^(?:t\d?|tt|st|tap|childTest|plan)$/.test(owner)))
     return undefined;
   const matcher = (owner === "sinon.assert" ? EXPECT : ASSERT).get(name) ?? (isAssert ? is.unknown(name) : undefined);
   return matcher && applied(matcher, code, code.args);
