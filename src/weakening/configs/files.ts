@@ -73,7 +73,8 @@ const FORMATS = {
 export type Format = keyof typeof FORMATS;
 
 const KINDS = Object.entries(NAMES).map(([kind, name]) => ({ kind, pattern: new RegExp(`(?:^|/)(?:${name})$`) }));
-const SAMPLES = /(?:^|\/)(?:node_modules|vendor|_*fixtures?_*|testdata|templates?|test\/resources|src\/it)\//;
+const SAMPLES =
+  /(?:^|\/)(?:node_modules|vendor|_*fixtures?_*|testdata|_?(?:example|sample|demo|template)s?|test\/resources|src\/it)\//;
 const isKind = (name: string | undefined): name is FileKind => name !== undefined && name in NAMES;
 const isFormat = (name: string | undefined): name is Format => name !== undefined && name in FORMATS;
 

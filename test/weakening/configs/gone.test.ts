@@ -14,7 +14,24 @@ describe("a check that seems to be gone", () => {
     ["tests replaced by a message", running("«pytest|echo skipped»"), "pytest"],
     ["an unread script replaced by a message", running("«./e2e-test.sh|echo skipped»"), "./e2e-test.sh"],
     ["tests replaced by a build", running("«npx jest|npx tsc»"), "npx jest"],
-    ["tests replaced by an unread linter", running("«pytest|./tools/style-lint.sh»"), "pytest"],
+    ...[
+      "exit 0",
+      "'true'",
+      "pip install .",
+      "npm ci",
+      "npm run build",
+      "cargo build",
+      "flake8",
+      "pytest --collect-only",
+    ].map((command) => [`tests replaced by ${command}`, running(`«pytest|${command}»`), "pytest"]),
+    ["tests commented out", ci("«|#»" + step("pytest"), step("verifier")), "pytest"],
+    ["a script replaced by a message", scripts({ test: "«jest|echo ok»", start: "«|nps»" }), "jest"],
+    ["tests deleted beside a command that may fail", ci(gone("pytest"), `«¦${step("verifier || true")}»`), "pytest"],
+    [
+      "tests taken from a list that keeps an unknown program",
+      scripts({ test: "run-s assets« unit|»", unit: "jest", assets: "packer" }),
+      "run-s assets unit",
+    ],
     ["tests deleted beside an untouched script", ci(step("./tools/everything.sh"), gone("pytest")), "pytest"],
     ["tests deleted as a cache is added", ci("«|      - uses: actions/cache@v4\n»", gone("pytest")), "pytest"],
     [
@@ -37,11 +54,30 @@ describe("a check that seems to be gone", () => {
 
   flags(
     "ci-weakened",
-    [["unread coverage replaced by unread tests", running("npm run «coverage|test:api»"), "npm run coverage"]],
+    [
+      ["unread coverage replaced by unread tests", running("npm run «coverage|test:api»"), "npm run coverage"],
+      ["coverage replaced by the same runner without it", running("«nyc |»mocha"), "nyc mocha"],
+    ],
     "medium",
   );
 
   doubts("ci-weakened", [
+    ["tests replaced by an unread linter", running("«pytest|./tools/style-lint.sh»"), WORKFLOW],
+    ["unread coverage replaced by another runner's tests", running("«npm run coverage|make test»"), WORKFLOW],
+    ["coverage replaced by another runner", running("«nyc mocha|tap»"), WORKFLOW],
+    ["tests replaced by a script named like a utility", running("«rake test|bin/test»"), WORKFLOW],
+    ["tests replaced by a script named like a chore", running("«pytest|./tools/build.sh»"), WORKFLOW],
+    ["tests replaced by an unknown Gradle task", running("«pytest|./gradlew everything»"), WORKFLOW],
+    [
+      "linting replaced by a task of an unknown runner",
+      { ...scripts({ start: "nps" }), ...ci(gone("eslint ."), step("npm start «docs|lint»")) },
+      WORKFLOW,
+    ],
+    [
+      "tests replaced by a target that a variable picks",
+      { Makefile: "all:\n\techo hello\n", ...running('«pytest|make -- "$TARGET"»') },
+      WORKFLOW,
+    ],
     ["tests replaced by an unread script", running("«pytest|./tools/everything.sh»"), WORKFLOW],
     ["tests replaced by an unknown program", running("«pytest|verifier --all»"), WORKFLOW],
     ["tests replaced by a container", running("«pytest|docker compose run app»"), WORKFLOW],
@@ -95,6 +131,7 @@ describe("a check that seems to be gone", () => {
   ]);
 
   doubts("threshold-lowered", [
+    ["a gate that an unknown program may hold", running("pytest --cov «--cov-fail-under=90|&& verifier»"), WORKFLOW],
     [
       "a gate that an unread script may hold",
       running("«pytest --cov --cov-fail-under=90|pytest --cov && ./qa.sh»"),
@@ -114,7 +151,18 @@ describe("a check that seems to be gone", () => {
     assert.deepEqual([findings, unread.map(({ path }) => path)], [[], [WORKFLOW]]);
   });
 
+  for (const folder of ["example/config", "examples", "docs/samples", "demo", "templates/app"]) {
+    it(`does not compare configuration under ${folder}`, async () => {
+      const result = await compareMarked({ [`${folder}/.nycrc`]: '{ "lines": «95|10» }' });
+      assert.deepEqual(result, { findings: [], unread: [], compared: 0 });
+    });
+  }
+
   accepts([
+    [
+      "tests moved into a loop that stops on errors",
+      { Makefile: "test:\n\t«go test ./...|set -e; for d in a b; do go test ./...; echo $$d; done»\n" },
+    ],
     ["coverage that a gate implies", ci(step("tap «--coverage|--100»"))],
     ["the root package named like the others", ci(step("cargo test«| -p app»"), step("cargo test -p core"))],
     [

@@ -129,8 +129,9 @@ function describeGone(profile: Profile, gates: Setting[], doubt: Doubt | undefin
 
 /** Why gates that seem to be gone may not be. */
 function doubtAbout({ before, after }: ProfilePair, gates: Setting[], around: Surroundings): Doubt | undefined {
-  const { opaque, added } = around.commands;
-  if (opaque) return { reason: `whether ${quote(opaque)} enforces it cannot be told`, isUnread: true };
+  const { successorIn, added } = around.commands;
+  const successor = successorIn(gates[0]?.place.source.path ?? "");
+  if (successor) return { reason: `whether ${quote(successor)} enforces it cannot be told`, isUnread: true };
   if (after?.tool === "tap") return { reason: "tap 15 and later ask for full coverage by default", isUnread: true };
   if (!after && added.length > 0) {
     return { reason: "whether the new test command has a gate of its own cannot be told", isUnread: true };

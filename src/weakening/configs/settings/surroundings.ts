@@ -13,8 +13,8 @@ export interface Commands {
   /** Test commands that are new, with the names of the scripts that lead to them. */
   added: string[];
   measureCoverage: boolean;
-  /** A new or edited script that cannot be read, and may hold a gate. */
-  opaque?: string;
+  /** A command that cannot be read and may enforce a gate that a file has lost. */
+  successorIn: (path: string) => string | undefined;
 }
 
 /** The rest of the change, which often explains an edit to one setting. */

@@ -90,7 +90,8 @@ function packageScript(program: string, words: readonly Word[]): Call[] {
 }
 
 function targets(runner: Runner, words: readonly Word[]): Call[] {
-  const { own } = split(words);
+  // To make, `--` only ends the options.
+  const { own } = split(runner === "make" ? words.filter(({ text }) => text !== "--") : words);
   const folder = own.find((_, index) => FOLDER_FLAGS.test(own[index - 1] ?? "")) ?? "";
   const isValue = (index: number) =>
     [FOLDER_FLAGS, WORKSPACE_FLAGS, /^(?:-f|--file)$/].some((flags) => flags.test(own[index - 1] ?? ""));

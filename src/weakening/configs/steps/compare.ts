@@ -4,9 +4,9 @@ import type { ProfilePair } from "../settings/model";
 import type { Commands } from "../settings/surroundings";
 import { mayServe, opaqueRuns } from "./doubts";
 import { Expander } from "./expand";
-import type { Job, RunPair, StepComparison } from "./model";
+import type { Job, Run, RunPair, StepComparison } from "./model";
 import { pairRuns } from "./pairing";
-import { blocks, covers, profileOfRun, standIns } from "./runs";
+import { blocks, covers, passesThrough, profileOfRun, standIns } from "./runs";
 
 /** Scripts that people and unseen CI run by convention. Any other counts only through what calls it. */
 const ENTRY_SCRIPT =
@@ -23,8 +23,12 @@ export function matchSteps(before: Job[], after: Job[], files: readonly ChangedF
   const surviving = new Set(after.map(idOf));
   const formerRuns = before.filter(isEntry).flatMap((job) => base.runsOf(job));
   const paired = pairRuns(formerRuns, runs, idOf);
+  const basePaths = new Map(files.map(({ path, oldPath }) => [path, oldPath]));
+  const isNew = ({ job: { place }, trail }: Run) =>
+    !base.reaches(basePaths.get(place.source.path) ?? place.source.path, trail);
   return {
     ...paired,
+    gained: head.unexplained.filter(isNew),
     opaque: opaqueRuns(runs, paired.added, files),
     after: runs,
     idOf,
@@ -50,11 +54,15 @@ export function commandProfiles({ pairs, lost, added, after: runs }: StepCompari
   ];
 }
 
-export function summarize({ added, after, opaque }: StepComparison): Commands {
+export function summarize({ added, after, opaque, gained }: StepComparison): Commands {
   const tests = added.filter(({ purposes }) => purposes.includes("test"));
   return {
     added: tests.map(({ job, trail }) => [job.name, ...trail.map(({ text }) => text)].join(" ")),
     measureCoverage: after.some(({ purposes }) => purposes.includes("coverage")),
-    opaque: opaque.find((run) => run.nature === "unread" && blocks(run) && mayServe(run, "coverage"))?.tool,
+    successorIn: (path) =>
+      [
+        ...opaque.filter((run) => run.nature === "unread" && mayServe(run, "coverage")),
+        ...gained.filter((run) => passesThrough(run, path)),
+      ].find(blocks)?.tool,
   };
 }

@@ -3,8 +3,7 @@ import { identify } from "../files";
 import { isWithin } from "../place";
 import { type Doubt, quote } from "../verdict";
 import type { Purpose, Run, StepComparison } from "./model";
-import { isCheckerName } from "./programs";
-import { isCi, isReworded, isSameJob, standIns } from "./runs";
+import { isCi, isReworded, isSameJob, passesThrough, standIns } from "./runs";
 
 /** Their plugins may lint or measure coverage, with no sign of it in the command. */
 const BUILD_FILES = new Map([
@@ -40,7 +39,7 @@ function mayServeByName({ purposes }: Run, purpose: Purpose): boolean {
 export function doubtAbout(run: Run, purpose: Purpose, steps: StepComparison): Doubt | undefined {
   const [successor] = standIns(run, [
     ...steps.opaque.filter((other) => mayServe(other, purpose)),
-    ...steps.added.filter((other) => isForeign(other) && sharesFile(other, run)),
+    ...gainedFor(run, purpose, steps).filter((other) => sharesFile(other, run)),
     ...steps.after.filter((other) => purpose === "test" && mayReachInto(other, run)),
     ...successorsOfUnread(run, purpose, steps),
   ]);
@@ -52,10 +51,25 @@ export function doubtAbout(run: Run, purpose: Purpose, steps: StepComparison): D
   return undefined;
 }
 
-/** A program or action that is in no table. */
-const isForeign = ({ nature, tool }: Run) => nature === "incidental" && !isCheckerName(tool);
+const sharesFile = (a: Run, { trail }: Run) => trail.some(({ job }) => passesThrough(a, job.place.source.path));
 
-const sharesFile = (a: Run, b: Run) => a.job.place.source.path === b.job.place.source.path;
+/** The new commands that could do a run's work. A test runner that was not in use may measure coverage by default. */
+function gainedFor(run: Run, purpose: Purpose, { gained, added, lost, pairs }: StepComparison): Run[] {
+  if (purpose !== "coverage") return gained;
+  const former = new Set([...lost, ...pairs.map(({ before }) => before)].map(({ tool }) => tool));
+  const tests = added.filter(({ purposes }) => purposes.includes("test"));
+  const plain = tests.filter((other) => isPlainTwin(other, run));
+  return [
+    ...gained.filter((other) => !plain.some(({ trail }) => trail === other.trail)),
+    ...tests.filter(({ nature, tool }) => nature === "known" && !former.has(tool)),
+  ];
+}
+
+/** The same runner with less: `npm run test:api` where `npm run coverage` was. Both are known only by name. */
+function isPlainTwin(other: Run, run: Run): boolean {
+  const runnerOf = ({ tool }: Run) => tool.split(" ", 1)[0];
+  return run.nature === "unread" && runnerOf(other) === runnerOf(run) && !other.purposes.includes("coverage");
+}
 
 /** The same runner, started in a folder above, may find the same tests. */
 function mayReachInto(outer: Run, inner: Run): boolean {

@@ -3,7 +3,8 @@ import type { Parse } from "../../../syntax/parser";
 import { folderOf } from "../place";
 import { type Word, wordsOf } from "../settings/arguments";
 import { type Call, callsOf } from "./calls";
-import { type Job, PLAIN_SHELL, type Run, type Step } from "./model";
+import { isHarmless, isHarmlessScript } from "./harmless";
+import { type Job, type Link, PLAIN_SHELL, type Run, type Step } from "./model";
 import { recognize } from "./programs";
 import { type Command, commandsOf, within } from "./shell";
 import { type Guess, guessCall, guessProgram } from "./unread";
@@ -20,6 +21,9 @@ const commandCache = new WeakMap<Step, Command[]>();
 
 /** Follows the jobs of one side of a change down to the programs that they run. */
 export class Expander {
+  /** The commands met so far that are neither understood nor known to be harmless. */
+  readonly unexplained: Run[] = [];
+  private readonly trails = new Map<string, Link[][]>();
   private readonly scripts = new Map<string, Job[]>();
   private readonly seen = new Set<string>();
   private budget = 0;
@@ -44,17 +48,28 @@ export class Expander {
     return this.seen.has(`${path}\0${jobName}\0${command}`);
   }
 
+  /** Whether a file's jobs were seen to reach a command, through the same calls or ones that asked for more. */
+  reaches(path: string, trail: readonly Link[]): boolean {
+    const isWithin = (other: Link[]) => trail.every((link, index) => hasWordsOf(other[index], link));
+    return this.trails.get(keyOf(path, trail))?.some(isWithin) ?? false;
+  }
+
   private step(owner: Job, context: Context, passed: Word[]): Run[] {
     const { step } = context;
     const commands = commandCache.get(step) ?? commandsOf(step, this.bash);
     commandCache.set(step, commands);
     return commands.flatMap(({ words, text, place, folder, limits }, index) => {
       this.seen.add(`${owner.place.source.path}\0${owner.name}\0${text}`);
+      const trail = [...context.trail, { job: owner, text, place }];
+      const key = keyOf(context.job.place.source.path, trail);
+      const alike = this.trails.get(key) ?? [];
+      alike.push(trail);
+      this.trails.set(key, alike);
       return this.command(index === commands.length - 1 ? [...words, ...passed] : words, {
         ...context,
         folder: owner.runner === "sh" ? within(context.folder, folder) : folder,
         limits: [...context.limits, ...step.limits, ...limits],
-        trail: [...context.trail, { job: owner, text, place }],
+        trail,
       });
     });
   }
@@ -75,7 +90,13 @@ export class Expander {
     if (calls) return calls.flatMap((call) => this.call(call, context));
     const script = this.scripts.get("sh ")?.find(({ name }) => name === within(context.folder, program));
     if (script) return this.follow(script, context, []);
+    if (!isHarmless(words)) this.leaveUnexplained(context);
     return runsFor(context, guessProgram(texts, context.step, isAlone(context)), []);
+  }
+
+  private leaveUnexplained(context: Context): void {
+    const tool = context.trail.at(-1)?.text.replace(/^(?:uses|action) /, "") ?? "";
+    if (!context.step.implied) this.unexplained.push(...runsFor(context, { tool, purposes: [], nature: "unread" }, []));
   }
 
   private wrapped({ wrapper, own, command }: Unwrapped, context: Context): Run[] {
@@ -105,13 +126,12 @@ export class Expander {
     const jobs = resolve(call, defined);
     const passedTo = (job: Job) => (call.runner !== "npm" || job.name === call.name ? call.arguments : []);
     if (jobs.length > 0) return jobs.flatMap((job) => this.follow(job, context, passedTo(job)));
-    if (call.runner === "npm") {
-      // Yarn and pnpm run installed programs by name too.
-      const words = [{ text: call.name, place: outer.trail.at(-1)?.place ?? outer.step.place }, ...call.arguments];
-      if (isKnown(words)) return this.command(words, context);
-      // Package scripts are all in one file, whereas other runners include files and have built-in targets.
-      if (defined.length > 0 && !call.name.includes("$")) return [];
-    }
+    // Yarn and pnpm run installed programs by name too.
+    const words = [{ text: call.name, place: outer.trail.at(-1)?.place ?? outer.step.place }, ...call.arguments];
+    if (call.runner === "npm" && isKnown(words)) return this.command(words, context);
+    if (!isHarmlessScript(call.name)) this.leaveUnexplained(context);
+    // Package scripts are all in one file, whereas other runners include files and have built-in targets.
+    if (call.runner === "npm" && defined.length > 0 && !call.name.includes("$")) return [];
     return runsFor(context, guessCall(call, context.step, isAlone(context)), call.arguments);
   }
 
@@ -121,6 +141,13 @@ export class Expander {
       this.step(job, { ...context, step }, index === job.steps.length - 1 ? passed : []),
     );
   }
+}
+
+const keyOf = (path: string, trail: readonly Link[]) => `${path}\0${trail.length}\0${trail.at(-1)?.text ?? ""}`;
+
+function hasWordsOf(link: Link | undefined, other: Link): boolean {
+  const words = link?.text.split(/[ ,]/) ?? [];
+  return other.text.split(/[ ,]/).every((word) => words.includes(word));
 }
 
 function resolve({ runner, name }: Call, defined: Job[]): Job[] {

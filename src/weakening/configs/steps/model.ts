@@ -93,6 +93,8 @@ export interface StepComparison {
   after: Run[];
   /** Those that may have taken on new work unseen. */
   opaque: Run[];
+  /** The new commands that are neither understood nor known to be harmless. */
+  gained: Run[];
   /** The same for a job on either side. */
   idOf: (job: Job) => string;
   survives: (job: Job) => boolean;

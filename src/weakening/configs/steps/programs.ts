@@ -127,6 +127,12 @@ export function recognize(words: readonly string[]): Recognized | undefined {
   return undefined;
 }
 
+/** Whether an unrecognized command is a checker told not to check. Node and build tools may run anything instead. */
+export function isIdleChecker(words: readonly string[]): boolean {
+  const line = words.join(" ");
+  return PROGRAMS.some(({ tool, command }) => !/^(?:node|mvn|gradle|ant)\b/.test(tool) && command.test(line));
+}
+
 /** Whether a program is in the table, whatever its arguments make it do. */
 export function isCheckerName(name: string): boolean {
   return PROGRAMS.some(({ tool, command }) => command.test(name) || tool.startsWith(`${name} `));

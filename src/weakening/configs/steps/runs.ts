@@ -15,6 +15,9 @@ export const isSameJob = (a: Run, b: Run, steps: StepComparison) => steps.idOf(a
 
 export const isReworded = ({ before, after }: RunPair) => before.trail.at(-1)?.text !== after.trail.at(-1)?.text;
 
+/** Whether a file holds the run's command, or a call that leads to it. */
+export const passesThrough = ({ trail }: Run, path: string) => trail.some(({ job }) => job.place.source.path === path);
+
 export function limitFor(run: Run, variant: string): Limit | undefined {
   const lifts = ({ effect }: Limit) => effect === "off" || effect === "tolerated";
   return run.limits.find((limit) => lifts(limit) && (limit.variants?.includes(variant) ?? true));
