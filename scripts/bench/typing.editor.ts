@@ -19,7 +19,7 @@ export default async function measureTyping() {
   for (let round = 0; round < 20; round++) {
     await delay(300);
     const shown = timeOfSquiggles(round % 2 === 0 ? 2 : 1);
-    const typed = timeOf(vscode.workspace.onDidChangeTextDocument, () => true);
+    const typed = timeOfEdit();
     await toggleSkip(round);
     latencies.push((await shown) - (await typed) - TYPING_PAUSE_MS);
   }
@@ -47,13 +47,15 @@ async function activationTime() {
   return Number(/(\d+)\s*ms/.exec(text)[1]);
 }
 
-const timeOfSquiggles = (amount) =>
-  timeOf(vscode.languages.onDidChangeDiagnostics, () => squiggles().length === amount);
+// The editor shows diagnostics at once, but delays its own event about them by 50 ms.
+async function timeOfSquiggles(amount) {
+  while (squiggles().length !== amount) await delay(2);
+  return performance.now();
+}
 
-function timeOf(event, holds) {
+function timeOfEdit() {
   return new Promise((resolve) => {
-    const subscription = event(() => {
-      if (!holds()) return;
+    const subscription = vscode.workspace.onDidChangeTextDocument(() => {
       subscription.dispose();
       resolve(performance.now());
     });

@@ -46,12 +46,14 @@ export class FindingDiagnostics implements vscode.Disposable {
       this.shown.delete(id);
       return;
     }
-    for (const [uri, inDocument] of findings) {
-      // Left alone, held squiggles move with the text; setting them again would put them back on old lines.
-      if (inDocument === before?.findings.get(uri)) continue;
-      const diagnostics = inDocument.map((finding) => this.toDiagnostic(session, report, finding));
-      this.collection.set(vscode.Uri.parse(uri), diagnostics);
-    }
+    // Left alone, held squiggles move with the text; setting them again would put them back on old lines.
+    const renewed = [...findings].filter(([uri, inDocument]) => inDocument !== before?.findings.get(uri));
+    this.collection.set(
+      renewed.map(([uri, inDocument]): [vscode.Uri, vscode.Diagnostic[]] => [
+        vscode.Uri.parse(uri),
+        inDocument.map((finding) => this.toDiagnostic(session, report, finding)),
+      ]),
+    );
     this.shown.set(id, { head: report.head, findings });
   }
 
