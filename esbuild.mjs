@@ -1,12 +1,13 @@
-import { build, context } from "esbuild";
+import { build, context, transform } from "esbuild";
 import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { require as requireSource } from "tsx/cjs/api";
 
 const GRAMMARS = ["javascript", "typescript", "tsx", "python", "go", "java", "rust", "ruby", "c-sharp", "php", "bash"];
 
 const PAGES = readdirSync("src/webview").filter((name) => existsSync(`src/webview/${name}/main.tsx`));
 
-// Large libraries get a file each, so a run compiles only those it uses.
+// Each is built whole and once. The parser must be, since it is loaded anew after a crash.
 const VENDORED = ["zod", "yaml", "@octokit/rest", "fast-xml-parser", "@vscode/tree-sitter-wasm"];
 const vendorName = (library) => `vendor/${library.replace(/\W+/g, "-").replace(/^-/, "")}`;
 
@@ -16,6 +17,20 @@ const vendorPlugin = {
     plugin.onResolve({ filter: new RegExp(`^(${VENDORED.join("|")})$`) }, ({ path, kind }) =>
       kind === "entry-point" ? undefined : { path: `./${vendorName(path)}.js`, external: true },
     );
+  },
+};
+
+// esbuild splits code only into ES modules, which Node loads slowly. So each piece is then rewritten as CommonJS.
+const commonJsPlugin = {
+  name: "commonjs-chunks",
+  setup(plugin) {
+    const rewrite = async ({ path, text }) => {
+      const options = { format: "cjs", platform: "node", supported: { "dynamic-import": false }, minify: !watching };
+      const { code, map } = await transform(text, { ...options, sourcemap: "external" });
+      writeFileSync(path, `${code}//# sourceMappingURL=${basename(path)}.map\n`);
+      writeFileSync(`${path}.map`, map);
+    };
+    plugin.onEnd(({ outputFiles = [] }) => Promise.all(outputFiles.map(rewrite)).then(() => undefined));
   },
 };
 
@@ -34,8 +49,11 @@ const bundles = [
     ...forNode,
     entryPoints: { cli: "src/cli/main.ts", extension: "src/extension.ts", worker: "src/editor/engine/worker.ts" },
     external: ["vscode"],
-    supported: { "dynamic-import": false },
-    plugins: [vendorPlugin],
+    format: "esm",
+    splitting: true,
+    sourcemap: "inline",
+    write: false,
+    plugins: [vendorPlugin, commonJsPlugin],
   },
   { ...forNode, entryPoints: VENDORED.map((library) => ({ in: library, out: vendorName(library) })), sourcemap: false },
   {
