@@ -42,7 +42,7 @@ const TOKEN_PROBLEMS = ["bad-token", "sso-required", "denied", "not-found"];
 /** The pull requests of one repository as the sidebar shows them. A failed refresh leaves the last list standing. */
 export class Inbox {
   list?: PullRequestList;
-  /** False for a list from an earlier session, or after a refresh failed. */
+  /** False for a list from before a reload, or after a refresh failed. */
   fresh = false;
   loading = false;
   problem?: Error;
@@ -77,7 +77,7 @@ export class Inbox {
     return this.entries.find(({ pull }) => pull.number === number);
   }
 
-  /** Shows the list of the last session, with no request. */
+  /** Shows the list from before the reload, with no request. */
   async restore(): Promise<void> {
     const stored = await this.cache.read();
     if (!stored || this.list) return;

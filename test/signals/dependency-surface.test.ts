@@ -3,7 +3,7 @@ import { DENIED, described, outcomeOf, signalOf, UNREAD } from "./support";
 
 const surface = (scenario) => signalOf("dependency-surface", scenario);
 const manifest = (dependencies, rest = {}) => JSON.stringify({ ...rest, dependencies });
-const NPM = "https://registry.npmjs.org";
+const NPM = "https://npmjs.org";
 const npmLock = (resolved, version = "1.0.0", more = {}) =>
   JSON.stringify({ packages: { "": {}, "node_modules/pad": { version, resolved }, ...more } }, null, 2);
 const LOCK = npmLock(`${NPM}/pad/-/pad-1.0.0.tgz`);
@@ -100,18 +100,18 @@ describe("dependency-surface", () => {
 
 /** A lockfile with `pad` at 1.0.0, the text that names its source, what replaces that, and the line of the entry. */
 const LOCKFILES = [
-  ["package-lock.json", LOCK, "registry.npmjs.org", "example.com", 4],
+  ["package-lock.json", LOCK, "npmjs.org", "example.com", 4],
   [
     "npm-shrinkwrap.json",
     `{ "dependencies": {\n"pad": { "version": "1.0.0", "resolved": "${NPM}/pad/-/pad-1.0.0.tgz" } } }`,
-    "registry.npmjs.org",
+    "npmjs.org",
     "example.com",
     2,
   ],
   [
     "yarn.lock",
     `# yarn lockfile v1\n\n"pad@^1", pad@1:\n  version "1.0.0"\n  resolved "${NPM}/pad/-/pad-1.0.0.tgz#00"\n`,
-    "registry.npmjs.org",
+    "npmjs.org",
     "example.com",
     3,
   ],

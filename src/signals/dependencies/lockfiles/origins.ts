@@ -1,24 +1,25 @@
 import { DEFAULT_ORIGIN } from "../model";
 
-const DEFAULT_HOSTS = new Set([
-  "registry.npmjs.org",
-  "registry.yarnpkg.com",
+// The domains of each ecosystem's public registry. Moving between their hosts changes no source.
+const DEFAULT_DOMAINS = [
+  "npmjs.org",
+  "yarnpkg.com",
   "pypi.org",
-  "pypi.python.org",
-  "files.pythonhosted.org",
-  "index.crates.io",
+  "python.org",
+  "pythonhosted.org",
+  "crates.io",
   "rubygems.org",
   "packagist.org",
   "pub.dev",
-  "pub.dartlang.org",
-]);
+  "dartlang.org",
+];
 
 /** A registry is known by its host. */
 export function registryOrigin(url: string): string {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
   if (!parsed?.host) return url;
   if (parsed.protocol === "http:") return `http://${parsed.host}`;
-  return DEFAULT_HOSTS.has(parsed.host) ? DEFAULT_ORIGIN : parsed.host;
+  return DEFAULT_DOMAINS.some((domain) => `.${parsed.host}`.endsWith(`.${domain}`)) ? DEFAULT_ORIGIN : parsed.host;
 }
 
 /** A repository or an archive, without the protocol, revision and version, which ordinary updates change. */
