@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
 import { assertStopped, BLOCKING, branchWith, GATE, person, run, setFindings, useTrackers } from "../handoff/support";
 import { LINEAR_FAULTS, LINEAR_KEY, StandInLinear } from "../support/linear";
+import { TestRepository } from "../support/repository";
+import { temporaryFolder } from "../support/temporary";
 
 describe("Linear", () => {
   const start = useTrackers();
@@ -80,8 +83,11 @@ describe("Linear", () => {
     assert.equal(issue.item.comments.length, 2);
   });
 
-  it("doubles nothing when two runs race", async () => {
+  it("doubles nothing when runs in two clones race", async () => {
     setFindings(repository, BLOCKING);
+    // Within one clone, the second run is refused.
+    const copy = new TestRepository(temporaryFolder());
+    cpSync(repository.root, copy.root, { recursive: true });
     // Each write waits for the other run's, so both have looked and found nothing.
     let release;
     server.beforeRequest = ({ isWrite }) => {
@@ -89,7 +95,7 @@ describe("Linear", () => {
       if (!release) return new Promise((resolve) => (release = resolve));
       release = void release();
     };
-    const outcomes = (await Promise.all([handOff(), handOff()])).map(({ outcome }) => outcome);
+    const outcomes = (await Promise.all([handOff(), run(copy, issue.options)])).map(({ outcome }) => outcome);
     assert.deepEqual(outcomes, ["halted", "halted"]);
     assert.deepEqual([issue.followUps().length, issue.blockers().length, issue.item.comments.length], [2, 2, 1]);
   });
