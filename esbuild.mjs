@@ -7,8 +7,8 @@ const GRAMMARS = ["javascript", "typescript", "tsx", "python", "go", "java", "ru
 
 const PAGES = readdirSync("src/webview").filter((name) => existsSync(`src/webview/${name}/main.tsx`));
 
-// Each is built whole and once. The parser must be, since it is loaded anew after a crash.
-const VENDORED = ["zod", "yaml", "@octokit/rest", "fast-xml-parser", "@vscode/tree-sitter-wasm"];
+// Large libraries, each built whole and once.
+const VENDORED = ["zod", "yaml", "@octokit/rest", "fast-xml-parser"];
 const vendorName = (library) => `vendor/${library.replace(/\W+/g, "-").replace(/^-/, "")}`;
 
 const vendorPlugin = {
@@ -66,7 +66,7 @@ const bundles = [
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist/grammars", { recursive: true });
-for (const file of ["tree-sitter.wasm", ...GRAMMARS.map((name) => `tree-sitter-${name}.wasm`)]) {
+for (const file of ["tree-sitter.js", "tree-sitter.wasm", ...GRAMMARS.map((name) => `tree-sitter-${name}.wasm`)]) {
   cpSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}`, `dist/grammars/${file}`);
 }
 const { configJsonSchema } = requireSource("./src/config/schema.ts", import.meta.url);

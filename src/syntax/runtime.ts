@@ -10,7 +10,7 @@ import { TimeLimitError } from "../text/time-limit";
  */
 export class Runtime {
   private static latest?: Runtime;
-  private readonly library = loadAnew();
+  private library?: typeof TreeSitter;
   private started?: Promise<void>;
 
   static current(): Runtime {
@@ -18,7 +18,7 @@ export class Runtime {
   }
 
   async loadParser(directory: string, grammar: string): Promise<TreeSitter.Parser> {
-    const { Language, Parser } = this.library;
+    const { Language, Parser } = (this.library ??= loadAnew(join(directory, "tree-sitter.js")));
     this.started ??= Parser.init({ locateFile: (file: string) => join(directory, file) });
     const [bytes] = await Promise.all([readFile(join(directory, `tree-sitter-${grammar}.wasm`)), this.started]);
     return new Parser().setLanguage(await Language.load(bytes));
@@ -37,9 +37,8 @@ export class Runtime {
 }
 
 // The library keeps its WebAssembly in a variable of the module.
-function loadAnew(): typeof TreeSitter {
-  const path = require.resolve("@vscode/tree-sitter-wasm");
+function loadAnew(path: string): typeof TreeSitter {
   const load = createRequire(path);
-  Reflect.deleteProperty(load.cache, path);
+  Reflect.deleteProperty(load.cache, load.resolve(path));
   return load(path) as typeof TreeSitter;
 }
