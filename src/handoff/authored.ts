@@ -29,7 +29,7 @@ const GENERATED = [EVIDENCE_HEADING, COMMITS_HEADING].map(lettersOf);
 
 /** Takes a draft back, without the generated sections and the footer. Throws unless it is fit to post. */
 export function readAuthored(draft: string): Authored {
-  const normalized = normalizeText(draft).replaceAll("\r", "\n");
+  const normalized = normalizeText(draft);
   const prompts = promptsIn(normalized).map(({ line, text }) => `line ${line + 1}: ${text}`);
   if (prompts.length > 0) {
     const problem = `The draft has ${count(prompts.length, "prompt")} left.`;
