@@ -75,5 +75,6 @@ const NAME =
 // Tests inside a source file stand at its end, and what goes with them is no production code.
 function withoutTests(text: string): string {
   const start = text.search(/^[ \t]*#\[(?:cfg\(test\)\]\s*mod|test\])/m);
-  return start < 0 ? text : text.slice(0, start);
+  // Doc comments hold tests too.
+  return (start < 0 ? text : text.slice(0, start)).replace(/^[ \t]*\/\/[/!].*/gm, "");
 }

@@ -103,6 +103,11 @@ export class Syntax implements Span {
     return root && !root.hasError ? new Syntax(root, { ...this.file, offset: start - opening.length }) : undefined;
   }
 
+  /** This node in another spelling of its file, of the same length, from which to `reparse` code that stands in comments. */
+  respelled(respell: (text: string) => string): Syntax {
+    return new Syntax(this.node, { ...this.file, text: respell(this.file.text) });
+  }
+
   private wrap(nodes: (Node | null)[]): Syntax[] {
     return nodes.filter((node) => node !== null).map((node) => new Syntax(node, this.file));
   }

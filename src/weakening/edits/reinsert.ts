@@ -4,7 +4,7 @@ import type { Comparison } from "../match/compare";
 import type { Kept } from "../model/file";
 import type { Unit } from "../model/model";
 import type { Span } from "../source";
-import { reindented, replace } from "./revert";
+import { reindented, replace, revert, whereItWas, wholeFile } from "./revert";
 
 export interface Gap {
   /** The line to mark on the head side. */
@@ -27,6 +27,11 @@ export class Gaps {
 
   of(unit: Unit): Gap {
     const head = unit.sides.after;
+    // These belong among lines that are no tests, so their neighbours say nothing of their place.
+    if (unit.form && unit.parent) {
+      const file = wholeFile(unit.sides);
+      return { line: head.lineAt(whereItWas(file, unit)), restore: revert(file, { base: [unit] }) };
+    }
     const place = this.placeOf(unit);
     if (!place) return { line: unit.parent ? this.of(unit.parent).line : head.lineAt(0) };
     const { offset, indent, opensLine } = place;

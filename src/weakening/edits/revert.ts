@@ -1,6 +1,7 @@
 import { diffArrays } from "diff";
 import { memoized } from "../collections";
 import type { TextEdit } from "../finding";
+import type { Sides } from "../model/model";
 import type { Source, Span } from "../source";
 
 /** A stretch of one side of a file. */
@@ -21,6 +22,11 @@ interface Hunk {
 }
 
 const MOST_EDITED_LINES = 500;
+
+export const wholeFile = memoized(({ before, after }: Sides): Versions => ({
+  before: { source: before, start: 0, end: before.text.length },
+  after: { source: after, start: 0, end: after.text.length },
+}));
 
 export const replace = (source: Source, span: Span, text: string): TextEdit => ({ range: source.range(span), text });
 

@@ -46,4 +46,5 @@ export interface Declaration {
   uses?: Code[];
   /** A later declaration of the same name takes its place. */
   replaceable?: boolean;
+  form?: Unit["form"];
 }

@@ -108,6 +108,8 @@ export interface Unit extends Span {
   kind: "suite" | "test" | "helper";
   /** A helper that the framework runs around each test. */
   isHook: boolean;
+  /** An `example` is a test in documentation. A `reference` is a suite that only names the file which holds it. */
+  form?: "example" | "reference";
   /** The names of its suites, then its own. */
   names: string[];
   title: Span;

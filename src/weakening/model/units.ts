@@ -87,6 +87,7 @@ export class UnitReader {
       end: code.end,
       kind,
       isHook: declaration.kind === "hook",
+      form: declaration.form,
       names: parent ? [...parent.names, declaration.name] : [],
       title: spanOf(declaration.title),
       source: this.source,

@@ -1,8 +1,8 @@
-import { groupBy, memoized } from "../collections";
-import { remove, replace, revert, type Versions } from "../edits/revert";
+import { groupBy } from "../collections";
+import { remove, replace, revert, wholeFile } from "../edits/revert";
 import type { TextEdit } from "../finding";
 import type { UnitPair } from "../match/compare";
-import { type Mark, rowsOf, type Sides } from "../model/model";
+import { type Mark, rowsOf } from "../model/model";
 import { shareIn, wordsOf } from "../model/words";
 import { encloses } from "../source";
 
@@ -27,11 +27,6 @@ export function byMark<T extends Marked>(marked: T[]): [T, ...T[]][] {
   ];
   return groups.map((group) => group.sort((a, b) => a.pair.after.start - b.pair.after.start));
 }
-
-const wholeFile = memoized(({ before, after }: Sides): Versions => ({
-  before: { source: before, start: 0, end: before.text.length },
-  after: { source: after, start: 0, end: after.text.length },
-}));
 
 /** The edits that take a mark back, from each test that got it through a call of its own. */
 export function undo(group: Marked[]): TextEdit[] | undefined {

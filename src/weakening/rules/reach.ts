@@ -1,14 +1,36 @@
 import { textOf } from "../../change/model";
 import { lazy } from "../code/lower";
 import { groupBy } from "../collections";
+import { Gaps } from "../edits/reinsert";
 import type { Finding } from "../finding";
 import { languageOf } from "../languages/registry";
-import { canFail, type Unit } from "../model/model";
+import { canFail, isEnforced, nameOf, type Unit } from "../model/model";
 import { allWords } from "../model/words";
-import { type Evidence, finding } from "./rule";
+import { describe, type Evidence, finding, quote } from "./rule";
 
 const reachOf = ({ source: { path } }: Unit) => languageOf(path)?.collects(path);
 const stemOf = ({ source: { path } }: Unit) => allWords(path.replace(/^.*\/|\.\w+$/g, ""));
+
+/** Files of tests that stay where they were, although the line that had them compiled is gone. */
+export function unloaded(evidence: Evidence): Finding[] {
+  const { unpaired, added, change } = evidence;
+  const references = unpaired.filter((unit) => unit.form === "reference" && isEnforced(unit) && !unit.sides.deleted);
+  if (references.length === 0) return [];
+  const left = change.files.flatMap(({ path, oldPath, status }) => oldPath ?? (status === "deleted" ? path : []));
+  const accountedFor = new Set([
+    ...left.flatMap(allWords),
+    ...added.filter(({ kind }) => kind === "suite").map(nameOf),
+  ]);
+  const gaps = new Gaps(evidence);
+  return references
+    .filter((unit) => !accountedFor.has(nameOf(unit)))
+    .map((unit) => {
+      const { line, restore } = gaps.of(unit);
+      const message = `${describe(unit)} is no longer loaded, although its file stays: ${quote(unit.source, unit)}`;
+      const base: [Unit, Unit] = [unit, unit];
+      return finding({ rule: "test-skipped", priority: "high", message, unit, at: line, base, restore, removal: true });
+    });
+}
 
 /** Files of tests that were renamed, or moved whole, to where runners do not look. */
 export function outOfReach({ pairs, change }: Evidence): Finding[] {

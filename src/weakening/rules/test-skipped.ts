@@ -5,7 +5,7 @@ import type { UnitPair } from "../match/compare";
 import { isAlways, isEnforced, type Mark, type Unit } from "../model/model";
 import { newGuards } from "./guards";
 import { byMark, type Marked, marksOf, readable, undo } from "./marks";
-import { outOfReach } from "./reach";
+import { outOfReach, unloaded } from "./reach";
 import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
 
 export const testSkipped: Rule = (evidence) => [
@@ -13,10 +13,11 @@ export const testSkipped: Rule = (evidence) => [
   ...evidence.pairs.flatMap(guardedWhole),
   ...bornSkipped(evidence.added),
   ...outOfReach(evidence),
+  ...unloaded(evidence),
 ];
 
 function newSkip(pair: UnitPair): Marked[] {
-  if (pair.before.kind === "suite" || !isEnforced(pair.before)) return [];
+  if ((pair.before.kind === "suite" && pair.after.form !== "reference") || !isEnforced(pair.before)) return [];
   const skips = marksOf(pair, "skip");
   const always = skips.find(({ when }) => when === undefined);
   if (always) return [{ pair, mark: always }];
@@ -77,7 +78,7 @@ function guardedWhole(pair: UnitPair): Finding[] {
 }
 
 function bornSkipped(added: Unit[]): Finding[] {
-  const tests = added.filter((unit) => unit.kind === "test" && isAlways(unit, "skip"));
+  const tests = added.filter((unit) => unit.kind === "test" && unit.form !== "example" && isAlways(unit, "skip"));
   const markOf = (unit: Unit) =>
     unit.marks.find(({ kind, when }) => kind === "skip" && when === undefined) ?? unit.title;
   return [...groupBy(tests, (unit) => `${unit.source.path}\n${markOf(unit).start}`).values()].map((group) =>
