@@ -11,6 +11,7 @@ import { compare } from "./match/compare";
 import { Production } from "./production";
 import { type FileResult, readFile } from "./read-file";
 import { applyRules } from "./rules/all";
+import { onlyCommentsChanged } from "./same-code";
 import { testChangesOf } from "./test-changes";
 
 const PRIORITIES = ["high", "medium", "low"];
@@ -27,7 +28,9 @@ export class WeakeningAnalyzer {
     const candidates = inTimeFor(change, () => change.files.filter(mayHoldTests));
     const reads = await this.read(candidates.filter((file) => !gapIn(file)));
     const configs = await compareConfigs(change, this.grammars);
-    return inTimeFor(change, () => conclude(change, candidates, reads, configs));
+    const result = inTimeFor(change, () => conclude(change, candidates, reads, configs));
+    const isIdle = result.testChanges.length === 0 && (await onlyCommentsChanged(change.files, this.grammars));
+    return isIdle ? { ...result, onlyCommentsChanged: true } : result;
   }
 
   private async read(files: ChangedFile[]): Promise<Read[]> {

@@ -75,6 +75,8 @@ export interface WeakeningResult {
   /** Files that could hide a weakening and were not understood. */
   unread: Gap[];
   testChanges: TestChange[];
+  /** No test changed, and production source changed only in its comments and layout. */
+  onlyCommentsChanged?: boolean;
   /** How many test files and configuration files were compared. */
   compared: { testFiles: number; configFiles: number };
 }
