@@ -5,7 +5,7 @@ import { looksTemplated, readDescription } from "./description";
 import { changedLines, isEmptyChange, listGaps } from "./files";
 import { issueLinksIn, trackerKeyInBranch } from "./issue-links";
 import type { Evidence, Measurement, Metadata, SignalInput } from "./model";
-import { attention, joinClauses, noMatch, nothingTo, unavailable, type Verdict } from "./verdict";
+import { attention, type Details, joinClauses, noMatch, nothingTo, unavailable, type Verdict } from "./verdict";
 
 const DESCRIPTION = { subject: "The description", label: "Description", has: "has", links: "links" };
 const COMMITS = { subject: "The commit messages", label: "Commit messages", has: "have", links: "link" };
@@ -38,6 +38,9 @@ export function taskContext(input: SignalInput, thresholds: Thresholds): Verdict
   const details = { measurements: [...measure(context, wording, thresholds), size], evidence: [...links, ...sections] };
   const fileGaps = files.state === "read" ? sizeGaps(files.value.change, metadata) : [{ reason: files.reason }];
 
+  if (details.evidence.length === 0 && metadata.value.source === "commits" && hasCommitBodies(change, thresholds)) {
+    return awaitingDescription(context, details);
+  }
   if (thin || details.evidence.length === 0) {
     const reason = `${wording.subject} ${shortfall(context, wording)}${high ? `, for ${lines} changed lines` : ""}.`;
     return attention(
@@ -60,6 +63,24 @@ export function taskContext(input: SignalInput, thresholds: Thresholds): Verdict
     },
     { ...details, unread: templateUnknown ? fileGaps : [] },
   );
+}
+
+/** Subjects only name changes, so no number of them adds up to an explanation. */
+function hasCommitBodies(change: Change | undefined, limits: Thresholds): boolean {
+  const bodies = new Set(change?.commits.map(({ body }) => body));
+  return readDescription([...bodies].join("\n"), undefined).text.length >= limits.thinDescriptionCharacters;
+}
+
+/** Links and sections belong in a pull request, and whether prose states the task cannot be measured. */
+function awaitingDescription({ characters }: Context, { measurements, evidence }: Omit<Details, "unread">): Verdict {
+  return {
+    state: "inconclusive",
+    priority: null,
+    reason: `The commit messages have ${count(characters, "character")}, but whether they state the task cannot be told.`,
+    measurements: measurements.map((measurement) => ({ ...measurement, crossed: false })),
+    evidence,
+    unread: [{ reason: "No pull request description was read. Link an issue in a commit, or give a description." }],
+  };
 }
 
 function contextOf({ title, body, branch, source }: Metadata, change: Change | undefined, limits: Thresholds): Context {

@@ -1,8 +1,9 @@
 import { gapIn, type ChangedFile, type Gap } from "../change/model";
 import type { Thresholds } from "../config/review-policy";
 import { count, listSome } from "../text/format";
+import { groupBy } from "../weakening/collections";
 import type { TestChange } from "../weakening/finding";
-import { changedLines, fileRow, groupBy, largestFirst } from "./files";
+import { changedLines, fileRow, largestFirst } from "./files";
 import type { Evidence, Measurement, ReadChange } from "./model";
 import { attention, fact, joinClauses, noMatch, type Verdict } from "./verdict";
 
@@ -42,18 +43,21 @@ export function testCoverageBalance(read: ReadChange, thresholds: Thresholds): V
       {
         priority: high ? "high" : "medium",
         reason: `${lines > 0 ? changed : "Production source changed"}, and no running test or assertion was added or changed.`,
-        caveat: "Existing tests may already cover a refactoring, and edits to comments or types need none.",
+        caveat: "Existing tests may already cover a refactoring, and edits to types need none.",
         question: "Which test would fail if this change were reverted?",
       },
       { ...details, unread: production.flatMap((file) => gapIn(file) ?? []) },
     );
   }
+  const untouched = read.weakening.onlyCommentsChanged
+    ? "Only comments and layout changed in production source."
+    : "No production source was added or modified.";
   const except = packages.length > 0 ? `, but none in ${listSome(packages)}` : "";
   return noMatch(
     {
       clear:
         production.length === 0
-          ? "No production source was added or modified."
+          ? untouched
           : `Tests were added or changed in ${count(testChanges.length, "file")}${except}.`,
       inconclusive:
         read.missing.length > 0 || production.length === 0
@@ -65,6 +69,7 @@ export function testCoverageBalance(read: ReadChange, thresholds: Thresholds): V
 }
 
 function productionFiles({ change, weakening }: ReadChange): ChangedFile[] {
+  if (weakening.onlyCommentsChanged) return [];
   const onlyTests = new Set(weakening.testChanges.filter((test) => test.onlyTests).map((test) => test.path));
   const isEdited = (file: ChangedFile) => changedLines([file]) > 0 || (file.status !== "renamed" && !!gapIn(file));
   return change.files.filter(

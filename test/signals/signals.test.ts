@@ -65,6 +65,25 @@ describe("task-context", () => {
     ["an unread description", { metadata: DENIED }, "inconclusive"],
   ]);
 
+  const committing = (...messages) => {
+    const commits = messages.map(([subject, body = ""]) => ({ sha: "a", subject, body }));
+    return { commits, after: large, metadata: described(messages.flat().join("\n\n"), { source: "commits" }) };
+  };
+
+  outcomes("task-context", [
+    ["a commit with a substantial body", committing(["Retry uploads", PROSE]), "inconclusive"],
+    ["such a commit with a link", committing(["Retry uploads", `${PROSE} Fixes #12`]), "clear"],
+    ["a thin commit", committing(["Retry uploads", "They time out."]), "high"],
+    ["many subjects", committing(...Array(20).fill(["Fix the tests"])), "medium"],
+    ["one short body repeated", committing(...Array(20).fill(["Fix the tests", "Try again."])), "medium"],
+    ["a body of trailers", committing(["Retry", "Signed-off-by: contributor\n".repeat(9)]), "high"],
+    ...["pull-request", "body-file"].map((source) => [
+      `the same text as a ${source}`,
+      { ...committing(["Retry uploads", PROSE]), metadata: described(PROSE, { source }) },
+      "medium",
+    ]),
+  ]);
+
   it("speaks of commit messages when there is no pull request", async () => {
     const signal = await signalOf("task-context", { metadata: described("Fix it", { source: "commits" }) });
     assert.equal(signal.reason, "The commit messages have only 6 characters and link no issue.");
@@ -138,6 +157,12 @@ describe("test-coverage-balance", () => {
     ["a changed test", { after: withTest, weakening: tested("test/a.test.ts") }, "clear"],
     ["a test file with no running test changed", { after: withTest }, "medium"],
     ["docs only", {}, "clear"],
+    ["comments only", { after: source, weakening: { onlyCommentsChanged: true } }, "clear"],
+    [
+      "comments in a part of a list",
+      { after: source, weakening: { onlyCommentsChanged: true }, ...INCOMPLETE },
+      "inconclusive",
+    ],
     ["a deletion", { before: source, after: {} }, "clear"],
     [
       "a pure rename",
