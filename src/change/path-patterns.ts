@@ -12,7 +12,7 @@ const LOCKFILE = named(
 
 const MANIFEST = named(
   raw`(?:package|composer)\.json|pnpm-workspace\.yaml|pyproject\.toml|Pipfile|setup\.(?:py|cfg)`,
-  raw`(?:[^/]*[-_.])?(?:requirements|constraints)[^/]*\.(?:txt|in)|requirements/[^/]+\.(?:txt|in)`,
+  raw`(?:[^/]*[-_.])?(?:requirements|constraints)[^/]{0,80}\.(?:txt|in)|requirements/[^/]+\.(?:txt|in)`,
   raw`go\.mod|Cargo\.toml|Gemfile|gems\.rb|[^/]+\.gem(?:spec|file)|pom\.xml|[^/]+\.gradle(?:\.kts)?|[^/]+\.versions\.toml`,
   raw`[^/]+\.(?:cs|fs|vb)proj|Directory\.(?:Packages|Build)\.(?:props|targets)|packages\.config`,
   raw`mix\.exs|pubspec\.yaml|Package\.swift|Podfile|build\.sbt`,
@@ -31,7 +31,7 @@ const GENERATED_NAME = named(
 );
 
 const TEST_CONFIG = named(
-  raw`(?:jest|vitest|vite|playwright|cypress|ava|karma|wdio|nyc|c8|stryker|web-test-runner)(?:[.-][\w.-]+)?\.conf(?:ig)?(?:\.[\w.-]+)?\.(?:[cm]?[jt]s|json)`,
+  raw`(?:jest|vitest|vite|playwright|cypress|ava|karma|wdio|nyc|c8|stryker|web-test-runner)(?:[.-][\w.-]+)?\.conf(?:ig)?(?:\.[\w.-]{1,80})?\.(?:[cm]?[jt]s|json)`,
   raw`vitest\.workspace\.\w+|cypress\.json|jasmine\.(?:json|m?js)|mocha\.opts|\.(?:mocha|nyc|c8|tap)rc(?:\.\w+)?`,
   raw`\.?pytest\.(?:ini|toml)|tox\.(?:ini|toml)|noxfile\.py|\.coveragerc(?:\.toml)?|\.?codecov\.ya?ml|\.coveralls\.yml`,
   raw`\.rspec|\.simplecov|phpunit(?:\.dist)?\.xml(?:\.dist)?|testng[^/]*\.xml|junit-platform\.properties`,

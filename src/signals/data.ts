@@ -1,4 +1,4 @@
-import { timeToRead, withinTime } from "../text/time-limit";
+import { TimeLimitError, timeToRead, withinTime } from "../text/time-limit";
 
 /** Parsed manifests have any shape; these read the expected one and give an empty value for the rest. */
 export type Table = Record<string, unknown>;
@@ -30,6 +30,11 @@ export function stringAt(value: unknown, ...keys: string[]): string | undefined 
   const found = at(value, ...keys);
   return typeof found === "string" || typeof found === "number" ? String(found) : undefined;
 }
+
+export type Problem = "does not parse" | "takes too long to read";
+
+export const problemOf = (error: unknown): Problem =>
+  error instanceof TimeLimitError ? "takes too long to read" : "does not parse";
 
 /** Each parser loads on first use and throws on text that is not in its format. */
 export async function parseToml(text: string): Promise<unknown> {

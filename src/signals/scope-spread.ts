@@ -1,7 +1,8 @@
 import { gapIn, isReviewable, type ChangedFile } from "../change/model";
 import type { Thresholds } from "../config/review-policy";
 import { count } from "../text/format";
-import { changedLines, fileRow, groupBy, largestFirst } from "./files";
+import { groupBy } from "../weakening/collections";
+import { changedLines, fileRow, largestFirst } from "./files";
 import type { Evidence, ReadChange } from "./model";
 import { attention, fact, joinClauses, measured, noMatch, type Verdict } from "./verdict";
 import { areaOf } from "./workspaces";

@@ -2,8 +2,7 @@ import picomatch from "picomatch";
 import { gapIn, textOf, type Change, type Gap } from "../change/model";
 import { foldersAbove } from "../change/related-paths";
 import { withPatternLimit } from "../config/patterns";
-import { TimeLimitError } from "../text/time-limit";
-import { at, listAt, parseJson, parseToml, parseYaml, stringAt, stringsAt } from "./data";
+import { at, listAt, parseJson, parseToml, parseYaml, problemOf, stringAt, stringsAt } from "./data";
 import type { Workspaces } from "./model";
 
 interface Declaration {
@@ -71,8 +70,7 @@ export async function findWorkspaces(change: Change): Promise<Workspaces> {
       if (declared.length > 0) packages = foldersMatching([...globs, ...declared], change);
       globs.push(...declared);
     } catch (error) {
-      const problem = error instanceof TimeLimitError ? "takes too long to read" : "does not parse";
-      if (!file || !gapIn(file)) unread.push({ path, reason: `${problem}, so its workspaces are not known` });
+      if (!file || !gapIn(file)) unread.push({ path, reason: `${problemOf(error)}, so its workspaces are not known` });
     }
   }
   return { of: (path) => foldersOf(path).findLast((folder) => packages.has(folder)), unread };

@@ -1,7 +1,8 @@
 /** Helpers for manifests that are programs. They read what is written out, and run nothing. */
 
-const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*'`;
-const COMMENTS = { hash: String.raw`#.*|^=begin[^]*?^=end`, slash: String.raw`//.*|/\*[^]*?\*/` };
+const STRING = String.raw`"""[^]*?"""|'''[^]*?'''|(?<!\\)(?:"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*')`;
+const END = "(?![^])";
+const COMMENTS = { hash: `#.*|^=begin[^]*?(?:^=end|${END})`, slash: String.raw`//.*|/\*[^]*?(?:\*/|${END})` };
 
 const blank = (text: string) => text.replace(/[^\n]/g, " ");
 

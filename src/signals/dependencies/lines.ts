@@ -1,18 +1,11 @@
 import { diffArrays } from "diff";
+import { firstWhere } from "../../weakening/collections";
 
 /** Gives the line of an offset. */
 export function createLineIndex(text: string): (offset: number) => number {
   const starts = [0];
   for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) starts.push(end + 1);
-  return (offset) => {
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
-  };
+  return (offset) => firstWhere(starts, (start) => start > offset);
 }
 
 /** Gives the line that a path of keys leads to. */

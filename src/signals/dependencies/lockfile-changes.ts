@@ -1,5 +1,5 @@
 import { textOf } from "../../change/model";
-import { groupBy } from "../files";
+import { groupBy } from "../../weakening/collections";
 import { createLineIndex } from "./lines";
 import { registryOrigin } from "./lockfiles/origins";
 import { DEFAULT_ORIGIN, LOCAL_ORIGIN, type LockedPackage } from "./model";
@@ -14,7 +14,7 @@ export interface OriginChange {
   line: number;
 }
 
-const byName = (packages: LockedPackage[]) => groupBy(packages, (locked) => locked.name);
+const byName = <T extends LockedPackage>(packages: T[]) => groupBy(packages, (locked) => locked.name);
 const withOrigin = (packages: LockedPackage[]) =>
   packages.filter((locked): locked is Required<LockedPackage> => locked.origin !== undefined);
 const withoutDetail = (origin: string) => origin.replace(/ \((?!files from).*/, "");
@@ -23,7 +23,7 @@ const withoutDetail = (origin: string) => origin.replace(/ \((?!files from).*/, 
 export function originChangesIn(lockfile: Sides<LockedPackage[]>): OriginChange[] {
   if (lockfile.before.length === 0) return [];
   const known = withOrigin(lockfile.before);
-  const before = groupBy(known, (locked) => locked.name);
+  const before = byName(known);
   const familiar = new Set([DEFAULT_ORIGIN, LOCAL_ORIGIN, ...known.map(({ origin }) => withoutDetail(origin))]);
   const moved = withOrigin(lockfile.after).filter(({ name, origin }) => {
     const earlier = before.get(name);

@@ -1,5 +1,5 @@
 import type { Gap } from "../../change/model";
-import { groupBy } from "../files";
+import { groupBy } from "../../weakening/collections";
 import type { Dependency, Manifest } from "./model";
 import { canonicalName } from "./names";
 import type { Sides } from "./read";

@@ -1,5 +1,6 @@
 import { gapIn, type ChangedFile, type Content, type Gap } from "../../change/model";
-import { TimeLimitError, timeToRead, withinTime } from "../../text/time-limit";
+import { timeToRead, withinTime } from "../../text/time-limit";
+import { type Problem, problemOf } from "../data";
 import { lockfileFormat, manifestFormat, type Format } from "./formats";
 import type { Ecosystem, LockedPackage, Manifest, Reader } from "./model";
 
@@ -12,11 +13,18 @@ export interface Sides<T> {
   gap?: Gap;
 }
 
-type Problem = "does not parse" | "takes too long to read";
 type Parser<T> = (read: Reader<T>, text: string) => Promise<T | Problem>;
 
 const MOST_CACHED_CHARACTERS = 32 * 1024 * 1024;
 const MOST_CACHED_FILES = 64;
+
+async function readInTime<T>(read: Reader<T>, text: string): Promise<T | Problem> {
+  try {
+    return await withinTime(timeToRead(text.length), () => read(text));
+  } catch (error) {
+    return problemOf(error);
+  }
+}
 
 /** The editor reviews the same lockfile again at every pause in typing, and parsing one can take a second. */
 function createParser<T>(): Parser<T> {
@@ -25,12 +33,7 @@ function createParser<T>(): Parser<T> {
   return async (read, text) => {
     const cached = recent.find((entry) => entry.read === read && entry.text === text);
     if (cached) return cached.result;
-    // pip, Gradle and the editor all take a lone CR for a line end.
-    const result = await Promise.resolve(text.replaceAll("\r", "\n"))
-      .then((lines) => withinTime(timeToRead(text.length), () => read(lines)))
-      .catch((error: unknown): Problem =>
-        error instanceof TimeLimitError ? "takes too long to read" : "does not parse",
-      );
+    const result = await readInTime(read, text);
     recent.unshift({ read, text, result });
     while (recent.length > MOST_CACHED_FILES || characters() > MOST_CACHED_CHARACTERS) recent.pop();
     return result;

@@ -1,5 +1,5 @@
 import { textOf, type ChangedFile, type FileClass, type Gap } from "../../change/model";
-import { groupBy } from "../files";
+import { groupBy } from "../../weakening/collections";
 import type { ReadChange } from "../model";
 import { createExplainer } from "./explained";
 import { originChangesIn, type OriginChange } from "./lockfile-changes";

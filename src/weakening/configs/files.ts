@@ -1,17 +1,17 @@
 import { CONFIG_PATHS } from "../../change/related-paths";
 
 const raw = String.raw;
-const MODULE = raw`(?:[\w.-]+\.)?(?:[cm]?[jt]s|json)`;
+const MODULE = raw`(?:[\w.-]{1,80}\.)?(?:[cm]?[jt]s|json)`;
 const moduleOf = (tool: string) => raw`${tool}(?:[.-][\w.-]+)?[.-]conf(?:ig)?\.${MODULE}`;
 const rcOf = (tool: string) => raw`\.${tool}rc(?:\.(?:[cm]?js|jsonc?|ya?ml))?`;
 
 /** How the path of each kind of file ends. The first match wins. */
 const NAMES = {
-  github: raw`^\.github/workflows/[^/]+\.ya?ml|\.github/actions/.*action\.ya?ml`,
-  gitlab: raw`[^/]*\.gitlab-ci\.ya?ml|\.gitlab/ci/.+\.ya?ml`,
+  github: raw`^\.github/workflows/[^/]+\.ya?ml|^\.github/actions/.*action\.ya?ml`,
+  gitlab: raw`[^/]*\.gitlab-ci\.ya?ml|^\.gitlab/ci/.+\.ya?ml`,
   travis: raw`^\.travis\.ya?ml`,
   circleci: raw`\.circleci/[^/]+\.ya?ml`,
-  azure: raw`\.?azure-pipelines[^/]*\.ya?ml|\.azure-pipelines/.+\.ya?ml`,
+  azure: raw`\.?azure-pipelines[^/]*\.ya?ml|^\.azure-pipelines/.+\.ya?ml`,
   appveyor: raw`\.?appveyor\.ya?ml`,
   npm: raw`package\.json`,
   composer: raw`composer\.json`,

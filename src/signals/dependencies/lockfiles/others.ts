@@ -57,7 +57,7 @@ export async function readPubspecLock(text: string): Promise<LockedPackage[]> {
 
 export function readMixLock(text: string): LockedPackage[] {
   const entries = text.matchAll(
-    /"(\w+)": \{:(?:hex, :"?\w+"?, "([^"]+)"(?:.*\], "([^"]+)")?|git, "([^"]+)", "(\w+)")/g,
+    /^(?:%\{| *)"(\w+)": \{:(?:hex, :"?\w+"?, "([^"]+)"(?:.*\], "([^"]+)")?|git, "([^"]+)", "(\w+)")/gm,
   );
   return [...entries].map(([anchor, name = "", version, registry = "hexpm", url, revision]) => {
     const origin = url === undefined ? registry.replace(/^hexpm$/, DEFAULT_ORIGIN) : urlOrigin(url);

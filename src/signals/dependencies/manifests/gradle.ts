@@ -12,7 +12,7 @@ import type { Dependency, Manifest } from "../model";
 import { STATEMENT_READERS } from "./gradle-statements";
 
 const BLOCK = /\b(dependencies|plugins|repositories)\s*\{/g;
-const REFERENCE = /\$\{?(?:\w+\.)*(\w+)\}?|\b(?<=\bversion[:=( ]+)(\w+)/g;
+const REFERENCE = /\$\{?(?:\w+\.)*(\w+)\}?|\b(?<=\bversion[:=( ]{1,9})(\w+)/g;
 const OWN_VERSION = /^(?:api|app|java|jvm|language|project|release)_?version$/i;
 
 /** A Groovy or Kotlin build script. */
@@ -71,7 +71,9 @@ function looseEntries(code: string, lineOf: (offset: number) => number): Depende
     if (name !== undefined) return [{ name, version, section: "", line }];
     if (!/^\d+\.\d/.test(value)) return [];
     const key =
-      /([\w.]+)["']?\]?\s*[:=]\s*$/.exec(code.slice(Math.max(0, start - 80), start))?.[1]?.replace(/^ext\./, "") ?? "";
+      /(?<![\w.])([\w.]+)["']?\]?\s*[:=]\s*$/
+        .exec(code.slice(Math.max(0, start - 80), start))?.[1]
+        ?.replace(/^ext\./, "") ?? "";
     const inMap = key.startsWith("versions.") || versionMaps.some(({ from, to }) => from < start && start < to);
     const isVersion = inMap || (/\wversion$/i.test(key) && !OWN_VERSION.test(key));
     return isVersion ? [{ name: key, version: value, section: "version property", line, role: "indirect" }] : [];

@@ -13,7 +13,11 @@ export function parseRequirement(text: string): Requirement {
   if (name !== undefined) return { name, version, role: /@ ?(?:file:|\{root|\.)/.test(version) ? "local" : undefined };
   const egg = /[#&]egg=([\w.-]+)/.exec(requirement)?.[1];
   if (/^(?!file:)[a-z+]+:\/\/|^git\+/.test(requirement)) {
-    const lastPart = /\/([\w.-]+?)(?:\.git|-\d[^/]*)?(?:@[^/]*)?\/?(?:#.*)?$/.exec(requirement)?.[1];
+    const file = requirement
+      .replace(/\/?#.*|\/$/, "")
+      .split("/")
+      .at(-1);
+    const lastPart = /^([\w.-]+?)(?:-\d|(?:\.git)?(?:@|$))/.exec(file ?? "")?.[1];
     return { name: egg ?? lastPart ?? requirement, version: requirement };
   }
   if (/^(?:\.|file:|\$\{|[\w.-]*\/)/.test(requirement)) return { name: egg ?? requirement, version: "", role: "local" };

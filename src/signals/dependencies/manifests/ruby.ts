@@ -56,17 +56,17 @@ function optionsOf(text: string, bracketed: boolean, constants: Map<string, stri
 }
 
 function placed(options: string, blocks: string[], section: string): Pick<Dependency, "version" | "section" | "role"> {
-  const group = /\bgroups?: (?:%[iw])?(\[[^\]]*\]|:?\w+)/;
+  const group = /\bgroups?: (?:%[iw])?(\[[^[\]]*\]|:?\w+)/;
   const groups = [...blocks.map((block) => /^group\b(.*)/.exec(block)?.[1]), group.exec(options)?.[1]];
   const sources = blocks.filter((block) => /^(?:source|git|github|path)\b/.test(block));
-  const constraints = options.replace(group, "").replace(/\brequire: (?:\[[^\]]*\]|[^,]*)/, "");
+  const constraints = options.replace(group, "").replace(/\brequire: (?:\[[^[\]]*\]|[^,]*)/, "");
   const version = [...constraints.split(","), ...sources].map((part) => part.replace(/["'[\]]/g, "").trim());
   return {
     version: version.filter(Boolean).join(", "),
     section:
       groups
         .join(" ")
-        .match(/\w+(?!\w|:)/g)
+        .match(/\b\w+\b(?!:)/g)
         ?.filter((word) => word !== "true")
         .join(", ") ?? section,
     role: version.some((part) => /^path\b/.test(part)) ? "local" : undefined,

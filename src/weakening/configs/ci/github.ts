@@ -79,7 +79,7 @@ function lookupIn(job: Data, variant: Variant, event: string | undefined): Looku
     if (name === "github.ref") return event === "pull_request" ? "refs/pull/1/merge" : undefined;
     if (name !== "runner.os") return ORDINARY.find(([pattern]) => pattern.test(name))?.[1];
     const machine = get(job, "runs-on")?.text.replace(
-      /\$\{\{\s*(matrix\.\S+?)\s*\}\}/,
+      /\$\{\{\s*(matrix\.[\w.-]+)\s*\}\}/,
       (_, key: string) => lookup(key) ?? "",
     );
     return /ubuntu|linux|windows|macos/i.exec(machine ?? "")?.[0].replace(/ubuntu/i, "linux");

@@ -2,7 +2,7 @@ import { type Place, type Source, textAt, wholeOf } from "../place";
 import { branch, type Data, keyed, leaf, Malformed } from "./tree";
 
 const TOKEN =
-  /\/\/.*|\/\*[^]*?\*\/|"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d[\d.]*\w*|[\w$]+|\n|\S/g;
+  /\/\/.*|\/\*[^]*?(?:\*\/|$)|("""|''')[^]*?(?:\1|$)|(?<!\\)(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\d[\d.]*\w*|[\w$]+|\n|\S/g;
 const SETTERS = /^(?:set|add|addAll)$/;
 const FILLER = /^(?:listOf|setOf|mutableListOf|arrayOf|toBigDecimal|BigDecimal|new|as|[^\w"']+)$/;
 
@@ -49,7 +49,7 @@ function tokensOf(source: Source): Token[] {
 }
 
 const isNameOrString = ({ text }: Token) => /^[\w"']/.test(text);
-const unquoted = ({ text }: Token) => text.replace(/^["']+|["']+$/g, "");
+const unquoted = ({ text }: Token) => text.replace(/^["']{1,3}|["']{1,3}$/g, "");
 
 function nest(names: Token[], value: Data, entry: Place): Data {
   const [name, ...rest] = names;

@@ -13,7 +13,7 @@ export function parseIni(source: Source): Data {
     if (indent < 0 || /^\s*[#;]/.test(text)) continue;
     const end = line.start + text.length;
     const header = /^\s*\[([^\]]+)\]/.exec(text)?.[1];
-    const [assignment, key] = /^\s*([^=:]+)[=:]\s*/.exec(text) ?? [];
+    const [assignment, key] = /^([^=:]+)[=:]\s*/.exec(text) ?? [];
     if (current && indent > current.indent && !lenient) {
       current.data.text += `\n${withoutComment(text.trim())}`;
       current.data.place.end = current.data.entry.end = end;
@@ -33,5 +33,5 @@ export function parseIni(source: Source): Data {
 }
 
 function withoutComment(value: string): string {
-  return value.replace(/\s#.*$/, "").trimEnd();
+  return value.replace(/\s#.*/, "").trimEnd();
 }

@@ -13,7 +13,7 @@ const LOOKS_LIKE_TESTS = /test|spec|^src\b|^\.(?:\/|$)|\.\.\.$|\*/i;
 
 /** Splits arguments that a file holds as one string. */
 export function wordsOf(text: string, place: Place): Word[] {
-  const words = text.replace(/^\s*#.*$/gm, "").match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  const words = text.replace(/^[ \t]*#.*/gm, "").match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   return words.map((word) => ({ text: word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"), place: narrow(place, word) }));
 }
 

@@ -20,7 +20,7 @@ const NO_PRODUCT = anyOf(
   word("tests?|specs?|e2e|testing|types|migrations|pb|pb2|testutils?"),
   String.raw`\.(?:json|s?css|md|html|svg)$`,
 );
-const TEST_FILE = /(?:[^*][._-](?:test|spec)\\?\.\w+|test_\w+\.py|\wTests?\.\w+)\$?$|::/;
+const TEST_FILE = /(?:[^*][._-](?:test|spec)\\?\.\w+|test_\w{1,200}\.py|\wTests?\.\w+)\$?$|::/;
 
 /** Leaving it out loses no test: output, dependencies, fixtures and the like. */
 export function holdsNoTests(pattern: string): boolean {

@@ -65,9 +65,10 @@ function patternsOf(setting: Setting): Setting[] {
 /** `not slow and db`, `~slow`, `!slow` and `Category!=Slow`, as the terms that they ask for or leave out. */
 function termsOf(setting: Setting): Setting[] {
   const flat = setting.value
+    .replace(/\s+/g, " ")
     .replace(/\b(?:test|package|binary|kind)\(([^()]*)\)/g, "$1")
-    .replace(/(?:\bnot\s*|!)\(([^()]*)\)/g, (_, terms: string) => `!${terms.replace(/\s+or\s+|\s*\|+\s*/g, ",!")}`);
-  return flat.split(/\s+(?:and|or)\s+|[&|,()]/).flatMap((part) => {
+    .replace(/(?:\bnot\s*|!)\(([^()]*)\)/g, (_, terms: string) => `!${terms.replace(/ or | ?\|+ ?/g, ",!")}`);
+  return flat.split(/ (?:and|or) |[&|,()]/).flatMap((part) => {
     const term = part.trim();
     const value = term.replace(/^(?:not\s+|[!~]\s*)|^\w+\s*!?[=~]\s*/, "");
     const aspect = /^(?:not\s|[!~])|![=~]/.test(term) ? "exclude" : "filter";

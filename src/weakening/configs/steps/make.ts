@@ -4,7 +4,7 @@ import type { Job, Limit, Step, Variables } from "./model";
 import { scriptJob, scriptStep } from "./scripts";
 
 const ASSIGNMENT = /^(?:(?:export|override)\s+)?([\w.-]+)\s*([:?+]*)=\s*/;
-const RULE = /^@?([^\s:#][^:#]*?)\s*::?(?!=)([^#;]*)(?:;(.*))?/;
+const RULE = /^@?([^\s:#][^:#]*)::?(?!=)([^#;]*)(?:;(.*))?/;
 
 export interface Recipes {
   jobs: Job[];
@@ -18,7 +18,7 @@ export function readRecipes(runner: "make" | "just", source: Source): Recipes {
   const indented = runner === "make" ? /^\t/ : /^\s/;
   let current: Job[] = [];
   for (const line of logicalLines(source)) {
-    const text = textAt(line).replace(/\s*\\\n\s*/g, " ");
+    const text = textAt(line).replace(/ ?\\\n\s*/g, " ");
     if (indented.test(text)) {
       for (const job of current) job.steps.push({ ...recipeStep(text, line, variables), title: job.name });
     } else if (ASSIGNMENT.test(text)) assign(variables, text, line);
@@ -26,6 +26,7 @@ export function readRecipes(runner: "make" | "just", source: Source): Recipes {
       const [, heads, needs = "", inline] = RULE.exec(text) ?? [];
       if (heads === undefined) continue;
       const names = heads
+        .trim()
         .split(/\s+/)
         .slice(0, runner === "just" ? 1 : undefined)
         .filter((name) => !/^\.|%/.test(name));
@@ -56,7 +57,7 @@ function assign(variables: Map<string, Data>, text: string, line: Place): void {
   const [head = "", name = "", operator] = ASSIGNMENT.exec(text) ?? [];
   const value = text
     .slice(head.length)
-    .replace(/\s*#.*/, "")
+    .replace(/#.*/, "")
     .trim()
     .replace(/^"([^"]*)"$/, "$1");
   const earlier = operator === "+" ? `${variables.get(name)?.text ?? ""} ` : "";

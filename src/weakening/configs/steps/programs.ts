@@ -99,7 +99,7 @@ const PROGRAMS: Program[] = [
 ];
 
 const MEASURES =
-  /(?:^| )(?:--cov(?:[ =]|$)|--coverage(?![=-](?:false|provider|dir))|-cover|--100\b|--check-coverage(?!=false)|--experimental-test-coverage|--collect[ :=]|.p:CollectCoverage=true)|jacoco(?!\.skip)|kover|-P\S*cov/i;
+  /(?:^| )(?:--cov(?:[ =]|$)|--coverage(?![=-](?:false|provider|dir))|-cover|--100\b|--check-coverage(?!=false)|--experimental-test-coverage|--collect[ :=]|.p:CollectCoverage=true)|jacoco(?!\.skip)|kover|-P\S{0,80}cov/i;
 
 export interface Recognized extends Pick<Run, "tool" | "purposes" | "nature"> {
   /** How many words name the program. */

@@ -15,7 +15,7 @@ export interface Command {
 }
 
 const REFERENCE = /\$\{\{\s*env\.(\w+)\s*\}\}|\{\{\s*(\w+)\s*\}\}|\$\((\w+)\)|\$\{(\w+)\}|\$(\w+)/g;
-const TEMPLATE = /\$\{\{.*?\}\}|<<\s*[\w.]+\s*>>/g;
+const TEMPLATE = /\$\{\{(?:(?!\$\{\{).)*?\}\}|<<\s*[\w.]+\s*>>/g;
 const ALWAYS_SUCCEEDS = /^[({\s]*(?:true|:|echo|printf|exit 0|cat|\/bin\/true|cd \.|ver)(?![\w-])/;
 const KEEPS_FAILURE = /\bexit\s+(?!0\b)\S|\bfalse\b|\breturn\b|GITHUB_(?:ENV|OUTPUT)|\w=/;
 const READS_STATUS = /\$\?|PIPESTATUS|LASTEXITCODE/i;
@@ -34,7 +34,7 @@ export function commandsOf(step: Step, bash: Parse): Command[] {
 }
 
 export function within(folder: string, path: string): string {
-  const fromRoot = /^\$[{ ]*(?:github\.workspace|GITHUB_WORKSPACE|CI_PROJECT_DIR|TRAVIS_BUILD_DIR)[} ]*\/?(.*)$/.exec(
+  const fromRoot = /^\$[{ ]*(?:github\.workspace|GITHUB_WORKSPACE|CI_PROJECT_DIR|TRAVIS_BUILD_DIR)[} ]*\/?(.*)/.exec(
     path,
   );
   return posix.join(fromRoot ? "" : folder, fromRoot?.[1] ?? path, ".").replace(/^\.$|\/$/, "");
@@ -126,7 +126,7 @@ class Walker {
     else
       this.commands.push({
         words,
-        text: written.replace(/\s*\\?\n\s*|\s+/g, " "),
+        text: written.replace(/(?:\s|\\\n)+/g, " "),
         place,
         folder: this.folder,
         limits,

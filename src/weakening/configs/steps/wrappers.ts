@@ -19,9 +19,9 @@ const NAMES_A_PACKAGE =
 
 /** `./node_modules/.bin/jest.cmd` as `jest`. A project's own script keeps its path. */
 function programOf(word: string): string {
-  const installed = /(?:bin|node_modules|Scripts|\$\S*)\/.*?([^/]+?)(?:\.(?:[cm]?js|cmd|exe|phar))?$/.exec(word)?.[1];
-  const isScript = /\.(?:sh|py|ps1)$/.test(word);
-  return (isScript ? word : (installed ?? word))
+  const start = word.lastIndexOf("/") + 1;
+  const isInstalled = /(?:bin|node_modules|Scripts)\/|\$/.test(word.slice(0, start)) && !/\.(?:sh|py|ps1)$/.test(word);
+  return (isInstalled ? word.slice(start).replace(/\.[cm]?js$/, "") : word)
     .replace(/^\.[/\\]|\.(?:cmd|bat|exe|phar)$|@[\w.^]+$/g, "")
     .replace(/^\$\W?MAKE\W?$/, "make");
 }
