@@ -11,6 +11,7 @@ import {
   RETRIED,
   SKIPPED,
   SOMETIMES_SKIPPED,
+  summaryOf,
   SWALLOWED,
   textAt,
   WIDENED,
@@ -87,6 +88,53 @@ describe("Rust", () => {
       ["an assertion of the production code", source(test()), source(test(), { code: "let _ = size;" })],
       ["any panic", panics('#[should_panic(expected = "empty")]'), panics("#[should_panic]"), RELAXED],
     ]);
+  });
+
+  describe("doc tests", () => {
+    const ADDS = ["# use shop::*;", "let cart = load(1);", "assert_eq!(\n    cart.total(),\n    3,\n);", OWNER];
+    const example = (fence, lines = ADDS) => ["```" + fence, ...lines, "```"].join("\n");
+    const documented = (text) =>
+      `${block("impl Cart", `${`Adds up.\n\n${text}`.replace(/^/gm, "/// ")}\n#[inline]\npub fn total(&self) -> u8 { self.sum }`)}\n`;
+    cases(SOURCE, documented, [
+      ["ignore", example(""), example("ignore"), SKIPPED],
+      ["no_run", example("rust"), example("rust,no_run"), SKIPPED],
+      ["ignored on one target", example(""), example("ignore-windows"), SOMETIMES_SKIPPED],
+      ["should_panic", example(""), example("should_panic"), SWALLOWED],
+      ["turned into text", example(""), example("text"), REMOVED],
+      ["removed", example(""), "See the guide.", REMOVED],
+      ["a dropped assertion", example(""), example("", ADDS.toSpliced(2, 1)), CHECK_LOST],
+      ["a weaker assertion", example(""), example("", ADDS.with(2, "assert!(cart.total() > 0);")), RELAXED],
+      ["a hidden assertion", example(""), example("", ADDS.with(3, `# ${OWNER}`))],
+      ["an edition", example(""), example("edition2021")],
+      ["a new one that is only compiled", "", example("no_run")],
+      ["removed text", `${example("toml", ["a = 1"])}\n${example("")}`, example("")],
+    ]);
+
+    it("names the item, and marks the word", async () => {
+      const after = documented(example("rust,ignore"));
+      const { findings } = await analyze({ [SOURCE]: documented(example("")) }, { [SOURCE]: after });
+      assert.deepEqual([findings[0].test, textAt(after, findings[0])], [["total example"], "ignore"]);
+    });
+  });
+
+  describe("modules in files of their own", () => {
+    const LOADED = "#[cfg(test)]\nmod tests;\n";
+    const library = (text) => `mod cart;\n${text}\npub use cart::load;\n`;
+    cases("src/lib.rs", library, [
+      ...changes([SKIPPED], [LOADED, ""], [LOADED, "// mod tests;\n"], [LOADED, "#[cfg(any())]\nmod tests;\n"]),
+      ...changes([SOMETIMES_SKIPPED], [LOADED, "#[cfg(all(test, unix))]\nmod tests;\n"]),
+      ...changes([], ["#[cfg(test)]\nmod test_utils;\n", ""], [`mod prices;\n${LOADED}`, LOADED]),
+    ]);
+    cases("tests/it/main.rs", (text) => `mod prices;\n${text}`, [
+      ...changes([SKIPPED], ["mod cart;\n", ""]),
+      ...changes([], ["mod common;\n", ""]),
+    ]);
+
+    it("leaves a deleted file to its own finding", async () => {
+      const before = { "src/lib.rs": library(LOADED), "src/tests.rs": test() };
+      const { findings } = await analyze(before, { "src/lib.rs": library("") });
+      assert.deepEqual(summaryOf(findings), [REMOVED]);
+    });
   });
 
   describe("macros", () => {

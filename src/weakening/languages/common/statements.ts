@@ -33,6 +33,11 @@ export const loop =
     body: node.body("body"),
   });
 
+export function classOf(node: Syntax, markers: Code[], nameField = "name"): Extract<Shape, { kind: "class" }> {
+  const name = node.name(nameField) ?? { ...spanOf(node), name: "" };
+  return { kind: "class", name, bases: [], markers, body: lower.lazy(() => node.body("body")) };
+}
+
 /** A type by its last name, without its package and its arguments. */
 export const typeName: Lower = (node) => ({ kind: "name", name: /(\w+)\s*(?:<|$)/.exec(node.text)?.[1] ?? node.text });
 

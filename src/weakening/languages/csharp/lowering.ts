@@ -53,13 +53,7 @@ const callable: Lower = (node) => {
   };
 };
 
-const classDeclaration: Lower = (node) => ({
-  kind: "class",
-  name: node.name() ?? { ...spanOf(node), name: "" },
-  bases: [],
-  markers: markersOf(node),
-  body: lazy(() => node.body("body")),
-});
+const classDeclaration: Lower = (node) => common.classOf(node, markersOf(node));
 
 // A property with a getter is a provider of rows like any method.
 const property: Lower = (node) => {

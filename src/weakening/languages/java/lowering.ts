@@ -40,7 +40,7 @@ const classDeclaration: Lower = (node) => {
   const [markers, bases] = [markersOf(node), node.field("superclass")?.codes() ?? []];
   const members = () =>
     node.body("body").flatMap((member) => [withImpliedTest(member, markers, bases), ...providerAlias(member)]);
-  return { kind: "class", name: node.name() ?? { ...spanOf(node), name: "" }, bases, markers, body: lazy(members) };
+  return { ...common.classOf(node, markers), bases, body: lazy(members) };
 };
 
 // JUnit 3 finds tests by their names, and TestNG takes every public method of a class that has `@Test`.

@@ -7,11 +7,14 @@ import type { Declaration } from "../../model/language";
 import { mark, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
 import { spanOf } from "../../source";
-import { skipByName, skipUnless } from "../common/marks";
+import { skipByName, skipUnless, skipWhen } from "../common/marks";
 import { configurationOf } from "./configuration";
+import { DOC_TEST } from "./doc-tests";
+import { IN_A_FILE } from "./lowering";
 
 const TEST = /^(?:\w+_)?test$|^(?:rstest|test_case|test_matrix|quickcheck|proptest|parameterized)$/;
 const TESTS = /(?:^|_)tests?(?:$|_)/;
+const SUPPORT = /common|support|util|helper|fixture|mock|macro|data|prelude|harness|setup/;
 const ROW = /^(?:case|test_case)$/;
 
 export function declaration(
@@ -19,33 +22,46 @@ export function declaration(
   scope: Scope,
   within: Unit,
 ): Declaration | undefined {
-  const inTestCode =
-    within.sides.isTestFile ||
-    [...within.names, code.kind === "class" ? code.name.name : ""].some((name) => TESTS.test(name));
+  const inTestCode = within.sides.isTestFile || within.names.some((name) => TESTS.test(name));
   if (code.kind === "call") return within.kind === "suite" ? macroTest(code, scope, inTestCode) : undefined;
   if (!code.name) return undefined;
-  const declare = (kind: Declaration["kind"], { name, ...title }: Of<"class">["name"]) => ({
-    kind,
-    name,
-    title,
-    body: code.body,
-    marks: code.markers.flatMap((marker) => attributeMarks(marker, scope)),
-  });
-  if (code.kind === "class")
-    return inTestCode || code.markers.some(isForTests) ? declare("suite", code.name) : undefined;
-  if (!code.markers.some(isTestAttribute)) return undefined;
-  const test = declare("test", code.name);
+  const { name, ...title } = code.name;
+  const has = (word: string) => code.markers.some((marker) => lastName(marker) === word);
+  const marks = code.markers.flatMap((marker) => attributeMarks(marker, scope));
+  const common = { name, title, body: code.body, marks };
+  if (code.kind === "function") {
+    if (has(DOC_TEST)) return { ...common, kind: "test", form: "example", marks: code.markers.flatMap(fenceMarks) };
+    return code.markers.some(isTestAttribute) ? { ...common, kind: "test", ...testOf(code, marks) } : undefined;
+  }
+  if (has(IN_A_FILE)) return namesTests(code, within) ? { ...common, kind: "suite", form: "reference" } : undefined;
+  return inTestCode || TESTS.test(name) || code.markers.some(isForTests) ? { ...common, kind: "suite" } : undefined;
+}
+
+function testOf(code: Of<"function">, attributed: Mark[]): Partial<Declaration> {
   const panics = code.markers.find((marker) => lastName(marker) === "should_panic");
-  const isSometimes = code.markers.filter(isTestAttribute).every((marker) => lastName(marker) === "cfg_attr");
-  const [only, other] = isSometimes ? code.markers.filter(isTestAttribute) : [];
-  const [condition] = only && !other ? argumentsOf(only) : [];
+  // `#[cfg_attr(unix, test)]` makes a test only under its condition.
+  const [only, other] = code.markers.filter(isTestAttribute);
+  const [condition] = only && !other && lastName(only) === "cfg_attr" ? argumentsOf(only) : [];
+  const marks = [...attributed, ...(only && condition ? skipUnless(only, configurationOf(condition)) : [])];
   return {
-    ...test,
     parameters: code.parameters,
-    marks: [...test.marks, ...(only && condition ? skipUnless(only, configurationOf(condition)) : [])],
+    marks,
     tables: tablesOf(code),
-    ...(panics && expectingPanic(code, panics, test.marks)),
+    ...(panics && expectingPanic(code, panics, marks)),
   };
+}
+
+// What `mod name;` holds is out of sight. The root of a folder of tests lists nothing but tests and their support.
+function namesTests({ name: { name } }: Of<"class">, { sides, source }: Unit): boolean {
+  const isListed = sides.isTestFile && /(?:^|\/)(?:main|mod)\.rs$/.test(source.path);
+  return (isListed || /^tests?(?:$|_)|_tests?$/.test(name)) && !SUPPORT.test(name);
+}
+
+function fenceMarks(word: Code): Mark[] {
+  const name = lastName(word);
+  if (name === "ignore" || name === "no_run") return [mark("skip", word)];
+  if (name.startsWith("ignore-")) return skipWhen(word, `the target is ${name.slice("ignore-".length)}`);
+  return name === "should_panic" || name === "compile_fail" ? [mark("expect-failure", word)] : [];
 }
 
 const isForTests = (marker: Code) =>

@@ -8,6 +8,7 @@ import {
   branch,
   callAt,
   choice,
+  classOf,
   discarded,
   field,
   isPlainCall,
@@ -17,12 +18,13 @@ import {
   SUCCEEDS,
 } from "../common/statements";
 import { configurationOf } from "./configuration";
+import { docTests } from "./doc-tests";
 import { argumentsIn, fits, macroDefinition, macroInvocation, patternAt } from "./macros";
 
 // The grammar puts attributes beside the item or statement to which they belong.
-const items: Lower = (node) => {
+function statementsOf(node: Syntax): Code[] {
   let markers: Code[] = [];
-  const statements = node.children.flatMap((child) => {
+  return node.children.flatMap((child) => {
     if (child.type === "attribute_item") {
       markers.push(child.code());
       return [];
@@ -31,8 +33,14 @@ const items: Lower = (node) => {
     markers = [];
     return own.length > 0 ? child.statements().map((code) => marked(code, own)) : child.statements();
   });
-  return { kind: "block", statements };
-};
+}
+
+const items: Lower = (node) => ({ kind: "block", statements: statementsOf(node) });
+
+const file: Lower = (node) => ({
+  kind: "block",
+  statements: [...statementsOf(node), ...docTests(node)].sort((a, b) => a.start - b.start),
+});
 
 function marked(code: Code, markers: Code[]): Code {
   const span = { start: markers[0]?.start ?? code.start, end: code.end };
@@ -71,18 +79,13 @@ const callable: Lower = (node) => {
   };
 };
 
+/** The marker of a module whose body is a file of its own. */
+export const IN_A_FILE = "in a file";
+
 const container =
   (name: string): Lower =>
   (node) =>
-    node.field("body")
-      ? {
-          kind: "class",
-          name: node.name(name) ?? { ...spanOf(node), name: "" },
-          bases: [],
-          markers: [],
-          body: lazy(() => node.body("body")),
-        }
-      : lower.nothing(node);
+    classOf(node, node.field("body") ? [] : [nameAt(node, IN_A_FILE)], name);
 
 /** The name of the call that stands for `.unwrap_err()`. */
 export const FAILS = "expectErr?";
@@ -176,7 +179,7 @@ const struct: Lower = (node) => ({
 });
 
 export const lowering: Lowering = {
-  source_file: items,
+  source_file: file,
   declaration_list: items,
   block: items,
   arguments: lower.block,

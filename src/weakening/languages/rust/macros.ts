@@ -11,7 +11,7 @@ function asArguments(tree: Syntax, span: Span): Code[] | undefined {
   return other ? undefined : call?.children[0]?.field("arguments")?.codes();
 }
 
-function asStatements(tree: Syntax, span: Span): Code[] | undefined {
+export function asStatements(tree: Syntax, span: Span): Code[] | undefined {
   return tree.reparse(span, "fn f(){", "\n}")?.children[0]?.body("body");
 }
 
