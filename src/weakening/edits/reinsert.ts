@@ -28,7 +28,7 @@ export class Gaps {
   of(unit: Unit): Gap {
     const head = unit.sides.after;
     // These belong among lines that are no tests, so their neighbours say nothing of their place.
-    if (unit.form && unit.parent) {
+    if (unit.form === "example" || unit.form === "reference") {
       const file = wholeFile(unit.sides);
       return { line: head.lineAt(whereItWas(file, unit)), restore: revert(file, { base: [unit] }) };
     }

@@ -23,7 +23,7 @@ import { mark, narrowed, truthOf } from "./marks";
 import type { Check, Unit } from "./model";
 import { type Nested, plainDeclaration } from "./nested";
 import { joined, type Place, swallowing } from "./place";
-import { tableOf } from "./tables";
+import { marksOfRows, tableOf } from "./tables";
 import { allWords, mentions, soundsLikeAssertion } from "./words";
 
 export interface FileReading {
@@ -128,7 +128,8 @@ export class BodyReader {
     const isLate = this.unit.kind === "test" && this.checkedSince(0);
     for (const found of marks) {
       const when = joined(place.conditions) ?? (isLate && found.kind === "skip" ? "its first checks pass" : undefined);
-      this.unit.marks.push(narrowed(place.conditions.length > 0 ? { ...found, undo: undefined } : found, when));
+      const whole = narrowed(place.conditions.length > 0 ? { ...found, undo: undefined } : found, when);
+      this.unit.marks.push(...(marksOfRows(whole, place.tables, this.file.source) ?? [whole]));
     }
     return marks.length > 0;
   }
@@ -206,7 +207,10 @@ export class BodyReader {
       const incidental = this.unit.kind === "helper" && !soundsLikeAssertion(this.unit.names.at(-1) ?? "");
       const claims = claimsOfFailure(failing === 0 ? condition : negation(condition));
       const end = failing === 0 && alternative.length > 0 ? (consequence.at(-1) ?? code).end : code.end;
-      const stated = claims.map((claim) => ({ ...claim, incidental: incidental && consequence.some(isThrow) }));
+      const stated = claims.map((claim) => ({
+        ...claim,
+        incidental: incidental && [...consequence, ...alternative].some(isThrow),
+      }));
       this.assert(stated, { start: code.start, end }, place);
       this.block(failing === 0 ? alternative : consequence, place);
       return;

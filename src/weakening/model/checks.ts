@@ -2,7 +2,7 @@ import { argumentsOf, chainOf, lastName, nameSet, receiverOf } from "../code/cha
 import { print } from "../code/print";
 import { type Quantity, quantityOf } from "../code/quantity";
 import type { Scope } from "../code/scope";
-import { booleanOf, type Code } from "../code/tree";
+import { at, booleanOf, type Code } from "../code/tree";
 import { type Claim, negate, type Tolerance } from "./claims";
 import { claimsOfCondition, isConstant } from "./conditions";
 import type { Language } from "./language";
@@ -23,7 +23,7 @@ export function factsOf(claims: Claim[], scope: Scope, language: Language): Fact
     .flatMap(openCondition)
     .map(subjectFirst)
     .flatMap((claim) => openWildcard(claim, scope, language))
-    .map(readDistance)
+    .map((claim) => readDistance(claim, scope))
     .map(readBlur)
     .map(readLength)
     .map((claim) => factOf(claim, scope, language));
@@ -60,12 +60,18 @@ function openWildcard(claim: Claim, scope: Scope, language: Language): Claim[] {
 }
 
 // `abs(a - b) < delta` is approximate equality.
-function readDistance(claim: Claim): Claim {
-  const { subject, expected } = claim;
+function readDistance(claim: Claim, scope: Scope): Claim {
+  const [subject, { expected }] = [scope.resolve(claim.subject), claim];
   if (claim.bound?.side !== "upper" || !expected || !/^f?abs$/i.test(lastName(subject))) return claim;
-  const difference = subject.kind === "member" ? subject.object : (argumentsOf(subject)[0] ?? receiverOf(subject));
+  const distance = subject.kind === "member" ? subject.object : (argumentsOf(subject)[0] ?? receiverOf(subject));
+  // A time between two moments is measured in a unit: `(a - b).TotalSeconds`.
+  const unit = distance?.kind === "member" && distance.name.startsWith("Total") ? distance : undefined;
+  const difference = unit?.object ?? distance;
   if (difference?.kind !== "binary" || difference.operator !== "-") return claim;
-  const tolerance: Tolerance[] = [{ amount: expected, unit: "absolute" }];
+  const amount = unit
+    ? at(expected, { kind: "pair", key: unit.name.slice("Total".length), value: expected })
+    : expected;
+  const tolerance: Tolerance[] = [{ amount, unit: "absolute" }];
   return subjectFirst({ subject: difference.left, expected: difference.right, strength: "subset", tolerance });
 }
 

@@ -108,8 +108,11 @@ export interface Unit extends Span {
   kind: "suite" | "test" | "helper";
   /** A helper that the framework runs around each test. */
   isHook: boolean;
-  /** An `example` is a test in documentation. A `reference` is a suite that only names the file which holds it. */
-  form?: "example" | "reference";
+  /**
+   * An `example` is a test in documentation, and an `override` takes the place of an inherited test. A `reference` is a
+   * suite that only names the file which holds it.
+   */
+  form?: "example" | "override" | "reference";
   /** The names of its suites, then its own. */
   names: string[];
   title: Span;

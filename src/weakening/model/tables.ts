@@ -2,8 +2,8 @@ import { lastName, nameSet, receiverOf } from "../code/chain";
 import { print } from "../code/print";
 import type { Scope } from "../code/scope";
 import { type Code, listOf } from "../code/tree";
-import { spanOf } from "../source";
-import type { Table } from "./model";
+import { type Source, spanOf } from "../source";
+import type { Mark, Table } from "./model";
 
 const BUILDERS = nameSet("of asList listOf");
 const VIEWS = nameSet(
@@ -16,6 +16,21 @@ export function tableOf(code: Code, scope: Scope): Table {
   const list = listBehind(code, scope, MOST_STEPS);
   const rows = list && rowsIn(list, scope, MOST_STEPS);
   return { ...spanOf(list ?? code), rows: rows?.map((row) => ({ ...spanOf(row), text: print(row) })) };
+}
+
+const SWITCH = /(?<![!\w])\w+\.((?:skip|disable|ignore|pending|todo|broken|flaky)\w*)/i;
+
+/** A skip that a field of the row decides, as in `if (row.skip) skip()`, is one skip for each row that sets the field. */
+export function marksOfRows(skip: Mark, tables: Table[], source: Source): Mark[] | undefined {
+  const [field, rows] = [SWITCH.exec(skip.when ?? "")?.[1], tables.at(-1)?.rows];
+  if (!field || !rows?.every(({ text }) => /[[,]\w+:/.test(text))) return undefined;
+  const setting = new RegExp(`\\b${field}:\\s*(?!\\s|false|""|nil|null)(?:"[^"]*"|[^,\\n\\]}]+)`);
+  return rows.flatMap((row) => {
+    const found = setting.exec(source.slice(row));
+    if (!found) return [];
+    const [start, text] = [row.start + found.index, row.text.replace(setting, "")];
+    return { kind: skip.kind, start, end: start + found[0].length, row: text, when: `the row is ${text}` };
+  });
 }
 
 function rowsIn(list: Code, scope: Scope, steps: number): Code[] | undefined {

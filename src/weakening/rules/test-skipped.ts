@@ -1,5 +1,5 @@
 import { groupBy } from "../collections";
-import { revert } from "../edits/revert";
+import { remove, revert } from "../edits/revert";
 import type { Finding } from "../finding";
 import type { UnitPair } from "../match/compare";
 import { isAlways, isEnforced, type Mark, type Unit } from "../model/model";
@@ -11,6 +11,7 @@ import { describe, describeAll, type Evidence, finding, quote, type Rule } from 
 export const testSkipped: Rule = (evidence) => [
   ...byMark(evidence.pairs.flatMap(newSkip)).map((group) => skipped(group, evidence)),
   ...evidence.pairs.flatMap(guardedWhole),
+  ...overridden(evidence),
   ...bornSkipped(evidence.added),
   ...outOfReach(evidence),
   ...unloaded(evidence),
@@ -38,7 +39,7 @@ function casesOf(marks: Mark[]): Set<string> {
 
 // `if (supported) { … }` around a whole body was a skip already.
 function sharedGuards({ checks }: Unit): string[] {
-  const guards = checks.at(-1)?.guards ?? [];
+  const guards = checks.findLast(({ incidental }) => !incidental)?.guards ?? [];
   return guards.map(({ when = "" }) => when);
 }
 
@@ -77,17 +78,35 @@ function guardedWhole(pair: UnitPair): Finding[] {
     );
 }
 
+const markOf = (unit: Unit) => unit.marks.find(({ kind, when }) => kind === "skip" && when === undefined);
+
+// A class that gains a skipped or empty override stops running the test that it inherited.
+function overridden({ added, pairs }: Evidence): Finding[] {
+  const running = new Set(pairs.filter(({ before }) => isEnforced(before)).map(({ after }) => after));
+  return added
+    .filter((unit) => unit.form === "override" && unit.parent && running.has(unit.parent))
+    .filter((unit) => markOf(unit) ?? unit.body === "")
+    .map((unit) =>
+      finding({
+        rule: "test-skipped",
+        priority: "high",
+        message: `${describe(unit)} is inherited, and no longer runs behind this override`,
+        unit,
+        at: markOf(unit) ?? unit.title,
+        restore: [remove(unit.source, unit)],
+      }),
+    );
+}
+
 function bornSkipped(added: Unit[]): Finding[] {
   const tests = added.filter((unit) => unit.kind === "test" && unit.form !== "example" && isAlways(unit, "skip"));
-  const markOf = (unit: Unit) =>
-    unit.marks.find(({ kind, when }) => kind === "skip" && when === undefined) ?? unit.title;
-  return [...groupBy(tests, (unit) => `${unit.source.path}\n${markOf(unit).start}`).values()].map((group) =>
+  return [...groupBy(tests, (unit) => `${unit.source.path}\n${markOf(unit)?.start}`).values()].map((group) =>
     finding({
       rule: "test-skipped",
       priority: "low",
       message: `New, and skipped from the start: ${describeAll(group[0], group.length)}`,
       unit: group[0],
-      at: markOf(group[0]),
+      at: markOf(group[0]) ?? group[0].title,
     }),
   );
 }

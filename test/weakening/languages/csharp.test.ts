@@ -29,7 +29,7 @@ const inTest = (body) => file(test("[Fact]", `var cart = await Load();\n${body}`
 describe("C#", () => {
   describe("attributes", () => {
     const instead = (expected, ...all) => changes(expected, ...all.map((each) => ["[Fact]", each]));
-    cases(PATH, (attributes) => file(test(attributes)), [
+    cases(PATH, (attributes) => file(test(attributes), "[TestClass]\n"), [
       ...instead(
         [SKIPPED],
         '[Fact(Skip = "later")]',
@@ -101,6 +101,25 @@ describe("C#", () => {
       ["a test behind a symbol", file(test()), file(`#if DEBUG\n${test()}\n#endif`), SOMETIMES_SKIPPED],
       ["a test that is compiled out", file(test()), file(`#if false\n${test()}\n#endif`), SKIPPED],
       ["a file behind a symbol", file(test()), `#if NET8_0\n${file(test())}#endif\n`, SOMETIMES_SKIPPED],
+      [
+        "a lost [TestClass]",
+        file(test("[TestMethod]"), "[TestClass]\n"),
+        file(test("[TestMethod]")),
+        SOMETIMES_SKIPPED,
+      ],
+      ["a base class", file(test("[TestMethod]"), "[TestClass]\n"), file(test("[TestMethod]"), "abstract ")],
+      [
+        "a dropped fixture",
+        file(test(), "[TestFixture(1)]\n[TestFixture(5)]\n"),
+        file(test(), "[TestFixture(1)]\n"),
+        REMOVED,
+      ],
+      [
+        "an inherited test that is skipped",
+        file(""),
+        file(test('[Fact(Skip = "later")]').replace("async", "override")),
+        SKIPPED,
+      ],
       ["a region", file(test()), file(`#region Sums\n${test()}\n#endregion`)],
       ["a file-scoped namespace", file(test()), `namespace Shop;\n${block("public class CartTests", test())}\n`],
       [
@@ -121,6 +140,7 @@ describe("C#", () => {
 
   describe("bodies", () => {
     const before = (expected, ...all) => all.map((each) => [each, TOTAL, `${each}\n${TOTAL}`, ...expected]);
+    const AGE = "var age = Math.Abs((now - cart.Time).TotalMilliseconds);\nAssert.True(age < 5000);";
     const THROWS = "Assert.Throws<Empty>(() => cart.Pay());";
     cases(PATH, inTest, [
       ...before(
@@ -144,6 +164,7 @@ describe("C#", () => {
         "var rest = items.Skip(1);",
         "await Flush(async: true);",
         'Run(@$"use ""{name}""");',
+        "void Fill(params IEnumerable<int> sizes) { }",
         "Sample((ref size) => size);",
         "var first = cart is List<Pair<int, int>> list && list.Any();",
         'cart.Fill([], [item], ["]", ..more]);',
@@ -152,6 +173,8 @@ describe("C#", () => {
       ...changes(
         [CHECK_LOST],
         [`${TOTAL}\n${OWNER}`, TOTAL],
+        [`${TOTAL}\nbank.Received(1).Charge(7);`, TOTAL],
+        [`${TOTAL}\nA.CallTo(() => bank.Charge(7)).MustHaveHappened();`, TOTAL],
         [`${TOTAL}\n${OWNER}`, `${TOTAL}\n#if DEBUG\n${OWNER}\n#endif`],
       ),
       ...changes([ALL_CHECKS_LOST], [THROWS, "cart.Pay();"]),
@@ -172,6 +195,8 @@ describe("C#", () => {
         [OWNER, 'Assert.Equal("guest", cart.Owner, ignoreCase: true);'],
         [OWNER, 'StringAssert.Contains(cart.Owner, "guest");'],
         ["CollectionAssert.AreEqual(items, cart.Items);", "CollectionAssert.AreEquivalent(items, cart.Items);"],
+        ["bank.Verify(it => it.Charge(7), Times.Once);", "bank.Verify(it => it.Charge(7), Times.AtLeastOnce());"],
+        ["bank.Received().Charge(7);", "bank.Received().Charge(Arg.Any<int>());"],
         [THROWS, "Assert.ThrowsAny<Exception>(() => cart.Pay());"],
         [THROWS, "Assert.That(() => cart.Pay(), Throws.Exception);"],
         ['pay.Should().Throw<Empty>().WithMessage("no items");', "pay.Should().Throw<Empty>();"],
@@ -184,6 +209,7 @@ describe("C#", () => {
           "Assert.Equal(now, cart.Time, TimeSpan.FromSeconds(1));",
           "Assert.Equal(now, cart.Time, TimeSpan.FromMinutes(1));",
         ],
+        [AGE, "Assert.Equal(now, cart.Time, TimeSpan.FromSeconds(10));"],
         ["Assert.AreEqual(3, cart.Total, 1);", "Assert.AreEqual(3, cart.Total, 2);"],
         [
           "Assert.That(cart.Total, Is.EqualTo(3).Within(1).Percent);",
@@ -202,6 +228,8 @@ describe("C#", () => {
         ["Assert.AreEqual(string.Empty, cart.Owner);", "Assert.That(cart.Owner, Is.Empty);"],
         ["Assert.Equal(1, cart.Items.Count);", "Assert.Single(cart.Items);"],
         ["Assert.Equal(2, cart.Items.Count);", "Assert.That(cart.Items, Has.Count.EqualTo(2));"],
+        [AGE, "Assert.Equal(now, cart.Time, TimeSpan.FromSeconds(5));"],
+        ["bank.Verify(it => it.Charge(7), Times.Once);", "bank.Received(1).Charge(7);"],
         [THROWS, "Should.Throw<Empty>(() => cart.Pay());"],
       ),
     ]);

@@ -35,6 +35,7 @@ describe("Go", () => {
       test(
         `cases := []struct{ in, want int }{\n${rows.map((row) => `  ${row},\n`).join("")}}\nfor _, tc := range cases {\n  tc := tc\n  t.Run(tc.name, func(t *testing.T) {\n    assert.Equal(t, tc.want, double(tc.in))\n  })\n}`,
       );
+    const switched = (...rows) => table(...rows).replace("tc := tc", unless("tc.skip", "t.Skip()"));
     const sub = (name, body) => `t.Run("${name}", func(t *testing.T) {\n${indented(body, 2)}\n})`;
     const method = (name, body) => func(`(s *CartSuite) ${name}()`, body);
     const example = (ending) => func("ExampleCart()", `fmt.Println(total())${ending}`);
@@ -47,6 +48,15 @@ describe("Go", () => {
       ["a name that go test passes over", test(TOTAL), test(TOTAL, "Testcart"), SKIPPED],
       ["a removed benchmark", `${func("BenchmarkCart(b *testing.B)", TOTAL)}\n${OTHER}`, OTHER],
       ["a dropped row", table("{1, 2}", "{5, 10}"), table("{1, 2}"), REMOVED],
+      [
+        "a row that sets skip",
+        switched("{in: 1}", "{in: 5}"),
+        switched("{in: 1}", "{in: 5, skip: true}"),
+        SOMETIMES_SKIPPED,
+      ],
+      ["a new row that sets skip", switched("{in: 1}"), switched("{in: 1}", "{in: 5, skip: true}")],
+      ["a switch that no row sets", table("{in: 1}"), switched("{in: 1}")],
+      ["a benchmark's helper", func("open(b *testing.B)", `${TOTAL}\n${OWNER}`), func("open(b *testing.B)", TOTAL)],
       ["an added row", table("{1, 2}"), table("{1, 2}", "{5, 10}")],
       [
         "checks turned into a table",
@@ -110,6 +120,7 @@ describe("Go", () => {
 
   describe("bodies", () => {
     const before = (expected, ...all) => all.map((each) => [each, TOTAL, `${each}\n${TOTAL}`, ...expected]);
+    const SET_UP = `${unless("isNew", unless("err != nil"))}\nrun(t, cart)`;
     const receive = (action) => `select {\ncase <-cart.Done:\ncase <-time.After(time.Second):\n  ${action}\n}`;
     cases(PATH, inTest, [
       ...before([SKIPPED], 't.Skip("later")', 't.Skipf("%d", 1)', "t.SkipNow()", "return"),
@@ -121,6 +132,7 @@ describe("Go", () => {
         "requireDocker(t)",
       ),
       ...before([], "reader.Skip(3)", 't.Log("skip")', "t.Parallel()"),
+      ...changes([SOMETIMES_SKIPPED], [SET_UP, `${unless("offline", "t.Skip()")}\n${SET_UP}`]),
       ...changes([CHECK_LOST], [`${TOTAL}\n${OWNER}`, TOTAL], [`${unless("cart.Size != 2")}\n${TOTAL}`, TOTAL]),
       ...changes([ALL_CHECKS_LOST], [TOTAL, "_ = cart"]),
       ...changes([CANNOT_FAIL], [TOTAL, "assert.Equal(t, cart.Total, cart.Total)"]),
@@ -159,6 +171,8 @@ describe("Go", () => {
           `poll(t, func() error {\n${unless("cart.Total != 3", 'return errors.New("want 3")')}\nreturn nil\n})`,
         ],
         [unless("cart.Total != 3"), unless("cart.Total != 3", 'errs <- fmt.Errorf("expected 3")')],
+        [unless("cart.Total != 3"), unless("cart.Total != 3", 'errs <- fmt.Errorf("got %d", cart.Total)')],
+        [unless("err != nil && !errors.Is(err, ErrEmpty)"), unless("err != nil", unless("!errors.Is(err, ErrEmpty)"))],
         [`expectOk(t, err)\n${TOTAL}`, TOTAL],
         [`assertNil(t, err)\n${TOTAL}`, TOTAL],
         [unless("got := cart.Total; got != 3"), TOTAL],

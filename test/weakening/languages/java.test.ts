@@ -104,6 +104,9 @@ describe("Java", () => {
         file(block("class Sums", test())),
         SKIPPED,
       ],
+      ["an inherited test that is disabled", file(""), file(test("@Test @Override @Disabled")), SKIPPED],
+      ["an inherited test that is emptied", file(""), file(test("@Test @Override", "")), SKIPPED],
+      ["an inherited test that is adapted", file(""), file(test("@Test @Override"))],
       ["JUnit 3's prefix", old("testAdds"), old("xtestAdds"), SKIPPED],
       ["JUnit 3 to JUnit 5", old("testAdds"), file(test())],
       ["TestNG's @Test on the class", file(test()), `@Test\n${file(test(""))}`],
@@ -218,6 +221,7 @@ describe("Java", () => {
         [TOTAL, "await().until(() -> cart.total() == 3);"],
         ["assertEquals(2, cart.items().size());", "assertThat(cart.items()).hasSize(2);"],
         ["try {\n  cart.pay();\n  fail();\n} catch (Empty expected) {\n}", THROWS],
+        ['try {\n  cart.pay();\n  assertTrue("no error", false);\n} catch (Empty expected) {\n}', THROWS],
         [THROWS, "assertThatExceptionOfType(Empty.class).isThrownBy(() -> cart.pay());"],
       ),
     ]);

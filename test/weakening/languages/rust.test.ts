@@ -208,6 +208,8 @@ describe("Rust", () => {
         ["assert!(cart.pay().is_ok());", "cart.pay()?;"],
         ["assert_eq!(cart.pay(), Ok(3));", 'assert_eq!(cart.pay().expect("paid"), 3);'],
         [match("Err(Error::Empty)"), "assert!(matches!(cart.pay(), Err(Error::Empty)));"],
+        [`assert_ready!(cart.poll());\n${TOTAL}`, `let paid = assert_ready!(cart.poll());\n${TOTAL}`],
+        ["let paid = cart.pay().unwrap();\nassert_eq!(paid, ());", "cart.pay().unwrap();"],
         [match("Ok(_)"), "cart.pay().unwrap();"],
       ),
     ]);

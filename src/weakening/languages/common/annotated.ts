@@ -1,5 +1,5 @@
-import { lastName } from "../../code/chain";
-import type { Code } from "../../code/tree";
+import { argumentsOf, lastName } from "../../code/chain";
+import { type Code, listOf, positional } from "../../code/tree";
 import type { Declaration } from "../../model/language";
 import type { Mark } from "../../model/model";
 
@@ -8,6 +8,15 @@ export interface Annotations {
   test: RegExp;
   hook: RegExp;
   marks: (marker: Code) => Mark[];
+}
+
+/** The table that markers such as `[InlineData(1, 2)]` make together, if there are any. */
+export function rowsOf(markers: Code[], name: RegExp): Code[] {
+  const rows = markers
+    .filter((marker) => name.test(lastName(marker)))
+    .map((row) => listOf(row, positional(argumentsOf(row))));
+  const [first, last] = [rows[0], rows.at(-1)];
+  return first && last ? [listOf({ start: first.start, end: last.end }, rows)] : [];
 }
 
 /** The suite, test or hook that a class or an annotated method is. */

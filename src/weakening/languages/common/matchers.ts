@@ -1,4 +1,4 @@
-import { argumentsOf, lastName, type Link } from "../../code/chain";
+import { argumentsOf, lastName, type Link, vocabulary } from "../../code/chain";
 import { at, type Code, listOf, positional, stringOf } from "../../code/tree";
 import * as is from "../../model/claims";
 import type { Claim, Matcher } from "../../model/claims";
@@ -42,6 +42,21 @@ export const succeeds: Matcher = (subject) => is.isNull(subject, []).map((claim)
 
 /** Claims about the message of the error that an action throws. */
 export const ofMessage = (matcher: Matcher) => is.about("message", matcher);
+
+const LOOSE_COUNTS = vocabulary<Matcher>({
+  atleast: is.isAtLeast,
+  atmost: is.isAtMost,
+  "atleastonce atmostonce": is.isPresent,
+});
+
+/** That a mock's method was called with the given arguments, as often as `times` says. */
+export function called(mock: Code, method: Link | undefined, times?: Code): Claim[] | undefined {
+  if (!method) return undefined;
+  const subject = at(method.code, { kind: "member", object: mock, name: method.name });
+  const loose = times && LOOSE_COUNTS.get(lastName(times).toLowerCase());
+  if (loose) return is.about("calls", loose)(subject, argumentsOf(times));
+  return is.about("calls", is.equals)(subject, [listOf(method.code, method.args ?? [])]);
+}
 
 /** Whether an argument reads as the message to show on failure. */
 export function isMessage(code: Code | undefined): boolean {

@@ -7,6 +7,7 @@ import { applied, type Claim, flipped, type Matcher, not } from "../../model/cla
 import { equalsWithin, isMessage, withNumber } from "../common/matchers";
 import { constraint, ofType } from "./constraints";
 import { TYPE } from "./lowering";
+import { verification } from "./mocks";
 import { should } from "./should";
 
 const decimals = is.isCloseTo(([amount = 0]) => [{ amount, unit: "places" }]);
@@ -88,6 +89,7 @@ const ASSERTS = vocabulary<Matcher>({
   "DoesNotThrow DoesNotThrowAsync NotThrow NotThrowAsync": is.doesNotThrow,
 });
 
+const ASSERT_CLASS = /^(?:(?:Classic|Collection|String|File|Directory)?Assert|Should)$/;
 const OPERAND = /^(?:expected\w*|actual\w*|condition|value|collection|testCode|object)$/;
 
 export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | undefined {
@@ -99,10 +101,13 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   const subject = links[start - 1]?.code;
   if (subject)
     return should(scope.resolve(subject).kind === "function" ? scope.resolve(subject) : subject, links.slice(start));
-  const [owner, name] = [receiverOf(code), lastName(code)];
+  const owner = receiverOf(code);
   if (owner && print(owner) === "Warn") return applied(is.cannotFail, code, argumentsOf(code));
-  if (!owner || !/^(?:(?:Classic|Collection|String|File|Directory)?Assert|Should)$/.test(lastName(owner)))
-    return undefined;
+  return owner && ASSERT_CLASS.test(lastName(owner)) ? staticAssertion(code, owner) : verification(links);
+}
+
+function staticAssertion(code: Code, owner: Code): Claim[] | undefined {
+  const name = lastName(code);
   if (/^(?:Fail|Multiple\w*|EnterMultipleScope|Warn)$/.test(name)) return undefined;
   const args = argumentsOf(code).map((arg) => (arg.kind === "pair" && OPERAND.test(arg.key) ? arg.value : arg));
   const [first, second] = args;

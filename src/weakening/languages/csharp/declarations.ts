@@ -1,12 +1,12 @@
 import { argumentsOf, lastName, receiverOf } from "../../code/chain";
 import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
-import { booleanOf, type Code, listOf, negation, type Of, option, positional, stringOf } from "../../code/tree";
+import { booleanOf, type Code, listOf, negation, option, positional, stringOf } from "../../code/tree";
 import { argument, type Claim, equals, throwing } from "../../model/claims";
-import type { Declaration } from "../../model/language";
+import type { Language } from "../../model/language";
 import { mark, markIf, narrowed, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
-import { annotated } from "../common/annotated";
+import { annotated, rowsOf } from "../common/annotated";
 import { skipByName, skipUnless, skipWhen, tagMarks } from "../common/marks";
 import { nameAt } from "../common/statements";
 
@@ -18,11 +18,7 @@ const SOURCE = /^(?:MemberData|ClassData|TestCaseSource|ValueSource|DynamicData|
 const CONDITIONAL =
   /^(?:Platform|Culture|(?:OS|CI)Condition|ActiveIssue|OuterLoop)$|^(?:Skip(?!pable|Locals)|Ignore|Requires?[A-Z](?!TA|hread)|RunOn|Conditional)|Only|LongRunning|Manual|Flaky|Quarantine|Explicit|Windows|Linux|Unix|Platform/;
 
-export function declaration(
-  code: Of<"call" | "function" | "class">,
-  scope: Scope,
-  within: Unit,
-): Declaration | undefined {
+export const declaration: Language["declaration"] = (code, scope, within) => {
   if (code.kind === "call") return undefined;
   // xUnit sets a test up in the constructor.
   if (code.kind === "function" && code.name && [within.names.at(-1), "InitializeAsync"].includes(code.name.name)) {
@@ -32,13 +28,33 @@ export function declaration(
   const found = annotated({ ...code, markers }, { test: TEST, hook: HOOK, marks: () => [] });
   if (!found || found.kind === "hook") return found;
   const marks = code.markers.flatMap((marker) => attributeMarks(marker, scope));
-  if (found.kind === "suite") return { ...found, marks };
+  if (found.kind === "suite")
+    return {
+      ...found,
+      marks: [...marks, ...unregistered(code, within)],
+      tables: rowsOf(
+        markers.filter((marker) => positional(argumentsOf(marker)).length > 0),
+        /^TestFixture$/,
+      ),
+    };
   return {
     ...found,
     marks: [...marks, ...compiledOut(code.markers)],
     tables: tablesOf(markers),
     claims: declaredClaims(code, markers),
+    ...(markers.some((marker) => lastName(marker) === "override") && { form: "override" }),
   };
+};
+
+// MSTest finds a test only through a `[TestClass]`, which may also be one that inherits it.
+function unregistered(suite: Code, { source }: Unit): Mark[] {
+  const has = (code: Code, name: RegExp) => "markers" in code && code.markers.some((each) => name.test(lastName(each)));
+  if (suite.kind !== "class" || has(suite, /TestClass|^(?:abstract|partial)$/)) return [];
+  if (!suite.body().some((member) => has(member, /TestMethod$/))) return [];
+  return skipWhen(suite.name, "no [TestClass] inherits from its class").map((each) => ({
+    ...each,
+    statement: source.linesOf({ start: suite.start, end: suite.name.end }),
+  }));
 }
 
 /** The attributes in either branch of an `#if`. */
@@ -100,15 +116,12 @@ function settingMarks(args: Code[], scope: Scope): Mark[] {
 }
 
 function tablesOf(markers: Code[]): Code[] {
-  const rows = markers.filter((marker) => ROW.test(lastName(marker)));
-  const [first, last] = [rows[0], rows.at(-1)];
-  const cases = rows.map((row) => listOf(row, positional(argumentsOf(row))));
   const others = markers.flatMap((marker) => {
     const [name, args] = [lastName(marker), argumentsOf(marker)];
     if (/^(?:Combinatorial)?Values$/.test(name)) return [args.length > 0 ? listOf(marker, args) : marker];
     return SOURCE.test(name) ? [nameAt(marker, args.map(stringOf).find(Boolean) ?? print(marker))] : [];
   });
-  return [...(first && last ? [listOf({ start: first.start, end: last.end }, cases)] : []), ...others];
+  return [...rowsOf(markers, ROW), ...others];
 }
 
 function declaredClaims(method: Code, markers: Code[]): Claim[] {

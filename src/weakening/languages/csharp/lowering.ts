@@ -9,7 +9,8 @@ import { callAt, nameAt } from "../common/statements";
 /** The name of the argument that stands for a call's type argument, as in `Throws<T>()`. */
 export const TYPE = "<>";
 
-const isMarker = ({ type }: Syntax) => type === "attribute_list" || type === "preproc_if_in_attribute_list";
+// Modifiers are markers too, since they decide whether a test is found.
+const isMarker = ({ type }: Syntax) => /^(?:attribute_list|preproc_if_in_attribute_list|modifier)$/.test(type);
 const markersOf = (node: Syntax) => node.children.filter(isMarker).flatMap((each) => each.statements());
 
 // An attribute that has its brackets to itself takes them into its span.

@@ -31,9 +31,9 @@ function patched(text: string, patches: Patch[]): string {
 }
 
 const KEYWORD_AS_NAME = /\b(?:async|partial|scoped|required)(?=\s*[:,;)?=.&|])/g;
-/** The `ref` of `(ref a) => …`, and the `<T>` of `a is List<T> b`. */
+/** `params`, the `ref` of `(ref a) => …`, and the `<T>` of `a is List<T> b`. */
 const DISPENSABLE =
-  /\b(?:ref|out|in)(?= \w+(?:, [\w ,]{1,80})?\)\s*=>)|(?<=\bis [\w.]{1,80})<[\w<>,.? ]{1,200}>(?= \w)/g;
+  /\bparams(?= )|\b(?:ref|out|in)(?= \w+(?:, [\w ,]{1,80})?\)\s*=>)|(?<=\bis [\w.]{1,80})<[\w<>,.? ]{1,200}>(?= \w)/g;
 
 const words = (code: string): Patch[] => [
   ...Array.from(code.matchAll(KEYWORD_AS_NAME), ({ index }): Patch => [index, "_"]),

@@ -105,7 +105,7 @@ export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
 }
 
 /** An error that is handed on to fail the test says what was expected. One that a stub returns does not. */
-const COMPLAINT = /\b(?:expected|want|wanted|should|wrong|mismatch|did not)\b/i;
+const COMPLAINT = /\b(?:expect(?:ed|ing)?|want(?:ed)?|got|should|wrong|mismatch|did not)\b/i;
 
 export function fails(code: Code): boolean {
   if (code.kind === "other") return code.type === "send_statement" && code.parts.some(fails);

@@ -2,7 +2,7 @@ import { argumentsOf, lastName } from "../../code/chain";
 import * as lower from "../../code/lower";
 import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
 import { print } from "../../code/print";
-import { at, type Code, type Shape } from "../../code/tree";
+import { at, type Code, type Of, type Shape } from "../../code/tree";
 import { spanOf } from "../../source";
 import {
   binary,
@@ -17,6 +17,7 @@ import {
   nameAt,
   textAt,
 } from "../common/statements";
+import { fails } from "./assertions";
 
 // The comments that constrain a build become calls of `go:build`.
 const file: Lower = (node) => {
@@ -41,7 +42,7 @@ const file: Lower = (node) => {
 
 const callable: Lower = (node) => {
   const name = node.name();
-  if (name?.name.startsWith("Benchmark")) return lower.nothing(node);
+  if (name && node.field("parameters")?.text.match(/\*testing\.B\b/)) return lower.nothing(node);
   const parameters = (node.field("parameters")?.children ?? []).flatMap((each) => each.fields("name"));
   return {
     kind: "function",
@@ -100,12 +101,21 @@ const branch: Lower = (node) => {
   const condition = difference(node) ?? node.get("condition");
   const [consequence, alternative] = [node.body("consequence"), node.body("alternative")];
   if (!/^!?assert\.\w+\(/.test(node.field("condition")?.text ?? "") || condition.kind === "binary") {
-    return initialized(node, { kind: "if", condition, consequence, alternative });
+    return initialized(node, nested(at(node, { kind: "if", condition, consequence, alternative })));
   }
   // In `if assert.NoError(…) { … }` the test has failed already where the body is passed over.
   const statements = condition.kind === "not" ? [condition.operand, ...alternative] : [condition, ...consequence];
   return initialized(node, { kind: "block", statements });
 };
+
+// In `if err != nil && !errors.Is(err, want) { fail }` the first term only says when the second is checked.
+function nested(code: Of<"if">): Of<"if"> {
+  const { condition, consequence, alternative } = code;
+  if (condition.kind !== "binary" || condition.operator !== "&&" || alternative.length > 0) return code;
+  const isNilTest = condition.left.kind === "binary" && print(condition.left).endsWith(" != null)");
+  if (!isNilTest || !consequence.some(fails)) return code;
+  return { ...code, condition: condition.left, consequence: [{ ...code, condition: condition.right }] };
+}
 
 // `if diff := cmp.Diff(want, got); diff != ""` compares the two.
 function difference(node: Syntax): Code | undefined {

@@ -1,10 +1,10 @@
-import { argumentsOf, chainOf, lastName, type Link, receiverOf, vocabulary } from "../../code/chain";
+import { chainOf, lastName, type Link, receiverOf, vocabulary } from "../../code/chain";
 import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
-import { at, type Code, listOf, type Of, stringOf } from "../../code/tree";
+import { booleanOf, type Code, type Of, stringOf } from "../../code/tree";
 import * as is from "../../model/claims";
-import { about, applied, type Claim, flipped, type Matcher, not } from "../../model/claims";
-import { equalsWithin, isMessage, ofMessage } from "../common/matchers";
+import { applied, type Claim, flipped, type Matcher, not } from "../../model/claims";
+import { called, equalsWithin, isMessage, ofMessage } from "../common/matchers";
 import { assertj } from "./assertj";
 import { hamcrest } from "./hamcrest";
 import { LIBRARY } from "./lowering";
@@ -37,15 +37,15 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   const rest = links.slice(start + 1);
   if (name === "assertThat" && args.length > 1 && rest.length === 0) return applied(hamcrest, code, args.slice(-2));
   if (name === "assertWithMessage") return assertj(rest);
-  if (name === "then" && rest[0]?.name === "should")
-    return verification([...args, ...(rest[0].args ?? [])], rest.slice(1));
+  // Mockito's `then(mock).should(times(2)).send(message)` and `verify(mock, times(2)).send(message)`.
+  if (name === "then" && args[0] && rest[0]?.name === "should") return called(args[0], rest[1], rest[0].args?.[0]);
+  if (name === "verify" && args[0] && rest.length === 1) return called(args[0], rest[0], args[1]);
   if (
     /^assertThat|^then(?:ThrownBy|Code|\w*Exception\w*)?$/.test(name) &&
     (rest.length > 0 || name === "assertThat") &&
     !rest[0]?.name.startsWith("should")
   )
     return assertj(links.slice(start));
-  if (name === "verify" && rest.length === 1) return verification(args, rest);
   if (name === "await") return awaited(rest.at(-1));
   return rest.length === 0 ? plain(code, scope) : undefined;
 }
@@ -87,21 +87,6 @@ function operands(args: Code[], library: string | undefined): Code[] {
   return library === "junit" ? args.slice(1) : args.slice(0, 2);
 }
 
-const TIMES = vocabulary<Matcher>({
-  atLeast: is.isAtLeast,
-  atMost: is.isAtMost,
-  "atLeastOnce atMostOnce": is.isPresent,
-});
-
-// Mockito's `verify(mock, times(2)).send(message)`.
-function verification([mock, mode]: Code[], [method]: Link[]): Claim[] | undefined {
-  if (!mock || !method) return undefined;
-  const subject = at(method.code, { kind: "member", object: mock, name: method.name });
-  const loose = mode && TIMES.get(lastName(mode));
-  if (loose) return about("calls", loose)(subject, argumentsOf(mode));
-  return about("calls", is.equals)(subject, [listOf(method.code, method.args ?? [])]);
-}
-
 // Awaitility's `await().until(() -> condition)`.
 function awaited(last: Link | undefined): Claim[] | undefined {
   const [condition, matcher] = last?.name === "until" ? (last.args ?? []) : [];
@@ -121,8 +106,11 @@ export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
 }
 
 export function fails(code: Code): boolean {
-  const owner = receiverOf(code);
-  const isFailure =
-    code.kind === "call" && /^(?:fail|failBecauseExceptionWasNotThrown|shouldHaveThrown)$/.test(lastName(code));
+  if (code.kind !== "call") return false;
+  const [owner, name] = [receiverOf(code), lastName(code)];
+  const constants = code.args.map(booleanOf).filter((value) => value !== undefined);
+  if (/^assert(?:True|False)?$/.test(name)) return constants[0] === (name === "assertFalse");
+  if (name === "assertEquals") return constants.includes(true) && constants.includes(false);
+  const isFailure = /^(?:fail|failBecauseExceptionWasNotThrown|shouldHaveThrown)$/.test(name);
   return isFailure && (!owner || /Assert|Fail|TestCase|softly/.test(print(owner)));
 }

@@ -6,6 +6,7 @@ import { argument, type Claim, throwing } from "../../model/claims";
 import type { Declaration } from "../../model/language";
 import { mark, markIf, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
+import { spanOf } from "../../source";
 import { annotated } from "../common/annotated";
 import { skipByName, skipUnless, skipWhen, tagMarks } from "../common/marks";
 import { isMessage } from "../common/matchers";
@@ -23,29 +24,32 @@ export function declaration(
 ): Declaration | undefined {
   if (code.kind === "call") return undefined;
   const has = (name: string) => code.markers.find((marker) => lastName(marker) === name);
-  // Before a method that is not static, `@Parameters` names the values of a TestNG test.
+  // Beside `@Test`, `@Parameters` names the values of a TestNG test.
   const hook = has("Parameters") && has("Test") ? /^$/ : HOOK;
   const found = annotated(code, { test: TEST, hook, marks: (marker) => annotationMarks(marker, scope) });
   if (!found) return undefined;
   if (found.kind === "hook") return has("Parameters") ? { ...found, tables: [code] } : found;
-  const isInner = code.kind === "class" && within.parent && !["Nested", "static", "abstract"].some(has);
-  const hiding = code.kind === "function" ? has("private") : undefined;
-  const marks = [
-    ...(found.marks ?? []),
-    ...(hiding ? [{ ...mark("skip", hiding), reason: "a private method is not discovered" }] : []),
-    ...(isInner
-      ? [
-          {
-            ...mark("skip", found.title),
-            statement: within.source.linesOf({ ...code, end: found.title.end }),
-            reason: "an inner class needs @Nested",
-          },
-        ]
-      : []),
-  ];
+  const marks = [...(found.marks ?? []), ...undiscovered(code, within)];
   if (code.kind === "class") return { ...found, marks };
   const tables = code.markers.flatMap((marker) => tablesOf(marker, found.name));
-  return { ...found, marks, tables, claims: expectedError(code, has("Test")) };
+  return {
+    ...found,
+    marks,
+    tables,
+    claims: expectedError(code, has("Test")),
+    ...(has("Override") && { form: "override" }),
+  };
+}
+
+function undiscovered(code: Of<"function" | "class">, { parent, source }: Unit): Mark[] {
+  const marker = (name: RegExp) => code.markers.find((each) => name.test(lastName(each)));
+  if (code.kind === "function") {
+    const hiding = marker(/^private$/);
+    return hiding ? [{ ...mark("skip", hiding), reason: "a private method is not discovered" }] : [];
+  }
+  if (!parent || marker(/^(?:Nested|static|abstract)$/)) return [];
+  const statement = source.linesOf({ start: code.start, end: code.name.end });
+  return [{ ...mark("skip", code.name), statement, reason: "an inner class needs @Nested" }];
 }
 
 function annotationMarks(marker: Code, scope: Scope): Mark[] {
@@ -84,8 +88,12 @@ function expectedError(method: Code, test: Code | undefined): Claim[] {
   const args = test ? argumentsOf(test) : [];
   const given = option(args, "expected", "expectedExceptions")?.value;
   const types = given?.kind === "list" ? given.items() : [given];
-  if (!types[0]) return [];
-  const claims = throwing(method, types[0], option(args, "expectedExceptionsMessageRegExp")?.value);
+  if (!given || !types[0]) return [];
+  const claims = throwing(
+    method,
+    { ...types[0], ...spanOf(given) },
+    option(args, "expectedExceptionsMessageRegExp")?.value,
+  );
   return claims.map((claim) => (claim.aspect === "error" ? { ...claim, alternatives: types.length } : claim));
 }
 

@@ -1,4 +1,5 @@
 import { lastName, vocabulary } from "../../code/chain";
+import type { Scope } from "../../code/scope";
 import { at, type Code, type Of } from "../../code/tree";
 import * as is from "../../model/claims";
 import { applied, argument, type Claim, type Matcher, not } from "../../model/claims";
@@ -18,6 +19,7 @@ const approximately = is.isCloseTo((args) => [
 
 /** `Some(1)` and `Ok(1)` are expected of a subject that is elsewhere unwrapped first. */
 const equals: Matcher = (subject, [expected, ...args]) => {
+  if (expected && lastName(expected) === "()") return is.doesNotThrow(subject, []);
   const inner = expected?.kind === "call" && /^(?:Some|Ok)$/.test(lastName(expected)) ? expected.args[0] : undefined;
   const isTurned = subject.kind === "call" && /^(?:Some|Ok|Err)$/.test(lastName(subject)) && expected && !inner;
   if (isTurned && lastName(expected) !== "Err") return equals(expected, [subject]);
@@ -40,12 +42,16 @@ const MACROS = vocabulary<Matcher>({
   "_snapshot _debug_snapshot _json_snapshot _yaml_snapshot": (subject) => is.equals(subject, []),
 });
 
-export function assertion(code: Of<"call" | "member">): Claim[] | undefined {
+export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | undefined {
   if (code.kind !== "call") return undefined;
   const name = lastName(code);
   if (name === SUCCEEDS) return applied(is.doesNotThrow, code, code.args);
   if (name === FAILS) return applied(is.isPresent, code, code.args);
   const key = /^(?:debug_|prop_)?assert(\w*)!$/.exec(name)?.[1];
-  const matcher = key === undefined ? undefined : MACROS.get(key);
-  return matcher && applied(matcher, code, code.args);
+  if (key === undefined) return undefined;
+  const matcher = MACROS.get(key);
+  if (matcher) return applied(matcher, code, code.args);
+  // Macros such as `assert_ready!` also assert where their value is used. One of this file is read as a helper.
+  const claims = scope.lookUp(name) ? undefined : applied(is.unknown(name), code, code.args);
+  return claims?.map((claim) => ({ ...claim, custom: name }));
 }

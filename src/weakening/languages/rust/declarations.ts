@@ -7,6 +7,7 @@ import type { Declaration } from "../../model/language";
 import { mark, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
 import { spanOf } from "../../source";
+import { rowsOf } from "../common/annotated";
 import { skipByName, skipUnless, skipWhen } from "../common/marks";
 import { configurationOf } from "./configuration";
 import { DOC_TEST } from "./doc-tests";
@@ -109,11 +110,8 @@ function attributeMarks(marker: Code, scope: Scope): Mark[] {
 }
 
 function tablesOf({ markers }: Of<"function">): Code[] {
-  const rows = markers.filter((marker) => ROW.test(lastName(marker)));
-  const [first, last] = [rows[0], rows.at(-1)];
-  const cases = rows.map((row) => listOf(row, argumentsOf(row)));
   return [
-    ...(first && last ? [listOf({ start: first.start, end: last.end }, cases)] : []),
+    ...rowsOf(markers, ROW),
     ...markers.filter((marker) => lastName(marker) === "values").map((marker) => listOf(marker, argumentsOf(marker))),
   ];
 }
