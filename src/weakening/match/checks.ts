@@ -1,5 +1,5 @@
 import { memoized } from "../collections";
-import { canFail, type Check, STRENGTHS, type Unit } from "../model/model";
+import { type Call, canFail, type Check, STRENGTHS, type Unit } from "../model/model";
 import { shareIn, similarity, soundsLikeAssertion, wordsOf } from "../model/words";
 import type { Helpers } from "./helpers";
 import { Pairing } from "./pairing";
@@ -23,9 +23,10 @@ const state = (check: Check) =>
 export function checksOf(unit: Unit, other: Unit | undefined, helpers: Helpers, side: "before" | "after"): Check[] {
   const shared = new Set(other?.calls.map(({ name }) => name));
   // Dropping a call to a set-up helper is no news, even if that helper asserts along the way.
-  const counts = (name: string) => side === "after" || unit.checks.length === 0 || soundsLikeAssertion(name);
+  const counts = ({ name, isStatement }: Call) =>
+    side === "after" || unit.checks.length === 0 || (isStatement && soundsLikeAssertion(name));
   const opened = unit.calls
-    .filter(({ name }) => !shared.has(name) && counts(name))
+    .filter((call) => !shared.has(call.name) && counts(call))
     .flatMap((call) => helpers.checksOf(call));
   const names = new Set(opened.map(({ via }) => via));
   return [...unit.checks.filter(({ custom }) => !custom || !names.has(custom)), ...opened];

@@ -1,6 +1,7 @@
 import type { FileModel } from "../model/file";
 import { type Check, isEnforced, type Mark, type Unit } from "../model/model";
 import { checksOf, pairBranches, pairChecks } from "./checks";
+import { type Doubt, doubtsAmong } from "./doubts";
 import { Helpers } from "./helpers";
 import { Successors } from "./successors";
 import { accountFor } from "./survival";
@@ -20,6 +21,8 @@ export interface UnitPair {
   gained: Check[];
   /** The old test gave way to new ones under other names, of which this is only the most alike. */
   isRewritten?: boolean;
+  /** Its checks were replaced wholesale, so `lost` is only a count. */
+  isWrittenAnew?: boolean;
 }
 
 /** The tests of a change, matched. This is all that the rules see. */
@@ -30,6 +33,7 @@ export interface Comparison {
   /** Units with no counterpart, whether or not their checks live on elsewhere. */
   unpaired: Unit[];
   successors: Successors;
+  doubtsAbout: (pair: UnitPair) => Doubt;
 }
 
 export function compare(files: FileModel[]): Comparison {
@@ -53,9 +57,11 @@ export function compare(files: FileModel[]): Comparison {
   });
   const added = [...units.after];
   const successors = new Successors(pairs, added, helpers.after);
+  const settled = pairs.map((pair) => accountFor(pair, successors));
   return {
     files,
-    pairs: pairs.map((pair) => accountFor(pair, successors)),
+    pairs: settled,
+    doubtsAbout: doubtsAmong(settled),
     added,
     unpaired: [...units.before],
     successors,

@@ -14,7 +14,8 @@ export function accountFor(pair: UnitPair, successors: Successors): UnitPair {
   const likeness = before.kind === "test" ? similarity(contentOf(before), contentOf(after)) : 1;
   const isWrittenAnew = likeness < 0.5 && pair.gained.filter(canFail).length > 1;
   if (isWrittenAnew || (isEdited && likeness < 0.8 && successors.hasNewSibling(before, 0.5))) {
-    return { ...pair, lost: [], isRewritten: isEdited };
+    const isThinner = pair.lost.length > pair.gained.length && !successors.hasTest(before);
+    return { ...pair, lost: isThinner ? pair.lost : [], isRewritten: isEdited, isWrittenAnew: true };
   }
   if (pair.lost.length === 0) return pair;
   const gained = pair.gained.filter(canFail).slice(0, MOST_COMPARED);

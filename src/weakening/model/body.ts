@@ -73,10 +73,12 @@ export class BodyReader {
     if (!name) return undefined;
     const helper = this.file.helper(place.scope.resolve(code.kind === "call" ? code.callee : code));
     const args = code.kind === "call" ? code.args.map(print) : [];
+    const receiver = receiverOf(code);
     this.unit.calls.push({
       start: code.start,
       end: code.end,
       name,
+      receiver: receiver && lastName(receiver),
       args,
       isStatement,
       swallowed: place.swallowed,
@@ -168,7 +170,9 @@ export class BodyReader {
       this.customAssertion(code, helper, place);
     }
     const checks = this.unit.checks.length;
-    for (const part of partsOf(code)) this.visit(part, place);
+    // In `response.assertOk().assertJson(…)`, each link is an assertion.
+    const isChained = isStatement && receiver?.kind === "call" && /^assert/.test(lastName(receiver));
+    for (const part of isChained ? [receiver, ...code.args] : partsOf(code)) this.visit(part, place, part === receiver);
     if (/retry|retries|flaky/i.test(name) && this.checkedSince(checks))
       this.unit.marks.push({ ...mark("retry", code.callee), statement: spanOf(code) });
   }

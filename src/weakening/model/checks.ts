@@ -6,7 +6,7 @@ import { at, booleanOf, type Code } from "../code/tree";
 import { type Claim, negate, type Tolerance } from "./claims";
 import { claimsOfCondition, isConstant } from "./conditions";
 import type { Language } from "./language";
-import type { Check, Strength } from "./model";
+import type { Check, Field, Strength } from "./model";
 
 export type Fact = Omit<Check, "start" | "end" | "guards" | "branch" | "swallowed">;
 
@@ -26,6 +26,7 @@ export function factsOf(claims: Claim[], scope: Scope, language: Language): Fact
     .map((claim) => readDistance(claim, scope))
     .map(readBlur)
     .map(readLength)
+    .map(readNever)
     .map((claim) => factOf(claim, scope, language));
 }
 
@@ -99,6 +100,13 @@ function readLength(claim: Claim): Claim {
   return measured ? { ...claim, subject: measured, aspect: "length" } : claim;
 }
 
+// Not to be called is to be called exactly 0 times.
+function readNever(claim: Claim): Claim {
+  const { subject, aspect, strength, negated, expected } = claim;
+  if (aspect !== "calls" || strength !== "presence" || !negated || expected) return claim;
+  return { subject, aspect, strength: "exact", expected: at(subject, { kind: "literal", type: "number", value: "0" }) };
+}
+
 function factOf(claim: Claim, scope: Scope, language: Language): Fact {
   const { expected, aspect, negated, asCondition, custom } = claim;
   const subject = actionIn(claim.subject);
@@ -155,21 +163,22 @@ function strengthOf(claim: Claim, choices: number | undefined, bound: Check["bou
 }
 
 function isVacuous({ subject, expected, strength, aspect, negated }: Claim, bound: Check["bound"]): boolean {
+  if (strength === "pattern" && expected && !negated) return /^(?:""|["/]\^?\.\*\$?["/]s?)$/.test(print(expected));
   if (!strength || aspect === "error" || subject.kind === "function") return false;
   if (aspect === "length" && bound?.side === "lower" && bound.unknowns.length === 0) {
     return bound.value < 0 || (bound.value === 0 && bound.inclusive);
   }
   if (negated || !expected) return subject.kind === "literal" && strength === "presence" && !negated;
-  if (strength === "pattern") return /^(?:""|["/]\^?\.\*\$?["/]s?)$/.test(print(expected));
   // Two calls that are spelled alike may still differ.
   return strength === "exact" && !aspect && print(subject) === print(expected) && !print(subject).includes("(");
 }
 
-function fieldsOf(structure: Code, language: Language): Map<string, boolean> {
-  const fields = new Map<string, boolean>();
+function fieldsOf(structure: Code, language: Language): Map<string, Field> {
+  const fields = new Map<string, Field>();
   const visit = (code: Code, path: string) => {
     if (fields.size > MOST_FIELDS) return;
-    fields.set(path, !language.wildcard?.(code, code));
+    const isEmpty = code.kind !== "list" && /^(?:null|undefined)$/.test(print(code));
+    fields.set(path, isEmpty ? "empty" : language.wildcard?.(code, code) ? "wildcard" : "value");
     if (code.kind !== "list") return;
     for (const [position, item] of code.items().entries()) {
       if (item.kind === "pair") visit(item.value, `${path}.${item.key}`);

@@ -1,4 +1,4 @@
-import { lastName } from "../code/chain";
+import { chainOf, lastName } from "../code/chain";
 import { print } from "../code/print";
 import { at, type Code, contains, type Handler, negation, type Of } from "../code/tree";
 import type { Scope } from "../code/scope";
@@ -10,9 +10,12 @@ import { soundsLikeAssertion } from "./words";
 const LOG = /^(?:log|print|warn|info|debug|puts|write|trace|dump)(?:f|ln|ing|Line|StackTrace)?!?$|^eprintln!?$/i;
 
 export function isLog(code: Code): boolean {
-  if (code.kind !== "call") return false;
-  return LOG.test(lastName(code)) || /^(?:console|log|logger|logging)\./i.test(print(code.callee));
+  return code.kind === "call" && logs(lastName(code), chainOf(code)[0]?.name);
 }
+
+/** Whether a call of this name, on this receiver, only writes a log. */
+export const logs = (name: string, receiver = "") =>
+  LOG.test(name) || (receiver !== name && /^(?:console|log|logger|logging)$/i.test(receiver));
 
 export const isThrow = (code: Code) => code.kind === "exit" && code.how === "throw";
 

@@ -40,6 +40,8 @@ export interface Guard extends Span {
   statement: Span;
 }
 
+export type Field = "value" | "empty" | "wildcard";
+
 /** One fact that a test asserts. An assertion may state several, which then share its span. */
 export interface Check extends Span {
   subject: string;
@@ -52,8 +54,8 @@ export interface Check extends Span {
   expected?: string;
   /** The expected value, with a variable replaced by its value. */
   value?: string;
-  /** The paths of an expected structure, and whether each is pinned to a value rather than a wildcard. */
-  fields?: ReadonlyMap<string, boolean>;
+  /** The paths of an expected structure, and what stands at each. */
+  fields?: ReadonlyMap<string, Field>;
   /** How many different outcomes are accepted. */
   alternatives?: number;
   tolerance?: Quantity & { guessed?: boolean };
@@ -82,6 +84,8 @@ export interface Table extends Span {
 
 export interface Call extends Span {
   name: string;
+  /** The last name of what it is called on. */
+  receiver?: string;
   args: string[];
   /** Its result is not used. */
   isStatement: boolean;

@@ -12,6 +12,14 @@ export function wordsOf(text: string): Set<string> {
   return new Set(allWords(text).filter((word) => !COMMON.test(word)));
 }
 
+const FILLER = /^(?:test|should|it|is|be|to|a|an|the|of|for|with|when|and|in|on|that|self|thi|expect|assert)$/;
+
+/** Words as prose would have them, so that `parsesEmptyLists`, `parse_empty_list` and "parses an empty list" agree. */
+export function termsOf(text: string): Set<string> {
+  const words = allWords(text.replace(/(?<=[a-z\d])(?=[A-Z])|_/g, " ").toLowerCase());
+  return new Set(words.map((word) => word.replace(/(?<=..)s$/, "")).filter((word) => !FILLER.test(word)));
+}
+
 /** The share of `words` that is also in `other`; 1 if there are none. */
 export function shareIn(words: ReadonlySet<string>, other: ReadonlySet<string>): number {
   let shared = 0;

@@ -3,6 +3,7 @@ import { assertionRelaxed } from "./assertion-relaxed";
 import { assertionRemoved } from "./assertion-removed";
 import { expectationChanged } from "./expectation-changed";
 import { failureSwallowed } from "./failure-swallowed";
+import { grouped } from "./grouping";
 import type { Evidence } from "./rule";
 import { testFocused } from "./test-focused";
 import { testRemoved } from "./test-removed";
@@ -28,5 +29,5 @@ export function applyRules(evidence: Evidence): Finding[] {
     const key = [found.path, found.line, found.column, ...removed].join("\n");
     if (!findings.has(key) || findings.get(key)?.priority === "low") findings.set(key, found);
   }
-  return [...findings.values()];
+  return grouped([...findings.values()]);
 }

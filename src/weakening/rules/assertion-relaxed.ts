@@ -23,10 +23,13 @@ export const assertionRelaxed: Rule = (evidence) => [
     const how = relaxation(before, after);
     if (!how || isMadeUpFor(before, after, pair)) return [];
     const found = relaxed(pair, before, after, how);
-    return [followsTheCode(before, after, pair, evidence) ? { ...found, priority: "low" as const } : found];
+    const isDoubtful = pair.isRewritten === true || followsTheCode(before, after, pair, evidence);
+    return [lowIf(isDoubtful && after.strength !== "vacuous", found)];
   }),
-  ...evidence.pairs.flatMap(lostParts),
+  ...evidence.pairs.flatMap((pair) => lostParts(pair, evidence)),
 ];
+
+const lowIf = (isDoubtful: boolean, found: Finding): Finding => (isDoubtful ? { ...found, priority: "low" } : found);
 
 function relaxation(before: Check, after: Check): string | undefined {
   if (after.strength === "vacuous") return "has a check that can no longer fail";
@@ -56,6 +59,7 @@ function relaxation(before: Check, after: Check): string | undefined {
 /** Whether the test now expects something else, rather than less. */
 function isNewExpectation(before: Check, after: Check): boolean {
   if (before.tolerance && after.bound) return false;
+  if (isAboutError(after) && !isAboutError(before)) return true;
   const wasEmpty =
     before.strength === "exact" &&
     /^(?:null|undefined|false|0|""|\[\]|\w+\.Empty|(?:\w+\.)?(?:empty\w*|of|new)\(\))$/.test(before.value ?? "");
@@ -77,7 +81,7 @@ function looserInKind(before: Check, after: Check): string | undefined {
   if ((after.alternatives ?? 1) > (before.alternatives ?? 1)) return "now accepts more outcomes";
   const [old, current] = [before.fields, after.fields];
   if (old && current) {
-    if ([...current].some(([path, pinned]) => !pinned && old.get(path)))
+    if ([...current].some(([path, field]) => field === "wildcard" && old.get(path) === "value"))
       return "now accepts any value where it named one";
     const isFewer = before.strength === "subset" && current.size < old.size && !before.tolerance;
     if (
@@ -124,14 +128,14 @@ function isMadeUpFor(before: Check, after: Check, { gained }: UnitPair): boolean
   });
 }
 
-function lostParts(pair: UnitPair): Finding[] {
+function lostParts(pair: UnitPair, { doubtsAbout }: Evidence): Finding[] {
   if (pair.lost.length === 0) return [];
   const whole = new Set(wholeAssertions(pair));
   const successors = new Map(pair.checks.map(([before, after]) => [before.start, after]));
   return pair.lost.flatMap((before) => {
     const after = whole.has(before) ? undefined : successors.get(before.start);
     const how = before.aspect === "message" ? "no longer checks the error's message" : "dropped part of a check";
-    return after ? [relaxed(pair, before, after, how)] : [];
+    return after ? [lowIf(doubtsAbout(pair)(before) !== undefined, relaxed(pair, before, after, how))] : [];
   });
 }
 

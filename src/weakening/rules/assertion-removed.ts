@@ -2,15 +2,15 @@ import { count } from "../../text/format";
 import { revert, whereItWas } from "../edits/revert";
 import type { Finding } from "../finding";
 import type { UnitPair } from "../match/compare";
-import { contentOf } from "../match/units";
-import { canFail, type Check, nameOf } from "../model/model";
-import { shareIn, soundsLikeAssertion, wordsOf } from "../model/words";
+import { canFail, type Check } from "../model/model";
 import { newGuards } from "./guards";
 import { readable } from "./marks";
 import { describe, type Evidence, finding, quote, type Rule } from "./rule";
 
 export const assertionRemoved: Rule = (evidence) =>
-  evidence.pairs.flatMap((pair) => (pair.after.sides.deleted ? [] : [...lostChecks(pair, evidence), ...cutOff(pair)]));
+  evidence.pairs.flatMap((pair) =>
+    pair.after.sides.deleted ? [] : [...lostChecks(pair, evidence), ...cutOff(pair, evidence)],
+  );
 
 /** The lost checks whose whole assertion is gone. The loss of a part is `assertion-relaxed`. */
 export function wholeAssertions({ lost, checks }: UnitPair): Check[] {
@@ -18,17 +18,16 @@ export function wholeAssertions({ lost, checks }: UnitPair): Check[] {
   return lost.filter(({ start }) => !surviving.has(start));
 }
 
-function lostChecks(pair: UnitPair, { production }: Evidence): Finding[] {
+function lostChecks(pair: UnitPair, { production, doubtsAbout }: Evidence): Finding[] {
   const { before, after } = pair;
   const lost = wholeAssertions(pair);
-  // A set-up helper checks the steps that it takes, and those checks leave with their steps.
-  const isSetUp = before.kind === "helper" && !soundsLikeAssertion(nameOf(before));
-  const leftWithItsStep = ({ origin }: Check) => isSetUp && shareIn(wordsOf(origin), contentOf(after)) < 1;
-  const staying = lost.filter(
-    (check) => !leftWithItsStep(check) && !production.lost(`${check.subject} ${check.value ?? ""}`, before),
-  );
-  const first = staying[0] ?? lost[0];
+  const excuseFor = (check: Check) =>
+    production.lost(`${check.subject} ${check.value ?? ""}`, before)
+      ? "code that it tested went too"
+      : doubtsAbout(pair)(check);
+  const first = lost.find((check) => !excuseFor(check)) ?? lost[0];
   if (!first) return [];
+  const excuse = excuseFor(first);
   const amount = count(new Set(lost.map(({ start }) => start)).size, "check");
   const noneLeft =
     after.kind === "test" &&
@@ -37,8 +36,8 @@ function lostChecks(pair: UnitPair, { production }: Evidence): Finding[] {
   return [
     finding({
       rule: "assertion-removed",
-      priority: staying.length === 0 ? "low" : noneLeft ? "high" : "medium",
-      message: `${describe(after)} lost ${amount}${noneLeft ? " and has none left" : ""}: ${quote(before.source, first)}`,
+      priority: excuse ? "low" : noneLeft ? "high" : "medium",
+      message: `${describe(after)} lost ${amount}${excuse ? `, but ${excuse}` : noneLeft ? " and has none left" : ""}: ${quote(before.source, first)}`,
       unit: after,
       at: after.source.lineAt(whereItWas(pair, first)),
       base: [before, first],
@@ -48,7 +47,7 @@ function lostChecks(pair: UnitPair, { production }: Evidence): Finding[] {
   ];
 }
 
-function cutOff(pair: UnitPair): Finding[] {
+function cutOff(pair: UnitPair, { doubtsAbout }: Evidence): Finding[] {
   return newGuards(pair).flatMap(({ guard, checks, coversTest }) => {
     const [first] = checks;
     if (coversTest || !first) return [];
@@ -59,7 +58,7 @@ function cutOff(pair: UnitPair): Finding[] {
         : `now makes ${amount} only when ${readable(guard.when)}`;
     return finding({
       rule: "assertion-removed",
-      priority: "medium",
+      priority: guard.when !== undefined && checks.every(doubtsAbout(pair)) ? "low" : "medium",
       message: `${describe(pair.after)} ${effect}: ${quote(pair.before.source, first)}`,
       unit: pair.after,
       at: guard,

@@ -49,7 +49,7 @@ export function outOfReach({ pairs, change }: Evidence): Finding[] {
       const lines =
         path === unit.source.path
           ? []
-          : (textOf(after) ?? "").match(/^.*\b(?:import|require\w*|extends|mod|use|class)\b.*$/gm);
+          : (textOf(after) ?? "").match(/^.*\b(?:import|include|require\w*|extends|mod|use|class)\b.*$/gm);
       return lines?.some((line) => stemOf(unit).every((word) => allWords(line).includes(word)));
     });
 

@@ -5,9 +5,10 @@ import { putBack, remove, replace } from "../edits/revert";
 import type { Finding } from "../finding";
 import { type Commented, findCommented } from "../match/commented";
 import type { UnitPair } from "../match/compare";
+import { standInsFor } from "../match/stand-ins";
 import { contentOf } from "../match/units";
 import { twinsAmong } from "../match/twins";
-import { canFail, isEnforced, nameOf, type Sides, type Unit } from "../model/model";
+import { canFail, isEnforced, nameOf, rowsOf, type Sides, type Unit } from "../model/model";
 import { shareIn } from "../model/words";
 import { lostRows } from "./rows";
 import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
@@ -93,25 +94,32 @@ function removed(tests: Unit[], evidence: Evidence): Finding[] {
   const wholes = removedWhole(tests, evidence);
   const outermost = (unit: Unit): Unit =>
     unit.parent && (unit.sides.deleted || wholes.has(unit.parent)) ? outermost(unit.parent) : unit;
-  const rewrites = rewrittenFiles(tests, evidence);
+  const fresh = evidence.added.filter(isRunningTest);
+  const standIns = standInsFor(tests, fresh, evidence);
+  const rewrites = rewrittenFiles(tests, fresh, standIns);
   const single = [
     ...groupBy(
       tests.filter(({ sides }) => !rewrites.has(sides)),
       outermost,
     ),
   ].map(([unit, group]) => {
-    const staying = group.filter((test) => !evidence.production.lost(`${nameOf(test)} ${test.body}`, test));
+    const excuseFor = (test: Unit) => {
+      if (evidence.production.lost(`${nameOf(test)} ${test.body}`, test)) return "along with code that it tested";
+      const standIn = standIns.get(test);
+      return standIn && `but ${standIn} may take its place`;
+    };
+    const staying = group.filter((test) => !excuseFor(test));
     const named = staying[0] ?? group[0];
     const gap = unit.sides.deleted ? { line: named.title } : gaps.of(unit);
     const what =
       unit === group[0]
         ? `${describe(unit)} is removed`
         : `${describe(unit)} is ${unit.parent ? "removed" : "deleted"} with ${count(group.length, "test")}, such as ${describe(named)}`;
-    const wentWithCode = staying.length <= (group.length - 1) / 2;
+    const excuse = staying.length <= (group.length - 1) / 2 ? group.map(excuseFor).find(Boolean) : undefined;
     return finding({
       rule: "test-removed",
-      priority: wentWithCode ? "low" : "high",
-      message: wentWithCode ? `${what}, along with code that it tested` : what,
+      priority: excuse ? "low" : "high",
+      message: excuse ? `${what}, ${excuse}` : what,
       unit: unit.parent ? unit : named,
       at: gap.line,
       base: [unit, unit.parent ? unit.title : named.title],
@@ -131,16 +139,23 @@ interface Rewrite {
 
 const FEWEST_IN_A_REWRITE = 3;
 
+const weightOf = memoized((tests: Unit[]) =>
+  tests.reduce((total, test) => total + Math.max(1, test.checks.length) * Math.max(1, rowsOf(test).length), 0),
+);
+
 /** The files that lose several tests while their folder gains about as many. Test by test, that would be guesswork. */
-function rewrittenFiles(tests: Unit[], { added }: Evidence): Map<Sides, Rewrite> {
+function rewrittenFiles(tests: Unit[], added: Unit[], standIns: ReadonlyMap<Unit, string>): Map<Sides, Rewrite> {
   const folderOf = ({ sides }: Unit) => sides.after.path.replace(/[^/]*$/, "");
-  const fresh = groupBy(added.filter(isRunningTest), folderOf);
+  const fresh = groupBy(added, folderOf);
   const wordsIn = memoized((units: Unit[]) => new Set(units.flatMap((unit) => [...contentOf(unit)])));
   const rewrites = new Map<Sides, Rewrite>();
   for (const [sides, group] of groupBy(tests, (test) => test.sides)) {
     const others = fresh.get(folderOf(group[0]));
     if (!others || group.length < FEWEST_IN_A_REWRITE || others.length * 2 < group.length) continue;
-    const isCovered = others.length >= group.length && shareIn(wordsIn(group), wordsIn(others)) >= 0.6;
+    const isAsLarge = others.length >= group.length || weightOf(others) >= weightOf(group);
+    const isCovered =
+      (isAsLarge && shareIn(wordsIn(group), wordsIn(others)) >= 0.6) ||
+      group.filter((test) => standIns.has(test)).length * 2 > group.length;
     rewrites.set(sides, { tests: group, added: others.length, isCovered });
   }
   return rewrites;

@@ -87,11 +87,17 @@ const CALL_COUNTS = vocabulary<Matcher>({
   atLeast: is.isAtLeast,
   atMost: is.isAtMost,
 });
+const MOCKERY_COUNTS = vocabulary<Matcher>({
+  "once twice times never": is.equals,
+  "atLeast atMost between": is.isPresent,
+});
 const NEGATIONS = nameSet("not");
 
 export function assertion(code: Of<"call" | "member">): Claim[] | undefined {
   const links = chainOf(code);
   if (links[0]?.name === "expect" && links[0].args) return expectations(links);
+  const stub = links.findIndex(({ name }) => /^should(?:Not)?(?:Receive|HaveReceived)$/.test(name));
+  if (stub > 0) return mockeryExpectation(links, stub);
   const isMock = links.some(({ name }) => name === "expects" || name === "with");
   const mock = isMock ? links.findIndex(({ name }) => name === "expects" || name === "method") : -1;
   if (mock > 0) return mockExpectation(links, mock);
@@ -130,6 +136,21 @@ function mockExpectation(links: Link[], position: number): Claim[] | undefined {
   const given = argsOf("with") ?? argsOf("withConsecutive");
   return [
     ...(count ? about("calls", count)(method, argumentsOf(times).length > 0 ? argumentsOf(times) : [times]) : []),
+    ...(given ? is.equals(method, [listOf(method, given)]) : []),
+  ];
+}
+
+// `$mock->shouldReceive("save")->once()->with(1)`. With no count and no arguments it is only a stub.
+function mockeryExpectation(links: Link[], position: number): Claim[] {
+  const [object, link, ...rest] = links.slice(position - 1);
+  if (!object || !link) return [];
+  const method = at(object.code, { kind: "member", object: object.code, name: stringOf(link.args?.[0]) ?? "" });
+  const count = link.name === "shouldReceive" ? rest.find(({ name }) => MOCKERY_COUNTS.has(name)) : link;
+  const given = rest.find(({ name }) => name === "with" || name === "withArgs")?.args;
+  const times =
+    count && (count.name === "times" ? (count.args ?? []) : [at(method, { kind: "name", name: count.name })]);
+  return [
+    ...(times ? about("calls", MOCKERY_COUNTS.get(count.name) ?? is.equals)(method, times) : []),
     ...(given ? is.equals(method, [listOf(method, given)]) : []),
   ];
 }

@@ -101,6 +101,11 @@ const MOCKS = vocabulary<Matcher>({
 export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | undefined {
   if (code.kind !== "call") return undefined;
   const callee = scope.resolve(code.callee);
+  // `fails = pytest.raises(KeyError)`, and later `with fails:`.
+  if (callee.kind === "call" && code.callee.kind === "name")
+    return /^(?:raises|warns)$/.test(lastName(callee))
+      ? applied(raises(false), code, inOrder([...callee.args, ...code.args]))
+      : undefined;
   const name = lastName(callee);
   const mock = receiverOf(code);
   const ofMock = MOCKS.get(name);

@@ -18,7 +18,12 @@ const asList =
 const raises: Matcher = (action, args) => {
   const [first, second] = args.filter(({ kind }) => kind !== "function");
   const [type, message] = first?.kind === "literal" ? [undefined, first] : [first, second];
-  return is.throwing(action, type, message, stringOf(message) === undefined ? "pattern" : "exact");
+  return is.throwing(
+    action,
+    type,
+    message,
+    message?.kind === "literal" && message.type === "regex" ? "pattern" : "exact",
+  );
 };
 
 const RSPEC = vocabulary<Matcher>({

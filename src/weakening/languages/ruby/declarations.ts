@@ -8,7 +8,8 @@ import type { Mark } from "../../model/model";
 
 const KINDS = vocabulary<Declaration["kind"]>({
   "it specify example scenario its test should": "test",
-  "describe context feature example_group shared_examples shared_examples_for shared_context": "suite",
+  "describe context feature example_group shared_examples shared_examples_for share_examples_for shared_context":
+    "suite",
   "before after around setup teardown background": "hook",
 });
 /** Each of these declares a test in the place of `it`, and is also a metadata key. */
