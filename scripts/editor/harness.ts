@@ -27,7 +27,7 @@ export type Workspace = {
   dispose?: () => unknown;
 };
 
-type Harness = { editor: Editor; extensions: string };
+type Harness = { editor: Editor; extensions: string; drivers: string };
 
 const TEST_SETTINGS = {
   ...QUIET_SETTINGS,
@@ -53,17 +53,18 @@ export async function prepareHarness(givenVsix = undefined): Promise<Harness> {
   if (!givenVsix) await withoutLogging(() => writeVsix(vsix));
   const extensions = temporaryFolder();
   installExtension(editor, { userData: temporaryFolder(), extensions }, vsix);
-  return { editor, extensions };
+  mkdirSync(OUT, { recursive: true });
+  const drivers = mkdtempSync(join(OUT, "drivers-"));
+  process.once("exit", () => rmSync(drivers, { recursive: true, force: true }));
+  return { editor, extensions, drivers };
 }
 
 /** Opens a new window with a clean profile and returns what `task`, the source of a function, returned there. */
-export async function runInWindow({ editor, extensions }: Harness, name, task, workspace: Workspace = {}) {
+export async function runInWindow({ editor, extensions, drivers }: Harness, name, task, workspace: Workspace = {}) {
   const scratch = temporaryFolder();
   const profile = { userData: join(scratch, "data"), extensions };
   const resultFile = join(scratch, "result.json");
-  mkdirSync(OUT, { recursive: true });
-  const driver = mkdtempSync(join(OUT, "driver-"));
-  process.once("exit", () => rmSync(driver, { recursive: true, force: true }));
+  const driver = mkdtempSync(join(drivers, "driver-"));
   try {
     writeSettings(profile, "User", { ...TEST_SETTINGS, ...workspace.settings });
     writeSettings(profile, "Machine", workspace.settings ?? {});

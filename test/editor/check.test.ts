@@ -10,12 +10,6 @@ const statusBarShows = (text) =>
   editor.eventually(async () => assert.match(await editor.page.locator(".statusbar").innerText(), text));
 const execute = (id) => void vscode.commands.executeCommand(`premerge.${id}`);
 
-async function clickInline(rowText, action) {
-  const row = editor.treeRow(rowText, VIEW);
-  await row.hover();
-  await row.getByRole("button", { name: action }).click();
-}
-
 // The title shows before the list is filled, and until then the editor ignores an answer.
 async function acceptPlan() {
   const picker = editor.page.locator(".quick-input-widget");
@@ -41,7 +35,7 @@ describe("the check in the editor", () => {
   it("runs nothing in an untrusted workspace, and says why", async () => {
     await editor.page.getByText("A check runs this repository's own commands").waitFor();
     await editor.runFromPalette("Premerge: Run Premerge Check");
-    await editor.notification("only in a trusted workspace").waitFor();
+    await editor.notified("only in a trusted workspace");
     assert.equal(repository.read("packages/api/src/total.ts"), "unformatted\n");
     await editor.grantTrust();
     await editor.page.getByText("Is this branch fit to send?").waitFor();
@@ -92,15 +86,26 @@ describe("the check in the editor", () => {
     await editor.runFromPalette("Premerge: Re-run Failed Validations");
     await statusBarShows(/Check: PASS(?! \()/);
     await editor.runFromPalette("Premerge: Publish Summary");
-    await editor.notification("Push the tested commit").waitFor();
+    await editor.notified("Push the tested commit");
     repository.git("push", "--quiet", "origin", "HEAD");
-    await clickInline("tested on", "Publish Summary");
-    await editor.notification("with the commit status success").waitFor();
+    await shows(/^PASS tested on/);
+    await editor.clickInRow(editor.treeRow("tested on", VIEW), "Publish Summary");
+    await editor.notified("with the commit status success");
   });
 
   it("shows the result as stale once HEAD moves", async () => {
     repository.commit({ "index.html": "" });
     await vscode.commands.executeCommand("git.refresh");
+    await statusBarShows(/Check: Stale/);
+  });
+
+  it("closes the plan when the check is cancelled", async () => {
+    const ended = vscode.commands.executeCommand("premerge.runCheck");
+    const plan = editor.page.getByText("About 27 minutes");
+    await plan.waitFor();
+    execute("cancelCheck");
+    await plan.waitFor({ state: "hidden" });
+    await ended;
     await statusBarShows(/Check: Stale/);
   });
 
@@ -119,7 +124,7 @@ describe("the check in the editor", () => {
     await editor.page.getByText("About 27 minutes").waitFor();
     await acceptPlan();
     await shows(/Types.*running/);
-    await clickInline("Browser tests", "Skip with a Reason");
+    await editor.clickInRow(editor.treeRow("Browser tests", VIEW), "Skip with a Reason");
     await editor.answerInput("no browser here");
     await shows(/Browser tests.*will be skipped/);
     execute("skipValidation");
@@ -130,7 +135,7 @@ describe("the check in the editor", () => {
     await vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(0, 0), "-- mine"));
     await vscode.window.activeTextEditor.document.save();
     repository.write({ ".git/hold": null });
-    await editor.notification("PASS (incomplete: 2 skipped, the tree changed during the run)").waitFor();
+    await editor.notified("PASS (incomplete: 2 skipped, the tree changed during the run)");
     assert.equal(repository.read("schema.sql"), "-- mine");
     await shows(/PASS \(incomplete\)[^]*Skipped by the user: no database here/);
     await editor.screenshot("check-incomplete");
@@ -142,7 +147,7 @@ describe("the check in the editor", () => {
     await editor.runFromPalette("Premerge: Check Rebase");
     await editor.clickNotification("1 commit behind origin/main", "Rebase");
     await editor.clickDialog("Rebase");
-    await editor.notification("Rebased SHOP-12-rounding onto origin/main").waitFor();
+    await editor.notified("Rebased SHOP-12-rounding onto origin/main");
     assert.equal(repository.git("merge-base", "HEAD", "main"), repository.git("rev-parse", "origin/main"));
   });
 

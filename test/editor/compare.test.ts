@@ -3,11 +3,11 @@ import * as vscode from "vscode";
 import { openFix, openShop, ROUNDABOUT, SKIPPING } from "../compare/shop";
 import { FAULTS, StandInGitHub } from "../support/github";
 import { COMPARE } from "../support/github/compare";
+import { marksFilledIn, row } from "./pull-requests-view";
 import * as editor from "./support";
 
 const { executeCommand } = vscode.commands;
 const HOSTILE = "MERGE PR #2 <img src=x> Format the total as text";
-const row = (text) => editor.treeRow(text, "Pull Requests");
 const cell = (panel, id, number) => panel.locator(`#${id}-${number}`);
 const verdictIs = (panel, name) => panel.getByRole("heading", { name, exact: true }).waitFor({ timeout: 40_000 });
 const cellsOf = async (panel, id) => panel.locator(`[data-row="${id}"] button`).allTextContents();
@@ -27,6 +27,7 @@ async function fromIssue(number = "1") {
 }
 
 async function fromSelectedRows() {
+  await marksFilledIn();
   for (const title of ["Format the total", "Count in cents", "Round totals"]) {
     const isSelected = (await row(title).getAttribute("aria-selected")) === "true";
     if (!isSelected) await row(title).click({ modifiers: ["ControlOrMeta"], position: { x: 90, y: 10 } });
@@ -37,8 +38,8 @@ async function fromSelectedRows() {
 }
 
 async function fromRivalsMark() {
-  await row("Count in cents").hover();
-  await row("Count in cents").getByRole("button", { name: "Compare with Rivals" }).click();
+  await marksFilledIn();
+  await editor.clickInRow(row("Count in cents"), "Compare with Rivals");
   return editor.webview("Compare: Issue #1");
 }
 
@@ -135,7 +136,7 @@ describe("Compare", () => {
       await cell(panel, "test-weakening", 2).click();
       await panel.getByRole("button", { name: "Prove the tests of #2" }).click();
       await editor.clickDialog("Run Tests");
-      await editor.notification("Failure hidden").waitFor({ timeout: 60_000 });
+      await editor.notified("Failure hidden", { timeout: 60_000 });
       await executeCommand("notifications.clearAll");
       await editor.page.getByRole("tab", { name: "Compare: Issue #1" }).click();
       const evidence = (await editor.webview("Compare: Issue #1")).getByRole("region", {

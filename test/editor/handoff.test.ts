@@ -7,7 +7,6 @@ import * as editor from "./support";
 const draft = () => vscode.window.activeTextEditor.document;
 const prompts = () => vscode.languages.getDiagnostics(draft().uri).filter(({ source }) => source === "Premerge");
 const clickTitle = (name) => editor.page.locator(".editor-actions").getByRole("button", { name }).click();
-const sees = (text) => editor.notification(text).waitFor();
 
 async function screenshots(name) {
   for (const theme of ["light", "dark"] as const) {
@@ -43,13 +42,13 @@ describe("the handoff", () => {
 
   it("drafts with no account, and with the issue once a key is stored", async () => {
     await generate();
-    await sees("no Linear API key");
+    await editor.notified("no Linear API key");
     assert.match(draft().getText(), /Round totals to cents/);
 
     await editor.runFromPalette("Premerge: Set Linear API Key…");
     await editor.page.locator(".quick-input-box input[type=password]").waitFor();
     await editor.answerInput(LINEAR_KEY);
-    await sees("key is stored");
+    await editor.notified("key is stored");
     await generate();
     await editor.eventually(() => assert.match(draft().getText(), /\[ \] A cart of 1\.005 shows 1\.01/));
     await editor.eventually(() => assert.equal(prompts().length, 4));
@@ -61,7 +60,7 @@ describe("the handoff", () => {
 
   it("refuses to post with a prompt left, and selects it for typing over", async () => {
     await clickTitle("Post Handoff Comment");
-    await sees("4 prompts left");
+    await editor.notified("4 prompts left");
     await editor.page.keyboard.insertText("None.");
     await editor.eventually(() => assert.equal(prompts().length, 3));
     await vscode.window.activeTextEditor.edit((edit) => {
@@ -82,7 +81,7 @@ describe("the handoff", () => {
   it("copies the comment without writing to the tracker", async () => {
     await clickTitle("Copy Handoff Comment");
     await editor.clickDialog("Run");
-    await sees("ready to paste");
+    await editor.notified("ready to paste");
     assert.match(await vscode.env.clipboard.readText(), /Nothing but negative totals[^]*Posted by Premerge/);
     assert.deepEqual(linear.writes, []);
   });
@@ -94,13 +93,13 @@ describe("the handoff", () => {
     await screenshots("confirm");
     assert.deepEqual(linear.writes, []);
     assert.match(await editor.clickDialog("Post"), /Linear issue ENG-1[^]*In Progress → In Review[^]*HEAD moved/);
-    await sees("Handed off");
+    await editor.notified("Handed off");
     assert.equal(issue.state, "In Review");
     assert.equal(issue.comments.length, 1);
     assert.match(issue.comments[0].body, new RegExp(`Nothing but negative totals[^]*Document receipts[^]*${head}\`$`));
 
     await post();
-    await sees("Already handed off");
+    await editor.notified("Already handed off");
     assert.equal(issue.comments.length, 1);
   });
 
@@ -117,7 +116,7 @@ describe("the handoff", () => {
     await editor.dialog().getByText("Halt for 1 finding").waitFor();
     await screenshots("halt");
     await editor.clickDialog("Halt");
-    await sees("Halted");
+    await editor.notified("Halted");
     assert.deepEqual([issue.state, issue.comments.length, linear.relations.length], ["In Progress", 2, 1]);
   });
 
@@ -125,13 +124,13 @@ describe("the handoff", () => {
     repository.git("switch", "--quiet", "main");
     repository.commit({ ".premerge.yml": null });
     await clickTitle("Post Handoff Comment");
-    await sees("This draft is for eng-1-round-totals");
+    await editor.notified("This draft is for eng-1-round-totals");
 
     repository.git("switch", "--quiet", "-");
     await clickTitle("Post Handoff Comment");
     await editor.pick("Linear issue");
     await editor.clickDialog("Move");
-    await sees("Handed off");
+    await editor.notified("Handed off");
     assert.deepEqual([issue.state, issue.comments.length], ["In Review", 2]);
   });
 

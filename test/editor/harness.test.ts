@@ -59,6 +59,14 @@ describe("the editor harness", () => {
     assert.equal(await confirmed, "Do it");
   });
 
+  it("finds a notification that came too fast for a toast", async () => {
+    for (const number of [1, 2, 3, 4]) void vscode.window.showInformationMessage(`Notice ${number}`);
+    const last = vscode.window.showInformationMessage("The last notice", "Seen");
+    await editor.clickNotification("The last notice", "Seen");
+    assert.equal(await last, "Seen");
+    await vscode.commands.executeCommand("notifications.clearAll");
+  });
+
   it("finds a webview by title, and checks it with axe in each theme", async () => {
     const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'none'">`;
     for (const [index, title] of ["Left", "Right"].entries()) {

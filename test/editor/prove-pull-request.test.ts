@@ -1,16 +1,19 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { marksFilledIn, row } from "./pull-requests-view";
 import * as editor from "./support";
 
 describe("Prove Tests on someone else's pull request", () => {
   before(async () => {
     await editor.activateExtension();
     await editor.showSidebar("Premerge");
+    await row("Discount three items").waitFor();
+    await marksFilledIn();
   });
 
   it("asks first from the row's menu, and runs nothing when declined", async () => {
-    await editor.treeRow("Discount three items").click({ button: "right" });
+    await row("Discount three items").click({ button: "right" });
     await editor.page.getByRole("menuitem", { name: "Prove Tests" }).click({ delay: 200 });
     await editor.dialog().waitFor();
     await editor.screenshot("prove-consent");
@@ -18,18 +21,18 @@ describe("Prove Tests on someone else's pull request", () => {
       await editor.clickDialog("Cancel"),
       /#1 by contributor[^]*run on this machine[^]*files and credentials/,
     );
-    await editor.notification("Proving #1").waitFor({ state: "hidden" });
+    await editor.notificationGone("Proving #1");
     assert.equal(existsSync(join(editor.workspaceRepository().root, ".git/premerge/proofs")), false);
   });
 
   // The control run holds a test that fails if it is given a token.
   it("runs from the review panel with no token, and shows the failure there", async () => {
-    await editor.treeRow("Discount three items").click();
+    await row("Discount three items").click();
     const panel = await editor.webview("Review: #1");
     await panel.getByRole("button", { name: "Prove Tests" }).click();
     await editor.clickDialog("Run Tests");
     await panel.locator('[data-signal="test-weakening"] pre', { hasText: "25 !== 30" }).waitFor({ timeout: 60_000 });
-    await editor.notification("Failure hidden").waitFor();
+    await editor.notified("Failure hidden");
     assert.equal(editor.workspaceRepository().git("status", "--porcelain", "--branch"), "## main...origin/main");
     await editor.screenshot("prove-pull-request");
   });

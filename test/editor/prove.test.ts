@@ -22,7 +22,7 @@ describe("Prove Tests in the demo", () => {
     await editor.waitUntil(() => diagnosticsOf("test/amount.test.js"));
     assert.doesNotMatch(diagnosticsOf("test/amount.test.js"), /125000/);
     await editor.runFromPalette("Premerge: Prove Tests");
-    await editor.notification("Failure hidden: 2 tests").waitFor({ timeout: 60_000 });
+    await editor.notified("Failure hidden: 2 tests", { timeout: 60_000 });
 
     const panel = await editor.webview("Review: fix/thousands-separators");
     const skipped = panel.locator('[data-signal="test-weakening"] li', { hasText: "accepts a decimal comma" });
@@ -42,7 +42,6 @@ describe("Prove Tests in the demo", () => {
   });
 
   it("opens the output of the run", async () => {
-    await vscode.commands.executeCommand("notifications.showList");
     await editor.clickNotification("Failure hidden", "Show Output");
     await editor.eventually(() => assert.match(vscode.window.activeTextEditor.document.getText(), /\$ node --test/));
     await vscode.commands.executeCommand("notifications.clearAll");
@@ -65,7 +64,7 @@ describe("Prove Tests in the demo", () => {
     repository.git("checkout", "--quiet", "-");
 
     const finished = vscode.commands.executeCommand("premerge.proveTests");
-    await editor.notification("Setting up the base").waitFor();
+    await editor.notified("Setting up the base");
     const [pid, worktree] = (await editor.waitUntil(() => existsSync(started) && readFileSync(started, "utf8"))).split(
       " ",
     );

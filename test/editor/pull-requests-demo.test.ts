@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
-import { row, showViewAlone, VIEW } from "./pull-requests-view";
+import { marksFilledIn, row, showViewAlone, VIEW } from "./pull-requests-view";
 import * as editor from "./support";
 
 describe("the demo's pull requests", () => {
@@ -20,9 +20,13 @@ describe("the demo's pull requests", () => {
   });
 
   it("open to a review, in a light and a dark theme", async () => {
-    await row("Fix thousands separators").locator(".monaco-tl-twistie").click();
+    await marksFilledIn();
+    await editor.expandRow(row("Fix thousands separators"));
     await row("Test weakening").waitFor();
-    await row("Fix thousands separators").click();
+    await editor.actUntil(
+      () => row("Fix thousands separators").click(),
+      () => vscode.window.tabGroups.activeTabGroup.activeTab,
+    );
     const panel = await editor.webview(/^Review: #/);
     await panel.getByText("accepts a decimal comma").first().waitFor();
     for (const theme of ["light", "dark"] as const) {
@@ -30,8 +34,7 @@ describe("the demo's pull requests", () => {
       assert.deepEqual(await editor.accessibilityViolations(panel), []);
       await editor.screenshot(`pull-requests-${theme}`);
     }
-    await row("Simplify the error tests").hover();
-    await editor.page.locator(".monaco-hover:visible", { hasText: "changes requested by reviewer" }).waitFor();
+    await editor.hoverOver(row("Simplify the error tests"), "changes requested by reviewer");
     await editor.screenshot("pull-requests-hover");
   });
 });

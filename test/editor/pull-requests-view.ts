@@ -13,3 +13,8 @@ export async function showViewAlone() {
     if ((await header.getAttribute("aria-expanded")) === "true") await header.press("Enter");
   }
 }
+
+/** Integrity marks fill in behind the list, and each redraws it. After the last one the rows hold still. */
+export function marksFilledIn() {
+  return editor.page.getByRole("treeitem", { name: "is not checked yet" }).first().waitFor({ state: "detached" });
+}

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import { FAULTS, StandInGitHub } from "../support/github";
-import { row, showViewAlone, VIEW } from "./pull-requests-view";
+import { marksFilledIn, row, showViewAlone, VIEW } from "./pull-requests-view";
 import * as editor from "./support";
 
 const TEST = 'it("adds", () => {\n  expect(add(1, 2)).toBe(3);\n});\n';
@@ -68,6 +68,7 @@ describe("the Pull Requests view", () => {
     await showsOutline("Needs you 2, #1, #2, Waiting on author 1, #3, Other 1, #4");
     await showsRow(/#3 .* CI-FAILED · 1 check failed: lint · ghost · 1m/);
     await row("#4").locator(".codicon-pass-filled").waitFor();
+    await marksFilledIn();
     assert.match(
       await row("#1").getAttribute("aria-label"),
       /May weaken tests \(high\).*Competes with #2 for issue #90/,
@@ -77,8 +78,7 @@ describe("the Pull Requests view", () => {
   });
 
   it("keeps a title as text, in its row and its hover", async () => {
-    await row("#3").hover();
-    const hover = editor.page.locator(".monaco-hover:visible", { hasText: "CI-FAILED" });
+    const hover = await editor.hoverOver(row("#3"), "CI-FAILED");
     assert.ok((await hover.innerText()).includes(HOSTILE));
     assert.equal(await hover.locator(".hover-contents").locator("a, b, .codicon-bug").count(), 0);
     assert.ok((await row("#3").innerText()).includes(HOSTILE));
@@ -101,10 +101,12 @@ describe("the Pull Requests view", () => {
 
   it("expands a row to its findings, and opens one as a diagnostic in a read-only diff", async () => {
     await showsRow(/Needs you/);
-    await row("#1").locator(".monaco-tl-twistie").click();
+    await editor.expandRow(row("#1"));
     await showsRow(/Test weakening High/);
-    await row("add.test.js:1").click();
-    const { document } = await editor.waitUntil(() => vscode.window.activeTextEditor);
+    const { document } = await editor.actUntil(
+      () => row("add.test.js:1").click(),
+      () => vscode.window.activeTextEditor,
+    );
     assert.ok(vscode.window.tabGroups.activeTabGroup.activeTab.input instanceof vscode.TabInputTextDiff);
     assert.deepEqual([document.uri.scheme, document.lineAt(0).text], ["premerge", 'it.skip("adds", () => {']);
     assert.deepEqual(
@@ -140,8 +142,9 @@ describe("the Pull Requests view", () => {
     quiet.update({ title: "Document sums" });
     await showsRow(/#4 Document sums NEEDS-RESPONSE · 1 new comment from reviewer/);
     await pollEvery(0);
-    await row("#4").hover();
-    await row("#4").getByRole("button", { name: "Mark as Read" }).click();
+    await refresh();
+    await marksFilledIn();
+    await editor.clickInRow(row("#4"), "Mark as Read");
     await showsRow(/#4 Document sums CLEAN/);
   });
 
@@ -213,12 +216,11 @@ describe("the Pull Requests view", () => {
     await editor.answerInput("999");
     await (await editor.webview("Review: #999")).getByText("#999 of acme/shop was not found").waitFor();
     await executeCommand("premerge.reviewPullRequest", "https://github.com/acme/shop/pulls");
-    await editor.notification("does not name a pull request").waitFor();
+    await editor.notified("does not name a pull request");
     await executeCommand("workbench.action.closeAllEditors");
   });
 
   it("copies the verdicts of the selected rows", async () => {
-    await editor.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     await row("#2").click();
     await row("#3").click({ modifiers: ["ControlOrMeta"] });
     await row("#3").click({ button: "right" });
@@ -237,7 +239,7 @@ describe("the Pull Requests view", () => {
       Promise.all([executeCommand("premerge.checkOutPullRequest", "4"), editor.pick(basename(local.root))]);
     local.write({ "README.md": "Unsaved work\n" });
     await checkOut();
-    await editor.notification("uncommitted changes in README.md").waitFor();
+    await editor.notified("uncommitted changes in README.md");
     assert.equal(local.git("branch", "--show-current"), "main");
     local.git("checkout", "--", "README.md");
     await checkOut();

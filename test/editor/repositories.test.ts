@@ -22,7 +22,7 @@ describe("several repositories in one window", () => {
     await editor.showSidebar("Premerge");
     await editor.page.locator(".sidebar").getByText("only in a trusted workspace").first().waitFor();
     await editor.runFromPalette("Premerge: Review Current Branch");
-    await editor.notification("only in a trusted workspace").waitFor();
+    await editor.notified("only in a trusted workspace");
     await editor.screenshot("review-untrusted");
     assert.deepEqual(squiggles(), []);
     await vscode.commands.executeCommand("notifications.clearAll");

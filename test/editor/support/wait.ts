@@ -15,6 +15,14 @@ export function waitUntil(check, { timeout = PATIENCE } = {}) {
   );
 }
 
+/** A tree that is redrawn under the pointer drops a click or a hover. Like a user, this then acts again. */
+export function actUntil(act, hasEffect) {
+  return eventually(async () => {
+    await act();
+    return waitUntil(hasEffect, { timeout: 5000 });
+  });
+}
+
 /** Repeats assertions until they hold. When time is up it throws their last error, with its diff. */
 export async function eventually(assertions, { timeout = PATIENCE } = {}) {
   const deadline = Date.now() + timeout;

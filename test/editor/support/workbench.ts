@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { TestRepository } from "../../support/repository";
 import { page } from "./page";
-import { eventually, waitUntil } from "./wait";
+import { actUntil, eventually, waitUntil } from "./wait";
 
 const THEMES = {
   light: { name: "Default Light Modern", kind: vscode.ColorThemeKind.Light },
@@ -81,13 +81,29 @@ export async function treeRows(viewTitle = undefined): Promise<string[]> {
 /** The first row that contains this text, to click, hover or inspect. */
 export const treeRow = (text, viewTitle = undefined) => rowsOf(viewTitle).filter({ hasText: text }).first();
 
-export const notification = (text) => page.locator(".notification-list-item:visible", { hasText: text }).first();
+export function expandRow(row) {
+  const isExpanded = async () => (await row.getAttribute("aria-expanded")) === "true";
+  return actUntil(async () => (await isExpanded()) || row.locator(".monaco-tl-twistie").click(), isExpanded);
+}
+
+/** Rests the pointer on a row, and returns its hover once that shows this text. */
+export async function hoverOver(row, text) {
+  const hover = page.locator(".monaco-hover:visible", { hasText: text });
+  const point = async () => {
+    await page.mouse.move(0, 0);
+    await row.hover();
+  };
+  await actUntil(point, () => hover.isVisible());
+  return hover;
+}
+
+/** Clicks a button that a row shows under the pointer. */
+export async function clickInRow(row, button) {
+  await row.hover();
+  await row.getByRole("button", { name: button }).click();
+}
 
 export const dialog = () => page.locator(".monaco-dialog-box");
-
-export async function clickNotification(text, button) {
-  await notification(text).getByRole("button", { name: button, exact: true }).click();
-}
 
 /** Clicks a button of the open modal dialog, and returns what the dialog said. */
 export async function clickDialog(button) {
