@@ -6,6 +6,7 @@ import { plainLine } from "../../text/escape";
 import { count, listSome } from "../../text/format";
 import { notificationText, quickPickText } from "../messages";
 import type { WorkspaceRepository } from "../workspace-repository";
+import type { Activity } from "./session";
 
 const MOST_DETAILS = 30;
 
@@ -53,7 +54,7 @@ export async function askSkipReason(name: string): Promise<string | undefined> {
 }
 
 /** Shows a long or a proposed plan. What the user unticks is added to `skips`, with a reason. */
-export async function approvePlan(plan: PlanPreview, skips: Map<string, string>): Promise<boolean> {
+export async function approvePlan(plan: PlanPreview, { skips, cancel }: Activity): Promise<boolean> {
   const runnable = plan.validations.filter(({ applicable, skipped }) => applicable && skipped === undefined);
   if (!plan.long && !(plan.proposed && runnable.length > 0)) return true;
   const items = [
@@ -72,12 +73,15 @@ export async function approvePlan(plan: PlanPreview, skips: Map<string, string>)
   const title = plan.proposed
     ? "Proposed from this repository's scripts"
     : `About ${count(plan.minutes, "minute")}${setup}`;
-  const picked = await vscode.window.showQuickPick(items, {
+  const closing = new vscode.CancellationTokenSource();
+  cancel.signal.addEventListener("abort", () => closing.cancel());
+  const options = {
     title: quickPickText(`Premerge Check: ${title}`),
     placeHolder: "Press Enter to run. Untick a validation to skip it with a reason.",
     canPickMany: true,
     ignoreFocusOut: true,
-  });
+  } as const;
+  const picked = await vscode.window.showQuickPick(items, options, closing.token);
   if (!picked) return false;
   for (const { name } of items.filter((item) => !picked.includes(item))) {
     const reason = await askSkipReason(name);

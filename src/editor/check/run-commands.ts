@@ -69,7 +69,7 @@ async function performCheck(front: CheckFront, activity: Activity, request: Chec
         warn,
         approve(plan) {
           context.progress("Planning");
-          return approvePlan(plan, activity.skips);
+          return approvePlan(plan, activity);
         },
         onUpdate(run, running) {
           Object.assign(activity, { run, running });
