@@ -1,22 +1,24 @@
 import { build, context, transform } from "esbuild";
 import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, join, relative } from "node:path";
 import { require as requireSource } from "tsx/cjs/api";
 
 const GRAMMARS = ["javascript", "typescript", "tsx", "python", "go", "java", "rust", "ruby", "c-sharp", "php", "bash"];
 
 const PAGES = readdirSync("src/webview").filter((name) => existsSync(`src/webview/${name}/main.tsx`));
 
-// Large libraries, each built whole and once.
-const VENDORED = ["zod", "yaml", "@octokit/rest", "fast-xml-parser"];
-const vendorName = (library) => `vendor/${library.replace(/\W+/g, "-").replace(/^-/, "")}`;
-
-const vendorPlugin = {
-  name: "vendor",
+// esbuild cuts a chunk for each set of importers, which would leave what activation loads in dozens of files.
+// When every lazily loaded module also imports the extension's root, all of that has the same importers.
+const oneStartChunkPlugin = {
+  name: "one-start-chunk",
   setup(plugin) {
-    plugin.onResolve({ filter: new RegExp(`^(${VENDORED.join("|")})$`) }, ({ path, kind }) =>
-      kind === "entry-point" ? undefined : { path: `./${vendorName(path)}.js`, external: true },
+    plugin.onResolve({ filter: /^\./, namespace: "file" }, ({ kind, path, resolveDir }) =>
+      kind === "dynamic-import" ? { path: relative(".", join(resolveDir, path)), namespace: "lazy" } : undefined,
     );
+    plugin.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: `import "./src/extension"; export * from ${JSON.stringify(`./${path}`)};`,
+      resolveDir: ".",
+    }));
   },
 };
 
@@ -43,19 +45,24 @@ const forNode = {
   mainFields: ["module", "main"],
   // The extension host logs an error when a library probes for a browser this way.
   define: { navigator: "undefined" },
+  format: "esm",
+  splitting: true,
+  sourcemap: "inline",
+  write: false,
 };
 const bundles = [
   {
     ...forNode,
-    entryPoints: { cli: "src/cli/main.ts", extension: "src/extension.ts", worker: "src/editor/engine/worker.ts" },
+    entryPoints: { extension: "src/extension.ts" },
+    chunkNames: "extension-[name]-[hash]",
     external: ["vscode"],
-    format: "esm",
-    splitting: true,
-    sourcemap: "inline",
-    write: false,
-    plugins: [vendorPlugin, commonJsPlugin],
+    plugins: [oneStartChunkPlugin, commonJsPlugin],
   },
-  { ...forNode, entryPoints: VENDORED.map((library) => ({ in: library, out: vendorName(library) })), sourcemap: false },
+  {
+    ...forNode,
+    entryPoints: { cli: "src/cli/main.ts", worker: "src/editor/engine/worker.ts" },
+    plugins: [commonJsPlugin],
+  },
   {
     ...common,
     outdir: "dist/webview",

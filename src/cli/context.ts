@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
 import { readFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { codeOf, messageOf, PremergeError } from "../errors";
+import type { Analyzer } from "../review/analysis";
 import { decodeText } from "../text/decode";
 import { inertJson, plainLine } from "../text/escape";
 
@@ -11,7 +12,8 @@ export interface CliContext {
   directory: string;
   /** Aborted by Ctrl+C or SIGTERM. */
   signal: AbortSignal;
-  grammarDirectory: string;
+  /** Loads on first use, which a command that stops early never pays for. */
+  analyzer: Analyzer;
 }
 
 /** 0: nothing blocks. 1: something blocks. 2: could not run, which a command usually says by throwing. */
@@ -24,7 +26,7 @@ export async function runCommand(command: Command, action: (context: CliContext)
   process.exitCode = await action({
     directory: resolve(command.optsWithGlobals<{ C?: string }>().C ?? "."),
     signal: interrupt.signal,
-    grammarDirectory: join(__dirname, "grammars"),
+    analyzer: { analyze: async (change) => (await import("./analyzer")).analyzer.analyze(change) },
   });
 }
 

@@ -1,5 +1,5 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { z } from "zod";
+import * as z from "zod";
 import { PremergeError } from "../errors";
 import { truncate } from "../text/format";
 import { failed, failedTrivially, passed } from "./gates/gate";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../errors";
 import { durationMs, parseMatch, TEST_INTEGRITY, UP_TO_DATE } from "./check-rules";
 

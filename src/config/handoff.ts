@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { durationMs } from "./check-rules";
 import { DEFAULT_STATES, DESTINATIONS } from "./handoff-defaults";
 

@@ -1,5 +1,6 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
-import type { z } from "zod";
+import type * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { messageOf } from "../errors";
 import { normalizeText } from "../text/decode";
 import { TimeLimitError, timeToRead, withinTime } from "../text/time-limit";
@@ -49,7 +50,7 @@ function readConfig(text: string, source: string): Config {
   const issues = result.error.issues;
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   const path = issue?.code === "unrecognized_keys" ? [...issue.path, ...issue.keys.slice(0, 1)] : (issue?.path ?? []);
-  const problem = `${path.length > 0 ? keyName(path) : "the file"} is not valid.`;
+  const problem = `${path.length > 0 ? toDotPath(path) : "the file"} is not valid.`;
   throw new ConfigError(source, lineAt(offsetOf(document, path)), problem, issue?.message ?? "Correct it.");
 }
 
@@ -87,10 +88,6 @@ function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
     default:
       return undefined;
   }
-}
-
-function keyName(path: readonly PropertyKey[]): string {
-  return path.map((key, at) => (typeof key === "number" ? `[${key}]` : `${at ? "." : ""}${String(key)}`)).join("");
 }
 
 /** Where the deepest existing part of a key path starts. */

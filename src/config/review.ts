@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { DEFAULT_THRESHOLDS, type Thresholds } from "./review-policy";
 
 const threshold = (key: keyof Thresholds, description: string) =>

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { checkSchema } from "./check";
 import { compareSchema } from "./compare";
 import { handoffSchema } from "./handoff";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const logins = z.array(z.string().regex(/^[\w-]+(\[bot\])?$/, "Write a GitHub login, without the @.")).optional();
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { FORWARD } from "./pages";
 import type { GitHubReader } from "./reader";
 import { pageOf, queryStrictly, readWhole } from "./strict-query";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { GitHubError } from "./errors";
 import { FORWARD } from "./pages";
 import { displayName, type PullRequestFacts } from "./pull-request";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { plainLine } from "../text/escape";
 import type { Parameters } from "./connection";
 import { GitHubError, notFound } from "./errors";

@@ -1,6 +1,7 @@
 import { posix, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { z } from "zod";
+import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { messageOf } from "../errors";
 import { normalizeText } from "../text/decode";
 import type { OutsideFinding } from "./findings";
@@ -57,7 +58,7 @@ export function parseGateOutput(output: string, root: string): { findings: Outsi
   const { success, data: findings, error } = schemaFor(data).safeParse(data);
   if (!success) {
     const { path = [], message = "" } = error.issues[0] ?? {};
-    return { mistake: path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message };
+    return { mistake: path.length > 0 ? `${toDotPath(path)}: ${message}` : message };
   }
   const inRepository = (path: string) => repositoryPath(path, root);
   return {

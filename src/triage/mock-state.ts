@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PremergeError } from "../errors";
 import { type CheckContext, latestResults } from "../github/checks";
 import { commentsOf, opinionsOf } from "../github/discussion";

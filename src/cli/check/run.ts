@@ -8,10 +8,8 @@ import { summaryOf } from "../../check/summary";
 import { verdictOf } from "../../check/verdict";
 import { PremergeError } from "../../errors";
 import { openRepository, type Repository, requireHead } from "../../git/repository";
-import { createGrammars } from "../../syntax/parser";
 import { plainLine } from "../../text/escape";
 import { count, shortSha } from "../../text/format";
-import { WeakeningAnalyzer } from "../../weakening/analyze";
 import { type CliContext, type ExitCode, printProgress } from "../context";
 import { confirm } from "../prompt";
 import { branchContext, type BranchFlags, isInteractive } from "./branch";
@@ -77,7 +75,7 @@ async function checkContext(cli: CliContext, flags: CheckFlags): Promise<CheckCo
   const skips = parseSkips(flags.skip ?? []);
   return {
     ...(await branchContext(cli, flags)),
-    analyzer: new WeakeningAnalyzer(createGrammars(cli.grammarDirectory)),
+    analyzer: cli.analyzer,
     github: {},
     warn: printWarning,
     approve: (plan) => approve(cli, flags, plan),

@@ -3,15 +3,13 @@ import type { Comparison } from "../../compare/model";
 import { parsePicks } from "../../compare/request";
 import { openAccess } from "../../github/access";
 import { parseReference } from "../../github/address";
-import { createGrammars } from "../../syntax/parser";
-import { WeakeningAnalyzer } from "../../weakening/analyze";
 import { type CliContext, printProgress } from "../context";
 
 export async function compareOnGitHub(context: CliContext, targets: string[], issueName?: string): Promise<Comparison> {
   const issue = issueName === undefined ? undefined : parseReference(issueName, "issue");
   const { picked, repository } = parsePicks(targets);
   const access = await openAccess(context.directory, issue?.repository ?? repository, { signal: context.signal });
-  const analyzer = new WeakeningAnalyzer(createGrammars(context.grammarDirectory));
+  const { analyzer } = context;
   // A script that captures stderr should find only the one line of an error there.
   const onProgress = process.stderr.isTTY ? printProgress : undefined;
   return compare(access, { issue: issue?.number, picked }, { analyzerFor: () => analyzer, onProgress });

@@ -8,9 +8,7 @@ import type { HandoffResult, World } from "../../handoff/model";
 import { OUTCOME_NAMES } from "../../handoff/outcomes";
 import { withPullRequest } from "../../handoff/pull-request";
 import { stoppedBy } from "../../handoff/run";
-import { createGrammars } from "../../syntax/parser";
 import { plainLine } from "../../text/escape";
-import { WeakeningAnalyzer } from "../../weakening/analyze";
 import { type CliContext, type ExitCode, printJson, printProgress, printResult, readFlagFile } from "../context";
 import { hasTerminal } from "../prompt";
 import type { HandoffFlags } from "./handoff";
@@ -42,7 +40,7 @@ async function attempt(context: CliContext, flags: HandoffFlags, progress: (line
   const bodyPath = bodyFile === undefined ? undefined : await pathIn(repository, resolve(directory, bodyFile));
   const world: World = {
     repository,
-    analyzer: new WeakeningAnalyzer(createGrammars(context.grammarDirectory)),
+    analyzer: context.analyzer,
     github: {},
     linear: {},
     operator: operatorOf(repository, flags, signal),

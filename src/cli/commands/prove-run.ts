@@ -7,8 +7,6 @@ import { prove } from "../../prove/prove";
 import { pullRequestSubject } from "../../prove/pull-request";
 import { branchSubject } from "../../prove/subject";
 import { proofAsText } from "../../prove/text";
-import { createGrammars } from "../../syntax/parser";
-import { WeakeningAnalyzer } from "../../weakening/analyze";
 import { type CliContext, type ExitCode, printJson, printProgress, printResult } from "../context";
 import { confirm, hasTerminal } from "../prompt";
 import type { ProveFlags } from "./prove";
@@ -25,7 +23,7 @@ const onWarning = (message: string) => printProgress(`Warning: ${message}`);
 
 export async function runProve(context: CliContext, flags: ProveFlags): Promise<ExitCode> {
   const { repository, subject } = await locate(context, flags);
-  const analyzer = new WeakeningAnalyzer(createGrammars(context.grammarDirectory));
+  const { analyzer } = context;
   const consent = async (question: string, risk: string) => {
     if (flags.yes) return true;
     if (hasTerminal()) return confirm(`${question} ${risk}`, false, context.signal);

@@ -1,7 +1,6 @@
 import { openRepository } from "../../git/repository";
 import { openAccess } from "../../github/access";
 import { parseReference } from "../../github/address";
-import type { Analyzer } from "../../review/analysis";
 import { blockingFindings } from "../../review/blocking";
 import { reviewBranch } from "../../review/branch";
 import { reviewAsMarkdown } from "../../review/formats/markdown";
@@ -10,8 +9,6 @@ import { reviewAsText } from "../../review/formats/text";
 import { reviewPullRequest } from "../../review/pull-request";
 import { NO_PULL_REQUEST, readBranchOnGitHub } from "../../review/pull-request-branch";
 import type { ReviewReport } from "../../review/report";
-import { createGrammars } from "../../syntax/parser";
-import { WeakeningAnalyzer } from "../../weakening/analyze";
 import { type CliContext, type ExitCode, printJson, printResult, readFlagFile } from "../context";
 import type { ReviewFlags } from "./review";
 
@@ -24,18 +21,17 @@ const PRINTERS: Record<ReviewFlags["format"], (report: ReviewReport) => void> = 
 
 export async function runReview(context: CliContext, flags: ReviewFlags): Promise<ExitCode> {
   const body = flags.bodyFile === undefined ? undefined : await readFlagFile(context, "--body-file", flags.bodyFile);
-  const analyzer = new WeakeningAnalyzer(createGrammars(context.grammarDirectory));
   const { report, filesError } =
     flags.pr === undefined
-      ? { report: await reviewLocal(context, flags, analyzer, body) }
-      : await reviewRemote(context, flags.pr, analyzer, body);
+      ? { report: await reviewLocal(context, flags, body) }
+      : await reviewRemote(context, flags.pr, body);
   PRINTERS[flags.format](report);
   // With no files there are no findings, and that must not look like a pass.
   if (filesError) throw filesError;
   return flags.failOn !== "never" && blockingFindings(report, flags.failOn).length > 0 ? 1 : 0;
 }
 
-async function reviewLocal({ directory, signal }: CliContext, flags: ReviewFlags, analyzer: Analyzer, body?: string) {
+async function reviewLocal({ directory, signal, analyzer }: CliContext, flags: ReviewFlags, body?: string) {
   const repository = await openRepository(directory, { signal, offline: flags.offline });
   const online = !flags.offline && (flags.head ?? "HEAD") === "HEAD";
   const { base, pullRequest, warnings } = online ? await readBranchOnGitHub(repository.git) : NO_PULL_REQUEST;
@@ -43,7 +39,7 @@ async function reviewLocal({ directory, signal }: CliContext, flags: ReviewFlags
   return reviewBranch(repository, analyzer, { base: hints, head: flags.head, body, pullRequest, warnings });
 }
 
-async function reviewRemote({ directory, signal }: CliContext, target: string, analyzer: Analyzer, body?: string) {
+async function reviewRemote({ directory, signal, analyzer }: CliContext, target: string, body?: string) {
   const { number, repository } = parseReference(target);
   return reviewPullRequest(await openAccess(directory, repository, { signal }), number, analyzer, body);
 }
