@@ -1,9 +1,9 @@
 import { CONFIG_PATHS } from "../change/related-paths";
 import type { CheckConfig } from "../config/check";
 import { profileFor, TEST_INTEGRITY } from "../config/check-rules";
-import { changedPaths } from "../git/changed-paths";
+import { pathChanges } from "../git/changed-paths";
 import type { Git } from "../git/git";
-import { trackedFiles } from "../git/status";
+import { trackedFilesEndingIn } from "../git/status";
 import type { BranchPullRequest } from "../github/branch-pull-request";
 import { commandEnvironment, withoutCredentials } from "../process/environment";
 import { RunFolder } from "../store/check-files";
@@ -12,12 +12,14 @@ import type { CheckContext } from "./context";
 import { passGate, type RebaseChoice, standingProblem, standingRows } from "./gate";
 import type { CheckRun, Problem, Row } from "./model";
 import { planCheck, type PlanInput } from "./plan";
+import { inspectWorkTree } from "./preflight";
 import { type PlanPreview, previewOf } from "./preview";
 import { proposeRules } from "./propose";
 import { openPullRequest } from "./pull-request";
 import { exclusively } from "./rebase";
 import type { Comparison, RebaseStatus } from "./rebase-check";
 import { latestRun } from "./record";
+import { readOwnRules } from "./rules";
 import { Runner } from "./runner";
 import { requireKnownSkips } from "./skips";
 
@@ -42,11 +44,18 @@ const DECLINED: CheckOutcome = { outcome: "declined", message: "Nothing was run.
 export function runCheck(outside: CheckContext, request: CheckRequest): Promise<CheckOutcome> {
   return exclusively(outside, async () => {
     const { repository, github, warn } = outside;
-    const pull = await openPullRequest(repository, github, warn);
-    const context = { ...outside, hints: { pullRequestBase: pull?.baseRefName, ...outside.hints } };
-    const gate = await passGate(context, request.planOnly ? "never" : request.rebase);
+    const pulling = openPullRequest(repository, github, warn);
+    const hints = pulling.then((pull) => ({
+      ...outside.hints,
+      pullRequestBase: pull?.baseRefName ?? outside.hints.pullRequestBase,
+    }));
+    // A mistake in the configuration is reported first, even while the file is uncommitted.
+    const [tree] = await Promise.all([inspectWorkTree(repository, hints), readOwnRules(repository)]);
+    if (tree.problem) return { outcome: "stopped", problem: tree.problem };
+    const context = { ...outside, hints: await hints };
+    const gate = await passGate(context, tree, request.planOnly ? "never" : request.rebase);
     if (gate.problem) return { outcome: "stopped", problem: gate.problem };
-    return planAndRun(context, request, { ...gate, pull });
+    return planAndRun(context, request, { branch: tree.branch, comparison: gate.comparison, pull: await pulling });
   });
 }
 
@@ -106,9 +115,11 @@ async function planAndRun(context: CheckContext, request: CheckRequest, subject:
 }
 
 async function readChange(git: Git, rules: CheckConfig, from: string, to: string) {
-  const needsTree = rules.workspaces.length + rules.moduleMarkers.length > 0;
-  const [changed, tracked] = await Promise.all([changedPaths(git, from, to), needsTree ? trackedFiles(git) : []]);
-  return { changed, tracked } satisfies Partial<PlanInput>;
+  const [changes, markers] = await Promise.all([
+    pathChanges(git, from, to),
+    trackedFilesEndingIn(git, rules.moduleMarkers),
+  ]);
+  return { ...changes, markers } satisfies Partial<PlanInput>;
 }
 
 async function rowsToKeep(context: CheckContext, branch: string, status: RebaseStatus): Promise<Row[]> {

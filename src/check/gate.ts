@@ -5,26 +5,21 @@ import { count } from "../text/format";
 import type { CheckContext } from "./context";
 import { localCopyOf } from "./fetch-base";
 import type { Problem, Row } from "./model";
-import { hiddenSourceProblem, inspectWorkTree, onBaseProblem } from "./preflight";
+import { type CleanTree, hiddenSourceProblem, onBaseProblem } from "./preflight";
 import { rebase } from "./rebase";
 import { checkRebase, compareWithBase, type Comparison, conflictFiles, describeStatus } from "./rebase-check";
 import type { RebaseStatus } from "./rebase-check";
-import { readOwnRules } from "./rules";
 
-export type Gate = { problem: Problem } | { problem?: undefined; branch: string; comparison: Comparison };
+export type Gate = { problem: Problem } | { problem?: undefined; comparison: Comparison };
 
 /** When to rebase a branch that is behind. */
 export type RebaseChoice = "always" | "ask" | "never";
 
 const REBASE_REMEDY = "Rebase it with --rebase or Premerge: Rebase onto Base.";
 
-/** The preflight and the rebase check, with the rebase if it is wanted. */
-export async function passGate(context: CheckContext, choice: RebaseChoice): Promise<Gate> {
+/** The rebase check of a clean tree and the rest of its preflight, with the rebase if it is wanted. */
+export async function passGate(context: CheckContext, tree: CleanTree, choice: RebaseChoice): Promise<Gate> {
   const { repository } = context;
-  // A mistake in the configuration is reported first, even while the file is uncommitted.
-  const [tree] = await Promise.all([inspectWorkTree(repository, context.hints), readOwnRules(repository)]);
-  if (tree.problem) return tree;
-  const { branch } = tree;
   const comparison = await checkRebase(context, tree.refs);
   const { fetched, status } = comparison;
   status.warnings.forEach(context.warn);
@@ -35,13 +30,13 @@ export async function passGate(context: CheckContext, choice: RebaseChoice): Pro
 
   // A rebase onto the base cannot mend a conflict with the other repository.
   const conflictsElsewhere = status.conflictsWith !== undefined && status.conflictsWith !== status.base.name;
-  if (choice === "never" || conflictsElsewhere) return { branch, comparison };
-  const result = await rebase(context, branch, comparison, choice === "always");
+  if (choice === "never" || conflictsElsewhere) return { comparison };
+  const result = await rebase(context, tree.branch, comparison, choice === "always");
   if (result.outcome === "stopped") return result;
-  if (result.outcome !== "rebased") return { branch, comparison };
+  if (result.outcome !== "rebased") return { comparison };
   context.progress(result.message);
   result.warnings.forEach(context.warn);
-  return { branch, comparison: await compareWithBase(context, fetched) };
+  return { comparison: await compareWithBase(context, fetched) };
 }
 
 /** Why the branch's standing to its base stops the check, if it does. */

@@ -1,15 +1,14 @@
 import { foldersAbove } from "../change/related-paths";
 import type { CheckConfig, Profile, Setup, Validation } from "../config/check";
 import { withPatternLimit } from "../config/patterns";
-import type { ChangedPath } from "../git/changed-paths";
+import type { ChangedPath, PathChanges } from "../git/changed-paths";
 import { globTest, type PathTest, selectionTest } from "./selection";
 
-export interface PlanInput {
+export interface PlanInput extends PathChanges {
   rules: CheckConfig;
   profile?: Profile;
-  changed: readonly ChangedPath[];
-  /** Every file at HEAD. Needed only with workspaces or module markers. */
-  tracked: readonly string[];
+  /** The files at HEAD, or at least those that are named like a module marker. */
+  markers: readonly string[];
   /** By validation name: paths that another validation handed over to it. */
   handedOver?: ReadonlyMap<string, ReadonlySet<string>>;
 }
@@ -122,14 +121,14 @@ function jobsOf(validation: Validation, selected: readonly Located[], tree: Tree
       folder,
       paths: paths.map(({ path }) => path),
       placeholder,
-      empty: placeholder?.values.length === 0 || !tree.hasFolder(folder),
+      empty: placeholder?.values.length === 0 || tree.deletedFolders.has(folder),
     };
   });
 }
 
 function placeholderOf(run: string, folder: string, paths: readonly Located[], tree: Tree): Job["placeholder"] {
   // The prefix keeps a name such as `-rf` from being read as an option.
-  const relative = (path: string) => `./${path.slice(folder.length).replace(/\/$/, "")}`;
+  const relative = (path: string) => `./${path.slice(folder.length, path.endsWith("/") ? -1 : undefined)}`;
   if (run.includes("{files}")) {
     return { text: "{files}", values: paths.filter(({ deleted }) => !deleted).map(({ path }) => relative(path)) };
   }
@@ -138,35 +137,29 @@ function placeholderOf(run: string, folder: string, paths: readonly Located[], t
   return { text: "{modules}", values: [...modules].map(relative) };
 }
 
+const lastName = (folder: string) => folder.split("/").at(-2) ?? "";
+
 /** What the planner needs to know of the files at HEAD. */
 class Tree {
   private readonly marked = new Set<string>();
   private readonly modules = new Map<Located, string | undefined>();
-  private readonly workspaces: string[];
-  private readonly deletedWorkspaces: Set<string>;
+  private readonly workspacesByName = new Map<string, number>();
+  readonly deletedFolders: ReadonlySet<string>;
 
-  constructor({ rules, tracked }: PlanInput, located: readonly Located[]) {
-    const endings = rules.moduleMarkers.map((marker) => `/${marker}`);
-    for (const path of endings.length > 0 ? tracked : []) {
-      const ending = endings.find((it) => path.endsWith(it));
-      if (ending !== undefined) this.marked.add(path.slice(0, 1 - ending.length));
-      else if (rules.moduleMarkers.includes(path)) this.marked.add("");
+  constructor({ rules, markers, deletedFolders }: PlanInput, located: readonly Located[]) {
+    this.deletedFolders = deletedFolders;
+    for (const path of markers) {
+      const marker = rules.moduleMarkers.find((name) => `/${path}`.endsWith(`/${name}`));
+      if (marker !== undefined) this.marked.add(path.slice(0, -marker.length));
     }
-    this.workspaces = [...new Set(located.map(({ workspace }) => workspace))];
-    const present = new Set(located.filter(({ deleted }) => !deleted).map(({ workspace }) => workspace));
-    const isGone = (folder: string) => !present.has(folder) && !tracked.some((path) => path.startsWith(folder));
-    this.deletedWorkspaces = new Set(this.workspaces.filter((folder) => folder !== "" && isGone(folder)));
-  }
-
-  hasFolder(folder: string): boolean {
-    return !this.deletedWorkspaces.has(folder);
+    for (const name of [...new Set(located.map(({ workspace }) => workspace))].map(lastName)) {
+      this.workspacesByName.set(name, (this.workspacesByName.get(name) ?? 0) + 1);
+    }
   }
 
   /** A workspace's last name, or its whole path if another changed one ends the same way. */
   nameOf(workspace: string): string {
-    const last = workspace.split("/").at(-2) ?? "";
-    const shared = this.workspaces.some((other) => other !== workspace && other.split("/").at(-2) === last);
-    return shared ? workspace.slice(0, -1) : last;
+    return this.workspacesByName.get(lastName(workspace)) === 1 ? lastName(workspace) : workspace.slice(0, -1);
   }
 
   /** The outermost marked folder. The root or workspace around it counts only if nothing inside it is marked. */

@@ -9,8 +9,16 @@ import { operationUnderWay, personallyIgnored, readStatus, trackedFiles } from "
 import { count } from "../text/format";
 import type { Problem } from "./model";
 
-export type WorkTree =
-  { problem: Problem } | { problem?: undefined; branch: string; refs: Refs; base?: Base; ignored: string[] };
+export interface CleanTree {
+  problem?: undefined;
+  branch: string;
+  refs: Refs;
+  base?: Base;
+  ignored: string[];
+}
+
+/** Hints that GitHub has yet to give need not hold up the reading of a large tree. */
+type Hints = BaseHints | Promise<BaseHints>;
 
 /** The first reason why the branch is not fit to check or hand over, if there is one. It uses no network. */
 export async function preflight(repository: Repository, hints: BaseHints): Promise<Problem | undefined> {
@@ -20,7 +28,7 @@ export async function preflight(repository: Repository, hints: BaseHints): Promi
 }
 
 /** The part of the preflight that works even if the base is yet to be fetched: a feature branch and a clean tree. */
-export async function inspectWorkTree(repository: Repository, hints: BaseHints): Promise<WorkTree> {
+export async function inspectWorkTree(repository: Repository, hints: Hints): Promise<CleanTree | { problem: Problem }> {
   requireWorkTree(repository);
   const { git } = repository;
   const [status, operation, { refs, base }] = await Promise.all([
@@ -49,10 +57,10 @@ export async function inspectWorkTree(repository: Repository, hints: BaseHints):
   };
 }
 
-async function readRefsAndBase(repository: Repository, hints: BaseHints): Promise<{ refs: Refs; base?: Base }> {
-  const refs = await readRefs(repository.git);
+async function readRefsAndBase(repository: Repository, hints: Hints): Promise<{ refs: Refs; base?: Base }> {
+  const [refs, known] = await Promise.all([readRefs(repository.git), hints]);
   try {
-    return { refs, base: await resolveBase(repository, hints, refs) };
+    return { refs, base: await resolveBase(repository, known, refs) };
   } catch (error) {
     if (codeOf(error) === "no-base") return { refs };
     throw error;

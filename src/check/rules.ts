@@ -2,7 +2,7 @@ import { CONFIG_PATHS } from "../change/related-paths";
 import type { CheckConfig } from "../config/check";
 import { loadConfig } from "../config/load";
 import type { Base } from "../git/base";
-import { readFilesAt } from "../git/objects";
+import { configAt } from "../git/config-at";
 import { type Repository, requireWorkTree } from "../git/repository";
 import { readWorkTreeFiles } from "../store/work-tree-files";
 
@@ -25,11 +25,8 @@ export async function readOwnRules(repository: Repository): Promise<CheckConfig 
 
 /** The `check` section that applies. Either side can ask for the base's, so a branch cannot opt out of it. */
 export async function readRules(repository: Repository, base: Base): Promise<CheckConfig | undefined> {
-  const [own, baseFiles] = await Promise.all([
-    readOwnRules(repository),
-    readFilesAt(repository.git, base.sha, CONFIG_PATHS),
-  ]);
-  const { check: ofBase } = await loadConfig(baseFiles, base.name);
+  const own = await readOwnRules(repository);
+  const { check: ofBase } = await configAt(repository.git, base);
   if (own?.rulesFrom !== "base" && ofBase?.rulesFrom !== "base") return own;
   return { ...(ofBase ?? NO_RULES), rulesFrom: "base" };
 }

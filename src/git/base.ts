@@ -1,9 +1,7 @@
-import { CONFIG_PATHS } from "../change/related-paths";
 import { profileFor } from "../config/check-rules";
-import { loadConfig } from "../config/load";
 import { PremergeError } from "../errors";
 import type { Git } from "./git";
-import { readFilesAt } from "./objects";
+import { configAt } from "./config-at";
 import { type Branch, readRefs, type Refs } from "./refs";
 import { type Repository, resolveCommit } from "./repository";
 
@@ -53,7 +51,7 @@ export async function resolveBase(repository: Repository, hints: BaseHints, know
 
 /** The branch that the default branch's configuration names, so that a change cannot pick its own base. */
 export async function configuredBase(git: Git, refs: Refs, trunk: Branch): Promise<string | undefined> {
-  const config = await loadConfig(await readFilesAt(git, trunk.sha, CONFIG_PATHS), trunk.name);
+  const config = await configAt(git, trunk);
   return profileFor(config.check, refs.remote?.url)?.base ?? config.base;
 }
 

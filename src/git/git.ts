@@ -84,7 +84,7 @@ export class Git {
       allowConfig: [...allowConfig, ...configKeysIn(env)],
       unsafe: { allowUnsafeCustomBinary: true, allowAbbreviatedOptions: true },
       // Only "close" guarantees all output, but a lingering ssh can hold the pipes open after a fetch.
-      completion: { onClose: true, onExit: network ? 500 : false },
+      completion: { onClose: true, onExit: network ?? false },
       timeout: network ? { block: NETWORK_SILENCE_MS } : undefined,
       // An empty string would leave stdin open.
       input: () => Buffer.from(input),

@@ -33,7 +33,7 @@ export async function readStatus(git: Git): Promise<TreeStatus> {
 
 /** Edits to files marked assume-unchanged or skip-worktree, at which `git status` never looks. */
 async function changedUnwatchedFiles(git: Git): Promise<string[]> {
-  if (!/\0[hsS] /.test(`\0${await git.text(["ls-files", "-v", "-z"])}`)) return [];
+  if (!/(?:^|\0)[hsS] /.test((await git.bytes(["ls-files", "-v", "-z"])).toString("latin1"))) return [];
   const deleted: string[] = [];
   const present: { path: string; blob: string }[] = [];
   for (const entry of await git.fields(["ls-files", "-v", "--stage", "-z"])) {
@@ -70,6 +70,12 @@ export async function gitDirectoryOf(git: Git): Promise<string> {
 
 export function trackedFiles(git: Git): Promise<string[]> {
   return git.fields(["ls-files", "-z"]);
+}
+
+export async function trackedFilesEndingIn(git: Git, endings: readonly string[]): Promise<string[]> {
+  if (endings.length === 0) return [];
+  const pathspecs = endings.map((ending) => `*${ending.replace(/[*?[\\]/g, "\\$&")}`);
+  return git.fields(["ls-files", "-z", "--", ...pathspecs]);
 }
 
 /** Those of some ignored paths that only the user's own rules ignore, each with its rule as `file:line: pattern`. */

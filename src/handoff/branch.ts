@@ -1,16 +1,14 @@
 import { posix } from "node:path";
-import { CONFIG_PATHS } from "../change/related-paths";
 import type { CheckRun, Problem } from "../check/model";
 import { hiddenSourceProblem, inspectWorkTree } from "../check/preflight";
 import { latestRun } from "../check/record";
 import { isBlocking, verdictOf } from "../check/verdict";
 import type { HandoffConfig } from "../config/handoff";
 import { DEFAULT_STATES, type Destination } from "../config/handoff-defaults";
-import { loadConfig } from "../config/load";
 import { PremergeError } from "../errors";
 import { type Base, resolveBase } from "../git/base";
 import type { Git } from "../git/git";
-import { readFilesAt } from "../git/objects";
+import { configAt } from "../git/config-at";
 import { readRefs } from "../git/refs";
 import { type Repository, requireWorkTree, resolveCommit } from "../git/repository";
 import { readStatus } from "../git/status";
@@ -47,7 +45,7 @@ export async function readBranch(repository: Repository, request: HandoffRequest
     throw new Blocked("detached", "No branch with commits is checked out.", "Switch to the branch to hand off.");
   }
   const usualBase = await resolveBase(repository, request.base, refs);
-  const config = (await loadConfig(await readFilesAt(git, usualBase.sha, CONFIG_PATHS), usualBase.name)).handoff ?? {};
+  const config = (await configAt(git, usualBase)).handoff ?? {};
   const baseFile = config.baseFile && posix.normalize(config.baseFile);
   const recorded = baseFile && request.base.chosen === undefined ? await recordedBase(git, baseFile) : undefined;
   return {

@@ -1,8 +1,6 @@
-import { CONFIG_PATHS } from "../change/related-paths";
-import { loadConfig } from "../config/load";
 import type { TriageConfig } from "../config/triage";
 import { defaultBranch } from "../git/base";
-import { readFilesAt } from "../git/objects";
+import { configAt } from "../git/config-at";
 import { readRefs } from "../git/refs";
 import type { Repository } from "../git/repository";
 
@@ -10,5 +8,5 @@ import type { Repository } from "../git/repository";
 export async function readTriageConfig(repository: Repository | undefined): Promise<TriageConfig> {
   const trunk = repository && defaultBranch(await readRefs(repository.git));
   if (!trunk) return {};
-  return (await loadConfig(await readFilesAt(repository.git, trunk.sha, CONFIG_PATHS), trunk.name)).triage ?? {};
+  return (await configAt(repository.git, trunk)).triage ?? {};
 }

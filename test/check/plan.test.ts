@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { stringify } from "yaml";
+import { foldersAbove } from "../../src/change/related-paths";
 import { estimateMinutes, planCheck, setupsFor } from "../../src/check/plan";
 import { parseConfig } from "../../src/config/parse";
 
@@ -9,7 +10,10 @@ function plan(check, paths, unchanged = []) {
   const rules = parseConfig(stringify({ check: { ...check, validations } }), ".premerge.yml").check;
   const changed = paths.map((path) => ({ path: path.replace(/^-/, ""), deleted: path.startsWith("-") }));
   const tracked = [...unchanged, ...paths.filter((path) => !path.startsWith("-"))];
-  const result = planCheck({ rules, profile: rules.profiles[0], changed, tracked });
+  const kept = new Set(tracked.flatMap(foldersAbove));
+  const emptied = changed.flatMap(({ path }) => foldersAbove(path)).filter((it) => it !== "" && !kept.has(it));
+  const input = { changed, markers: tracked, deletedFolders: new Set(emptied) };
+  const result = planCheck({ rules, profile: rules.profiles[0], ...input });
   const values = result.jobs.map((job) => [job.name, job.empty ? "empty" : job.placeholder?.values]);
   return { ...result, rules, values: Object.fromEntries(values) };
 }

@@ -64,6 +64,15 @@ describe("the run", () => {
     assert.deepEqual(results, { "Old place": "PASS", Files: "NOT APPLICABLE" });
   });
 
+  it("does not run in a workspace that the change deletes, and finds the modules of the others", async () => {
+    const validations = [{ name: "Build", scope: "workspace", run: tracing("{modules}") }];
+    const base = { "apps/old/lib/[m].json": "", "apps/web/lib/[m].json": "", "apps/web/ui/not[m].json": "" };
+    const change = { "apps/old/lib/[m].json": null, "apps/web/lib/a.ts": "", "apps/web/ui/b.ts": "" };
+    const clone = cloneChecking({ workspaces: ["apps/*"], moduleMarkers: ["[m].json"], validations }, change, base);
+    assert.deepEqual((await check(clone)).results, { "Build (old)": "NOT APPLICABLE", "Build (web)": "PASS" });
+    assert.deepEqual(traceOf(clone), ["./lib"]);
+  });
+
   it("treats every file name as just a file", async () => {
     const names = ["$(touch x).ts", "-rf", "`touch y`", 'it\'s "a" é 日本.ts', "{files}$&*"];
     const clone = cloneChecking(
