@@ -21,6 +21,7 @@ import { supersessionIn } from "./prose";
 /** The slow reads, all of one head. */
 export interface Inspection extends Pick<GateInput, "pull" | "conditions" | "threads" | "signatures"> {
   files: Stage<Analysis>;
+  analyzer: Analyzer;
 }
 
 export async function inspect(access: GitHubAccess, pull: PullRequest, analyzer: Analyzer): Promise<Inspection> {
@@ -34,7 +35,7 @@ export async function inspect(access: GitHubAccess, pull: PullRequest, analyzer:
     attempt(() => readThreads(reader, pull)),
     needsSignatures ? attempt(() => readSignatures(reader, pull)) : NOT_ASKED_FOR,
   ]);
-  return { pull, files, conditions, threads, signatures };
+  return { pull, files, analyzer, conditions, threads, signatures };
 }
 
 const NOT_ASKED_FOR = { state: "unavailable", reason: "The policy does not ask for them." } as const;
@@ -49,9 +50,9 @@ export async function toCandidate(
 ): Promise<Candidate> {
   const moved = movement(inspection.pull, latest);
   const pull = moved === undefined ? latest : inspection.pull;
-  const { files } = inspection;
+  const { files, analyzer } = inspection;
   const metadata = { state: "read", value: metadataOf(pull, access.reader.repository) } as const;
-  const unproven = await buildReport(subjectOf(pull), { metadata, files, checks: pull.checks });
+  const unproven = await buildReport(subjectOf(pull), { metadata, files, checks: pull.checks }, analyzer);
   const report = withProof(unproven, access.clone && (await readProof(access.clone.repository, unproven, warn)));
   const filesIncomplete = files.state === "read" ? listGaps(files.value.change, metadata)[0]?.reason : files.reason;
   const weakening = report.signals.find(({ id }) => id === "test-weakening");

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Analyzer } from "../review/analysis";
 import { RecordStore } from "../store/records";
+import { analyzerOn } from "./engine/analyzer";
 import { Engine } from "./engine/client";
 import { notify } from "./messages";
 import { Repositories } from "./repositories";
@@ -15,7 +16,6 @@ export interface Services {
   /** Private records, under the extension's global storage. */
   store: RecordStore;
   repositories: Repositories;
-  /** Parses in a worker thread, so that a use case can run on the extension host. */
   analyzer: Analyzer;
   /** Every review that is open: one for each repository's branch, and any pull requests. */
   reviews: ReviewSessions;
@@ -35,7 +35,7 @@ export function createServices(context: vscode.ExtensionContext): Services {
     log,
     store: new RecordStore(context.globalStorageUri.fsPath, (message) => notify("warning", message)),
     repositories,
-    analyzer: { analyze: (change) => background.run("analyze", change) },
+    analyzer: analyzerOn(background),
     reviews,
     branchReviews: repositories.track((repository) =>
       reviews.add(new BranchSession(repository, { repositories, engine: live, log })),

@@ -39,7 +39,7 @@ async function readStored(git: Git, pathsById: ReadonlyMap<string, string>, budg
     if (refusal) contents.set(id, refusal);
     else wanted.push(id);
   }
-  for (const [id, bytes] of await readBlobs(git, wanted)) {
+  for await (const [id, bytes] of readBlobs(git, wanted)) {
     contents.set(id, contentFromBytes(pathsById.get(id) ?? "", bytes));
   }
   return contents;

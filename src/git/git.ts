@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import { simpleGit } from "simple-git";
 import { cancelled, PremergeError } from "../errors";
 
@@ -29,6 +30,9 @@ const NETWORK_SILENCE_MS = 120_000;
 
 // Set when we run inside a git hook; they would point every command at the hook's repository.
 const INHERITED_LOCATION = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS)$/;
+
+// Starting a process blocks a large one, such as the extension host, for 10 ms or more. So each start takes its turn.
+let lastTurn = Promise.resolve();
 
 /** The one way to run git: fixed locale, no prompts, raw bytes, real exit codes and cancellation. */
 export class Git {
@@ -70,6 +74,7 @@ export class Git {
     { input = "", env: extraEnv, network, allowConfig = [] }: RunOptions = {},
   ): Promise<GitResult> {
     const { binary = "git", signal } = this.options;
+    await (lastTurn = lastTurn.then(() => setImmediate()));
     if (signal?.aborted) throw cancelled();
     if (!existsSync(this.directory)) {
       throw new PremergeError("no-repository", `The folder ${this.directory} does not exist.`, "Check the path.");

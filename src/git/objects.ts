@@ -1,5 +1,8 @@
+import { setImmediate } from "node:timers/promises";
 import { decodeText } from "../text/decode";
 import type { Git } from "./git";
+
+const BLOBS_BETWEEN_PAUSES = 250;
 
 /** Sizes of the blobs that exist among some object ids. */
 export async function blobSizes(git: Git, ids: readonly string[]): Promise<Map<string, number>> {
@@ -17,27 +20,27 @@ export async function blobSizes(git: Git, ids: readonly string[]): Promise<Map<s
 }
 
 /** Contents of the blobs that exist among some object names, in one process. */
-export async function readBlobs(git: Git, names: readonly string[]): Promise<Map<string, Buffer>> {
-  const blobs = new Map<string, Buffer>();
-  if (names.length === 0) return blobs;
+export async function* readBlobs(git: Git, names: readonly string[]): AsyncGenerator<[name: string, bytes: Buffer]> {
+  if (names.length === 0) return;
   const output = await git.bytes(["cat-file", "--batch"], { input: `${names.join("\n")}\n` });
   let at = 0;
-  for (const name of names) {
+  for (const [index, name] of names.entries()) {
+    // A pull request is read on the editor's own thread, which must stay responsive.
+    if (index % BLOBS_BETWEEN_PAUSES === 0) await setImmediate();
     const headerEnd = output.indexOf("\n", at);
     const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)$/.exec(output.toString("utf8", at, headerEnd)) ?? [];
     at = headerEnd + 1;
     if (size === undefined) continue;
-    if (type === "blob") blobs.set(name, output.subarray(at, at + Number(size)));
+    if (type === "blob") yield [name, output.subarray(at, at + Number(size))];
     at += Number(size) + 1;
   }
-  return blobs;
 }
 
 /** The text, by path, of those paths that are files at a commit. */
 export async function readFilesAt(git: Git, commit: string, paths: readonly string[]): Promise<Map<string, string>> {
   const names = paths.filter((path) => !path.includes("\n")).map((path) => `${commit}:${path}`);
   const files = new Map<string, string>();
-  for (const [name, bytes] of await readBlobs(git, names)) {
+  for await (const [name, bytes] of readBlobs(git, names)) {
     files.set(name.slice(commit.length + 1), decodeText(bytes) ?? bytes.toString());
   }
   return files;

@@ -1,14 +1,18 @@
-import { buildChange } from "../change/build";
-import { type Snapshot, textOf } from "../change/model";
+import { buildChange, type FileMeasures } from "../change/build";
+import { type Change, type Snapshot, textOf } from "../change/model";
 import { CONFIG_PATHS } from "../change/related-paths";
 import { ConfigError } from "../config/error";
 import { loadConfig } from "../config/load";
 import type { Config } from "../config/schema";
-import type { AnalyzedChange } from "../signals/model";
-import type { WeakeningAnalyzer } from "../weakening/analyze";
+import type { AnalyzedChange, Signal, SignalInput } from "../signals/model";
+import type { WeakeningResult } from "../weakening/finding";
 
-/** The analyzer itself, or the editor's stand-in for it that parses in a worker thread. */
-export type Analyzer = Pick<WeakeningAnalyzer, "analyze">;
+/** The steps of a review that can take long. The editor does all of them in a worker thread. */
+export interface Analyzer {
+  analyze(change: Change): Promise<WeakeningResult>;
+  measureFiles?(snapshot: Snapshot, config: Config): Promise<FileMeasures[]>;
+  evaluateSignals?(stages: Omit<SignalInput, "files">, analysis: Analysis): Promise<Signal[]>;
+}
 
 /** The files stage of a review: all that depends only on the two commits and the base's policy. */
 export interface Analysis extends AnalyzedChange {
@@ -19,7 +23,7 @@ export interface Analysis extends AnalyzedChange {
 
 export async function analyzeSnapshot(snapshot: Snapshot, baseName: string, analyzer: Analyzer): Promise<Analysis> {
   const config = await loadConfig(snapshot.policy, baseName);
-  const change = buildChange(snapshot, config);
+  const change = buildChange(snapshot, config, await analyzer.measureFiles?.(snapshot, config));
   return { change, config, weakening: await analyzer.analyze(change), warnings: await editedConfigWarnings(snapshot) };
 }
 

@@ -91,6 +91,7 @@ export class BranchReview {
         files: { state: "read", value: await analyzeSnapshot(snapshot, base.name, analyzer) },
         checks: branchChecks(snapshot, pullRequest, localChecks),
       },
+      analyzer,
       warnings,
     );
     return withProof(report, proof, snapshot.uncommitted);

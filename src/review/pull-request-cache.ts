@@ -14,6 +14,7 @@ export function findingsCache(store: RecordStore, repository: RepositoryAddress,
 /** An analyzer that parses a pull request again only for another merge base, head, policy or version of Premerge. */
 export function cachingAnalyzer(analyzer: Analyzer, cache: ReturnType<typeof findingsCache>): Analyzer {
   return {
+    ...analyzer,
     async analyze(change) {
       // What went unread is an input too: a clone may later supply what the API could not.
       const unread = [change.incomplete, change.files.flatMap((file) => gapIn(file) ?? [])];

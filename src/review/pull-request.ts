@@ -42,7 +42,7 @@ export class PullRequestReview {
   /** Undefined until it is known which commits the pull request spans. */
   async report(): Promise<ReviewReport | undefined> {
     if (!this.facts) return undefined;
-    const report = await buildReport(subjectOf(this.facts), { ...this.stages });
+    const report = await buildReport(subjectOf(this.facts), { ...this.stages }, this.analyzer);
     const commits = { base: report.base, head: report.head };
     const warn = (warning: string) => report.warnings.push(warning);
     return this.local ? withProof(report, await readProof(this.local, commits, warn)) : report;

@@ -3,7 +3,7 @@ import { confidenceOf } from "../signals/confidence";
 import { evaluateSignals } from "../signals/evaluate";
 import type { Checks, Confidence, Metadata, Signal, Stage } from "../signals/model";
 import type { Finding, TestChange } from "../weakening/finding";
-import type { Analysis } from "./analysis";
+import type { Analysis, Analyzer } from "./analysis";
 
 /** What is being reviewed. The SHAs give way to the files stage's once that is read. */
 export interface Subject {
@@ -43,6 +43,7 @@ export interface ReviewReport extends Subject {
 export async function buildReport(
   subject: Subject,
   stages: ReviewStages,
+  analyzer: Analyzer,
   warnings: readonly string[] = [],
 ): Promise<ReviewReport> {
   const analysis = stages.files.state === "read" ? stages.files.value : undefined;
@@ -58,7 +59,7 @@ export async function buildReport(
     uncommitted: Boolean(change?.uncommitted?.length),
     confidence: confidence.level,
     confidenceReason: confidence.reason,
-    signals: await evaluateSignals(stages, analysis?.config ?? {}),
+    signals: await signalsOf(stages, analysis, analyzer),
     findings: analysis?.weakening.findings ?? [],
     acknowledgementsAllowed: analysis?.config.review?.allowAcknowledgements ?? false,
     warnings: [...warnings, ...(analysis?.warnings ?? [])],
@@ -66,6 +67,12 @@ export async function buildReport(
     files: change?.files.map(withoutText) ?? [],
     testChanges: analysis?.weakening.testChanges ?? [],
   };
+}
+
+/** With no files there is little to do, and no reason to wait for a busy analyzer. */
+function signalsOf(stages: ReviewStages, analysis: Analysis | undefined, analyzer: Analyzer): Promise<Signal[]> {
+  if (!analysis) return evaluateSignals(stages, {});
+  return analyzer.evaluateSignals?.(stages, analysis) ?? evaluateSignals(stages, analysis.config);
 }
 
 function withoutText({ path, oldPath, status, class: fileClass, addedLines, removedLines }: ChangedFile): ReviewedFile {

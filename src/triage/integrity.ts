@@ -66,11 +66,15 @@ export class IntegrityChecker {
   private async review(access: GitHubAccess, pull: PullRequest): Promise<Signal[]> {
     const snapshot = await readPullRequestSnapshot(access, pull, { fetch: false });
     const analyzer = cachingAnalyzer(this.analyzer, findingsCache(this.store, this.repository, pull.number));
-    const report = await buildReport(subjectOf(pull), {
-      metadata: { state: "read", value: metadataOf(pull, this.repository) },
-      files: { state: "read", value: await analyzeSnapshot(snapshot, pull.baseBranch, analyzer) },
-      checks: pull.checks,
-    });
+    const report = await buildReport(
+      subjectOf(pull),
+      {
+        metadata: { state: "read", value: metadataOf(pull, this.repository) },
+        files: { state: "read", value: await analyzeSnapshot(snapshot, pull.baseBranch, analyzer) },
+        checks: pull.checks,
+      },
+      analyzer,
+    );
     return report.signals;
   }
 

@@ -24,7 +24,8 @@ describe("a check on a pull request", () => {
   const statuses = () => standIn.github.writes.filter(({ path }) => path.includes("/statuses/"));
 
   it("uses the pull request's own base", async () => {
-    assert.equal((await run(openPullRequest({ base: "release" }).clone)).run.base.name, "origin/release");
+    const hints = { chosen: undefined, pullRequestBase: undefined };
+    assert.equal((await run(openPullRequest({ base: "release" }).clone, { hints })).run.base.name, "origin/release");
   });
 
   it("asks before running someone else's, and writes nothing", async () => {

@@ -1,9 +1,14 @@
 import { join } from "node:path";
-import type { Change } from "../../change/model";
+import { measureFiles } from "../../change/build";
+import type { Change, Snapshot } from "../../change/model";
+import type { Config } from "../../config/schema";
 import { openRepository } from "../../git/repository";
 import { type BranchRequest, BranchReview } from "../../review/branch";
+import { evaluateSignals } from "../../signals/evaluate";
+import type { AnalyzedChange, SignalInput } from "../../signals/model";
 import { createGrammars } from "../../syntax/parser";
 import { WeakeningAnalyzer } from "../../weakening/analyze";
+import { type Parcel, Parcels, type Slice } from "./parcel";
 
 interface BranchTask {
   root: string;
@@ -14,12 +19,28 @@ interface BranchTask {
   reread: boolean;
 }
 
+interface SignalsTask extends Omit<SignalInput, "files">, Omit<AnalyzedChange, "change"> {
+  parcel: Parcel<Change>;
+  config: Config;
+}
+
+const parcels = new Parcels();
 const grammars = createGrammars(join(__dirname, "grammars"));
 const branches = new Map<string, { analyzer: WeakeningAnalyzer; review?: BranchReview }>();
 
 /** The work that the extension host hands to a worker thread. Arguments and results are plain data. */
 export const tasks = {
-  analyze: (change: Change) => new WeakeningAnalyzer(grammars).analyze(change),
+  receive: (slice: Slice) => parcels.receive(slice),
+
+  analyze: (parcel: Parcel<Change>) => new WeakeningAnalyzer(grammars).analyze(parcels.unpack(parcel)),
+
+  measureFiles: ({ parcel, config }: { parcel: Parcel<Snapshot>; config: Config }) =>
+    measureFiles(parcels.unpack(parcel), config),
+
+  evaluateSignals({ parcel, weakening, config, ...stages }: SignalsTask) {
+    const files = { state: "read", value: { change: parcels.unpack(parcel), weakening } } as const;
+    return evaluateSignals({ ...stages, files }, config);
+  },
 
   async reviewBranch({ root, gitBinary, request, unsaved, reread }: BranchTask) {
     const branch = branches.get(root) ?? { analyzer: new WeakeningAnalyzer(grammars) };

@@ -22,8 +22,14 @@ export function showReviewPanel(services: Services, session: ReviewSession): vsc
     panel.title = titleOf(session);
     void panel.webview.postMessage(toModel(session.state));
   };
+  // A large report takes a while to send, so that gets a turn of its own, after the squiggles.
+  let timer: NodeJS.Timeout | undefined;
+  const renderSoon = () => {
+    clearTimeout(timer);
+    timer = setTimeout(render);
+  };
   const subscriptions = vscode.Disposable.from(
-    session.onDidChange(render),
+    session.onDidChange(renderSoon),
     session.onDidDispose(() => void panel.dispose()),
     panel.webview.onDidReceiveMessage((message: PanelMessage) => {
       if (message.type === "ready") render();
@@ -31,6 +37,7 @@ export function showReviewPanel(services: Services, session: ReviewSession): vsc
     }),
   );
   panel.onDidDispose(() => {
+    clearTimeout(timer);
     panels.delete(session);
     subscriptions.dispose();
   });
