@@ -1,8 +1,8 @@
-import { join } from "node:path";
 import { durationMs } from "../config/check-rules";
 import { cancelled } from "../errors";
 import { commandEnvironment } from "../process/environment";
 import { runShell, type ShellOptions, type ShellResult } from "../process/shell";
+import { RunFolder } from "../store/check-files";
 import { repositoryDataDirectory } from "../store/records";
 import type { Branch } from "./branch";
 import type { Run } from "./model";
@@ -21,10 +21,9 @@ export async function runConfigured(
   { repository, signal }: Run,
   { tracker }: Branch,
   command: Command,
-  { base, logName, onOutput }: { base: string; logName: string; onOutput?: ShellOptions["onOutput"] },
+  { base, name, onOutput }: { base: string; name: string; onOutput?: ShellOptions["onOutput"] },
 ): Promise<CommandResult> {
-  const started = new Date().toISOString().replace(/[:.]/g, "-");
-  const logFile = join(repositoryDataDirectory(repository), "handoff", "logs", `${started}-${logName}.log`);
+  const logFile = (await RunFolder.create(repositoryDataDirectory(repository))).filesFor(`handoff ${name}`).log;
   const result = await runShell(command.run.replaceAll("{base}", base), {
     directory: repository.git.directory,
     env: commandEnvironment({ PREMERGE_BASE: base, PREMERGE_ISSUE: tracker?.issue.id ?? "" }),

@@ -71,7 +71,7 @@ async function runGateCommand(run: Run, branch: Branch, gate: Command, base: str
   run.progress?.("Running the review gate");
   let stdout = "";
   const onOutput = (text: string, stream: string) => (stdout += stream === "stdout" ? text : "");
-  const result = await runConfigured(run, branch, gate, { base, logName: "gate", onOutput });
+  const result = await runConfigured(run, branch, gate, { base, name: "gate", onOutput });
   const { parseGateOutput } = await import("./gate-output");
   const parsed = parseGateOutput(stdout, run.repository.git.directory);
   const findings = "findings" in parsed ? parsed.findings : [];

@@ -39,8 +39,8 @@ export async function runSteps(run: Run, branch: Branch): Promise<string[]> {
   const runnable = steps.filter(hasCommand);
   await confirmCommands(run, branch, runnable);
   const remarks: string[] = [];
-  for (const [index, step] of steps.entries()) {
-    const skipped = hasCommand(step) ? await runStep(run, branch, step, base, index) : "it has no command";
+  for (const step of steps) {
+    const skipped = hasCommand(step) ? await runStep(run, branch, step, base) : "it has no command";
     if (skipped) remarks.push(`The step "${step.name}" was skipped: ${skipped}.`);
   }
   const commit = await commitChanges(run, branch);
@@ -71,9 +71,9 @@ export function isStepsCommit({ body }: Commit): boolean {
 }
 
 /** Returns why the step was skipped, if it was. */
-async function runStep(run: Run, branch: Branch, step: Step, base: string, index: number) {
+async function runStep(run: Run, branch: Branch, step: Step, base: string) {
   run.progress?.(`Running ${step.name}`);
-  const result = await runConfigured(run, branch, step, { base, logName: `step-${index + 1}` });
+  const result = await runConfigured(run, branch, step, { base, name: step.name });
   if (result.ended === "exited" && result.exitCode === 0) return undefined;
   if (whyCouldNotRun(result) === "a command was not found") return "its command is not installed";
   throw new Blocked(

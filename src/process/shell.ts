@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { dirname } from "node:path";
-import { codeOf, messageOf, PremergeError } from "../errors";
+import { messageOf } from "../errors";
+import { storageFailure } from "../store/files";
 import { commandEnvironment } from "./environment";
 import { endProcessTree, guardAgainstCrash } from "./process-tree";
 
@@ -116,8 +117,7 @@ class Output {
     return this.tail.slice(-TAIL_CHARACTERS);
   }
 
-  private logFailure(error: unknown): PremergeError {
-    const problem = `Could not write ${this.options.logFile ?? "the log"} (${codeOf(error) ?? messageOf(error)}).`;
-    return new PremergeError("storage", problem, "Check the folder's permissions and the free disk space.");
+  private logFailure(error: unknown): Error {
+    return storageFailure("write", this.options.logFile ?? "the log", error);
   }
 }

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { ProveConfig } from "../config/prove";
-import { appendText } from "../store/scratch";
-import { writeAtomically } from "../store/records";
+import { appendToLog, writeAtomically } from "../store/files";
 import type { ProofGap } from "./model";
 import type { Plan, Side, Sides, Version } from "./plan";
 import type { FileRun } from "./runners/model";
@@ -56,7 +55,7 @@ export async function runExperiment(
     for (const tests of SIDES.filter((side) => versions[side].length > 0)) {
       const code = codeFor(tests);
       const step = `Running the ${tests}'s tests on the ${code}'s code`;
-      await appendText(workshop.log, `\n==== ${step}\n`);
+      await appendToLog(workshop.log, `\n==== ${step}\n`);
       if (code !== tests) await worktrees[code].take(trees[tests].sha, plan.testPaths);
       const results = await worktrees[code].run(versions[tests], ({ path }) => onProgress(`${step}: ${path}`));
       if (code !== tests) await worktrees[code].take(trees[code].sha, plan.testPaths);

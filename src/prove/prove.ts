@@ -5,8 +5,9 @@ import type { Repository } from "../git/repository";
 import { readSnapshot } from "../git/snapshot";
 import { commandEnvironment, withoutCredentials } from "../process/environment";
 import { type Analyzer, analyzeSnapshot } from "../review/analysis";
-import { repositoryDataDirectory, writeAtomically } from "../store/records";
-import { removeFilesBefore, withScratchFolder } from "../store/scratch";
+import { removeOlderThan, writeAtomically } from "../store/files";
+import { repositoryDataDirectory } from "../store/records";
+import { withScratchFolder } from "../store/scratch";
 import { conclude } from "./conclude";
 import { runExperiment } from "./experiment";
 import type { Proof } from "./model";
@@ -23,7 +24,7 @@ export interface ProofDialogue {
 }
 
 const DEFAULT_TIMEOUT_MS = 600_000;
-const KEPT_MS = 30 * 24 * 3_600_000;
+const DAYS_KEPT = 30;
 const RISK =
   "Their code will run on this machine, where it can read your files and credentials. Premerge passes it no token, but this is no sandbox.";
 
@@ -50,7 +51,7 @@ export async function prove(
   }
 
   const log = proofLogPath(repository, snapshot);
-  await removeFilesBefore(dirname(log), Date.now() - KEPT_MS);
+  await removeOlderThan(dirname(log), DAYS_KEPT);
   const claims = join(repositoryDataDirectory(repository), "worktrees");
   const experiment = await withScratchFolder(claims, onWarning, async (folder) => {
     if (plan.targets.length === 0) return { trials: new Map() };

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { readFilesAt } from "../git/objects";
 import type { Repository } from "../git/repository";
 import { hasPackages } from "../process/installed";
-import { readTextIfAny } from "../store/scratch";
+import { readTextIfAny } from "../store/files";
 import { normalizeText } from "../text/decode";
 import { languageOf } from "./detect";
 import type { Side, Sides, Version } from "./plan";

@@ -8,7 +8,7 @@ import { decisiveLines, whyCouldNotRun } from "../process/diagnose";
 import { lendPackages, pythonFor } from "../process/installed";
 import { quoteArgument } from "../process/quote";
 import { runShell, type ShellResult } from "../process/shell";
-import { appendText, readTextIfAny } from "../store/scratch";
+import { appendToLog, readTextIfAny } from "../store/files";
 import { escapingGoModule, escapingModule, escapingPackage } from "./escapes";
 import type { ProofGap } from "./model";
 import type { Side, Version } from "./plan";
@@ -49,7 +49,7 @@ export class Worktree {
   async setUp(steps: readonly SetupStep[]): Promise<ProofGap | undefined> {
     for (const step of steps) {
       if ("borrowFrom" in step) {
-        await appendText(this.workshop.log, `\n${this.side}: using the packages installed in ${step.borrowFrom}\n`);
+        await appendToLog(this.workshop.log, `\n${this.side}: using the packages installed in ${step.borrowFrom}\n`);
         await lendPackages(step.borrowFrom, this.pathOf(step.folder));
         continue;
       }
@@ -144,7 +144,7 @@ export class Worktree {
   ): Promise<ShellResult> {
     const { repository, timeoutMs, log } = this.workshop;
     const { signal } = repository.git.options;
-    await appendText(log, `\n${this.side}/${folder}$ ${command}\n`);
+    await appendToLog(log, `\n${this.side}/${folder}$ ${command}\n`);
     const result = await runShell(command, {
       directory: this.pathOf(folder),
       env,

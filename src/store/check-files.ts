@@ -1,10 +1,11 @@
-import { appendFile, mkdir, mkdtemp, open, readdir, readFile, rm, stat } from "node:fs/promises";
+import { mkdir, mkdtemp, open, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { decodeText } from "../text/decode";
 import { digestOf } from "./digest";
+import { removeOlderThan, storageFailure } from "./files";
 import { withLock } from "./lock";
 
-const KEEP_LOGS_MS = 14 * 24 * 3_600_000;
+const DAYS_KEPT = 14;
 const MOST_BYTES_SEARCHED = 8_000_000;
 
 /** The logs, patches and declared results of one run, in a new folder. */
@@ -16,9 +17,13 @@ export class RunFolder {
   /** Also removes the folders of runs that are two weeks old. */
   static async create(dataDirectory: string): Promise<RunFolder> {
     const logs = join(dataDirectory, "logs");
-    await mkdir(logs, { recursive: true });
-    for (const name of await readdir(logs)) await removeIfOld(join(logs, name)).catch(() => undefined);
-    return new RunFolder(await mkdtemp(join(logs, `${new Date().toISOString().replace(/:|\.\d+/g, "")}-`)));
+    await removeOlderThan(logs, DAYS_KEPT);
+    try {
+      await mkdir(logs, { recursive: true });
+      return new RunFolder(await mkdtemp(join(logs, `${new Date().toISOString().replace(/:|\.\d+/g, "")}-`)));
+    } catch (error) {
+      throw storageFailure("write", logs, error);
+    }
   }
 
   /** Unused file names for one command. */
@@ -34,14 +39,6 @@ export interface CommandFiles {
   patch: string;
   /** Where the command may declare its result. */
   result: string;
-}
-
-async function removeIfOld(folder: string): Promise<void> {
-  if ((await stat(folder)).mtimeMs < Date.now() - KEEP_LOGS_MS) await rm(folder, { recursive: true, force: true });
-}
-
-export function appendToLog(file: string, text: string): Promise<void> {
-  return appendFile(file, text, { mode: 0o600 });
 }
 
 /** The text of a log, or the end of a huge one, with the number of lines before that. */

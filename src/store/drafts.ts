@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { codeOf, messageOf, PremergeError } from "../errors";
+import { codeOf } from "../errors";
 import { decodeText } from "../text/decode";
-import { type RecordFormat, type RecordStore, writeAtomically } from "./records";
+import { storageFailure, writeAtomically } from "./files";
+import type { RecordFormat, RecordStore } from "./records";
 
 export const DRAFT_ENDING = ".handoff.md";
 
@@ -52,7 +53,7 @@ export class DraftStore {
       return decodeText(bytes) ?? bytes.toString();
     } catch (error) {
       if (codeOf(error) === "ENOENT") return undefined;
-      throw new PremergeError("storage", `Could not read ${path} (${codeOf(error) ?? messageOf(error)}).`, "Check it.");
+      throw storageFailure("read", path, error);
     }
   }
 

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, readdir, rename, rm, rmdir, writeFile } from "node:fs/promises";
+import { mkdir, rename, rm, rmdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, messageOf, PremergeError } from "../errors";
+import { codeOf, PremergeError } from "../errors";
 import { isRunning } from "../process/process-tree";
+import { namesIn, storageFailure } from "./files";
 
 interface Lock {
   path: string;
@@ -39,7 +40,7 @@ export async function withLock<T>({ path, busy, patienceMs = 0 }: Lock, action: 
 async function take(path: string, owner: string): Promise<boolean> {
   const prepared = `${path}.${owner}`;
   try {
-    const owners = await readdir(path).catch((): string[] => []);
+    const owners = await namesIn(path);
     if (owners.some((name) => isRunning(Number.parseInt(name)))) return false;
     await release(path, owners);
     await mkdir(prepared, { recursive: true });
@@ -53,8 +54,7 @@ async function take(path: string, owner: string): Promise<boolean> {
       },
     );
   } catch (error) {
-    const problem = `Could not write ${path} (${codeOf(error) ?? messageOf(error)}).`;
-    throw new PremergeError("storage", problem, "Check the folder's permissions and the free disk space.");
+    throw storageFailure("write", path, error);
   }
 }
 

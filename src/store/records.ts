@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, open, readFile, rename, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { codeOf, messageOf, PremergeError } from "../errors";
+import { readFile, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { codeOf } from "../errors";
 import { digestOf } from "./digest";
+import { storageFailure, writeAtomically } from "./files";
 import { withLock } from "./lock";
 
 const LOCK_PATIENCE_MS = 30_000;
@@ -82,31 +82,7 @@ export function repositoryDataDirectory(repository: { commonDirectory: string })
   return join(repository.commonDirectory, "premerge");
 }
 
-/** A reader sees the old content or the new, never a part. */
-export async function writeAtomically(path: string, content: string): Promise<void> {
-  const temporary = `${path}.${randomUUID()}.tmp`;
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    const file = await open(temporary, "w", 0o600);
-    try {
-      await file.writeFile(content);
-      await file.sync();
-    } finally {
-      await file.close();
-    }
-    await rename(temporary, path);
-  } catch (error) {
-    await rm(temporary, { force: true }).catch(() => undefined);
-    throw storageFailure("write", path, error);
-  }
-}
-
 function fileNameFor(part: string): string {
   const name = encodeURIComponent(part).replace(/^\.|\.$|\*/g, (character) => (character === "." ? "%2E" : "%2A"));
   return name.length > LONGEST_NAME ? `${name.slice(0, 100)}-${digestOf(part)}` : name;
-}
-
-function storageFailure(action: string, path: string, error: unknown): PremergeError {
-  const problem = `Could not ${action} ${path} (${codeOf(error) ?? messageOf(error)}).`;
-  return new PremergeError("storage", problem, "Check the folder's permissions and the free disk space.");
 }

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { appendFile, mkdir, readdir, readFile, realpath, rm, stat } from "node:fs/promises";
+import { mkdir, realpath, rm } from "node:fs/promises";
 import { hostname, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { codeOf, messageOf, PremergeError } from "../errors";
 import { isRunning } from "../process/process-tree";
+import { namesIn } from "./files";
 import { type RecordFormat, RecordStore } from "./records";
 
 interface Claim {
@@ -62,22 +63,3 @@ function noTemporaryFolder(error: unknown): never {
   const problem = `Could not make a folder in ${tmpdir()} (${codeOf(error) ?? messageOf(error)}).`;
   throw new PremergeError("storage", problem, "Point TMPDIR, or TEMP on Windows, at a folder that you can write.");
 }
-
-/** Undefined if the file cannot be read. */
-export function readTextIfAny(path: string): Promise<string | undefined> {
-  return readFile(path, "utf8").catch(() => undefined);
-}
-
-export function appendText(path: string, text: string): Promise<void> {
-  return appendFile(path, text);
-}
-
-/** Removes the files of a folder that were last written before a time. */
-export async function removeFilesBefore(directory: string, time: number): Promise<void> {
-  for (const path of (await namesIn(directory)).map((name) => join(directory, name))) {
-    const stats = await stat(path).catch(() => undefined);
-    if (stats?.isFile() && stats.mtimeMs < time) await rm(path, { force: true });
-  }
-}
-
-const namesIn = (directory: string) => readdir(directory).catch((): string[] => []);

@@ -1,7 +1,8 @@
 import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { codeOf, messageOf, PremergeError } from "../errors";
+import { codeOf } from "../errors";
 import { decodeText } from "../text/decode";
+import { storageFailure } from "./files";
 
 /** The text, by path, of those paths that are files in a work tree. A binary file reads as empty. */
 export async function readWorkTreeFiles(root: string, paths: readonly string[]): Promise<Map<string, string>> {
@@ -11,7 +12,7 @@ export async function readWorkTreeFiles(root: string, paths: readonly string[]):
         return [[path, decodeText(await readFile(join(root, path))) ?? ""]];
       } catch (error) {
         if (["ENOENT", "EISDIR", "ENOTDIR"].includes(codeOf(error) ?? "")) return [];
-        throw new PremergeError("storage", `Could not read ${path} (${messageOf(error)}).`, "Check its permissions.");
+        throw storageFailure("read", path, error);
       }
     }),
   );
