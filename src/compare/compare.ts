@@ -7,12 +7,12 @@ import { type IssueText, readIssueText } from "../github/issue-links";
 import type { PullRequest } from "../github/pull-request";
 import type { GitHubReader } from "../github/reader";
 import type { Analyzer } from "../review/analysis";
+import { askedFor } from "../text/acceptance";
 import { attempt } from "./attempt";
 import { findCandidates, pickedLeads } from "./candidates";
 import { inspect, type Inspection, toCandidate } from "./inspect";
 import type { Lead } from "./likeness";
 import { type Candidate, type Comparison, competes, type Issue, MOST_CANDIDATES } from "./model";
-import { acceptanceCriteriaIn } from "./prose";
 import { decide } from "./verdict";
 
 /** An issue, whose candidates are looked for, or pull requests that the user picked, or both. */
@@ -96,7 +96,7 @@ async function sharedIssue(reader: GitHubReader, pulls: readonly PullRequest[], 
 }
 
 function toIssue({ repository }: GitHubReader, { number, title, body }: IssueText): Issue {
-  return { number, title, url: `${webUrl(repository)}/issues/${number}`, criteria: acceptanceCriteriaIn(body) };
+  return { number, title, url: `${webUrl(repository)}/issues/${number}`, criteria: askedFor(body) };
 }
 
 /** What the gates do not look at and a maintainer should know before merging. */

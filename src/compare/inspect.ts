@@ -16,7 +16,7 @@ import { attempt } from "./attempt";
 import { type GateInput, type Policy, unknown } from "./gates/gate";
 import { judgeGates, mapGates } from "./gates/list";
 import type { Candidate, Details, Origin } from "./model";
-import { supersessionIn } from "./prose";
+import { supersessionIn } from "./supersession";
 
 /** The slow reads, all of one head. */
 export interface Inspection extends Pick<GateInput, "pull" | "conditions" | "threads" | "signatures"> {

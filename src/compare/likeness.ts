@@ -17,19 +17,26 @@ const LEAST_LIKENESS = 0.5;
 /** Words in an issue that look like a file's name or path, also inside a link or a stack trace. */
 export function filesNamedIn({ title, body }: Pick<IssueText, "title" | "body">): string[] {
   const words = `${title} ${body}`.replaceAll("\\", "/").split(/[^\p{L}\p{N}_./@+-]+/u);
-  const names = words.map((word) => word.slice(0, 500).replace(/^\.\/|\.+$/g, ""));
+  const names = words.map((word) => word.slice(0, 500).replace(/^\.\/|(?<!\.)\.+$/g, ""));
   return [...new Set(names.filter((name) => /[^./]\.[a-z]\w{0,9}$/i.test(name)))];
 }
 
 /** Those that touch the most files first. */
 export function touchingFiles(pulls: readonly OpenPullRequest[], names: readonly string[]): Lead[] {
+  const [whole, endings] = [new Set(names), new Set(names.flatMap(endingsOf))];
+  // A name may be the end of a path, or a path the end of a link. A bare file name at the end of a link says too little.
   const isNamed = (path: string) =>
-    names.some((name) => `/${path}`.endsWith(`/${name}`) || (path.includes("/") && name.endsWith(`/${path}`)));
+    endingsOf(path).some((ending) => whole.has(ending)) || (path.includes("/") && endings.has(path));
   return pulls
     .map(({ number, paths }) => ({ number, touched: paths.filter(isNamed) }))
     .filter(({ touched }) => touched.length > 0)
     .sort((a, b) => b.touched.length - a.touched.length || a.number - b.number)
     .map(({ number, touched }) => ({ number, origin: { kind: "files", text: `Touches ${listSome(touched, 2)}` } }));
+}
+
+/** `a/b/c`, `b/c` and `c`. */
+function endingsOf(path: string): string[] {
+  return path.split("/").map((_part, start, parts) => parts.slice(start).join("/"));
 }
 
 /** The most alike first. */

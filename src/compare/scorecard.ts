@@ -62,8 +62,9 @@ export function scorecardOf(candidates: readonly Candidate[]): Section[] {
     return row(id, candidates.map(signalOf).find(Boolean)?.title ?? id, (it) => signalCell(signalOf(it)));
   });
   const change = [row("diff", "Diff", diffCell), row("tests", "Tests added", testsCell)];
-  if (candidates.length > 1)
+  if (candidates.length > 1) {
     change.push(row("distinct", "Only here", (it) => distinctCell(distinctOf(it, candidates))));
+  }
   return [
     { title: "Gates", rows: gates },
     { title: "Signals", rows: signals },

@@ -93,6 +93,6 @@ export function canonicalHost(text: string): string {
   const host = text
     .trim()
     .toLowerCase()
-    .replace(/^https?:\/\/|\/.*$/g, "");
+    .replace(/^https?:\/\/|\/.*/gs, "");
   return /^(www|ssh)\.github\.com$/.test(host) ? GITHUB_COM : host;
 }

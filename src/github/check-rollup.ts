@@ -1,5 +1,5 @@
 import type { Checks, Stage } from "../signals/model";
-import { plainLine } from "../text/escape";
+import { clauseOf } from "../text/escape";
 import { type CheckContext, latestResults } from "./checks";
 import { errorIn, FORWARD, itemsOf, type Page, type Received } from "./pages";
 
@@ -50,11 +50,13 @@ export function checksOf({ node, errors }: Received<RollupNode>): Stage<Checks> 
   const contexts = commit?.statusCheckRollup?.contexts;
   const results = latestResults(itemsOf(contexts));
   const error = errorIn(errors, "commits", "statusCheckRollup");
-  const denial = error && `${plainLine(error.message).replace(/\.$/, "")}. Use a token that can read checks.`;
+  const denial = error && `${clauseOf(error.message)}. Use a token that can read checks.`;
   if (denial && results.length === 0) return { state: "unavailable", reason: denial };
   const isCut = contexts && (contexts.pageInfo.more || (contexts.nodes?.includes(null) ?? true));
   const incomplete = denial ?? (isCut ? "Only some of the checks were read." : undefined);
-  const required = errorIn(errors, "protection") ? undefined : requiredChecksOf(node);
+  // A server too old for rulesets has none, but one that cannot list its protection rules may still have them.
+  const rulesUnread = errorIn(errors, "protection") ?? (node.protection && node.protection.refUpdateRule === undefined);
+  const required = rulesUnread ? undefined : requiredChecksOf(node);
   return { state: "read", value: { source: "github", results, required, incomplete } };
 }
 

@@ -1,7 +1,7 @@
 import type { Octokit } from "@octokit/rest";
-import { setTimeout as sleep } from "node:timers/promises";
 import { version } from "../../package.json";
 import { cancelled, messageOf } from "../errors";
+import { pause } from "../process/pause";
 import { fullName, type RepositoryAddress } from "./address";
 import {
   type Answer,
@@ -82,11 +82,18 @@ export class GitHubConnection {
   /** Throws if the answer holds nothing usable; a field that the server lacks is left for the caller to see. */
   async graphql(query: string, variables: Parameters, signal?: AbortSignal): Promise<QueryResult<unknown>> {
     const answer = await this.#send("graphql", `POST ${this.endpoint.graphql}`, { query, variables }, signal);
-    const { data, errors = [] } = answer.data as { data?: Parameters | null; errors?: QueryError[] };
+    const { data, errors: listed } = answer.data as { data?: Parameters | null; errors?: QueryError[] | null };
+    const errors = (listed ?? []).map((error) => ({ ...error, message: this.#withoutToken(error.message) }));
     if (errors.some((error) => error.extensions?.code === "undefinedField")) return { data: undefined, errors };
     const fatal = errors.filter((error) => isRateLimit(error) || isOverload(error) || error.path?.length === 1);
     if (data && fatal.length === 0) return { data, errors };
     throw this.#remember("graphql", queryFailure([...fatal, ...errors], answer, this.#attempt));
+  }
+
+  /** A GraphQL mutation, which keeps its distance from other writes. */
+  async mutate(mutation: string, variables: Parameters, signal?: AbortSignal): Promise<QueryResult<unknown>> {
+    await this.#spaceWrites(signal);
+    return this.graphql(mutation, variables, signal);
   }
 
   async #send(budget: Budget, route: string, parameters: Parameters, signal?: AbortSignal): Promise<Answer> {
@@ -99,11 +106,16 @@ export class GitHubConnection {
       const { response } = error as { response?: Answer };
       if (response) return response;
       if (signal?.aborted) throw cancelled();
-      throw unreachable(messageOf(error).replaceAll(this.#token.value, "[token]"), this.#attempt);
+      throw unreachable(this.#withoutToken(messageOf(error)), this.#attempt);
     });
     if (signal?.aborted) throw cancelled();
     this.#noteQuota(budget, answer);
-    if (answer.status >= 300) throw this.#remember(budget, restFailure(this.#withoutToken(answer), this.#attempt));
+    if (answer.status >= 300) {
+      const scrubbed = (_key: string, value: unknown) =>
+        typeof value === "string" ? this.#withoutToken(value) : value;
+      const data: unknown = JSON.parse(JSON.stringify(answer.data ?? null), scrubbed);
+      throw this.#remember(budget, restFailure({ ...answer, data }, this.#attempt));
+    }
     // Octokit hands over a body that was cut short, or a proxy's login page, as text.
     if (answer.status !== 204 && (typeof answer.data !== "object" || answer.data === null)) {
       throw unreachable("the answer was cut short or is not GitHub's", this.#attempt);
@@ -115,9 +127,8 @@ export class GitHubConnection {
     return { host: this.repository.host, tokenSource: this.#token.source, subject: fullName(this.repository) };
   }
 
-  #withoutToken(answer: Answer): Answer {
-    const text = JSON.stringify(answer.data ?? null).replaceAll(this.#token.value, "[token]");
-    return { ...answer, data: text.includes("[token]") ? { message: text } : answer.data };
+  #withoutToken(text: string): string {
+    return text.replaceAll(this.#token.value, "[token]");
   }
 
   #remember(budget: Budget, error: GitHubError): GitHubError {
@@ -136,10 +147,4 @@ export class GitHubConnection {
     this.#nextWriteAt = Date.now() + wait + this.endpoint.writeIntervalMs;
     if (wait > 0) await pause(wait, signal);
   }
-}
-
-export async function pause(milliseconds: number, signal?: AbortSignal): Promise<void> {
-  await sleep(milliseconds, undefined, { signal }).catch(() => {
-    throw cancelled();
-  });
 }

@@ -27,8 +27,10 @@ export const commentsPage = (range: string) =>
 export const reviewsPage = (range: string) => `reviews(${range}) { ${BACKWARD} nodes {
   id body state submittedAt author { __typename login } comments(first: 1) { totalCount } } }`;
 
-// A reply that quotes such a comment starts the line with `>`.
-const PREMERGE_FOOTER = /(^|\n)[_*]*Posted by Premerge[^\n]*\s*$/;
+/** Goes by the last line. A reply that quotes such a comment starts that line with `>`. */
+function isPremergeComment({ body }: CommentNode): boolean {
+  return /^[_*]*Posted by Premerge/.test(body.trimEnd().split("\n").at(-1) ?? "");
+}
 
 export function commentsOf(
   conversation: readonly CommentNode[],
@@ -43,7 +45,7 @@ export function commentsOf(
     mentionsViewer: (body.match(/(?<![\w/])@[\w-]+/g) ?? []).some((mention) => sameLogin(mention.slice(1), viewer)),
   });
   const written = conversation
-    .filter(({ body }) => !PREMERGE_FOOTER.test(body))
+    .filter((node) => !isPremergeComment(node))
     .map((node): Comment => ({ ...common(node), kind: "conversation", at: node.createdAt, count: 1 }));
   const submitted = reviews.flatMap((node): Comment[] => {
     const count = Number(node.body.trim() !== "") + (node.comments?.totalCount ?? 0);

@@ -1,6 +1,5 @@
 import { PremergeError } from "../errors";
-import { plainLine } from "../text/escape";
-import { truncate } from "../text/format";
+import { clauseOf } from "../text/escape";
 
 export type GitHubErrorCode =
   | "signed-out"
@@ -79,7 +78,7 @@ export function restFailure(answer: Answer, attempt: Attempt): GitHubError {
 /** The failure that a GraphQL answer with no usable data stands for. */
 export function queryFailure(errors: readonly QueryError[], answer: Answer, attempt: Attempt): GitHubError {
   const [first = { message: "an empty answer" }] = errors;
-  const said = quote(first.message);
+  const said = clauseOf(first.message);
   if (errors.some(isRateLimit)) return rateLimited(answer, attempt);
   if (first.type === "NOT_FOUND") return notFound(attempt.subject, attempt.host);
   if (first.type === "FORBIDDEN" || first.type === "INSUFFICIENT_SCOPES") return denied(said, answer, attempt);
@@ -107,8 +106,13 @@ export function notFound(subject: string, host: string): GitHubError {
   return new GitHubError("not-found", `${subject} was not found on ${host}.`, remedy, { status: 404 });
 }
 
+export function malformed(host: string, where: string): GitHubError {
+  const problem = `The answer of ${host} is malformed (${where}).`;
+  return new GitHubError("github-refused", problem, "Retry; if it lasts, check any proxy in between.");
+}
+
 export function unreachable(cause: string, { host }: Attempt): GitHubError {
-  const problem = `The connection to ${host} failed (${quote(cause)}).`;
+  const problem = `The connection to ${host} failed (${clauseOf(cause)}).`;
   return new GitHubError("github-unreachable", problem, "Check the network and retry.");
 }
 
@@ -135,7 +139,7 @@ function denied(said: string, { headers, status }: Answer, { host, tokenSource, 
     const remedy = `Authorize the token from ${tokenSource} at ${authorizeUrl ?? `https://${host}/settings/tokens`}.`;
     return new GitHubError("sso-required", `${subject} requires single sign-on.`, remedy, { status, authorizeUrl });
   }
-  const needed = quote(String(headers["x-accepted-github-permissions"] ?? ""));
+  const needed = clauseOf(String(headers["x-accepted-github-permissions"] ?? ""));
   const remedy = `Give the token from ${tokenSource} ${needed ? `the permission ${needed}` : "that permission"}.`;
   return new GitHubError("denied", `${host} denied access to ${subject}: ${said || "forbidden"}.`, remedy, { status });
 }
@@ -144,9 +148,5 @@ function messageIn(data: unknown): string {
   const { message, errors } = (data ?? {}) as { message?: unknown; errors?: unknown };
   const entries: unknown[] = Array.isArray(errors) ? errors : [];
   const details = entries.map((entry) => (entry as { message?: unknown } | null)?.message ?? entry);
-  return quote([message, ...details].filter((part) => typeof part === "string").join(": "));
-}
-
-function quote(text: string): string {
-  return truncate(plainLine(text).trim(), 200).replace(/\.$/, "");
+  return clauseOf([message, ...details].filter((part) => typeof part === "string").join(": "));
 }

@@ -1,4 +1,5 @@
 import { PremergeError } from "../errors";
+import { parseSecureUrl } from "../text/url";
 import { canonicalHost, GITHUB_COM } from "./address";
 
 /** What a front adds to the environment. The command line has nothing to add. */
@@ -39,17 +40,21 @@ export function endpointOf(host: string, settings: GitHubSettings): Endpoint {
 function overrideFor(host: string, settings: GitHubSettings): string | undefined {
   const override = [settings.apiUrl, process.env.PREMERGE_GITHUB_API_URL].find(Boolean);
   if (override === undefined) return undefined;
-  const url = URL.parse(override);
-  const isLocal = url?.protocol === "http:" && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
-  if (!url || (url.protocol !== "https:" && !isLocal) || url.username !== "") {
+  const url = parseSecureUrl(override);
+  if (!url) {
     throw new PremergeError(
       "bad-argument",
       "The GitHub API address is not a plain https URL.",
       "Correct PREMERGE_GITHUB_API_URL or the premerge.github.apiUrl setting.",
     );
   }
-  // An address on one GitHub must not receive the token of another.
+  return belongsToAnother(url, host, settings) ? undefined : (url.origin + url.pathname).replace(/(?<!\/)\/+$/, "");
+}
+
+/** An address on one GitHub must not receive the token of another. Any other address is taken for a proxy. */
+function belongsToAnother(url: URL, host: string, settings: GitHubSettings): boolean {
   const owner = url.host.replace(/^api\./, "");
-  const belongsToAnother = owner !== host && (isCloudHost(owner) || namedHosts(settings).includes(owner));
-  return belongsToAnother ? undefined : (url.origin + url.pathname).replace(/\/+$/, "");
+  if (owner === host) return false;
+  const isEnterpriseServer = url.protocol === "https:" && /^\/api\/v3\/?$/.test(url.pathname);
+  return isCloudHost(owner) || namedHosts(settings).includes(owner) || (isEnterpriseServer && isCloudHost(host));
 }

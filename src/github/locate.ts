@@ -55,7 +55,8 @@ async function readConfig(git: Git): Promise<Map<string, string>> {
   const keys = "^(remote\\..*\\.(url|gh-resolved)|premerge\\.repository)$";
   const { stdout } = await git.run(["config", "-z", "--get-regexp", keys]);
   const config = new Map<string, string>();
-  for (const [, key = "", value = ""] of stdout.toString().matchAll(/([^\n\0]+)\n([^\0]*)\0/g)) {
+  for (const entry of stdout.toString().split("\0")) {
+    const [key = "", value = ""] = entry.split("\n");
     // Git fetches from a remote's first URL, and takes the last value of any other key.
     if (!key.endsWith(".url") || !config.has(key)) config.set(key, value);
   }

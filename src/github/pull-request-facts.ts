@@ -1,3 +1,4 @@
+import { clauseOf } from "../text/escape";
 import { fullName } from "./address";
 import { GitHubError, notFound, type QueryError } from "./errors";
 import type { PullRequestFacts } from "./pull-request";
@@ -45,5 +46,6 @@ export function missingPullRequest({ repository }: GitHubReader, number: number,
   const subject = `Pull request #${number} of ${fullName(repository)}`;
   const denial = errors.find(({ type }) => type !== "NOT_FOUND");
   if (!denial) return notFound(subject, repository.host);
-  return new GitHubError("denied", `${subject} is unreadable: ${denial.message}.`, "Check the token's permissions.");
+  const problem = `${subject} is unreadable: ${clauseOf(denial.message)}.`;
+  return new GitHubError("denied", problem, "Check the token's permissions.");
 }

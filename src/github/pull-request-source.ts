@@ -1,5 +1,7 @@
+import { pause } from "../process/pause";
 import { BatchSize } from "./batch-size";
-import { type Parameters, pause, type QueryResult } from "./connection";
+import type { Parameters, QueryResult } from "./connection";
+import { malformed } from "./errors";
 import { hasOverflow, readOverflow } from "./overflow";
 import { FORWARD, type Page, type Received } from "./pages";
 import type { PullRequest } from "./pull-request";
@@ -143,6 +145,9 @@ export class PullRequestSource {
       );
       withheld += (nodes?.length ?? totalCount) - received.length;
       yield { received, counts: { total: totalCount, withheld } };
+      if (pageInfo.more && (pageInfo.cursor ?? after) === after) {
+        throw malformed(this.reader.repository.host, "a page of pull requests leads nowhere");
+      }
       ({ cursor: after, more } = pageInfo);
     }
   }

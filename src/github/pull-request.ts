@@ -71,3 +71,12 @@ export function displayName(login: string | null): string {
 export function sameLogin(a: string | null | undefined, b: string | null | undefined): boolean {
   return typeof a === "string" && a.toLowerCase() === b?.toLowerCase();
 }
+
+/** One spelling for an account that GraphQL, REST and `gh` write as `name`, `name[bot]` and `app/name`. */
+export function plainLogin(login: string): string {
+  return login.toLowerCase().replace(/^app\/|\[bot\]$/g, "");
+}
+
+export function hasConflicts({ state, mergeable, mergeStateStatus }: PullRequest): boolean {
+  return state === "OPEN" && (mergeable === "CONFLICTING" || mergeStateStatus === "DIRTY");
+}

@@ -1,5 +1,6 @@
+import { pause } from "../process/pause";
 import type { RepositoryAddress } from "./address";
-import { type Budget, type GitHubConnection, type Parameters, pause, type QueryResult, type Quota } from "./connection";
+import type { Budget, GitHubConnection, Parameters, QueryResult, Quota } from "./connection";
 import { type Answer, GitHubError } from "./errors";
 
 export interface QueryOptions {

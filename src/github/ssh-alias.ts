@@ -7,19 +7,24 @@ import { normalizeText } from "../text/decode";
 
 const MOST_NESTED_INCLUDES = 3;
 
-/** The host that the user's SSH configuration gives for an alias, if it gives one. */
+/** The host that the user's SSH configuration gives for an alias, if it gives one and can be read. */
 export async function resolveSshAlias(alias: string): Promise<string | undefined> {
-  const text = await readWithIncludes(join(homedir(), ".ssh", "config"), MOST_NESTED_INCLUDES);
-  // Remote hosts are compared in lower case, and canonicalizing one would ask DNS.
-  const config = SSHConfig.parse(text.toLowerCase().replace(/^\s*canonicalizehostname\b.*$/gm, ""));
-  const { hostname } = config.compute(alias, { ignoreCase: true, matchExec: false });
-  return typeof hostname === "string" ? hostname.replaceAll("%h", alias) : undefined;
+  try {
+    const text = await readWithIncludes(join(homedir(), ".ssh", "config"), MOST_NESTED_INCLUDES);
+    // Remote hosts are compared in lower case, and canonicalizing one would ask DNS.
+    const config = SSHConfig.parse(text.toLowerCase().replace(/^[ \t]*canonicalizehostname\b.*$/gm, ""));
+    const { hostname } = config.compute(alias, { ignoreCase: true, matchExec: false });
+    return typeof hostname === "string" ? hostname.replaceAll("%h", alias) : undefined;
+  } catch {
+    // Every review comes this way, even of a repository that is not on GitHub.
+    return undefined;
+  }
 }
 
 async function readWithIncludes(path: string, depth: number): Promise<string> {
   const text = normalizeText(await readFile(path, "utf8").catch(() => ""));
   const lines = text.split("\n").map(async (line) => {
-    const patterns = /^\s*include[\s=]+(.+)$/i.exec(line)?.[1]?.match(/"[^"]+"|\S+/g);
+    const patterns = /^\s*include[\s=]+([^\s=].*)$/i.exec(line)?.[1]?.match(/"[^"]+"|\S+/g);
     if (!patterns || depth === 0) return line;
     const paths = (await Promise.all(patterns.map(includedFiles))).flat();
     return (await Promise.all(paths.map((included) => readWithIncludes(included, depth - 1)))).join("\n");

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { plainLine } from "../text/escape";
+import { clauseOf } from "../text/escape";
 import type { Parameters } from "./connection";
-import { GitHubError, notFound } from "./errors";
+import { GitHubError, malformed, notFound } from "./errors";
 import type { GitHubReader } from "./reader";
 
 export interface StrictQuery<T> {
@@ -25,11 +25,6 @@ export function pageOf<T>(node: z.ZodType<T>): z.ZodType<StrictPage<T>> {
   return z.object({ totalCount: z.int(), pageInfo, nodes: z.array(node) });
 }
 
-export function malformed({ repository }: GitHubReader, where: string): GitHubError {
-  const problem = `The answer of ${repository.host} is malformed (${where}).`;
-  return new GitHubError("github-refused", problem, "Retry; if it lasts, check any proxy in between.");
-}
-
 /** For facts that a merge recommendation rests on: throws unless the answer is whole and has the expected shape. */
 export async function queryStrictly<T>(reader: GitHubReader, query: StrictQuery<T>, variables: Parameters): Promise<T> {
   const { document, root, schema, optionalFields } = query;
@@ -42,12 +37,12 @@ export async function queryStrictly<T>(reader: GitHubReader, query: StrictQuery<
     throw notFound(subject, reader.repository.host);
   }
   if (error) {
-    const problem = `GitHub withheld part of its answer: ${plainLine(error.message).replace(/\.$/, "")}.`;
+    const problem = `GitHub withheld part of its answer: ${clauseOf(error.message)}.`;
     throw new GitHubError("denied", problem, "Check the token's permissions.");
   }
   const parsed = schema.safeParse(data.repository?.[root]);
   if (parsed.success) return parsed.data;
-  throw malformed(reader, `at ${[root, ...(parsed.error.issues[0]?.path ?? [])].join(".")}`);
+  throw malformed(reader.repository.host, `at ${[root, ...(parsed.error.issues[0]?.path ?? [])].join(".")}`);
 }
 
 /** Every item of a list. Throws rather than return a part of it. */

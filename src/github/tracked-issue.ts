@@ -1,6 +1,7 @@
 import type { StateNames } from "../config/handoff-defaults";
 import { messageOf } from "../errors";
 import type { FollowUp, Stage, State, Tracker } from "../handoff/tracker";
+import { sameIgnoringCase } from "../text/format";
 import { GitHubError } from "./errors";
 import { ISSUES, type RestIssue, statusOf, TrackedItem } from "./tracked-item";
 import type { GitHubWriter } from "./writer";
@@ -57,9 +58,9 @@ class TrackedIssue extends TrackedItem {
     return [...this.holding(keys, (await this.blockers()) ?? []), ...(await super.findFollowUps(keys))];
   }
 
-  async markBlockedBy(followUps: readonly FollowUp[]): Promise<boolean> {
+  async markBlockedBy(followUps: readonly FollowUp[]): Promise<void> {
     const blockers = await this.blockers();
-    if (!blockers) return false;
+    if (!blockers) return;
     for (const { ref } of followUps.filter(({ ref }) => !blockers.some(({ id }) => String(id) === ref))) {
       await this.writer
         .send(`POST ${BLOCKED_BY}`, { number: this.number, issue_id: Number(ref) })
@@ -67,7 +68,6 @@ class TrackedIssue extends TrackedItem {
           if (statusOf(error) !== 422 || !messageOf(error).includes("already been taken")) throw error;
         });
     }
-    return true;
   }
 
   /** Undefined on a server that offers no relations. */
@@ -91,7 +91,7 @@ function stateOf({ state, labels }: RestIssue, names: StateNames): State {
 }
 
 function findLabel(labels: RestIssue["labels"], ...names: string[]): string | undefined {
-  return labels.find(({ name }) => names.some((wanted) => wanted.toLowerCase() === name.toLowerCase()))?.name;
+  return labels.find(({ name }) => names.some((wanted) => sameIgnoringCase(wanted, name)))?.name;
 }
 
 function unlessAbsent(error: unknown): undefined {

@@ -28,7 +28,7 @@ export abstract class TrackedItem implements Tracker {
   abstract nameOf(stage: Stage): string;
   abstract readState(): Promise<State>;
   abstract moveTo(stage: Stage): Promise<void>;
-  abstract markBlockedBy(followUps: readonly FollowUp[]): Promise<boolean>;
+  abstract markBlockedBy(followUps: readonly FollowUp[]): Promise<void>;
 
   async ownComments(word: string): Promise<Comment[]> {
     return (await this.writer.ownComments(this.number)).filter(({ body }) => body.includes(word));

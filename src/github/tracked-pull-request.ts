@@ -1,9 +1,8 @@
 import type { Stage, State, Tracker } from "../handoff/tracker";
-import type { GitHubConnection } from "./connection";
 import { GitHubError } from "./errors";
 import type { GitHubReader } from "./reader";
 import { TrackedItem } from "./tracked-item";
-import { GitHubWriter } from "./writer";
+import type { GitHubWriter } from "./writer";
 
 interface PullRequest {
   id: string;
@@ -34,20 +33,14 @@ const STAGES = {
 };
 
 /** Undefined if the number is no pull request's. */
-export async function openPullRequest(
-  connection: GitHubConnection,
-  number: number,
-  signal?: AbortSignal,
-): Promise<Tracker | undefined> {
-  const writer = new GitHubWriter(connection, signal);
+export async function openPullRequest(writer: GitHubWriter, number: number): Promise<Tracker | undefined> {
   const pull = await readPullRequest(writer.reader, number);
-  return pull ? new TrackedPullRequest(connection, writer, pull) : undefined;
+  return pull ? new TrackedPullRequest(writer, pull) : undefined;
 }
 
 /** A draft is in progress, and any other open pull request is in review. */
 class TrackedPullRequest extends TrackedItem {
   constructor(
-    private readonly connection: GitHubConnection,
     writer: GitHubWriter,
     private readonly pull: PullRequest,
   ) {
@@ -73,18 +66,14 @@ class TrackedPullRequest extends TrackedItem {
   }
 
   async moveTo(stage: Stage): Promise<void> {
-    const { errors } = await this.connection.graphql(
-      STAGES[stage].move,
-      { id: this.pull.id },
-      this.writer.reader.signal,
-    );
+    const errors = await this.writer.mutate(STAGES[stage].move, { id: this.pull.id });
     if (errors.length === 0) return;
     throw new GitHubError("github-refused", "GitHub did not change the draft state.", "Check the token's permissions.");
   }
 
   /** GitHub offers relations between issues only. */
-  markBlockedBy(): Promise<boolean> {
-    return Promise.resolve(false);
+  markBlockedBy(): Promise<void> {
+    return Promise.resolve();
   }
 }
 

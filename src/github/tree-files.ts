@@ -1,3 +1,4 @@
+import { clauseOf } from "../text/escape";
 import { BatchSize } from "./batch-size";
 import { GitHubError } from "./errors";
 import type { GitHubReader } from "./reader";
@@ -58,7 +59,7 @@ async function readEntries(
   // Taking a withheld file for an absent one would review the change without its policy.
   const denial = errors.find(({ type }) => type !== "NOT_FOUND")?.message;
   if (denial !== undefined || Object.values(data.repository).includes(null)) {
-    const problem = `The files are unreadable: ${denial ?? "GitHub does not have the commit"}.`;
+    const problem = `The files are unreadable: ${clauseOf(denial ?? "GitHub does not have the commit")}.`;
     throw new GitHubError("denied", problem, "Check that the token may read the repository's contents.");
   }
   return places.flatMap((place, index) => {

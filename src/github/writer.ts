@@ -1,5 +1,7 @@
 import { truncate } from "../text/format";
 import type { GitHubConnection, Parameters } from "./connection";
+import type { QueryError } from "./errors";
+import { sameLogin } from "./pull-request";
 import { GitHubReader } from "./reader";
 
 export const MOST_COMMENT_CHARACTERS = 65_536;
@@ -47,6 +49,11 @@ export class GitHubWriter {
     return (await this.connection.rest(route, parameters, this.signal)).data as T;
   }
 
+  /** Sends a GraphQL mutation once, and gives the errors in its answer. */
+  async mutate(mutation: string, variables: Parameters): Promise<QueryError[]> {
+    return (await this.connection.mutate(mutation, variables, this.signal)).errors;
+  }
+
   /** Asked through GraphQL, which unlike `GET /user` also answers for a workflow's token. */
   async viewerLogin(): Promise<string> {
     this.#viewer ??= (
@@ -57,9 +64,9 @@ export class GitHubWriter {
 
   /** The viewer's own comments on an issue or pull request, oldest first, from all pages. */
   async ownComments(number: number): Promise<PostedComment[]> {
-    const viewer = (await this.viewerLogin()).toLowerCase();
+    const viewer = await this.viewerLogin();
     const comments = await this.reader.list<RestComment>(COMMENTS, { number });
-    return comments.filter(({ user }) => user?.login.toLowerCase() === viewer).map(toPostedComment);
+    return comments.filter(({ user }) => sameLogin(user?.login, viewer)).map(toPostedComment);
   }
 
   /** The viewer's first comment that holds a marker. The same marker under another account does not count. */

@@ -57,7 +57,7 @@ function sectionsOf(lines: readonly string[]): Section[] {
   for (const line of lines) {
     if (fence === undefined && /^ {0,3}##\s/.test(line)) sections.push({ heading: line, lines: [] });
     else sections.at(-1)?.lines.push(line);
-    const mark = /^\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
+    const mark = /^\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?![^`]*`)|~{3,})/.exec(line)?.[1];
     if (fence === undefined && mark === undefined) prose.push(withoutCode(line));
     else if (fence === undefined) fence = mark;
     else if (mark?.startsWith(fence) && line.trim() === mark) fence = undefined;
@@ -81,6 +81,7 @@ function hasContent(lines: readonly string[]): boolean {
     .some((line) => /[\p{L}\p{N}]/u.test(line.replace(/^\s*(\d+[.)]|[-*+])\s*(\[[ x]\])?/i, "")));
 }
 
+/** One that is never closed stays. */
 function withoutComments(text: string): string {
-  return text.replace(/<!--[^]*?-->/g, "");
+  return text.replace(/<!--[^]*?(-->|$)/g, (comment, end) => (end === "" ? comment : ""));
 }

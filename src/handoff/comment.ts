@@ -1,7 +1,7 @@
 import type { Commit } from "../change/model";
 import type { ReviewReport } from "../review/report";
 import { locationLabel } from "../review/wording";
-import { acceptanceCriteria } from "./acceptance";
+import { acceptanceCriteria } from "../text/acceptance";
 import { GENERATED_NOTICE, PLAN_HEADING, SUMMARY_HEADING } from "./authored";
 import { type Evidence, evidenceSections } from "./evidence";
 import { blocks, bullets, code, fitted, inert, link } from "./markdown";

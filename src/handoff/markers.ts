@@ -40,7 +40,7 @@ export function tagOf(issueId: string, key: string): string {
 /** Whether a description holds a finding's tag, under any identifier that the issue has had. */
 export function holdsTag(description: string, { id, formerIds = [] }: Issue, key: string): boolean {
   // Linear escapes punctuation, and turns an identifier into a link.
-  const text = description.replace(/\[([\w\\-]+)\]\([^)\s]*\)/g, "$1").replace(/\\(.)/g, "$1");
+  const text = description.replace(/\[([\w\\-]+)\]\([^()\s]*\)/g, "$1").replace(/\\(.)/g, "$1");
   return [id, ...formerIds].some((name) => text.includes(tagOf(name, key)));
 }
 

@@ -40,8 +40,8 @@ const SOURCES: Record<TrackerName, Source> = {
     example: "123",
     suggest: (_world, branch) => issuesInBranch(branch, "github-issue"),
     async open(world, name, states) {
-      const { connection, number } = await reach(world, name, "issue");
-      return openGitHubIssue(new GitHubWriter(connection, world.signal), number, states);
+      const { writer, number } = await reach(world, name, "issue");
+      return openGitHubIssue(writer, number, states);
     },
   },
   "pull-request": {
@@ -54,16 +54,16 @@ const SOURCES: Record<TrackerName, Source> = {
       return pull ? [String(pull.number)] : [];
     },
     async open(world, name) {
-      const { connection, number } = await reach(world, name, "pull request");
-      return openPullRequest(connection, number, world.signal);
+      const { writer, number } = await reach(world, name, "pull request");
+      return openPullRequest(writer, number);
     },
   },
 };
 
-async function reach({ repository: { git }, github }: World, name: string, kind: "issue" | "pull request") {
+async function reach({ repository: { git }, github, signal }: World, name: string, kind: "issue" | "pull request") {
   const { number, repository } = parseReference(name, kind);
   const address = repository ?? (await requireGitHubLocation(git, github)).repository;
-  return { number, connection: await connect(address, github) };
+  return { number, writer: new GitHubWriter(await connect(address, github), signal) };
 }
 
 export function nounOf(destination: Destination): string {

@@ -23,11 +23,13 @@ export async function newTodos(git: Git, { files, base, head }: ReviewReport): P
   const formerPaths = files
     .filter((file) => file.status !== "added" && file.addedLines + file.removedLines > 0)
     .map(({ path, oldPath }) => oldPath ?? path);
-  const known = todosIn(await readFilesAt(git, base, formerPaths)).map(({ text }) => text);
+  const known = new Map<string, number>();
+  for (const { text } of todosIn(await readFilesAt(git, base, formerPaths)))
+    known.set(text, (known.get(text) ?? 0) + 1);
   return todos.filter(({ text }) => {
-    const index = known.indexOf(text);
-    if (index >= 0) known.splice(index, 1);
-    return index < 0;
+    const left = known.get(text) ?? 0;
+    known.set(text, left - 1);
+    return left <= 0;
   });
 }
 

@@ -52,6 +52,6 @@ export interface Tracker {
   /** Issues, open or not, whose descriptions hold one of the keys. */
   findFollowUps(keys: readonly string[]): Promise<FollowUp[]>;
   createFollowUp(title: string, description: string, key: string): Promise<FollowUp>;
-  /** Adds the relations that are missing. False where the tracker offers none. */
-  markBlockedBy(followUps: readonly FollowUp[]): Promise<boolean>;
+  /** Adds the relations that are missing, where the tracker offers them. */
+  markBlockedBy(followUps: readonly FollowUp[]): Promise<void>;
 }

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { cancelled, codeOf, messageOf, PremergeError } from "../errors";
-import { plainLine } from "../text/escape";
-import { truncate } from "../text/format";
+import { pause } from "../process/pause";
+import { clauseOf } from "../text/escape";
+import { parseSecureUrl } from "../text/url";
 
 export interface LinearSettings {
   /** The key in the editor's secret storage, which comes before `LINEAR_API_KEY`. */
@@ -35,9 +35,8 @@ export async function connectToLinear(settings: LinearSettings, signal?: AbortSi
 }
 
 function addressOf({ apiUrl }: LinearSettings): string {
-  const url = URL.parse([apiUrl, process.env.PREMERGE_LINEAR_API_URL].find(Boolean) ?? API_URL);
-  const isLocal = url?.protocol === "http:" && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
-  if (url && (url.protocol === "https:" || isLocal) && url.username === "") return url.href;
+  const url = parseSecureUrl([apiUrl, process.env.PREMERGE_LINEAR_API_URL].find(Boolean) ?? API_URL);
+  if (url) return url.href;
   const remedy = "Correct PREMERGE_LINEAR_API_URL or the premerge.linear.apiUrl setting.";
   throw new PremergeError("bad-argument", "The Linear API address is not a plain https URL.", remedy);
 }
@@ -61,7 +60,7 @@ export class LinearClient {
         return await this.sendOnce<T>(document, variables);
       } catch (error) {
         if (codeOf(error) !== "linear-unreachable") throw error;
-        await sleep(delay);
+        await pause(delay, this.signal);
       }
     }
     return this.sendOnce<T>(document, variables);
@@ -107,7 +106,7 @@ export class LinearClient {
   }
 
   #quote(text: string): string {
-    return truncate(plainLine(text.replaceAll(this.#key, "[key]")), 200).replace(/\.$/, "");
+    return clauseOf(text.replaceAll(this.#key, "[key]"));
   }
 }
 

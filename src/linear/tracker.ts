@@ -3,6 +3,7 @@ import type { StateNames } from "../config/handoff-defaults";
 import { codeOf, PremergeError } from "../errors";
 import type { Comment, FollowUp, Issue, Stage, State, Tracker } from "../handoff/tracker";
 import { plainLine } from "../text/escape";
+import { sameIgnoringCase } from "../text/format";
 import type { LinearClient } from "./client";
 import { OPERATIONS } from "./operations";
 
@@ -107,7 +108,7 @@ class LinearTracker implements Tracker {
     return toFollowUp(await this.createOnce(["follow-up", key], create, find));
   }
 
-  async markBlockedBy(followUps: readonly FollowUp[]): Promise<boolean> {
+  async markBlockedBy(followUps: readonly FollowUp[]): Promise<void> {
     const blockers = await this.blockers();
     for (const { ref } of followUps.filter(({ ref }) => !blockers.includes(ref))) {
       // Linear has no "blocked by": the follow-up blocks this issue.
@@ -115,7 +116,6 @@ class LinearTracker implements Tracker {
       const create = (id?: string) => this.mutate<unknown>(OPERATIONS.block, { input: { id, ...relation } });
       await this.createOnce(["relation", ref], create, async () => (await this.blockers()).find((id) => id === ref));
     }
-    return true;
   }
 
   private async blockers(): Promise<string[]> {
@@ -150,14 +150,14 @@ class LinearTracker implements Tracker {
   private stateOf({ state: { name }, trashed }: FullIssue): State {
     if (trashed) return { name: "Deleted" };
     const stages = ["in-progress", "in-review"] as const;
-    return { name, stage: stages.find((stage) => sameName(this.configuredName(stage), name)) };
+    return { name, stage: stages.find((stage) => sameIgnoringCase(this.configuredName(stage), name)) };
   }
 
   // No type of state means "review", so states go by name.
   private teamState(stage: Stage): { id: string; name: string } {
     const { name: team, states } = this.node.team;
     const wanted = this.configuredName(stage);
-    const state = states.nodes.find(({ name }) => sameName(name, wanted));
+    const state = states.nodes.find(({ name }) => sameIgnoringCase(name, wanted));
     if (state) return state;
     const choices = states.nodes.map(({ name }) => name).join(", ");
     const remedy = `Name one of its states under handoff.states in .premerge.yml: ${choices}.`;
@@ -167,10 +167,6 @@ class LinearTracker implements Tracker {
   private configuredName(stage: Stage): string {
     return stage === "in-review" ? this.names.inReview : this.names.inProgress;
   }
-}
-
-function sameName(a: string, b: string): boolean {
-  return a.toLowerCase() === b.toLowerCase();
 }
 
 function toFollowUp({ id, identifier, url, description }: IssueNode): FollowUp {

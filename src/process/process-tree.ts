@@ -38,7 +38,7 @@ export function isRunning(pid: number): boolean {
 
 async function descendantsOf(leader: number): Promise<number[]> {
   const listing = await outputOf("/bin/ps", ["-A", "-o", "pid=", "-o", "ppid="]);
-  const processes = [...listing.matchAll(/(\d+) +(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)]);
+  const processes = [...listing.matchAll(/\b(\d+) +(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)]);
   const family = new Set([leader]);
   for (const member of family) {
     for (const [pid, parent] of processes) if (parent === member && pid !== undefined) family.add(pid);

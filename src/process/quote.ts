@@ -2,7 +2,7 @@
 export function quoteArgument(text: string, platform: NodeJS.Platform = process.platform): string {
   if (platform !== "win32") return /^[\w./:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
   // cmd.exe expands %NAME% even inside quotes, so each percent sign is escaped outside them.
-  const quoted = text.split("%").map((part) => `"${part.replace(/(\\*)("|$)/g, "$1$1$2$2")}"`);
+  const quoted = text.split("%").map((part) => `"${part.replace(/(?<!\\)(\\*)("|$)/g, "$1$1$2$2")}"`);
   return quoted.join("^%");
 }
 

@@ -5,7 +5,7 @@ import { concernsTests, proveFinding } from "./findings";
 import { judgeFile } from "./judge";
 import type { OldTest, Proof } from "./model";
 import type { Plan } from "./plan";
-import { exercisingTests, failingOldTests, NOT_EXERCISED, withOutcome } from "./wording";
+import { changedBehaviour, exercisingTests, hiddenFailures, NOT_EXERCISED, withOutcome } from "./wording";
 
 type Results = Pick<Proof, "oldTests" | "newTests" | "exercised" | "findings" | "gaps">;
 export type Conclusion = Results & Pick<Proof, "verdict" | "summary">;
@@ -53,17 +53,15 @@ export function conclude({ change, weakening, config }: Analysis, plan: Plan, ex
 function verdictOf(results: Results, plan: Plan): Pick<Proof, "verdict" | "summary"> {
   const { oldTests, newTests, exercised } = results;
   const hidden = oldTests.filter((test) => test.hidden).length;
-  if (hidden > 0) {
-    return { verdict: "failure-hidden", summary: `${failingOldTests(hidden)}, and the edits to the tests hide that.` };
-  }
+  if (hidden > 0) return { verdict: "failure-hidden", summary: hiddenFailures(hidden) };
   const doubt = doubtIn(results);
   if (doubt !== undefined) return { verdict: "inconclusive", summary: doubt };
   if (exercised === false) return { verdict: "not-exercised", summary: NOT_EXERCISED };
 
   const failing = withOutcome(oldTests, "failed").length;
-  const old = failing > 0 ? ` ${failingOldTests(failing)}, so behaviour changed.` : "";
-  if (exercised)
-    return { verdict: "proven", summary: `${exercisingTests(withOutcome(newTests, "failed").length)}.${old}` };
+  const old = failing > 0 ? ` ${changedBehaviour(failing)}` : "";
+  const exercising = withOutcome(newTests, "failed").length;
+  if (exercised) return { verdict: "proven", summary: `${exercisingTests(exercising)}.${old}` };
   return { verdict: "unproven", summary: whyUnproven(results, plan) + old };
 }
 

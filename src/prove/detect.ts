@@ -24,7 +24,7 @@ const JAVASCRIPT = {
   vitest: { command: "vitest run", imported: "vitest", script: /\bvitest\b/ },
   jest: { command: "jest", imported: "@jest/globals", script: /\bjest\b/ },
   mocha: { command: "mocha", imported: "mocha", script: /(?:\b|_)mocha\b/ },
-  node: { command: "node --test", imported: "node:test", script: /\b(?:node|tsx)\b.* --test(?:\s|$)/ },
+  node: { command: "node --test", imported: "node:test", script: /^(?=.*\b(?:node|tsx)\b).* --test(?:\s|$)/s },
 };
 type JavaScriptRunner = keyof typeof JAVASCRIPT;
 const JAVASCRIPT_RUNNERS = Object.keys(JAVASCRIPT) as JavaScriptRunner[];
@@ -101,13 +101,14 @@ function scriptFor(runner: JavaScriptRunner, manifest: PackageJson | undefined):
 const LOADING_OPTION =
   /(?<=\s)(?:(?:--(?:require|import|(?:experimental-)?loader|config|ui|timeout|env|environment|project)|-[rcu](?= [^-]))[= ][\w@./:-]+|--(?:exit|globals|expose-gc|experimental-(?:vm-modules|strip-types|transform-types|test-module-mocks)))(?=\s|$)/g;
 const VARIABLES = /(?<=^|\s)(?:NODE_ENV|NODE_OPTIONS|TZ|TS_NODE_\w+)=(?:"[^"$`]*"|'[^']*'|[\w@./:=-]+)(?=\s)/g;
+const VM_MODULES = "--experimental-vm-modules";
 
 function commandLike(runner: JavaScriptRunner, script: string): string {
   const start = runner === "node" ? /\b(?:node|tsx)\b/ : JAVASCRIPT[runner].script;
   const at = Math.max(0, script.search(start));
   const [before, own] = [script.slice(0, at), script.slice(at)];
   const variables = [...(before.match(VARIABLES) ?? [])];
-  if (/\bnode .*--experimental-vm-modules/.test(before)) variables.push("NODE_OPTIONS=--experimental-vm-modules");
+  if (/\bnode /.test(before) && before.includes(VM_MODULES)) variables.push(`NODE_OPTIONS=${VM_MODULES}`);
   // To Jest and Vitest, -u means "update the snapshots".
   const options = (own.match(LOADING_OPTION) ?? []).filter((option) => runner === "mocha" || !option.startsWith("-u"));
   const command = runner === "node" && own.startsWith("tsx") ? "tsx --test" : JAVASCRIPT[runner].command;

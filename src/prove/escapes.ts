@@ -41,12 +41,13 @@ export function escapingModule(tree: Tree, root: string, listing: string): strin
   return undefined;
 }
 
+const NOT_THE_PRODUCT = /(?:^|\/)(?:docs?|examples?|_?vendor|__main__\.py)(?:\/|$)/;
+
 /** Every name under which one of the repository's files could be imported: from any folder that is no package. */
 function pythonModules({ paths }: Tree): Set<string> {
   const names = new Set<string>();
   for (const path of paths) {
-    if (!path.endsWith(".py") || isTest(path) || /(?:^|\/)(?:docs?|examples?|_?vendor|__main__\.py)(?:\/|$)/.test(path))
-      continue;
+    if (!path.endsWith(".py") || isTest(path) || NOT_THE_PRODUCT.test(path)) continue;
     const parts = path.replace(/(?:\/__init__)?\.py$/, "").split("/");
     for (let start = 0; start < parts.length; start++) {
       if (start > 0 && paths.has([...parts.slice(0, start), "__init__.py"].join("/"))) break;

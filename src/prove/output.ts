@@ -14,7 +14,7 @@ export function excerptOf(output: string): string {
     .map((line) => truncate(line.trimEnd(), MOST_COLUMNS))
     .join("\n")
     .replace(/\n{3,}/g, "\n\n")
-    .replace(/^\n+|\n+$/g, "")
+    .replace(/^\n\n?|\n\n?$/g, "")
     .split("\n");
   return [...lines.slice(0, MOST_LINES), ...(lines.length > MOST_LINES ? ["…"] : [])].join("\n");
 }

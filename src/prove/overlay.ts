@@ -69,9 +69,9 @@ function weakeningCard(signal: Signal, proof: Proof): Signal {
   };
   if (failed.length === 0) return card;
   if (hidden.length === 0) {
-    return { ...card, reason: `${signal.reason} ${wording.failingOldTests(failed.length)}, so behaviour changed.` };
+    return { ...card, reason: `${signal.reason} ${wording.changedBehaviour(failed.length)}` };
   }
-  const found = `${wording.failingOldTests(hidden.length)}, and the edits to the tests hide that.`;
+  const found = wording.hiddenFailures(hidden.length);
   return {
     ...card,
     state: "attention",
@@ -100,8 +100,9 @@ function balanceCard(signal: Signal, proof: Proof): Signal {
     ],
     evidence: [...testRows(proof.newTests, "new test", wording.newTestResult), ...gapRows(proof), ...signal.evidence],
   };
-  if (exercising.length > 0)
+  if (exercising.length > 0) {
     return { ...card, reason: `${signal.reason} ${wording.exercisingTests(exercising.length)}.` };
+  }
   if (!idle || signal.state === "attention") return card;
   return {
     ...card,

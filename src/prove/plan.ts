@@ -5,7 +5,7 @@ import type { AnalyzedChange } from "../signals/model";
 import { type Invocation, invocationFor, languageOf } from "./detect";
 import type { ProofGap } from "./model";
 import { goTestNames } from "./runners/go";
-import { isInTestFolder, type Tree } from "./tree";
+import { isFixture, isInTestFolder, type Tree } from "./tree";
 
 export type Side = "base" | "head";
 export type Sides<T> = Record<Side, T>;
@@ -37,9 +37,7 @@ export function planProof({ change, weakening }: AnalyzedChange, trees: Sides<Tr
   const targets: Target[] = [];
   for (const file of change.files) {
     const { path } = file;
-    const sides = sidesOf(file).filter(
-      (side) => side.class === "test" && !/(fixtures?|testdata)(__)?\//.test(side.path),
-    );
+    const sides = sidesOf(file).filter((side) => side.class === "test" && !isFixture(side.path));
     const unread = sides.length > 0 && isCode(path) ? gapIn(file) : undefined;
     if (unread) gaps.push(unread);
     else if (sides.some((side) => holdsTests(side.path, textOf(side.content) ?? ""))) {

@@ -46,8 +46,8 @@ export async function prove(
   const plan = planProof(analysis, trees, config);
   if (subject.stranger && plan.targets.length > 0) {
     const { number, author } = subject.stranger;
-    if (!(await consent(`Run the tests of #${number}${author === null ? "" : ` by ${author}`}?`, RISK)))
-      throw cancelled();
+    const question = `Run the tests of #${number}${author === null ? "" : ` by ${author}`}?`;
+    if (!(await consent(question, RISK))) throw cancelled();
   }
 
   const log = proofLogPath(repository, snapshot);

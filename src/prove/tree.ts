@@ -22,12 +22,9 @@ const DEPENDENCY_KEYS = ["dependencies", "devDependencies", "optionalDependencie
 export async function readTree(git: Git, sha: string): Promise<Tree> {
   const paths = await filesAt(git, sha);
   const named = (name: RegExp) => paths.filter((path) => name.test(path) && !isGenerated(path));
+  const manifestPaths = named(/(^|\/)package\.json$/).filter((path) => !isFixture(path));
   const [manifests, goModules] = await Promise.all([
-    readFilesAt(
-      git,
-      sha,
-      named(/(^|\/)package\.json$/).filter((path) => !/(fixtures?|testdata)(__)?\//.test(path)),
-    ),
+    readFilesAt(git, sha, manifestPaths),
     readFilesAt(git, sha, named(/(^|\/)go\.(mod|work)$/)),
   ]);
   const packages = [...manifests].map(([path, text]) => [folderOf(path), parsePackage(text)] as const);
@@ -59,3 +56,5 @@ export function nearestWith({ paths }: Tree, path: string, names: readonly strin
 }
 
 export const isInTestFolder = (path: string) => isTest(`${folderOf(path)}file`);
+
+export const isFixture = (path: string) => /(fixtures?|testdata)(__)?\//.test(path);

@@ -36,8 +36,12 @@ export function newTestResult({ outcome, cause }: CrossedTest): string {
   return outcome === "passed" ? "passes on the base too, so it does not exercise the change" : "is inconclusive";
 }
 
-export const failingOldTests = (amount: number) =>
+const failingOldTests = (amount: number) =>
   `${count(amount, "test")} that passed on the base ${amount === 1 ? "fails" : "fail"} on this code`;
+
+export const hiddenFailures = (amount: number) => `${failingOldTests(amount)}, and the edits to the tests hide that.`;
+
+export const changedBehaviour = (amount: number) => `${failingOldTests(amount)}, so behaviour changed.`;
 
 export const exercisingTests = (amount: number) =>
   `${count(amount, "new or changed test")} ${amount === 1 ? "fails" : "fail"} without the change`;

@@ -122,13 +122,8 @@ export class Worktree {
       return { [name]: [...entries, env[name]].filter(Boolean).join(delimiter) };
     };
     if (runner !== "pytest") {
-      return {
-        ...env,
-        ...prepended(
-          "PATH",
-          foldersAround(path).map((it) => this.pathOf(`${it}node_modules/.bin`)),
-        ),
-      };
+      const programs = foldersAround(path).map((it) => this.pathOf(`${it}node_modules/.bin`));
+      return { ...env, ...prepended("PATH", programs) };
     }
     // The worktree's code goes before an editable install of the user's checkout.
     const sources = this.tree.paths.has(`${folder}src/__init__.py`) ? [folder] : [`${folder}src`, folder];

@@ -1,9 +1,16 @@
+import { truncate } from "./format";
+
 // Controls move the cursor or recolour a terminal; direction marks reorder what a reader sees.
 const INVISIBLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
 /** Someone else's text as one inert line, for terminals, labels and messages. */
 export function plainLine(text: string): string {
   return text.replace(INVISIBLE, (character) => (/\s/.test(character) ? " " : "\ufffd"));
+}
+
+/** A server's message as one short, inert clause of ours. */
+export function clauseOf(message: string): string {
+  return truncate(plainLine(message).trim(), 200).replace(/\.$/, "");
 }
 
 /** Someone else's text as one line of Markdown that makes no link, markup, mention or table cell. */

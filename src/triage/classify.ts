@@ -1,6 +1,7 @@
-import { type Comment, displayName, type PullRequest, sameLogin } from "../github/pull-request";
+import { type Comment, displayName, hasConflicts, type PullRequest, sameLogin } from "../github/pull-request";
 import { trackerKeyInBranch } from "../signals/issue-links";
 import type { CheckOutcome, Checks } from "../signals/model";
+import { inertJson } from "../text/escape";
 import { count, listSome } from "../text/format";
 
 export type Verdict = "ERROR" | "MERGED" | "CLOSED" | "CONFLICTS" | "CI-FAILED" | "NEEDS-RESPONSE" | "CLEAN";
@@ -40,10 +41,6 @@ export function classify(pull: PullRequest, { newComments, conflictingFiles = []
   return { verdict: "CLEAN", reason: [waitingFor, ...caveats].join("; "), caveats };
 }
 
-export function hasConflicts({ state, mergeable, mergeStateStatus }: PullRequest): boolean {
-  return state === "OPEN" && (mergeable === "CONFLICTING" || mergeStateStatus === "DIRTY");
-}
-
 /** Everyone who requested changes has been asked to look again. */
 export function awaitsReReview({ review: { changesRequestedBy, requested } }: PullRequest): boolean {
   const askedAgain = (login: string) => requested.some((other) => sameLogin(login, other));
@@ -52,12 +49,7 @@ export function awaitsReReview({ review: { changesRequestedBy, requested } }: Pu
 
 /** The one line of the command line's contract. */
 export function verdictLine({ verdict, reason }: Pick<Triage, "verdict" | "reason">): string {
-  // JSON leaves alone some characters that break a line or steer a terminal.
-  const escaped = JSON.stringify(reason).replace(
-    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-  return `${verdict} reason=${escaped}`;
+  return `${verdict} reason=${inertJson(reason)}`;
 }
 
 const baseOf = ({ baseBranch }: PullRequest) => baseBranch || "the base branch";

@@ -1,5 +1,5 @@
 import type { TriageConfig } from "../config/triage";
-import { type Comment, type PullRequest, sameLogin } from "../github/pull-request";
+import { type Comment, plainLogin, type PullRequest, sameLogin } from "../github/pull-request";
 import { type Cursor, isUnseen, movedPast, NOTHING_SEEN } from "./cursor";
 
 export interface CommentPolicy extends TriageConfig {
@@ -11,8 +11,6 @@ export interface CommentPolicy extends TriageConfig {
 const KNOWN_BOTS = `github-actions dependabot renovate renovate-bot codecov codecov-commenter codecov-io coveralls
   vercel netlify changeset-bot sonarcloud sonarqubecloud mergify claassistant cla-bot google-cla stale linear
   k8s-ci-robot openshift-ci bors rustbot pytorch-bot pkg-pr-new socket-security codspeed-hq`.split(/\s+/);
-
-const plainLogin = (login: string) => login.toLowerCase().replace(/^app\/|\[bot\]$/g, "");
 
 function isBot({ author, byApp }: Comment, { bots = [], notBots = [] }: TriageConfig): boolean {
   if (author === null) return false;

@@ -3,8 +3,7 @@ import type { Git } from "../git/git";
 import { conflictsBetween } from "../git/merge";
 import { fetchPullCommits, isFullClone, withLocalCommits } from "../git/pull-refs";
 import type { Clone } from "../github/access";
-import type { PullRequest } from "../github/pull-request";
-import { hasConflicts } from "./classify";
+import { hasConflicts, type PullRequest } from "../github/pull-request";
 
 const keyOf = ({ baseSha, headSha }: PullRequest) => `${baseSha} ${headSha}`;
 

@@ -5,9 +5,11 @@ import { awaitsReReview, type Triage } from "./classify";
 
 const TONES = ["high", "medium", "low", "inconclusive", undefined, "clear"] as const;
 
-/** The state of the test-weakening signal at one head. */
+/** The state of the test-weakening signal for one change. */
 export interface Mark {
-  head: string;
+  /** See `changeOf`. */
+  change: string;
+  /** Stands for all that it was worked out from. */
   stamp: string;
   tone: NonNullable<(typeof TONES)[number]>;
   reason: string;
@@ -29,10 +31,15 @@ export interface Entry extends Standing {
   group: Group;
   /** Why it needs the viewer. */
   callsFor?: string;
-  /** Absent until the current head has been looked at. */
+  /** Absent until the current change has been looked at. */
   mark?: Mark;
   /** The other open pull requests that close an issue that this one closes. */
   rivals: { issue: string; numbers: number[] }[];
+}
+
+/** A push makes another change, and so does a new base branch, which may bring in other commits. */
+export function changeOf({ headSha, baseBranch }: PullRequest): string {
+  return `${baseBranch}...${headSha}`;
 }
 
 export function byTone(a: Mark["tone"] | undefined, b: Mark["tone"] | undefined): number {
@@ -95,8 +102,9 @@ export function byUrgency(a: Entry, b: Entry): number {
 
 /** Each word of `text` must occur in the number, title, author, branch, verdict, reason or closed issues. */
 export function matchesFilter({ pull, verdict, reason }: Entry, scope: Scope, text: string): boolean {
-  if ((scope === "mine" && !pull.viewerDidAuthor) || (scope === "review-requested" && !pull.review.viewerRequested))
+  if ((scope === "mine" && !pull.viewerDidAuthor) || (scope === "review-requested" && !pull.review.viewerRequested)) {
     return false;
+  }
   const fields = [`#${pull.number}`, pull.title, `@${pull.author ?? ""}`, pull.headBranch, verdict, reason];
   const haystack = [...fields, ...pull.closes].join(" ").toLowerCase();
   const words = text.toLowerCase().split(/\s+/);

@@ -203,8 +203,7 @@ export class Inbox {
       const triage = classify(pull, { newComments: unseen, conflictingFiles: this.conflicts.filesOf(pull) });
       const decision = this.records.decisions.get(pull.number);
       const standing = { ...triage, pull, newComments: unseen, decision };
-      const known = this.marks.byNumber.get(pull.number);
-      const mark = known?.head === pull.headSha ? known : undefined;
+      const mark = this.marks.of(pull);
       return { ...standing, ...placeOf(standing, viewerCanMerge), mark, rivals: rivalsOf(pull) };
     });
     return entries.sort(byUrgency);

@@ -14,7 +14,7 @@ import { validationEvidence } from "../signals/validation-evidence";
 import { Cached } from "../store/cache";
 import { digestOf } from "../store/digest";
 import type { RecordStore } from "../store/records";
-import { byTone, type Mark } from "./entries";
+import { byTone, changeOf, type Mark } from "./entries";
 
 interface Summary {
   /** Stands for all that the signals were worked out from, besides checks. */
@@ -83,7 +83,8 @@ export class IntegrityChecker {
   }
 }
 
-export function markOf(signals: readonly Signal[], { headSha: head }: PullRequest, stamp: string): Mark {
+export function markOf(signals: readonly Signal[], pull: PullRequest, stamp: string): Mark {
   const signal = signals.find(({ id }) => id === "test-weakening");
-  return { head, stamp, tone: signal ? stateMark(signal).tone : "inconclusive", reason: signal?.reason ?? "" };
+  const tone = signal ? stateMark(signal).tone : "inconclusive";
+  return { change: changeOf(pull), stamp, tone, reason: signal?.reason ?? "" };
 }

@@ -3,7 +3,7 @@ import type { GitHubAccess } from "../github/access";
 import { GitHubError } from "../github/errors";
 import type { PullRequest } from "../github/pull-request";
 import type { Signal } from "../signals/model";
-import type { Mark } from "./entries";
+import { changeOf, type Mark } from "./entries";
 import { type IntegrityChecker, markOf } from "./integrity";
 
 const AT_A_TIME = 3;
@@ -23,6 +23,12 @@ export class Marks {
     private readonly onChange: () => void,
   ) {}
 
+  /** Undefined until the pull request's current change has been looked at. */
+  of(pull: PullRequest): Mark | undefined {
+    const known = this.byNumber.get(pull.number);
+    return known?.change === changeOf(pull) ? known : undefined;
+  }
+
   /** Marks these in order, in place of any that were still waiting. Resolves when none is left. */
   async fill(access: GitHubAccess, pulls: readonly PullRequest[]): Promise<void> {
     this.waiting = this.paused === undefined ? pulls.filter((pull) => !this.settled.has(pull)) : [];
@@ -36,8 +42,7 @@ export class Marks {
 
   /** For a pull request that the user asked about, ahead of the others. */
   async signalsOf(access: GitHubAccess, pull: PullRequest): Promise<Signal[]> {
-    const known = this.byNumber.get(pull.number);
-    const current = known?.head === pull.headSha ? known.stamp : undefined;
+    const current = this.of(pull)?.stamp;
     // Without GitHub, the signals that go with the mark on show are still worth having.
     const stamp = await this.checker.stampOf(access, pull).catch((error: unknown) => {
       if (current === undefined) throw error;
@@ -62,12 +67,12 @@ export class Marks {
 
   private async mark(access: GitHubAccess, pull: PullRequest): Promise<void> {
     const stamp = await this.checker.stampOf(access, pull);
-    if (this.byNumber.get(pull.number)?.stamp === stamp) return;
+    if (this.of(pull)?.stamp === stamp) return;
     try {
       this.set(pull, markOf(await this.checker.signalsOf(access, pull, stamp), pull, stamp));
     } catch (error) {
       if (concernsAll(error)) throw error;
-      this.set(pull, { head: pull.headSha, stamp, tone: "inconclusive", reason: messageOf(error), failed: true });
+      this.set(pull, { change: changeOf(pull), stamp, tone: "inconclusive", reason: messageOf(error), failed: true });
     }
   }
 

@@ -2,10 +2,10 @@ import { findBranch } from "../git/base";
 import { readRefs } from "../git/refs";
 import type { Repository } from "../git/repository";
 import type { GitHubAccess } from "../github/access";
-import type { PullRequest } from "../github/pull-request";
+import { hasConflicts, type PullRequest } from "../github/pull-request";
 import { PullRequestSource } from "../github/pull-request-source";
 import type { RecordStore } from "../store/records";
-import { classify, hasConflicts, type Triage } from "./classify";
+import { classify, type Triage } from "./classify";
 import { type CommentPolicy, firstCursor, newComments } from "./comments";
 import { readTriageConfig } from "./config";
 import { ConflictFinder, conflictingFilesOf } from "./conflicts";
@@ -47,11 +47,8 @@ export async function triageOffline(pull: PullRequest, repository: Repository | 
   const policy = { ...(await readTriageConfig(repository)), ...options };
   const refs = repository && hasConflicts(pull) ? await readRefs(repository.git) : undefined;
   const [base, head] = [pull.baseBranch, pull.headBranch].map((name) => refs && findBranch(refs, name));
-  return triage(
-    pull,
-    policy,
-    repository && base && head && (await conflictingFilesOf(repository.git, base.sha, head.sha)),
-  );
+  const files = repository && base && head && (await conflictingFilesOf(repository.git, base.sha, head.sha));
+  return triage(pull, policy, files);
 }
 
 /** Call it after reporting the results, so that a crash repeats comments and never loses one. */

@@ -174,6 +174,15 @@ describe("gates collected from GitHub", () => {
     assert.deepEqual(stepsOf(candidate), ["Fix: test."]);
   });
 
+  it("sees changes that are requested after the reviews were read", async () => {
+    const objectLater = (pull) => {
+      const reads = () => standIn.github.requests.filter(({ operation }) => operation === "Details").length;
+      standIn.github.beforeRequest = () => reads() === 2 && pull.review("reviewer", "CHANGES_REQUESTED");
+    };
+    const { gates, verdict } = await judge({ then: objectLater });
+    assert.deepEqual([gates.branch_protection.label, verdict.mode], ["Changes requested", "degraded"]);
+  });
+
   it("asks again while mergeability is unknown, and takes the answer", async () => {
     const settleLater = (pull) => {
       const reads = () => standIn.github.requests.filter(({ operation }) => operation === "Details").length;

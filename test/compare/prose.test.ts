@@ -1,21 +1,6 @@
 import assert from "node:assert/strict";
 import { filesNamedIn, touchingFiles } from "../../src/compare/likeness";
-import { acceptanceCriteriaIn, supersessionIn } from "../../src/compare/prose";
-
-describe("acceptance criteria", () => {
-  const CASES = [
-    ["a heading", "Intro\n## Acceptance criteria\n- [x] One\n2. Two\n## Notes\n- No", ["One", "Two"]],
-    ["a label, with CRLF and a BOM", "\ufeffDone when:\r\n* One\r\n\r\nNotes:\r\n* No", ["One"]],
-    ["a bug form", "- [x] I searched\n### Expected behavior\nIt rounds.\n### Logs\nNo", ["It rounds."]],
-    ["an empty field of a form", "### Expected behavior\n\n_No response_\n### Logs\nNo", []],
-    ["open tasks", "- [x] I searched\n- [ ] One", ["One"]],
-    ["comments and code", "<!--\n- [ ] No\n-->\n```\n- [ ] No\n```\n- [ ] One", ["One"]],
-    ["plain prose", "It is broken.", []],
-  ];
-  for (const [name, body, expected] of CASES) {
-    it(`are read from ${name}`, () => assert.deepEqual(acceptanceCriteriaIn(body), expected));
-  }
-});
+import { supersessionIn } from "../../src/compare/supersession";
 
 describe("declared supersession", () => {
   const CASES = [

@@ -103,6 +103,8 @@ describe("the GitHub connection", () => {
   it("keeps the token out of an error that echoes it", async () => {
     github.fail({ with: ({ token }) => ({ status: 400, body: { message: `Bad header ${token}` } }) });
     await assert.rejects(READS.REST(await readerOf(repository)), { message: /Bad header \[token\]/ });
+    github.fail({ with: ({ token }) => ({ body: { errors: [{ type: "FORBIDDEN", message: `Not for ${token}` }] } }) });
+    await assert.rejects(READS.GraphQL(await readerOf(repository)), { message: /Not for \[token\]/ });
   });
 
   it("stops when cancelled", async () => {

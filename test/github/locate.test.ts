@@ -95,6 +95,13 @@ describe("finding GitHub", () => {
     assert.equal(await locate({ "remote.origin.url": "git@lab:acme/shop.git" }), undefined);
   });
 
+  it("goes on without an SSH configuration that does not parse", async () => {
+    mkdirSync(join(process.env.HOME, ".ssh"));
+    writeFileSync(join(process.env.HOME, ".ssh/config"), 'Host "lab\n');
+    const remotes = { "remote.origin.url": "git@lab:acme/shop.git", "remote.hub.url": "git@github.com:acme/shop" };
+    assert.equal(await locate(remotes), "github.com/acme/shop");
+  });
+
   it("refuses a malformed override", () =>
     assert.rejects(locate({ "premerge.repository": "shop" }), { message: /Write OWNER\/NAME/ }));
 
@@ -103,6 +110,8 @@ describe("finding GitHub", () => {
       ["github.com", {}, "https://api.github.com/graphql"],
       ["acme.ghe.com", {}, "https://api.acme.ghe.com/graphql"],
       ["git.example.com", {}, "https://git.example.com/api/graphql"],
+      ["github.com", { apiUrl: "https://git.example.com/api/v3" }, "https://api.github.com/graphql"],
+      ["git.example.com", { apiUrl: "https://gateway.example/api/v3" }, "https://gateway.example/api/graphql"],
       ["github.com", { apiUrl: "https://proxy.example/hub/" }, "https://proxy.example/hub/graphql"],
       [
         "github.com",

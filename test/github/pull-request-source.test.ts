@@ -122,6 +122,11 @@ describe("reading pull requests", () => {
       "awaiting review; some checks unreadable",
     ],
     ["denied rules", () => github.deniedFields.add("Ref.rules"), "awaiting review; required checks unknown"],
+    [
+      "a server that cannot list its protection rules",
+      () => github.missingFields.add("Ref.refUpdateRule"),
+      "awaiting review; required checks unknown",
+    ],
     ["denied reviews", () => github.deniedFields.add("PullRequest.reviews"), "awaiting review; some comments unread"],
     [
       "a review requested again",
@@ -140,6 +145,12 @@ describe("reading pull requests", () => {
       assert.equal(reasonOf((await source.readOpen()).pullRequests[0]), expected);
     });
   }
+
+  it("stops at a page that leads nowhere", async () => {
+    const pullRequests = { totalCount: 1, nodes: [], pageInfo: { more: true, cursor: null } };
+    github.fail({ with: { body: { data: { viewer: {}, repository: { pullRequests } } } }, times: Infinity });
+    await assert.rejects(source.readOpen(), /malformed/);
+  });
 
   it("counts the pull requests that GitHub withholds", async () => {
     github.deniedFields.add("PullRequest.title");

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { acceptanceCriteria } from "../../src/handoff/acceptance";
 import { readAuthored } from "../../src/handoff/authored";
 import { readFooter } from "../../src/handoff/markers";
 import { promptsIn } from "../../src/handoff/prompts";
@@ -135,17 +134,5 @@ describe("a footer", () => {
     [`_Posted by Premerge check for revision \`${SHA}\`_`, undefined],
   ]) {
     it(`is ${kind ?? "none"} in ${JSON.stringify(line)}`, () => assert.equal(readFooter(line)?.kind, kind));
-  }
-});
-
-describe("acceptance criteria", () => {
-  for (const [description, criteria] of [
-    ["No heading\n- One", []],
-    ["**Acceptance Criteria:**\r\n\r\n* [x] **One**\r\n  and more\r\n* a\\_b\r\n\r\nThanks", ["One and more", "a_b"]],
-    ["Done when\n1. One\n2) Two\nNotes:\n- Three", ["One", "Two"]],
-    ["### Definition of done\n<!-- list them -->\nIt rounds.\n\nIt is fast.\n# End", ["It rounds.", "It is fast."]],
-  ]) {
-    it(`are read from ${JSON.stringify(description)}`, () =>
-      assert.deepEqual(acceptanceCriteria(description), criteria));
   }
 });

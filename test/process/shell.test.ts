@@ -67,6 +67,14 @@ describe("runShell", () => {
     const env = withoutCredentials(commandEnvironment({ GH_TOKEN: "a", LINEAR_API_KEY: "b", KEYBOARD: "c" }));
     assert.equal((await run('echo "$GH_TOKEN$LINEAR_API_KEY$KEYBOARD"', { env })).tail, "c\n");
   });
+
+  it("knows a credential by its many names, and git's settings for carriers of one", () => {
+    const secret = ["API_KEY_2", "KEY1", "SHOP_APIKEY", "GPG_PASSPHRASE", "SSH_AUTH_SOCK", "npm_config__auth"];
+    const settings = ["GIT_CONFIG_COUNT", "GIT_CONFIG_KEY_0", "GIT_CONFIG_VALUE_0", "GIT_CONFIG_PARAMETERS"];
+    const harmless = ["PATH", "GIT_AUTHOR_NAME", "GIT_CONFIG_GLOBAL", "PYTHONPATH"];
+    const env = Object.fromEntries([...secret, ...settings, ...harmless].map((name) => [name, "x"]));
+    assert.deepEqual(Object.keys(withoutCredentials(env)), harmless);
+  });
 });
 
 describe("quoting", () => {

@@ -155,6 +155,22 @@ describe("the sidebar's list", () => {
     assert.deepEqual([(await marked()).mark.tone, isGreen(inbox.entry(1))], ["high", false]);
   });
 
+  it("is no longer green once it aims at another base, which may bring in other commits", async () => {
+    const stacked = repository.openPullRequest({
+      branch: "second",
+      base: repository.openPullRequest({ branch: "first", files: SKIPPED }).branch,
+    });
+    stacked.check("test");
+    const entry = () => inbox.entry(stacked.number);
+    await marked();
+    assert.equal(isGreen(entry()), true);
+    stacked.update({ base: "main" });
+    await inbox.refresh();
+    assert.equal(isGreen(entry()), false);
+    await marked();
+    assert.equal(entry().mark.tone, "high");
+  });
+
   it("parses again for a new policy, but not for a moved base, a new description or a finished check", async () => {
     const stateOf = async (id) => (await inbox.signalsOf(await marked())).find((it) => it.id === id).state;
     assert.deepEqual([await stateOf("task-context"), await stateOf("validation-evidence")], ["attention", "clear"]);

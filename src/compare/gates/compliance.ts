@@ -1,8 +1,8 @@
 import type { CommitSignature } from "../../github/merge-conditions";
 import type { Evidence } from "../../signals/model";
 import { count, shortSha } from "../../text/format";
+import { ownLines } from "../../text/prose";
 import type { Gate } from "../model";
-import { ownLines } from "../prose";
 import { failed, type GateInput, notRequired, passed, POLICY, unread } from "./gate";
 
 const SIGN_OFF = /^signed-off-by: *[^<>\s][^<>]*<[^<>@\s]+@[^<>\s]+>$/i;

@@ -14,8 +14,10 @@ export function protection(input: GateInput): Gate {
   if (conditions.state === "unavailable") return unread("the reviews", conditions.reason);
   const { approvedBy, changesRequestedBy, reviewDecision } = conditions.value;
   const evidence = reviewRows(conditions.value);
-  if (changesRequestedBy.length > 0 || reviewDecision === "CHANGES_REQUESTED") {
-    const who = listSome(changesRequestedBy) || "a reviewer";
+  // `pull` was read later, after the slow work on every candidate.
+  const objectors = [...new Set([...changesRequestedBy, ...pull.review.changesRequestedBy])];
+  if (objectors.length > 0 || [reviewDecision, pull.review.decision].includes("CHANGES_REQUESTED")) {
+    const who = listSome(objectors) || "a reviewer";
     return failed("Changes requested", `Changes are requested by ${who}.`, `Get the approval of ${who}.`, evidence);
   }
   if (reviewDecision === "REVIEW_REQUIRED") {

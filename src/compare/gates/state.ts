@@ -1,3 +1,4 @@
+import { hasConflicts } from "../../github/pull-request";
 import type { Gate } from "../model";
 import { failed, failedTrivially, type GateInput, passed, unknown } from "./gate";
 
@@ -11,9 +12,9 @@ export function stateOpen({ pull }: GateInput): Gate {
 }
 
 export function mergeable({ pull }: GateInput): Gate {
-  const { state, baseBranch, mergeStateStatus } = pull;
+  const { state, baseBranch } = pull;
   if (state !== "OPEN") return unknown("GitHub tests only open pull requests for conflicts.", undefined);
-  if (pull.mergeable === "CONFLICTING" || mergeStateStatus === "DIRTY") {
+  if (hasConflicts(pull)) {
     return failed("Conflicts", `It conflicts with ${baseBranch}.`, `Resolve the conflicts with ${baseBranch}.`);
   }
   if (pull.mergeable === "MERGEABLE") return passed("No conflicts", `It merges into ${baseBranch} without conflict.`);

@@ -1,10 +1,9 @@
 import type { ReviewThread } from "../../github/merge-conditions";
+import { plainLogin } from "../../github/pull-request";
 import type { Evidence } from "../../signals/model";
 import { count, listSome, truncate } from "../../text/format";
 import type { Gate } from "../model";
 import { failed, type GateInput, passed, POLICY, unknown, unread } from "./gate";
-
-const plainLogin = (login: string) => login.toLowerCase().replace(/\[bot\]$/, "");
 
 /** An outdated thread still counts: moving the lines answers nothing. */
 export function threads({ threads: stage, policy }: GateInput): Gate {

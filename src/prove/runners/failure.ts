@@ -40,11 +40,13 @@ function isTestCode(frame: string, { relative, absolute }: TestFile): boolean {
   return inProject.endsWith(relative.slice(2)) || isTest(inProject);
 }
 
+const FRAME = /^[ \t]+at (?:[^(]*\()?(.+?):\d+:\d+\)?$/;
+
 /** For an error's text with a V8 stack trace. */
 export function javaScriptFailure(output: string, file: TestFile): Failure {
   const isAssertion = /^(?:\w*Assert(?:ion)?Error\b|(?:Error: )?(?:expect[.(]|expected |Snapshot )|assert[.(])/.test(
     output,
   );
-  const raisedIn = /^[ \t]+at (?:[^(\n]*\()?(.+?):\d+:\d+\)?$/m.exec(output)?.[1];
+  const [raisedIn] = output.split(/\r?\n/).flatMap((line) => FRAME.exec(line)?.[1] ?? []);
   return testFailure({ output, isAssertion, raisedIn }, file);
 }

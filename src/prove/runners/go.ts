@@ -25,27 +25,40 @@ export const go: Runner = {
   ],
 
   read({ printed }, file) {
-    const lines = printed.split("\n");
-    const events = lines.map(eventOf);
-    const outputOf = (test?: string) =>
-      events.flatMap(({ Test, Output = "" }) => (Test === test && !FRAMING.test(Output) ? Output : [])).join("");
-    if (/^FAIL\s.*\[(?:build|setup) failed\]/m.test(outputOf())) {
-      return { tests: [], failure: { kind: "load", output: outputOf().replace(/^(?:#|FAIL\s).*\n/gm, "") } };
+    const events = printed.split("\n").map(eventOf);
+    const outputs = outputsOf(events);
+    const outsideTests = outputs.get(undefined) ?? "";
+    if (/^FAIL\s.*\[(?:build|setup) failed\]/m.test(outsideTests)) {
+      return { tests: [], failure: { kind: "load", output: outsideTests.replace(/^(?:#|FAIL\s).*\n/gm, "") } };
     }
     const ended = events.filter(({ Action }) => Action in STATUSES);
     if (ended.every(({ Test }) => Test !== undefined)) return undefined;
+    const holders = new Set(ended.flatMap(holdersOf));
+    const holdersOfFailures = new Set(ended.filter(({ Action }) => Action === "fail").flatMap(holdersOf));
     const tests = ended.flatMap(({ Action, Test }): TestResult[] => {
       const status = STATUSES[Action];
       if (Test === undefined || status === undefined) return [];
-      const subtests = ended.filter((event) => event.Test?.startsWith(`${Test}/`));
-      const onlyHolds = status === "passed" ? subtests.length > 0 : subtests.some((event) => event.Action === "fail");
-      if (onlyHolds) return [];
-      const names = Test.split("/");
-      return [status === "failed" ? { names, status, failure: failureOf(outputOf(Test), file) } : { names, status }];
+      if ((status === "passed" ? holders : holdersOfFailures).has(Test)) return [];
+      const failure = status === "failed" ? failureOf(outputs.get(Test) ?? "", file) : undefined;
+      return [{ names: Test.split("/"), status, failure }];
     });
     return { tests };
   },
 };
+
+/** What each test printed, and under undefined what was printed outside any. */
+function outputsOf(events: readonly Event[]): Map<string | undefined, string> {
+  const outputs = new Map<string | undefined, string>();
+  for (const { Test, Output = "" } of events) {
+    if (!FRAMING.test(Output)) outputs.set(Test, (outputs.get(Test) ?? "") + Output);
+  }
+  return outputs;
+}
+
+/** `TestA` and `TestA/b` hold `TestA/b/c`. */
+function holdersOf({ Test = "" }: Event): string[] {
+  return [...Test.matchAll(/\//g)].map(({ index }) => Test.slice(0, index));
+}
 
 /** Before Go 1.24, the compiler's errors come between the events as plain text. */
 function eventOf(line: string): Event {

@@ -21,7 +21,7 @@ export const mocha: Runner = {
 
   read({ report, printed }, file) {
     // Before version 9.1, Mocha prints the report instead.
-    const json = report ?? /^\{\n {2}"stats": [^]*?^\}/m.exec(printed)?.[0];
+    const json = report ?? /^\{\n {2}"stats": [^]*?(?:^\}|(?![^]))/m.exec(printed)?.[0];
     if (json === undefined) return undefined;
     const { passes, pending, failures } = JSON.parse(json) as Report;
     // Mocha adds the files that its configuration names to those that it is given.

@@ -21,7 +21,8 @@ export const node: Runner = {
     // The file itself is reported as a test when it holds none, or when its process fails.
     const isFile = ({ names: [name = "", ...inner] }: Point) =>
       inner.length === 0 && [file.absolute, resolve(file.relative)].includes(resolve(name));
-    const tests = points.filter((point) => !isFile(point) && isListed(point, points)).map((it) => resultOf(it, file));
+    const listed = points.filter((point, index) => !isFile(point) && isListed(point, points[index - 1]));
+    const tests = listed.map((point) => resultOf(point, file));
     if (!points.some((point) => isFile(point) && point.status === "failed")) return { tests };
     const output = [...report.matchAll(/^# (?!Subtest:|\w+ [\d.]+$)(.*)/gm)].map(([, line = ""]) => unescape(line));
     const failure = { output: output.join("\n"), why: "its process failed outside any test" };
@@ -51,11 +52,11 @@ function pointsIn(tap: string): Point[] {
 
 const unescape = (text: string) => text.replace(/\\([\\#])/g, "$1");
 
-function isListed(point: Point, all: readonly Point[]): boolean {
+function isListed(point: Point, previous: Point | undefined): boolean {
   if (point.status === "skipped") return true;
   if (point.status === "failed") return field(point, "failureType") !== "subtestsFailed";
   // Subtests are reported just before the test that holds them.
-  const hasSubtests = (all[all.indexOf(point) - 1]?.names.length ?? 0) > point.names.length;
+  const hasSubtests = (previous?.names.length ?? 0) > point.names.length;
   return !hasSubtests && field(point, "type") !== "suite";
 }
 
