@@ -101,6 +101,7 @@ describe("premerge review", () => {
     const { root } = TestRepository.withBranch({ "a b#.test.js": RUNNING_TEST }, { "a b#.test.js": SKIPPED_TEST });
     const sarif = JSON.parse((await premerge(root, ["review", "--format", "sarif"])).stdout);
     const [{ ruleId, level, locations }] = sarif.runs[0].results;
+    assert.ok(sarif.runs[0].tool.driver.rules.find(({ id }) => id === ruleId).shortDescription.text);
     const { artifactLocation, region } = locations[0].physicalLocation;
     assert.deepEqual(
       [sarif.version, ruleId, level, artifactLocation.uri, region.startLine],

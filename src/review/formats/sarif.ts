@@ -1,10 +1,26 @@
 import { version } from "../../../package.json";
 import type { Signal } from "../../signals/model";
-import type { Finding, Priority } from "../../weakening/finding";
+import type { Finding, Priority, RuleId } from "../../weakening/finding";
 import type { ReviewReport } from "../report";
 import { findingLines, gapLabel } from "../wording";
 
 const LEVELS: Record<Priority, string> = { high: "error", medium: "warning", low: "note" };
+
+// Code scanning shows these as the titles of its alerts.
+const RULE_TITLES: Record<RuleId, string> = {
+  "test-removed": "A test is gone",
+  "test-skipped": "A test no longer runs",
+  "test-focused": "A focused test switches others off",
+  "assertion-removed": "A test lost a check",
+  "assertion-relaxed": "A check is weaker",
+  "tolerance-widened": "A numeric bound is looser",
+  "failure-swallowed": "A failure no longer fails the test",
+  "threshold-lowered": "A coverage gate is lower",
+  "suite-excluded": "The runner selects fewer tests",
+  "ci-weakened": "A CI step is gone or may fail",
+  "policy-changed": "The review policy was edited",
+  "expectation-changed": "An expected value changed with no production code",
+};
 
 /** SARIF 2.1.0. Findings are results; signals and unread input have no line, so they are notifications. */
 export function reviewAsSarif(report: ReviewReport): object {
@@ -15,7 +31,7 @@ export function reviewAsSarif(report: ReviewReport): object {
     version: "2.1.0",
     runs: [
       {
-        tool: { driver: { name: "Premerge", version, rules: rules.map((id) => ({ id, name: id })) } },
+        tool: { driver: { name: "Premerge", version, rules: rules.map(toRule) } },
         columnKind: "utf16CodeUnits",
         invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
         results: report.findings.map((finding) => toResult(finding, report.acknowledgementsAllowed)),
@@ -24,6 +40,8 @@ export function reviewAsSarif(report: ReviewReport): object {
     ],
   };
 }
+
+const toRule = (id: RuleId) => ({ id, name: id, shortDescription: { text: RULE_TITLES[id] } });
 
 function toResult(finding: Finding, acknowledgementsAllowed: boolean): object {
   const { acknowledged, line, column, endLine, endColumn } = finding;
