@@ -30,6 +30,10 @@ export async function runCommand(command: Command, action: (context: CliContext)
   });
 }
 
+export function baseOption(): Option {
+  return new Option("--base <ref>", "the branch that the change merges into");
+}
+
 export function formatOption(...extraFormats: string[]): Option {
   return new Option("--format <format>", "output format").choices(["text", "json", ...extraFormats]).default("text");
 }

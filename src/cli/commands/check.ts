@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { CheckFlags } from "../check/run";
-import { formatOption, runCommand } from "../context";
+import { baseOption, formatOption, runCommand } from "../context";
 
 const PUBLISH = "publish the summary as a comment and a commit status on the pull request";
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -9,7 +9,7 @@ export function addCheckCommands(program: Command): void {
   program
     .command("check")
     .description("say whether the branch is fit to send: preflight, rebase check and the validations that it calls for")
-    .option("--base <ref>", "the branch that the change merges into")
+    .addOption(baseOption())
     .option("--rebase", "rebase onto the base first")
     .option("--skip <name=reason>", "skip a validation; may be repeated", collect)
     .option("--plan", "show what would run, and run nothing")

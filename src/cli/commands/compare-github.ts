@@ -9,8 +9,7 @@ export async function compareOnGitHub(context: CliContext, targets: string[], is
   const issue = issueName === undefined ? undefined : parseReference(issueName, "issue");
   const { picked, repository } = parsePicks(targets);
   const access = await openAccess(context.directory, issue?.repository ?? repository, { signal: context.signal });
-  const { analyzer } = context;
   // A script that captures stderr should find only the one line of an error there.
   const onProgress = process.stderr.isTTY ? printProgress : undefined;
-  return compare(access, { issue: issue?.number, picked }, { analyzerFor: () => analyzer, onProgress });
+  return compare(access, { issue: issue?.number, picked }, { analyzerFor: () => context.analyzer, onProgress });
 }

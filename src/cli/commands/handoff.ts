@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { type Destination, DESTINATIONS } from "../../config/handoff-defaults";
-import { formatOption, runCommand } from "../context";
+import { baseOption, formatOption, runCommand } from "../context";
 
 export interface HandoffFlags {
   issue?: string;
@@ -18,7 +18,7 @@ export function addHandoffCommand(program: Command): void {
     .description("turn a finished branch into a comment for its reviewer, and move its issue to review")
     .option("--issue <id>", "ENG-123, a number or a URL; by default found from the branch")
     .addOption(new Option("--to <destination>", "where the comment goes; clipboard prints it").choices(DESTINATIONS))
-    .option("--base <ref>", "the branch that the change merges into")
+    .addOption(baseOption())
     .option("--body-file <file>", "the draft from --dry-run, completed")
     .option("--dry-run", "print the draft and write nothing")
     .option("--yes", "never prompt: run the steps, post, and halt on a blocking finding")

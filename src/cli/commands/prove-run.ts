@@ -23,13 +23,12 @@ const onWarning = (message: string) => printProgress(`Warning: ${message}`);
 
 export async function runProve(context: CliContext, flags: ProveFlags): Promise<ExitCode> {
   const { repository, subject } = await locate(context, flags);
-  const { analyzer } = context;
   const consent = async (question: string, risk: string) => {
     if (flags.yes) return true;
     if (hasTerminal()) return confirm(`${question} ${risk}`, false, context.signal);
     throw new PremergeError("needs-consent", `This is someone else's pull request. ${risk}`, "Add --yes to run it.");
   };
-  const proof = await prove(repository, analyzer, subject, { consent, onProgress: printProgress, onWarning });
+  const proof = await prove(repository, context.analyzer, subject, { consent, onProgress: printProgress, onWarning });
   if (flags.format === "json") printJson(proof);
   else printResult(proofAsText(proof));
   if (proof.verdict === "inconclusive") {

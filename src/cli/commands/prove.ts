@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { formatOption, runCommand } from "../context";
+import { baseOption, formatOption, runCommand } from "../context";
 
 export interface ProveFlags {
   base?: string;
@@ -12,7 +12,7 @@ export function addProveCommand(program: Command): void {
   program
     .command("prove")
     .description("run the base's tests on this change, and its new tests on the base, in temporary worktrees")
-    .option("--base <ref>", "the branch that the change merges into")
+    .addOption(baseOption())
     .addOption(new Option("--pr <number|url>", "prove a pull request of this clone's repository").conflicts("base"))
     .option("--yes", "run someone else's pull request without asking")
     .addOption(formatOption())

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import type { BranchFlags } from "../check/branch";
-import { formatOption, runCommand } from "../context";
+import { baseOption, formatOption, runCommand } from "../context";
 
 export function addRebaseCheckCommands(program: Command): void {
   program
     .command("rebase-check")
     .description("fetch the base and say whether the branch is up to date, behind or in conflict")
-    .option("--base <ref>", "the branch that the change merges into")
+    .addOption(baseOption())
     .addOption(formatOption())
     .action((flags: BranchFlags, command: Command) =>
       runCommand(command, async (context) => (await import("../check/branch")).runRebaseCheck(context, flags)),
@@ -14,7 +14,7 @@ export function addRebaseCheckCommands(program: Command): void {
   program
     .command("rebase")
     .description("rebase the branch onto its base, or leave everything as it was")
-    .option("--base <ref>", "the branch that the change merges into")
+    .addOption(baseOption())
     .option("--yes", "ask nothing")
     .addOption(formatOption())
     .action((flags: BranchFlags, command: Command) =>

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Priority } from "../../weakening/finding";
-import { formatOption, runCommand } from "../context";
+import { baseOption, formatOption, runCommand } from "../context";
 
 export interface ReviewFlags {
   base?: string;
@@ -16,7 +16,7 @@ export function addReviewCommand(program: Command): void {
   program
     .command("review")
     .description("show where a change deserves a look: weakened tests and five more signals")
-    .option("--base <ref>", "the branch that the change merges into")
+    .addOption(baseOption())
     .option("--head <ref>", "review this revision, without uncommitted work")
     .addOption(
       new Option("--pr <pull-request>", "review a pull request, by number or URL, without checking it out").conflicts([
