@@ -269,4 +269,19 @@ describe("the Pull Requests view", () => {
     await refresh();
     await showsRow(/^acme\/shop \d open\n[^]*other\/tools 1 open\nOther 1\n#55/);
   });
+
+  it("keeps the rest of a long group behind one row", async () => {
+    const tools = github.repository("other/tools");
+    const head = tools.pullRequests[0].headRefOid;
+    for (let made = 0; made < 101; made++) tools.openPullRequest({ head });
+    await refresh();
+    const endsWith = (pattern) =>
+      editor.actUntil(
+        () => pane().getByRole("tree").press("End"),
+        async () => pattern.test((await editor.treeRows(VIEW)).join("\n")),
+      );
+    await endsWith(/\n2 more$/);
+    await editor.expandRow(row("2 more"));
+    await endsWith(/\n2 more\n#\d+ .*\n#\d+ .*$/);
+  });
 });
