@@ -44,6 +44,9 @@ export function pairChecks(before: Check[], after: Check[]): Pairing<Check> {
     .byKey((check) => `${check.subject}\n${check.expected ?? ""}`, {
       afterKey: (check) => `${check.expected ?? ""}\n${check.subject}`,
     })
+    .byKey((check) => `${check.origin}\n${check.value ?? ""}`, {
+      afterKey: (check) => `${check.value ?? ""}\n${check.origin}`,
+    })
     .byKey((check) => `${check.subject}\n${form(check)}`)
     .byScore(wordsOfCheck, (a, b) => (form(a) === form(b) && a.expected === b.expected ? likeness(a, b) - 0.5 : 0))
     .byKey((check) => `${check.subject}\n${check.aspect ?? ""}`)

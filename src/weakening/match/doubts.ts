@@ -2,10 +2,10 @@ import { lazy } from "../code/lower";
 import { groupBy, memoized } from "../collections";
 import { logs } from "../model/flow";
 import { type Call, canFail, type Check, nameOf } from "../model/model";
-import { shareIn, similarity, soundsLikeAssertion, wordsOf } from "../model/words";
-import { isAboutError, MOST_COMPARED, weaknessOf } from "./checks";
+import { mentions, shareIn, soundsLikeAssertion, wordsOf } from "../model/words";
+import { isAboutError, isWithin, MOST_COMPARED, weaknessOf } from "./checks";
 import type { UnitPair } from "./compare";
-import { contentOf, isRetitled } from "./units";
+import { contentOf, isAnotherTest } from "./units";
 
 /** Why a check that seems lost may not be, in words that end a finding's message. */
 export type Doubt = (check: Check) => string | undefined;
@@ -23,6 +23,7 @@ export function doubtsAmong(pairs: UnitPair[]): (pair: UnitPair) => Doubt {
       restated(pair),
       leftWithItsCase(pair),
       setUp(pair),
+      narrowing(pair),
     ];
     return (check) => doubts.map((doubt) => doubt(check)).find(Boolean);
   });
@@ -50,7 +51,8 @@ function handedOver(pair: UnitPair, isMigratedTo: (call: Call) => boolean): Doub
   const hidesChecks = ({ name, helper }: Call) =>
     opened.get(name)?.some(({ repeated, strength }) => repeated === true || !strength) ?? !helper;
   const [old, current] = [groupBy(pair.before.calls, calleeOf), groupBy(pair.after.calls.filter(mayCheck), calleeOf)];
-  const given = (calls: Call[] = []) => wordsOf(calls.flatMap(({ args }) => args).join(" "));
+  const given = (calls: Call[] = []) =>
+    wordsOf(calls.flatMap(({ args }) => args.filter((arg) => !arg.startsWith("{"))).join(" "));
   const lost = pair.lost.slice(0, MOST_COMPARED);
 
   const taker = [...current].slice(0, MOST_COMPARED).find(([callee, calls]) => {
@@ -75,8 +77,7 @@ function handedOver(pair: UnitPair, isMigratedTo: (call: Call) => boolean): Doub
 
 /** Too little of the test is left to follow its checks one by one. */
 function rewritten({ before, after, gained, isWrittenAnew }: UnitPair): Doubt {
-  const isAnother =
-    isRetitled(before, after) && gained.some(isTelling) && similarity(contentOf(before), contentOf(after)) < 0.7;
+  const isAnother = isAnotherTest(before, after) && gained.some(isTelling);
   return () => (isWrittenAnew || isAnother ? "the test was rewritten" : undefined);
 }
 
@@ -116,5 +117,19 @@ function setUp({ before, after }: UnitPair): Doubt {
     const isPrecondition = weaknessOf(check) > 1 && !check.bound && !isAboutError(check);
     const isItsOwn = isSetUp && (isPrecondition || shareIn(wordsOf(check.origin), contentOf(after)) < 1);
     return isItsOwn ? "it guarded the helper's own steps" : undefined;
+  };
+}
+
+/** A check of a variable's type or presence often only serves a type checker, where other checks go on to use it. */
+function narrowing({ after }: UnitPair): Doubt {
+  const remaining = after.checks.filter(isTelling).slice(0, MOST_COMPARED);
+  return (check) => {
+    const isType = check.strength === "bound" && !check.bound && !check.negated;
+    const isNotNull = check.strength === "presence" && check.negated && /^(?:null|undefined)$/.test(check.value ?? "");
+    const isUsed = (other: Check) =>
+      other.origin !== check.origin && (isWithin(other, check) || mentions(other.origin, check.subject));
+    return !check.aspect && (isType || isNotNull) && remaining.some(isUsed)
+      ? "other checks still use that value"
+      : undefined;
   };
 }

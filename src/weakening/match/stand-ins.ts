@@ -1,16 +1,17 @@
+import { type Change, type ChangedFile, type Content, textOf } from "../../change/model";
 import { lazy } from "../code/lower";
 import { firstWhere, groupBy, memoized } from "../collections";
-import { canFail, isEnforced, nameOf, rowsOf, type Sides, type Unit } from "../model/model";
+import { languageOf } from "../languages/registry";
+import { isEnforced, nameOf, rowsOf, type Sides, tellingChecks, type Unit } from "../model/model";
 import { shareIn, similarity, termsOf } from "../model/words";
 import { weaknessOf } from "./checks";
 import type { Comparison } from "./compare";
 import { Pairing, WordIndex } from "./pairing";
 
 const titleOf = memoized((test: Unit) => termsOf(nameOf(test)));
-const checksOf = (test: Unit) => test.checks.filter((check) => canFail(check) && !check.incidental);
 const checkedBy = memoized((test: Unit) =>
   termsOf(
-    checksOf(test)
+    tellingChecks(test)
       .map(({ subject, expected = "" }) => `${subject} ${expected}`)
       .join(" "),
   ),
@@ -23,16 +24,21 @@ const saidBy = memoized((test: Unit) =>
  * For tests that have no successor, what may have taken their place all the same, in words that end a finding's
  * message. That is too little to call them kept, and too much to call them removed.
  */
-export function standInsFor(gone: Unit[], fresh: Unit[], comparison: Comparison): Map<Unit, string> {
-  const standIns = new Map<Unit, string>();
-  const [sharedCopyOf, retellingOf] = [sharedCopies(fresh, comparison), retellings(comparison)];
-  for (const [test, other] of replacements(gone, fresh, comparison))
-    standIns.set(test, `the new test "${nameOf(other)}"`);
-  for (const test of gone.filter((each) => !standIns.has(each))) {
-    const file = sharedCopyOf(test) ?? retellingOf(test);
-    if (file) standIns.set(test, `new code in ${file.after.path}`);
-  }
-  return standIns;
+export function standInsFor(gone: Unit[], fresh: Unit[], comparison: Comparison, change: Change): Map<Unit, string> {
+  const replaced = new Map(replacements(gone, fresh, comparison));
+  const [sharedCopyOf, retellingOf] = [sharedCopies(fresh, comparison), retellings(change)];
+  const standInFor = (test: Unit) => {
+    const other = replaced.get(test) ?? comparison.successors.hostOf(test) ?? sharedCopyOf(test);
+    if (other) return `"${nameOf(other)}"${other.sides === test.sides ? "" : ` in ${other.source.path}`}`;
+    const path = retellingOf(test);
+    return path && `new code in ${path}`;
+  };
+  return new Map(
+    gone.flatMap((test) => {
+      const standIn = standInFor(test);
+      return standIn ? [[test, standIn]] : [];
+    }),
+  );
 }
 
 /** Each new test stands in for at most one: with the same topic, or a near one and in the same place. */
@@ -44,14 +50,14 @@ function replacements(gone: Unit[], fresh: Unit[], comparison: Comparison): [Uni
       terms.size > 0 ? shareIn(terms, saidBy(other)) : 0,
     );
     const topic = (Math.max(...topics) + shareIn(saidBy(test), saidBy(other))) / 2;
-    return topic - (test.sides !== other.sides ? 0.75 : isInPlace(test, other) ? 0.35 : 0.65);
+    return topic - (test.sides !== other.sides ? 0.75 : isInPlace(test, other) ? 0.45 : 0.7);
   };
   return new Pairing(gone, fresh).byScore(saidBy, score).pairs;
 }
 
 // A hard test that gives way to an easy one is a weakening, whatever their names.
 function checksAsMuch(other: Unit, test: Unit): boolean {
-  const [old, current] = [checksOf(test), checksOf(other)];
+  const [old, current] = [tellingChecks(test), tellingChecks(other)];
   if (current.length === 0) return old.length === 0;
   const best = (checks: typeof old) => checks.reduce((least, check) => Math.min(least, weaknessOf(check)), Infinity);
   return current.length * 2 >= old.length && best(current) <= Math.max(best(old), 3);
@@ -75,40 +81,43 @@ function placesIn({ files, pairs }: Comparison): (test: Unit, other: Unit) => bo
 }
 
 /** Copies of a test in several classes often become one in a base class or a shared group. */
-function sharedCopies(fresh: Unit[], { pairs }: Comparison): (test: Unit) => Sides | undefined {
+function sharedCopies(fresh: Unit[], { pairs }: Comparison): (test: Unit) => Unit | undefined {
   const moved = pairs.filter(({ before, after }) => before.sides !== after.sides).map(({ after }) => after);
   const arrivals = groupBy([...fresh, ...moved.filter(isEnforced)], nameOf);
   return (test) =>
     arrivals
       .get(nameOf(test))
       ?.slice(0, 5)
-      .find((other) => checksAsMuch(other, test) && similarity(saidBy(test), saidBy(other)) >= 0.4)?.sides;
+      .find((other) => checksAsMuch(other, test) && similarity(saidBy(test), saidBy(other)) >= 0.4);
 }
 
 /** The terms of the lines that a file gains, other than comments. */
-const gainedBy = memoized(({ before, after }: Sides) => {
-  const linesOf = (text: string) => text.split("\n").map((line) => line.trim());
-  const old = new Set(linesOf(before.text));
+const gainedBy = memoized(({ before, after }: ChangedFile) => {
+  const linesOf = (side: Content) => (textOf(side) ?? "").split("\n").map((line) => line.trim());
+  const old = new Set(linesOf(before));
   return termsOf(
-    linesOf(after.text)
+    linesOf(after)
       .filter((line) => !old.has(line) && !/^(?:\/[/*]|[#*] )/.test(line))
       .join("\n"),
   );
 });
 
-/** Nearly all that a test said stands in one file's new lines, in a form that is not followed, such as data. */
-function retellings({ files }: Comparison): (test: Unit) => Sides | undefined {
+/** Nearly all that a test said stands in one test file's new lines, in a form that is not followed: data, or another language. */
+function retellings({ files }: Change): (test: Unit) => string | undefined {
   const index = lazy(
     () =>
       new WordIndex(
-        files.map(({ sides }) => sides),
+        files.filter((file) => file.class === "test"),
         gainedBy,
       ),
   );
   return (test) => {
     const terms = termsOf(`${nameOf(test)} ${test.body}`);
-    return [test.sides, ...index().near(terms)].find(
-      (sides) => terms.size > 3 && shareIn(terms, gainedBy(sides)) >= 0.9,
-    );
+    const holds = (file: ChangedFile) => {
+      // Another language keeps the title, but spells much of the body differently.
+      const isTranslated = !languageOf(file.path) && shareIn(titleOf(test), gainedBy(file)) === 1;
+      return terms.size > 3 && shareIn(terms, gainedBy(file)) >= (isTranslated ? 0.6 : 0.9);
+    };
+    return index().near(terms).find(holds)?.path;
   };
 }

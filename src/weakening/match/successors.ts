@@ -1,6 +1,6 @@
 import { lazy } from "../code/lower";
 import { memoized } from "../collections";
-import { canFail, type Check, isEnforced, rowsOf, type Unit } from "../model/model";
+import { canFail, type Check, isEnforced, rowsOf, tellingChecks, type Unit } from "../model/model";
 import { shareIn, similarity, wordsOf } from "../model/words";
 import { checksOf, statementOf, weaknessOf, wordsOfCheck } from "./checks";
 import type { UnitPair } from "./compare";
@@ -17,6 +17,7 @@ interface Host {
 }
 
 const NONE: ReadonlySet<string> = new Set();
+const [SURE_SHARE, LIKELY_SHARE] = [0.9, 0.75];
 
 /** Looks for what a test used to check among what the change adds elsewhere: splits, merges and new tables. */
 export class Successors {
@@ -59,27 +60,26 @@ export class Successors {
 
   /** Whether a test with no counterpart was merged into another, or split among several. */
   hasTest(test: Unit): boolean {
-    const hosts = this.near(test, NONE);
-    const words = contentOf(test);
-    const checks = test.checks.filter((check) => canFail(check) && !check.incidental);
-    const takesOver = (host: Host) => {
-      const own = new Set([...words].filter((word) => !host.before || !contentOf(host.before).has(word)));
-      // Turning tests into rows rewrites more of them than moving does.
-      const isNewTable = host.unit.sides === test.sides && host.unit.tables.length > (host.before?.tables.length ?? 0);
-      const needed = isNewTable ? 0.55 : 0.75;
-      const grew = own.size > 0 || rowsOf(host.unit).length > 0 || checks.some((check) => makes(host, check));
-      const fits = !host.before || shareIn(own, this.wordsAround(host.unit)) >= 0.6;
-      return (
-        grew &&
-        fits &&
-        host.unit.kind === "test" &&
-        shareIn(words, this.wordsAround(host.unit)) >= needed &&
-        this.hasRoom(host)
-      );
-    };
-    if (hosts.some(takesOver)) return true;
+    if (this.hostOf(test, SURE_SHARE)) return true;
+    const checks = tellingChecks(test);
     const found = checks.filter((check) => this.hasCheck(check, test));
     return found.length > 0 && found.length >= checks.length * 0.6;
+  }
+
+  /** A test that grew and now has at least `share` of this one's words. */
+  hostOf(test: Unit, share = LIKELY_SHARE): Unit | undefined {
+    const words = contentOf(test);
+    const takesOver = (host: Host) => {
+      const { unit, before } = host;
+      const own = new Set([...words].filter((word) => !before || !contentOf(before).has(word)));
+      const grew = own.size > 0 || rowsOf(unit).length > 0 || tellingChecks(test).some((check) => makes(host, check));
+      const fits = !before || shareIn(own, this.wordsAround(unit)) >= 0.6;
+      // Turning tests into rows rewrites more of them than moving does.
+      const isNewTable = unit.sides === test.sides && unit.tables.length > (before?.tables.length ?? 0);
+      const hasWords = shareIn(words, this.wordsAround(unit)) >= share - (isNewTable ? 0.2 : 0);
+      return unit.kind === "test" && grew && fits && hasWords && this.hasRoom(host);
+    };
+    return this.near(test, NONE).find(takesOver)?.unit;
   }
 
   // A test that only stands in for its own earlier version cannot stand in for a second one too.

@@ -86,6 +86,8 @@ function isImplied(check: Check, remaining: Check[]): boolean {
     // The other branch of a dropped condition now always runs.
     if (check.branch && !other.branch) return true;
     const pins = other.strength === "exact" && !other.aspect && other.subject === check.subject;
+    // "Anything but this value" is only settled by the value itself.
+    if (check.negated && /^"./.test(check.value ?? "") && check.value !== '""') return pins;
     return check.strength === "presence"
       ? weaknessOf(other) < weaknessOf(check) || other.subject !== check.subject
       : pins && (isWeak || check.aspect === "length");

@@ -20,6 +20,10 @@ const titleOf = memoized((unit: Unit) => {
 
 export const isRetitled = (before: Unit, after: Unit) => similarity(titleOf(before), titleOf(after)) < 0.7;
 
+/** Whether two paired tests have too little in common to be sure that they are one. */
+export const isAnotherTest = (before: Unit, after: Unit) =>
+  isRetitled(before, after) && similarity(contentOf(before), contentOf(after)) < 0.7;
+
 const SAME_FILE = 0.45;
 const OTHER_FILE = 0.7;
 

@@ -2,6 +2,7 @@ import { chainOf, lastName, nameSet, receiverOf } from "../code/chain";
 import { print } from "../code/print";
 import { referenceIn, Scope } from "../code/scope";
 import { at, blockFunction, type Code, negation, type Of, partsOf } from "../code/tree";
+import { groupBy } from "../collections";
 import { type Source, type Span, spanOf } from "../source";
 import { factsOf } from "./checks";
 import { applied, type Claim, throwing, unknown } from "./claims";
@@ -16,6 +17,7 @@ import {
   isLog,
   isShortCircuit,
   isThrow,
+  limitsAttempts,
   swallows,
 } from "./flow";
 import type { Language } from "./language";
@@ -39,6 +41,7 @@ const MAY_HOLD_FUNCTIONS = /=>|->|\) *\{|\b(?:func|function|lambda|do)\b/;
 export class BodyReader {
   readonly nested: Nested[] = [];
   private openLoops = 0;
+  private uses?: Map<string, string[]>;
 
   constructor(
     private readonly unit: Unit,
@@ -59,10 +62,15 @@ export class BodyReader {
     }
   }
 
-  assert(claims: Claim[], span: Span, { scope, guards, branch, swallowed }: Place): void {
+  assert(claims: Claim[], span: Span, { scope, guards, branch, swallowed, repeated }: Place): void {
     for (const fact of factsOf(claims, scope, this.file.language)) {
       this.unit.checks.push(
-        Object.assign(fact, spanOf(span), { guards, branch, swallowed, repeated: this.openLoops > 0 }),
+        Object.assign(fact, spanOf(span), {
+          guards,
+          branch,
+          swallowed,
+          repeated: repeated === true || this.openLoops > 0,
+        }),
       );
     }
   }
@@ -111,8 +119,9 @@ export class BodyReader {
     }
   }
 
-  private callback({ body, parameters }: Of<"function">, place: Place): void {
-    this.block(body(), { ...place, scope: new Scope(place.scope).declare(parameters), inCallback: true });
+  private callback({ body, parameters, name }: Of<"function">, place: Place): void {
+    const repeated = place.repeated === true || (name !== undefined && this.usesOf(name.name) > 1);
+    this.block(body(), { ...place, scope: new Scope(place.scope).declare(parameters), inCallback: true, repeated });
   }
 
   private declare(code: Code, place: Place): boolean {
@@ -195,8 +204,9 @@ export class BodyReader {
 
   private assign({ target, value, ...span }: Of<"assign">, place: Place): void {
     const name = referenceIn(target);
-    const isHelper = value.kind === "function" && this.unit.kind === "suite" && lastName(target) !== "";
-    const defined = isHelper
+    const isNamed =
+      value.kind === "function" && (this.unit.kind === "suite" ? lastName(target) !== "" : target.kind === "name");
+    const defined = isNamed
       ? { ...value, ...spanOf(span), name: { ...spanOf(target), name: lastName(target) } }
       : value;
     this.visit(defined, place);
@@ -208,12 +218,13 @@ export class BodyReader {
     this.visit(condition, place);
     const failing = [consequence, alternative].findIndex((body) => body.some((each) => this.isFailure(each, place)));
     if (failing >= 0) {
-      const incidental = this.unit.kind === "helper" && !soundsLikeAssertion(this.unit.names.at(-1) ?? "");
+      const isSetUp = this.unit.kind === "helper" && !soundsLikeAssertion(this.unit.names.at(-1) ?? "");
+      const guardsSetUp = isSetUp && [...consequence, ...alternative].some(isThrow);
       const claims = claimsOfFailure(failing === 0 ? condition : negation(condition));
       const end = failing === 0 && alternative.length > 0 ? (consequence.at(-1) ?? code).end : code.end;
       const stated = claims.map((claim) => ({
         ...claim,
-        incidental: incidental && [...consequence, ...alternative].some(isThrow),
+        incidental: guardsSetUp || (this.openLoops > 0 && limitsAttempts(claim)),
       }));
       this.assert(stated, { start: code.start, end }, place);
       this.block(failing === 0 ? alternative : consequence, place);
@@ -317,6 +328,11 @@ export class BodyReader {
     if (this.file.language.marks(code, place.scope).length > 0) return false;
     // A throw in a callback is more often a stub's behaviour than a check.
     return (!place.inCallback && this.unit.kind !== "suite") || /Assert|[fF]ailure/.test(print(code));
+  }
+
+  private usesOf(name: string): number {
+    this.uses ??= groupBy(this.unit.body.match(/\b\w+\b(?!=)/g) ?? [], (word) => word);
+    return this.uses.get(name)?.length ?? 0;
   }
 
   private checkedSince(position: number): boolean {

@@ -3,7 +3,7 @@ import { print } from "../code/print";
 import { type Quantity, quantityOf } from "../code/quantity";
 import type { Scope } from "../code/scope";
 import { at, booleanOf, type Code } from "../code/tree";
-import { type Claim, negate, type Tolerance } from "./claims";
+import { type Claim, isCalledTimes, negate, type Tolerance } from "./claims";
 import { claimsOfCondition, isConstant } from "./conditions";
 import type { Language } from "./language";
 import type { Check, Field, Strength } from "./model";
@@ -11,6 +11,7 @@ import type { Check, Field, Strength } from "./model";
 export type Fact = Omit<Check, "start" | "end" | "guards" | "branch" | "swallowed">;
 
 const LENGTHS = nameSet("length len size count Length Count Len");
+const CALL_COUNTS = nameSet("call_count await_count callCount");
 const UNORDERED = nameSet("sort sorted toSorted set Set to_set");
 const ROUNDED = nameSet("round Round toFixed");
 const ANY_ERROR =
@@ -26,7 +27,7 @@ export function factsOf(claims: Claim[], scope: Scope, language: Language): Fact
     .map((claim) => readDistance(claim, scope))
     .map(readBlur)
     .map(readLength)
-    .map(readNever)
+    .map(readCalls)
     .map((claim) => factOf(claim, scope, language));
 }
 
@@ -100,11 +101,16 @@ function readLength(claim: Claim): Claim {
   return measured ? { ...claim, subject: measured, aspect: "length" } : claim;
 }
 
-// Not to be called is to be called exactly 0 times.
-function readNever(claim: Claim): Claim {
-  const { subject, aspect, strength, negated, expected } = claim;
-  if (aspect !== "calls" || strength !== "presence" || !negated || expected) return claim;
-  return { subject, aspect, strength: "exact", expected: at(subject, { kind: "literal", type: "number", value: "0" }) };
+// A mock's calls are asserted through its own fields as well as through matchers. Not to be called is a count of 0.
+function readCalls(claim: Claim): Claim {
+  const { subject, aspect, strength, negated = false, expected } = claim;
+  if (subject.kind === "member" && !aspect && CALL_COUNTS.has(subject.name))
+    return { ...claim, subject: subject.object, aspect: "calls" };
+  const truth = strength === "presence" && !expected ? true : strength === "exact" ? booleanOf(expected) : undefined;
+  if (subject.kind === "member" && !aspect && subject.name === "called" && truth !== undefined)
+    return readCalls({ subject: subject.object, aspect: "calls", strength: "presence", negated: truth === negated });
+  const isNever = aspect === "calls" && strength === "presence" && negated && !expected;
+  return (isNever && isCalledTimes(0)(subject, [])[0]) || claim;
 }
 
 function factOf(claim: Claim, scope: Scope, language: Language): Fact {
@@ -127,7 +133,7 @@ function factOf(claim: Claim, scope: Scope, language: Language): Fact {
     tolerance: claim.tolerance && toleranceOf(claim.tolerance, value, scope),
     bound,
     asCondition,
-    incidental: claim.incidental === true || isErrorCheck(claim) || isTripwire(claim),
+    incidental: claim.incidental === true || isErrorCheck(claim, scope) || isTripwire(claim),
     custom,
   };
 }
@@ -138,8 +144,11 @@ function isTripwire({ subject, expected, strength }: Claim): boolean {
 }
 
 // `if err != nil { fail }` follows nearly every call, and comes and goes with it.
-function isErrorCheck({ subject, expected, negated = false, asCondition }: Claim): boolean {
-  const isAbsent = expected ? !negated && print(expected) === "null" : negated && asCondition === true;
+function isErrorCheck({ subject, expected, negated = false, asCondition }: Claim, scope: Scope): boolean {
+  const isAbsent = expected
+    ? !negated && /^(?:null|undefined)$/.test(print(expected))
+    : negated && asCondition === true;
+  if (isAbsent && print(subject) === "error") return scope.isVariable("error");
   return isAbsent && /^e$|^[a-z]{0,2}err\d*$|^err[A-Z]|Err(?:or)?\d*$/.test(lastName(subject));
 }
 
@@ -203,6 +212,7 @@ function toleranceOf(terms: Tolerance[], expected: Code | undefined, scope: Scop
     value: parts.reduce((total, { value }) => total + value, 0),
     unknowns: parts.flatMap(({ unknowns }) => unknowns),
     constants: parts.flatMap(({ constants }) => constants),
+    isDefault: terms.every(({ amount }) => typeof amount === "number"),
     guessed: terms.some(({ unit }) => unit === "guessed"),
   };
 }

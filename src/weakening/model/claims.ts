@@ -1,5 +1,5 @@
 import type { Link } from "../code/chain";
-import { type Code, option, positional } from "../code/tree";
+import { type Code, listOf, option, positional } from "../code/tree";
 import type { Aspect, Strength } from "./model";
 
 /** What an assertion says, in terms of its own code. `checksOf` turns claims into plain data. */
@@ -91,6 +91,16 @@ export const about =
   (aspect: Aspect, matcher: Matcher): Matcher =>
   (subject, args) =>
     matcher(subject, args).map((claim) => ({ ...claim, aspect }));
+
+export const isCalledTimes =
+  (times: number): Matcher =>
+  (subject) =>
+    about("calls", equals)(subject, [literal(subject, "number", String(times))]);
+export const isCalledWith: Matcher = (subject, args) => about("calls", equals)(subject, [listOf(subject, args)]);
+export const isCalledOnceWith: Matcher = (subject, args) => [
+  ...isCalledWith(subject, args),
+  ...isCalledTimes(1)(subject, args),
+];
 
 export const not =
   (matcher: Matcher): Matcher =>

@@ -3,6 +3,7 @@ import { print } from "../code/print";
 import { at, type Code, contains, type Handler, negation, type Of } from "../code/tree";
 import type { Scope } from "../code/scope";
 import { factsOf } from "./checks";
+import type { Claim } from "./claims";
 import type { Language } from "./language";
 import { truthOf } from "./marks";
 import { soundsLikeAssertion } from "./words";
@@ -27,6 +28,10 @@ export function asBranch(code: Of<"binary">): Of<"if"> {
   const condition = code.operator === "&&" ? code.left : negation(code.left);
   return at(code, { kind: "if", condition, consequence: [code.right], alternative: [] });
 }
+
+/** Whether a claim made in a loop only says when to give up waiting. */
+export const limitsAttempts = ({ subject, bound }: Claim) =>
+  bound !== undefined && /^<?(?:[in]|\w*(?:attempt|tries|retry|poll|iteration)\w*)>?$/i.test(print(subject));
 
 /** A way out of a body that is no failure. */
 export interface Departure {

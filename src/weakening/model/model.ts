@@ -58,7 +58,7 @@ export interface Check extends Span {
   fields?: ReadonlyMap<string, Field>;
   /** How many different outcomes are accepted. */
   alternatives?: number;
-  tolerance?: Quantity & { guessed?: boolean };
+  tolerance?: Quantity & { guessed?: boolean; isDefault?: boolean };
   bound?: Quantity & { side: "upper" | "lower"; inclusive: boolean };
   /** The subject is asserted as a bare condition, which in many languages is the same as equality with true. */
   asCondition?: boolean;
@@ -69,7 +69,7 @@ export interface Check extends Span {
   /** The helper in which it stands. The span is then that of the call. */
   via?: string;
   guards: Guard[];
-  /** It stands in a loop. */
+  /** It stands in a loop, or in a local function that is used more than once. */
   repeated?: boolean;
   /** The condition around it, if both of its branches check something. */
   branch?: Span;
@@ -148,3 +148,13 @@ export const isEnforced = (unit: Unit) => !isAlways(unit, "skip") && !isAlways(u
 const isReachable = (check: Check) => check.guards.every(({ when }) => when !== undefined);
 
 export const canFail = (check: Check) => check.strength !== "vacuous" && !check.swallowed && isReachable(check);
+
+/** The checks that a test is there for. */
+export const tellingChecks = ({ checks }: Unit) => checks.filter((check) => canFail(check) && !check.incidental);
+
+// A test that only holds other tests goes or stays with them, and one that neither calls nor checks did nothing.
+export function isRunningTest(unit: Unit): boolean {
+  if (unit.kind !== "test" || !isEnforced(unit)) return false;
+  if (tellingChecks(unit).length > 0) return true;
+  return unit.size === 0 && unit.form !== "example" && unit.body !== "" && !/^(?:return|yield) \[/.test(unit.body);
+}

@@ -14,6 +14,8 @@ export interface Place {
   branch?: Span;
   swallowed?: Check["swallowed"];
   inCallback?: boolean;
+  /** It stands in a local function that is used more than once. */
+  repeated?: boolean;
 }
 
 export const joined = (conditions: string[]) => (conditions.length > 0 ? conditions.join(" && ") : undefined);

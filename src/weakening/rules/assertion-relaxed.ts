@@ -72,6 +72,11 @@ function isNewExpectation(before: Check, after: Check): boolean {
   if (wasEmpty && (wantsSomething || (after.aspect === "length" && after.value === "0"))) return true;
   // `assert x` is how many frameworks spell `x == true`, and `assert not x` is the idiom for an empty value.
   if (after.asCondition && (wasEmpty || before.value === "true")) return true;
+  const wasNotEmpty =
+    before.aspect === "length" &&
+    before.bound?.side === "lower" &&
+    before.bound.value <= Number(before.bound.inclusive);
+  if (after.asCondition && wasNotEmpty) return true;
   if (before.negated && before.strength !== "presence") return !after.negated;
   if (after.negated && after.expected === undefined) return !wasEmpty && !before.negated;
   return after.negated === true && !before.negated && (after.value === before.value || after.strength === "pattern");

@@ -3,8 +3,9 @@ import { revert, whereItWas } from "../edits/revert";
 import type { Finding } from "../finding";
 import type { UnitPair } from "../match/compare";
 import { contentOf } from "../match/units";
-import { isEnforced, rowsOf } from "../model/model";
+import { isEnforced, rowsOf, type Table } from "../model/model";
 import { shareIn, wordsOf } from "../model/words";
+import { encloses } from "../source";
 import { describe, type Evidence, finding, quote } from "./rule";
 
 /** The part of `test-removed` that is about the rows of a table. */
@@ -13,6 +14,10 @@ export function lostRows(pair: UnitPair, { successors, production }: Evidence): 
   const [old, current] = [rowsOf(before), rowsOf(after)];
   if (old.length <= current.length || before.kind === "suite" || !isEnforced(before) || !isEnforced(after)) return [];
   if (after.tables.filter(({ rows }) => !rows).length > before.tables.filter(({ rows }) => !rows).length) return [];
+  // In a source file, a test may loop over a constant of the production code.
+  const isTestData = (table: Table) =>
+    before.sides.isTestFile || encloses(before.parent?.parent ? before.parent : before, table);
+  if (!before.tables.every(isTestData)) return [];
   const delegates = after.calls.some(({ name, helper }) => helper && !before.calls.some((call) => call.name === name));
   const isTableGone = after.tables.length < before.tables.length;
   if (pair.isRewritten || (isTableGone && (delegates || successors.hasNewSibling(before, 0.6)))) return [];

@@ -1,91 +1,50 @@
 import { count } from "../../text/format";
-import { groupBy, memoized } from "../collections";
+import { groupBy } from "../collections";
 import { Gaps } from "../edits/reinsert";
-import { putBack, remove, replace } from "../edits/revert";
 import type { Finding } from "../finding";
-import { type Commented, findCommented } from "../match/commented";
 import type { UnitPair } from "../match/compare";
 import { standInsFor } from "../match/stand-ins";
-import { contentOf } from "../match/units";
 import { twinsAmong } from "../match/twins";
-import { canFail, isEnforced, nameOf, rowsOf, type Sides, type Unit } from "../model/model";
-import { shareIn } from "../model/words";
+import { isAnotherTest } from "../match/units";
+import { isRunningTest, nameOf, type Unit } from "../model/model";
+import { rewritten, rewrittenFiles } from "./rewrites";
 import { lostRows } from "./rows";
-import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
+import { describe, type Evidence, finding, quote, type Rule } from "./rule";
+import { switchedOff } from "./switched-off";
 
 export const testRemoved: Rule = (evidence) => {
   const hasTwin = twinsAmong(evidence.files);
   const gone = evidence.unpaired.filter(
     (unit) => isRunningTest(unit) && !hasTwin(unit) && !evidence.successors.hasTest(unit),
   );
-  const hidden = undiscovered(gone, evidence);
-  const commented = gone
-    .filter((test) => !hidden.has(test))
-    .map((test) => ({ test, place: test.sides.deleted ? undefined : findCommented(test) }));
+  const rest = switchedOff(gone, evidence);
   return [
-    ...hidden.values(),
-    ...commentedOut(commented.flatMap(({ test, place }) => (place ? [{ test, place }] : []))),
-    ...removed(
-      commented.flatMap(({ test, place }) => (place ? [] : [test])),
-      evidence,
-    ),
-    ...evidence.pairs.flatMap((pair) => [...lostRows(pair, evidence), ...deletedScript(pair, evidence)]),
+    ...rest.findings,
+    ...removed(rest.removed, evidence),
+    ...evidence.pairs.flatMap((pair) => [
+      ...lostRows(pair, evidence),
+      ...deletedScript(pair, evidence),
+      ...gaveWay(pair, evidence),
+    ]),
   ];
 };
 
-// A test that only holds other tests goes or stays with them, and one that neither calls nor checks did nothing.
-function isRunningTest(unit: Unit): boolean {
-  if (unit.kind !== "test" || !isEnforced(unit)) return false;
-  if (unit.checks.some((check) => canFail(check) && !check.incidental)) return true;
-  return unit.size === 0 && unit.body !== "" && !/^(?:return|yield) \[/.test(unit.body);
-}
-
-/** Tests that became plain functions, by losing their prefix or their annotation. */
-function undiscovered(tests: Unit[], { added }: Evidence): Map<Unit, Finding> {
-  const functions = groupBy(
-    added.filter(({ kind }) => kind === "helper"),
-    ({ body }) => body,
-  );
-  const findings = new Map<Unit, Finding>();
-  for (const test of tests) {
-    const unit = functions.get(test.body)?.pop();
-    if (!unit) continue;
-    const message = `${describe(test)} is now a plain function, which the runner does not discover`;
-    const restore = putBack({ before: test, after: unit });
-    findings.set(
-      test,
-      finding({
-        rule: "test-skipped",
-        priority: "high",
-        message,
-        unit,
-        at: unit.title,
-        base: [test, test.title],
-        restore,
-      }),
-    );
-  }
-  return findings;
-}
-
-function commentedOut(tests: { test: Unit; place: Commented }[]): Finding[] {
-  const groups = groupBy(tests, ({ test, place }) => `${test.source.path}\n${(place.delimiters?.[0] ?? place).start}`);
-  return [...groups.values()].map(({ 0: { test, place }, length }) => {
-    const { before, after } = test.sides;
-    const isWhole = !test.parent?.parent || !findCommented(test.parent);
-    const lines = { start: before.lineStart(test.start), end: before.lineEnd(test.end) };
-    return finding({
-      rule: "test-skipped",
-      priority: "high",
-      message: `${describeAll(test, length)} ${length > 1 ? "are" : "is"} commented out`,
-      unit: test,
-      at: after.lineAt((place.delimiters?.[0] ?? place).start),
-      base: [test, test.title],
-      restore:
-        place.delimiters?.map((each) => remove(after, each)) ??
-        (isWhole ? [replace(after, place, before.slice(lines))] : undefined),
-    });
-  });
+// A test that was renamed and edited looks just like one that was deleted while a neighbour was added.
+function gaveWay({ before, after, lost, checks }: UnitPair, { successors }: Evidence): Finding[] {
+  if (lost.length > 0 || !isRunningTest(before) || !isRunningTest(after) || !isAnotherTest(before, after)) return [];
+  const kept = checks.filter(([old, current]) => old.origin === current.origin && old.value === current.value);
+  if (before.tables.length > 0 || kept.length >= before.checks.length || successors.hasTest(before)) return [];
+  const message = `${describe(before)} gave way to ${describe(after)}, which checks something else`;
+  return [
+    finding({
+      rule: "test-removed",
+      priority: "low",
+      message,
+      unit: after,
+      at: after.title,
+      base: [before, before.title],
+    }),
+  ];
 }
 
 function removed(tests: Unit[], evidence: Evidence): Finding[] {
@@ -95,7 +54,7 @@ function removed(tests: Unit[], evidence: Evidence): Finding[] {
   const outermost = (unit: Unit): Unit =>
     unit.parent && (unit.sides.deleted || wholes.has(unit.parent)) ? outermost(unit.parent) : unit;
   const fresh = evidence.added.filter(isRunningTest);
-  const standIns = standInsFor(tests, fresh, evidence);
+  const standIns = standInsFor(tests, fresh, evidence, evidence.change);
   const rewrites = rewrittenFiles(tests, fresh, standIns);
   const single = [
     ...groupBy(
@@ -128,52 +87,6 @@ function removed(tests: Unit[], evidence: Evidence): Finding[] {
     });
   });
   return [...single, ...[...rewrites.values()].map((rewrite) => rewritten(rewrite, gaps))];
-}
-
-interface Rewrite {
-  tests: [Unit, ...Unit[]];
-  added: number;
-  /** The new tests are at least as many, and speak of the same things. */
-  isCovered: boolean;
-}
-
-const FEWEST_IN_A_REWRITE = 3;
-
-const weightOf = memoized((tests: Unit[]) =>
-  tests.reduce((total, test) => total + Math.max(1, test.checks.length) * Math.max(1, rowsOf(test).length), 0),
-);
-
-/** The files that lose several tests while their folder gains about as many. Test by test, that would be guesswork. */
-function rewrittenFiles(tests: Unit[], added: Unit[], standIns: ReadonlyMap<Unit, string>): Map<Sides, Rewrite> {
-  const folderOf = ({ sides }: Unit) => sides.after.path.replace(/[^/]*$/, "");
-  const fresh = groupBy(added, folderOf);
-  const wordsIn = memoized((units: Unit[]) => new Set(units.flatMap((unit) => [...contentOf(unit)])));
-  const rewrites = new Map<Sides, Rewrite>();
-  for (const [sides, group] of groupBy(tests, (test) => test.sides)) {
-    const others = fresh.get(folderOf(group[0]));
-    if (!others || group.length < FEWEST_IN_A_REWRITE || others.length * 2 < group.length) continue;
-    const isAsLarge = others.length >= group.length || weightOf(others) >= weightOf(group);
-    const isCovered =
-      (isAsLarge && shareIn(wordsIn(group), wordsIn(others)) >= 0.6) ||
-      group.filter((test) => standIns.has(test)).length * 2 > group.length;
-    rewrites.set(sides, { tests: group, added: others.length, isCovered });
-  }
-  return rewrites;
-}
-
-function rewritten({ tests, added, isCovered }: Rewrite, gaps: Gaps): Finding {
-  const [first] = tests;
-  const restore = tests.flatMap((test) => gaps.of(test).restore ?? []);
-  return finding({
-    rule: "test-removed",
-    priority: isCovered ? "low" : "medium",
-    message: `${describeAll(first, tests.length)} are removed, and ${count(added, "new test")} nearby could not be matched to them`,
-    unit: first,
-    at: first.sides.deleted ? first.title : gaps.of(first).line,
-    base: [first, first.title],
-    restore: restore.length === tests.length ? restore : undefined,
-    removal: true,
-  });
 }
 
 /** The suites of which nothing is left. */

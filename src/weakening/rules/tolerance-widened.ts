@@ -13,6 +13,7 @@ import { change, describe, finding, quote, type Rule, survivingChecks } from "./
 export const toleranceWidened: Rule = (evidence) => [
   ...survivingChecks(evidence).flatMap(({ pair, before, after }) =>
     canFail(before) &&
+    !before.incidental &&
     (isLooser(before, after) || (boundGives(before, after, pair) && !followsAnInput(before, after, pair)))
       ? [widened(pair, before, after)]
       : [],
@@ -24,7 +25,9 @@ function isLooser({ tolerance: before, custom }: Check, { tolerance: after, ...c
   if (!before || !after || custom !== check.custom) return false;
   // A whole number given to an unknown assertion could as well be a count of digits, or an expected value.
   if (before.guessed && Number.isInteger(before.value) && Number.isInteger(after.value)) return false;
-  return growth(before, after) > 0;
+  // Two frameworks' defaults differ, as do their ways to add up one tolerance.
+  if (before.isDefault && after.isDefault) return false;
+  return growth(before, after) > before.value / 1000;
 }
 
 /** How much more a bound lets through. */

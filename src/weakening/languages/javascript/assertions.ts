@@ -1,13 +1,12 @@
 import { argumentsOf, chainOf, lastName, type Link, nameSet, receiverOf, vocabulary } from "../../code/chain";
 import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
-import { at, type Code, listOf, type Of, option, stringOf } from "../../code/tree";
+import { at, type Code, type Of, option, stringOf } from "../../code/tree";
 import * as is from "../../model/claims";
 import { about, applied, type Claim, fluent, type Matcher, not } from "../../model/claims";
 
 const nothing: Matcher = () => [];
 const isUndefined: Matcher = (subject) => is.equals(subject, [at(subject, { kind: "name", name: "undefined" })]);
-const withArguments: Matcher = (subject, args) => is.equals(subject, [listOf(subject, args)]);
 const snapshot: Matcher = (subject, args) => is.equals(subject, args.slice(-1));
 const hasProperty: Matcher = (subject, [key, value]) => {
   const property = at(subject, {
@@ -38,7 +37,7 @@ const throws: Matcher = (action, args) => {
     });
     return [...is.throwing(action, type), ...details];
   }
-  if (first?.kind === "call") return is.throwing(action, first.callee, first.args[0]);
+  if (first?.kind === "call") return is.throwing(action, first.callee, first.args[0], "exact");
   const isClass = first && !isText(first) && /^[A-Z][a-z]|Error$/.test(lastName(first));
   return isClass ? is.throwing(action, first, second) : is.throwing(action, undefined, first);
 };
@@ -61,7 +60,8 @@ const EXPECT = vocabulary<Matcher>({
   "toMatch toContain toContainEqual toContainText toHaveTextContent toStartWith toEndWith toInclude": is.matches,
   toBeOneOf: is.isOneOf,
   "toBeInstanceOf toBeTypeOf": is.hasType,
-  "toBeTruthy toBeInTheDocument toBeAttached": is.isPresent,
+  "toBeTruthy toBeAttached": is.isPresent,
+  toBeInTheDocument: not(is.isNull),
   toBeFalsy: not(is.isPresent),
   toBeDefined: not(isUndefined),
   toBeUndefined: isUndefined,
@@ -77,10 +77,11 @@ const EXPECT = vocabulary<Matcher>({
   toHaveProperty: hasProperty,
   "toHaveAttribute toHaveCSS toHaveJSProperty": hasProperty,
   "toHaveBeenCalled toBeCalled toHaveReturned": about("calls", is.isPresent),
-  "toHaveBeenCalledTimes toBeCalledTimes toHaveBeenCalledOnce toHaveReturnedTimes": about("calls", is.equals),
+  "toHaveBeenCalledTimes toBeCalledTimes toHaveReturnedTimes": about("calls", is.equals),
   "toHaveBeenCalledWith toBeCalledWith toHaveBeenLastCalledWith lastCalledWith toHaveBeenNthCalledWith nthCalledWith":
-    about("calls", withArguments),
-  "toHaveBeenCalledOnceWith toHaveBeenCalledExactlyOnceWith": about("calls", withArguments),
+    is.isCalledWith,
+  "toHaveBeenCalledOnce calledOnce": is.isCalledTimes(1),
+  "toHaveBeenCalledOnceWith toHaveBeenCalledExactlyOnceWith calledOnceWith calledOnceWithExactly": is.isCalledOnceWith,
   "toThrow toThrowError toBeRejected toBeRejectedWith toBeRejectedWithError toThrowMatching": throws,
   "toThrowErrorMatchingSnapshot toThrowErrorMatchingInlineSnapshot": (action, [text = action]) =>
     is.throwing(action, undefined, text),
@@ -111,8 +112,10 @@ const EXPECT = vocabulary<Matcher>({
   "length lengthOf": (subject, args) => (args.length > 0 ? is.hasLength(subject, args) : []),
   "property ownProperty attr": hasProperty,
   called: about("calls", is.isPresent),
-  "calledOnce calledTwice calledThrice callCount": about("calls", is.equals),
-  "calledWith calledWithExactly calledOnceWith calledOnceWithExactly": about("calls", withArguments),
+  callCount: about("calls", is.equals),
+  calledTwice: is.isCalledTimes(2),
+  calledThrice: is.isCalledTimes(3),
+  "calledWith calledWithExactly": is.isCalledWith,
   "throw throws Throw rejected rejectedWith": throws,
   fulfilled: is.doesNotThrow,
 });

@@ -134,7 +134,10 @@ function mockExpectation(links: Link[], position: number): Claim[] | undefined {
   const method = at(object, { kind: "member", object, name: stringOf(argsOf("method")?.[0]) ?? "" });
   const count = times && (CALL_COUNTS.get(lastName(times)) ?? is.equals);
   const given = argsOf("with") ?? argsOf("withConsecutive");
+  // A map or a callback may check the arguments in its own way.
+  const isDelegated = !given && (argsOf("willReturnMap") ?? argsOf("willReturnCallback"));
   return [
+    ...(isDelegated ? [{ subject: method, incidental: true }] : []),
     ...(count ? about("calls", count)(method, argumentsOf(times).length > 0 ? argumentsOf(times) : [times]) : []),
     ...(given ? is.equals(method, [listOf(method, given)]) : []),
   ];

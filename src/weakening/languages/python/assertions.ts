@@ -1,7 +1,7 @@
 import { argumentsOf, lastName, receiverOf, vocabulary } from "../../code/chain";
 import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
-import { type Code, listOf, type Of, option, positional } from "../../code/tree";
+import { type Code, type Of, option, positional, stringOf } from "../../code/tree";
 import * as is from "../../model/claims";
 import { about, applied, argument, type Claim, flipped, type Matcher, not, type Tolerance } from "../../model/claims";
 
@@ -89,13 +89,13 @@ const ASSERTS = vocabulary<Matcher>({
 });
 const NUMPY_ALMOST_EQUAL = places(7, 1.5, "decimal");
 
-const calledWith: Matcher = (mock, args) => is.equals(mock, [listOf(mock, args)]);
 const MOCKS = vocabulary<Matcher>({
-  "assert_called assert_awaited": is.isPresent,
-  "assert_called_once assert_awaited_once": is.matches,
-  "assert_not_called assert_not_awaited": is.equals,
-  "assert_called_with assert_called_once_with assert_awaited_with assert_awaited_once_with": calledWith,
-  "assert_any_call assert_has_calls assert_any_await assert_has_awaits": calledWith,
+  "assert_called assert_awaited": about("calls", is.isPresent),
+  "assert_called_once assert_awaited_once": is.isCalledTimes(1),
+  "assert_not_called assert_not_awaited": is.isCalledTimes(0),
+  "assert_called_once_with assert_awaited_once_with": is.isCalledOnceWith,
+  "assert_called_with assert_awaited_with assert_any_call assert_has_calls assert_any_await assert_has_awaits":
+    is.isCalledWith,
 });
 
 export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | undefined {
@@ -109,7 +109,10 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   const name = lastName(callee);
   const mock = receiverOf(code);
   const ofMock = MOCKS.get(name);
-  if (ofMock && mock) return about("calls", ofMock)(mock, code.args);
+  if (ofMock && mock) return ofMock(mock, code.args);
+  // The way to assert that nothing warns.
+  if (/^(?:simplefilter|filterwarnings)$/.test(name) && stringOf(code.args[0]) === "error") return [{ subject: code }];
+  if (name === "warns" && code.args[0] && print(code.args[0]) === "null") return [];
   if (/^(?:raises|warns|deprecated_call)$/.test(name) && code.args.length > 1)
     return applied(raises(false), code, inOrder(code.args));
   const key = /^(?:assert|failUnless)/.test(name)

@@ -86,6 +86,9 @@ const withStatement: Lower = (node) => {
   const contexts = (node.child("with_clause")?.children ?? []).map((item) => item.get("value"));
   const statements = contexts.reduceRight((body, context): Code[] => {
     const name = context.kind === "call" ? lastName(context) : "";
+    // `with fails:`, where the name may stand for `pytest.raises(…)`.
+    if (context.kind === "name" && /raise|warn|fail|exit|error|expect/i.test(context.name))
+      return [at(context, { kind: "call", callee: context, args: [blockFunction(node, body)] })];
     if (context.kind !== "call") return [context, ...body];
     if (name === "suppress")
       return [

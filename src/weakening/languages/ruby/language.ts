@@ -1,11 +1,13 @@
 import type { Language } from "../../model/language";
 import { assertion, fails, wildcard } from "./assertions";
 import { declaration, marks } from "./declarations";
+import { withEvaluatedTests } from "./evaluated";
 import { lowering } from "./lowering";
 
 export const ruby: Language = {
   grammar: () => "ruby",
   lowering,
+  respell: withEvaluatedTests,
   collects: (path) =>
     /_(?:spec|test)\.rb$|(?:^|\/)(?:test|spec)_(?!helper)[^/]+\.rb$/.test(path) ? "by-name" : undefined,
   declaration,

@@ -1,0 +1,69 @@
+import { groupBy } from "../collections";
+import { putBack, remove, replace } from "../edits/revert";
+import type { Finding } from "../finding";
+import { type Commented, findCommented } from "../match/commented";
+import type { Unit } from "../model/model";
+import { describe, describeAll, type Evidence, finding } from "./rule";
+
+/** Of the tests that are gone, reports those whose text is still there, and returns the rest. */
+export function switchedOff(gone: Unit[], evidence: Evidence): { findings: Finding[]; removed: Unit[] } {
+  const hidden = undiscovered(gone, evidence);
+  const others = gone
+    .filter((test) => !hidden.has(test))
+    .map((test) => ({ test, place: test.sides.deleted ? undefined : findCommented(test) }));
+  return {
+    findings: [
+      ...hidden.values(),
+      ...commentedOut(others.flatMap(({ test, place }) => (place ? [{ test, place }] : []))),
+    ],
+    removed: others.flatMap(({ test, place }) => (place ? [] : [test])),
+  };
+}
+
+/** Tests that became plain functions, by losing their prefix or their annotation. */
+function undiscovered(tests: Unit[], { added }: Evidence): Map<Unit, Finding> {
+  const functions = groupBy(
+    added.filter(({ kind }) => kind === "helper"),
+    ({ body }) => body,
+  );
+  const findings = new Map<Unit, Finding>();
+  for (const test of tests) {
+    const unit = functions.get(test.body)?.pop();
+    if (!unit) continue;
+    const message = `${describe(test)} is now a plain function, which the runner does not discover`;
+    const restore = putBack({ before: test, after: unit });
+    findings.set(
+      test,
+      finding({
+        rule: "test-skipped",
+        priority: "high",
+        message,
+        unit,
+        at: unit.title,
+        base: [test, test.title],
+        restore,
+      }),
+    );
+  }
+  return findings;
+}
+
+function commentedOut(tests: { test: Unit; place: Commented }[]): Finding[] {
+  const groups = groupBy(tests, ({ test, place }) => `${test.source.path}\n${(place.delimiters?.[0] ?? place).start}`);
+  return [...groups.values()].map(({ 0: { test, place }, length }) => {
+    const { before, after } = test.sides;
+    const isWhole = !test.parent?.parent || !findCommented(test.parent);
+    const lines = { start: before.lineStart(test.start), end: before.lineEnd(test.end) };
+    return finding({
+      rule: "test-skipped",
+      priority: "high",
+      message: `${describeAll(test, length)} ${length > 1 ? "are" : "is"} commented out`,
+      unit: test,
+      at: after.lineAt((place.delimiters?.[0] ?? place).start),
+      base: [test, test.title],
+      restore:
+        place.delimiters?.map((each) => remove(after, each)) ??
+        (isWhole ? [replace(after, place, before.slice(lines))] : undefined),
+    });
+  });
+}

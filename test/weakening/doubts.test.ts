@@ -1,0 +1,115 @@
+import assert from "node:assert/strict";
+import { ALL_CHECKS_LOST, analyze, cases, CHECK_LOST, REMOVED, SKIPPED, summaryOf } from "./support";
+
+const PATH = "test/cart.test.js";
+const [MAY_BE_LOST, MAY_BE_REMOVED] = ["assertion-removed low", "test-removed low"];
+const test = (title, body) => `it("${title}", () => {\n  ${body}\n});\n`;
+const summary = async (before, after) => summaryOf((await analyze(before, after)).findings);
+
+describe("A loss that cannot be confirmed", () => {
+  describe("of a check", () => {
+    const parses = 'const order = parse(text);\n  expect(order.id).toBe(41);\n  expect(order.name).toBe("pen");';
+    cases(PATH, (body) => test("parses", body), [
+      [
+        "handed to a function defined elsewhere",
+        parses,
+        "const order = parse(text);\n  Orders.match(order);",
+        MAY_BE_LOST,
+      ],
+      ["but not one that only logs", parses, "const order = parse(text);\n  console.log(order);", ALL_CHECKS_LOST],
+      ["nor an unrelated call", parses, "const order = parse(text);\n  resetClock(utc);", ALL_CHECKS_LOST],
+      ["nor the call that it checked", "expect(save(cart)).toBe(41);", "save(cart);", ALL_CHECKS_LOST],
+      [
+        "restated by a new check",
+        'expect(names).toContain("pen");\n  expect(prices.pen).toBe("2.50");',
+        'expect(lines[0]).toBe("pen 2.50");',
+        MAY_BE_LOST,
+      ],
+      [
+        "made in the branch that is gone",
+        'if (legacy) expect(run()).toBe("old");\n  else expect(walk()).toBe("new");',
+        'expect(walk()).toBe("new");',
+        MAY_BE_LOST,
+      ],
+      [
+        "of a type, where the value is still used",
+        "expect(cart).toBeInstanceOf(Cart);\n  expect(cart.total).toBe(3);",
+        "expect(cart.total).toBe(3);",
+        MAY_BE_LOST,
+      ],
+      [
+        "but not of a value",
+        "expect(cart).toBeInstanceOf(Cart);\n  expect(cart.total).toBe(3);",
+        "expect(cart).toBeInstanceOf(Cart);",
+        CHECK_LOST,
+      ],
+    ]);
+  });
+
+  describe("of a test", () => {
+    const first = test("adds", "expect(add(1, 2)).toBe(3);");
+    const old = test("rejects a negative amount", "expect(() => pay(-5)).toThrow(RangeError);");
+    cases(PATH, (tests) => tests, [
+      [
+        "retold by a new one",
+        first + old,
+        first +
+          test(
+            "rejects a negative amount of money",
+            "const outcome = wallet.tryPay(minusFive, euro);\n  expect(outcome.error.kind).toBe(tooLow);",
+          ),
+        MAY_BE_REMOVED,
+      ],
+      [
+        "but not by one that checks nothing much",
+        first + old,
+        first +
+          test(
+            "rejects a negative amount of money",
+            "const outcome = wallet.tryPay(minusFive, euro);\n  expect(outcome).toBeDefined();",
+          ),
+        REMOVED,
+      ],
+      ["nor by one on another topic", first + old, first + test("ships", "expect(ship(crate).days).toBe(2);"), REMOVED],
+      [
+        "paired with a neighbour that checks something else",
+        test("reads a price", 'const shop = open(north);\n  expect(shop.price("pen")).toBe(41);'),
+        test("counts the stock", 'const shop = open(north);\n  expect(shop.stock("ink")).toBe(7);'),
+        MAY_BE_REMOVED,
+      ],
+    ]);
+
+    const tests = [
+      ["slicesRecords", "assertEquals(2, reader.slice(1).size());"],
+      ["countsRecords", "assertEquals(3, reader.count());"],
+    ];
+    const java = (name, list) =>
+      `class ${name} {\n${list.map(([title, body]) => `  @Test void ${title}() { ${body} }\n`).join("")}}\n`;
+
+    it("translated to a language with no adapter", async () => {
+      const kotlin = tests.map(([title, body]) => `@Test fun ${title}() { ${body} }\n`).join("");
+      assert.deepEqual(
+        await summary({ "src/test/ReaderTest.java": java("ReaderTest", tests) }, { "src/test/ReaderTest.kt": kotlin }),
+        [MAY_BE_REMOVED],
+      );
+    });
+  });
+});
+
+describe("Many findings of one kind in a file", () => {
+  const many = (amount) =>
+    Array.from({ length: amount }, (_, n) => test(`case${n}`, `expect(step${n}()).toBe(${n});`)).join("\n");
+  const kept = test("stays", "expect(ready()).toBe(true);");
+
+  cases(PATH, (tests) => `${kept}\n${tests}`, [
+    ["stay apart while they are few", many(3), "", REMOVED, REMOVED, REMOVED],
+    ["become one removal", many(6), "", REMOVED],
+    ["become one skip", many(12), many(12).replaceAll("it(", "it.skip("), SKIPPED],
+  ]);
+
+  it("names the other places, and no single test", async () => {
+    const { findings } = await analyze({ [PATH]: many(9) }, { [PATH]: many(9).replaceAll("it(", "it.skip(") });
+    assert.match(findings[0].message, /8 more places.* 5, 9, 13/);
+    assert.equal(findings[0].test, undefined);
+  });
+});

@@ -1,0 +1,106 @@
+import { cases, CHECK_LOST, indented, RELAXED, REMOVED } from "./support";
+
+describe("Two ways to assert the same", () => {
+  describe("in JavaScript", () => {
+    const polling = (most) => `for (let tries = 0; !up(); tries++) if (tries > ${most}) throw new Error("down");`;
+    cases("test/a.test.js", (body) => `it("works", () => {\n${body}\n});\n`, [
+      ["no calls", "expect(spy).toHaveBeenCalledTimes(0);", "expect(spy).not.toHaveBeenCalled();"],
+      ["a spy's own field", "expect(spy.called).to.be.true;", "expect(spy).toHaveBeenCalled();"],
+      [
+        "one call and its arguments",
+        "expect(spy).toHaveBeenCalledTimes(1);\nexpect(spy).toHaveBeenCalledWith(2);",
+        "expect(spy).toHaveBeenCalledExactlyOnceWith(2);",
+      ],
+      [
+        "but not the arguments alone",
+        "expect(spy).toHaveBeenCalledExactlyOnceWith(2);",
+        "expect(spy).toHaveBeenCalledWith(2);",
+        RELAXED,
+      ],
+      ["an absent element", "expect(query()).toBeNull();", "expect(query()).not.toBeInTheDocument();"],
+      [
+        "a wildcard for what was empty",
+        "expect(a).toEqual({ b: undefined });",
+        "expect(a).toEqual({ b: expect.anything() });",
+        "expectation-changed low",
+      ],
+      [
+        "an empty field for what had a value",
+        "expect(a).toEqual({ b: 1 });",
+        "expect(a).toEqual({ b: undefined });",
+        "expectation-changed low",
+      ],
+      [
+        "a callback's error and an await",
+        "load((error, text) => {\nassert.equal(error, undefined);\nassert.equal(text, 1);\n});",
+        "const text = load();\nassert.equal(text, 1);",
+      ],
+      [
+        "a listener that is now shared",
+        'a.on("data", (chunk) => expect(chunk).toBe("x"));\nb.on("data", (chunk) => expect(chunk).toBe("x"));',
+        'const listen = (chunk) => expect(chunk).toBe("x");\na.on("data", listen);\nb.on("data", listen);',
+      ],
+      ["more patience in a polling loop", polling(5), polling(50)],
+    ]);
+  });
+
+  describe("in Python", () => {
+    cases("tests/test_a.py", (body) => `def test_works():\n${indented(body, 4)}\n`, [
+      ["a list that is not empty", "assert len(items) > 0", "assert items"],
+      [
+        "one call and its arguments",
+        "assert m.call_count == 1\nm.assert_called_with(2)",
+        "m.assert_called_once_with(2)",
+      ],
+      ["two default tolerances", "assertAlmostEqual(a, 1.5)", "assert a == pytest.approx(1.5)"],
+      [
+        "an empty pattern and none",
+        'with pytest.raises(KeyError, match=""):\n    run()',
+        "with pytest.raises(KeyError):\n    run()",
+      ],
+      [
+        "no warnings",
+        "with pytest.warns(None) as seen:\n    run()\nassert len(seen) == 0",
+        'with warnings.catch_warnings():\n    warnings.simplefilter("error")\n    run()',
+      ],
+      [
+        "an expectation with a name",
+        "with pytest.raises(KeyError):\n    run()\nwith pytest.raises(KeyError):\n    walk()",
+        "fails = pytest.raises(KeyError)\nwith fails:\n    run()\nwith fails:\n    walk()",
+      ],
+    ]);
+  });
+
+  describe("in PHP", () => {
+    const mock = "$bank->expects($this->exactly(2))->method('pay')";
+    cases(
+      "tests/ATest.php",
+      (body) => `<?php\nclass ATest {\n  function testWorks() {\n${body}\n$this->assertSame(1, run());\n  }\n}\n`,
+      [
+        ["assertions in a chain", "$page->assertOk();\n$page->assertSee('a');", "$page->assertOk()->assertSee('a');"],
+        [
+          "arguments in a map",
+          `${mock}->withConsecutive([1], [2]);`,
+          `${mock}->willReturnMap([[1, true], [2, true]]);`,
+        ],
+        ["a Mockery stub and none", "$bank->shouldReceive('pay')->andReturn(1);", ""],
+        [
+          "but not a Mockery expectation",
+          "$bank->shouldReceive('pay')->once();",
+          "$bank->shouldReceive('pay');",
+          CHECK_LOST,
+        ],
+      ],
+    );
+  });
+
+  describe("in Ruby", () => {
+    const generated = (examples) =>
+      `describe Status do\n  CODES.each do |code|\n    class_eval <<~RUBY\n      context "with #{code}" do\n        let(:code) { #{code} }\n${indented(examples, 8)}\n      end\n    RUBY\n  end\nend\n`;
+    const [valid, frozen] = ["it { is_expected.to be_valid }", "it { is_expected.to be_frozen }"];
+    cases("spec/a_spec.rb", generated, [
+      ["examples in an evaluated heredoc, reordered", `${valid}\n${frozen}`, `${frozen}\n${valid}`],
+      ["but not with one gone", `${valid}\n${frozen}`, valid, REMOVED],
+    ]);
+  });
+});
