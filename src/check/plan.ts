@@ -84,7 +84,7 @@ export function estimateMinutes(rules: CheckConfig, jobs: readonly Job[]): numbe
 }
 
 function locate({ rules, changed }: PlanInput): Located[] {
-  const isWorkspace = globTest(rules.workspaces.map((glob) => glob.replace(/\/+$/, "")));
+  const isWorkspace = globTest(rules.workspaces.map((glob) => glob.replace(/(?<!\/)\/+$/, "")));
   const isGenerated = globTest(rules.generated);
   return changed.map(({ path, deleted }) => {
     const workspace = foldersAbove(path).find((folder) => folder !== "" && isWorkspace(folder.slice(0, -1))) ?? "";

@@ -149,7 +149,8 @@ export function gitComplaint({ stderr, exitCode }: GitResult): string {
   return decisive
     .replace(/^(fatal|error): /, "")
     .replace(/(\/\/)[^/@\s]+@/g, "$1")
-    .replace(/\.?\s*$/, "");
+    .trimEnd()
+    .replace(/\.$/, "");
 }
 
 export function gitFailure(args: readonly string[], result: GitResult): PremergeError {

@@ -53,10 +53,12 @@ export async function readRefs(git: Git): Promise<Refs> {
 
 async function readRemotes(git: Git): Promise<Remote[]> {
   const { stdout } = await git.run(["config", "-z", "--get-regexp", "^remote\\..*\\.url$"]);
-  return [...stdout.toString().matchAll(/remote\.([^\n]+)\.url\n([^\0]*)\0/g)].map(([, name = "", url = ""]) => ({
-    name,
-    url,
-  }));
+  return [...stdout.toString().matchAll(/(?<=^|\0)remote\.([^\n]+)\.url\n([^\0]*)\0/g)].map(
+    ([, name = "", url = ""]) => ({
+      name,
+      url,
+    }),
+  );
 }
 
 function toBranch(ref: string, sha: string, remotes: readonly Remote[]): Branch {

@@ -83,7 +83,7 @@ export async function personallyIgnored(git: Git, paths: readonly string[]): Pro
   if (paths.length === 0) return [];
   const input = paths.map((path) => `./${path}\0`).join("");
   const { stdout } = await git.run(["check-ignore", "--verbose", "-z", "--stdin"], { input });
-  const matches = stdout.toString().matchAll(/([^\0]*)\0(\d+)\0([^\0]*)\0\.\/([^\0]*)\0/g);
+  const matches = stdout.toString().matchAll(/(?<=^|\0)([^\0]*)\0(\d+)\0([^\0]*)\0\.\/([^\0]*)\0/g);
   // Git names the rule of highest precedence, and a .gitignore above the path outranks every personal file.
   return [...matches].flatMap(([, source = "", line = "", pattern = "", path = ""]) => {
     const folder = /^(.*\/|)\.gitignore$/.exec(source)?.[1];

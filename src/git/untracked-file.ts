@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { codeOf, messageOf, PremergeError } from "../errors";
+import { codeOf } from "../errors";
+import { storageFailure } from "../store/files";
 import { decodeText } from "../text/decode";
 import type { Git } from "./git";
 
@@ -14,6 +15,6 @@ export async function readWorkTreeFile(git: Git, path: string): Promise<string |
     return decodeText(await readFile(join(git.directory, path))) ?? "";
   } catch (error) {
     if (codeOf(error) === "ENOENT") return undefined;
-    throw new PremergeError("storage", `Could not read ${path} (${codeOf(error) ?? messageOf(error)}).`, "Check it.");
+    throw storageFailure("read", path, error);
   }
 }
