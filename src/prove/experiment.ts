@@ -50,11 +50,11 @@ export async function runExperiment(
     if (gap) return { gap };
   }
 
-  const run = async (versions: Sides<Version[]>, codeFor: (tests: Side) => Side) => {
+  const run = async (versions: Sides<Version[]>, codeFor: (tests: Side) => Side, ending = "") => {
     const runs = new Map<Version, FileRun>();
     for (const tests of SIDES.filter((side) => versions[side].length > 0)) {
       const code = codeFor(tests);
-      const step = `Running the ${tests}'s tests on the ${code}'s code`;
+      const step = `Running the ${tests}'s tests on the ${code}'s code${ending}`;
       await appendToLog(workshop.log, `\n==== ${step}\n`);
       if (code !== tests) await worktrees[code].take(trees[tests].sha, plan.testPaths);
       const results = await worktrees[code].run(versions[tests], ({ path }) => onProgress(`${step}: ${path}`));
@@ -70,7 +70,7 @@ export async function runExperiment(
   const needsRepeat = (version: Version) =>
     hasFailedTest(crossed.get(version)) && !hasFailedTest(controls.get(version));
   const failing = { base: all.base.filter(needsRepeat), head: all.head.filter(needsRepeat) };
-  const repeated = await run(failing, (side) => OTHER[side]);
+  const repeated = await run(failing, (side) => OTHER[side], " again");
 
   const trials = new Map<Version, Trial>();
   for (const [version, control] of controls) {

@@ -56,6 +56,7 @@ export async function prove(
   const experiment = await withScratchFolder(claims, onWarning, async (folder) => {
     if (plan.targets.length === 0) return { trials: new Map() };
     await writeAtomically(log, `base: ${snapshot.base}\nhead: ${snapshot.head}\n`);
+    if (subject.byOthers) onProgress("Withholding credentials, since none of the commits is yours");
     const timeoutMs = durationMs(config.timeout ?? "") ?? DEFAULT_TIMEOUT_MS;
     const workshop = { repository, folder, env: environmentFor(subject), timeoutMs, log };
     return runExperiment(workshop, trees, plan, config, onProgress);
@@ -76,7 +77,7 @@ export async function prove(
   return proof;
 }
 
-function environmentFor({ stranger }: ProofSubject): NodeJS.ProcessEnv {
+function environmentFor({ stranger, byOthers }: ProofSubject): NodeJS.ProcessEnv {
   const env = commandEnvironment({
     // Runners then neither watch nor write snapshots.
     CI: "true",
@@ -87,5 +88,5 @@ function environmentFor({ stranger }: ProofSubject): NodeJS.ProcessEnv {
   // These would tie a run to the test runner that started us, or to the user's own Go workspace.
   delete env.NODE_TEST_CONTEXT;
   if (env.GOWORK !== "off") delete env.GOWORK;
-  return stranger ? withoutCredentials(env) : env;
+  return stranger !== undefined || byOthers ? withoutCredentials(env) : env;
 }

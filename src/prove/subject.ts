@@ -1,3 +1,4 @@
+import { otherAuthor } from "../git/authors";
 import { type BaseHints, resolveBase } from "../git/base";
 import { uncommittedEntries } from "../git/changed-entries";
 import type { Git } from "../git/git";
@@ -13,6 +14,8 @@ export interface ProofSubject {
   head: { name: string; sha: string };
   /** Set if the head is someone else's pull request. Its code runs only with consent, and gets no credentials. */
   stranger?: { number: number; author: string | null };
+  /** It is no known pull request, but the user wrote none of its commits. It gets no credentials either. */
+  byOthers?: boolean;
 }
 
 /** The checked-out commit, without any uncommitted work. */
@@ -32,11 +35,12 @@ export async function branchSubject(
   if (workTree !== undefined && (await uncommittedEntries(git)).length > 0) {
     warn(`Uncommitted work is left out: only the commit ${shortSha(sha)} is tested.`);
   }
-  return {
-    base: await resolveBase(repository, { ...hints, pullRequestBase: hints.pullRequestBase ?? onGitHub.base }),
-    head: { name: branch ?? shortSha(sha), sha },
-    stranger: onGitHub.number === undefined ? await trackedPullRequest(git, branch) : onGitHub.stranger,
-  };
+  const base = await resolveBase(repository, { ...hints, pullRequestBase: hints.pullRequestBase ?? onGitHub.base });
+  const head = { name: branch ?? shortSha(sha), sha };
+  if (onGitHub.number !== undefined) return { base, head, stranger: onGitHub.stranger };
+  const stranger = await trackedPullRequest(git, branch);
+  const byOthers = !stranger && (await otherAuthor(git, base.sha, sha)) !== undefined;
+  return { base, head, stranger, byOthers };
 }
 
 /** Without GitHub's answer, a branch that was checked out from a pull request counts as someone else's. */

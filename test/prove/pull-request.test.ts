@@ -77,6 +77,15 @@ describe("proving a pull request", () => {
     assert.deepEqual(credentials(), []);
   });
 
+  it("passes no token to a branch with none of the user's commits when GitHub cannot say whose it is", async () => {
+    const { clone, run, credentials } = open({ author: "contributor" });
+    clone.git("fetch", "--quiet");
+    clone.git("checkout", "--quiet", "discount");
+    standIn.github.tokens.clear();
+    assert.equal((await run("prove")).code, 1);
+    assert.deepEqual(credentials(), ["false,false", "false,false"]);
+  });
+
   it("needs a clone", async () => {
     open({});
     const args = ["prove", "--pr", "https://github.com/acme/shop/pull/1"];
