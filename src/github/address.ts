@@ -45,16 +45,16 @@ export function parseRemoteUrl(remoteUrl: string): { repository: RepositoryAddre
 }
 
 /** Reads `OWNER/NAME`, `HOST/OWNER/NAME` or a URL. */
-export function parseRepositoryName(text: string, defaultHost: string): RepositoryAddress | undefined {
+export function parseRepositoryName(text: string, usualHost: string): RepositoryAddress | undefined {
   const fromUrl = parseRemoteUrl(text)?.repository;
-  const [name, owner, host = defaultHost, ...rest] = text.split("/").reverse();
+  const [name, owner, host = usualHost, ...rest] = text.split("/").reverse();
   return fromUrl ?? (rest.length === 0 ? addressOf(host, owner, name) : undefined);
 }
 
 // GraphQL's Int is 32 bits wide.
 const LARGEST_NUMBER = 2 ** 31 - 1;
 
-/** Reads `12`, `#12`, `OWNER/NAME#12`, or the URL of any of the pull request's (or issue's) pages. */
+/** Reads `12`, `#12`, `[HOST/]OWNER/NAME#12`, or the URL of any of the pull request's (or issue's) pages. */
 export function parseReference(input: string, kind: "pull request" | "issue" = "pull request"): Reference {
   const section = kind === "issue" ? "issues" : "pull";
   const reference = matchReference(input.trim(), section);
@@ -69,9 +69,9 @@ export function parseReference(input: string, kind: "pull request" | "issue" = "
 
 function matchReference(text: string, section: string): Reference | undefined {
   if (/^#?\d+$/.test(text)) return { number: Number(text.replace("#", "")) };
-  const [, shortName, shortNumber] = /^([^/#]+\/[^/#]+)#(\d+)$/.exec(text) ?? [];
+  const [, shortName, shortNumber] = /^([^/#]+(?:\/[^/#]+){1,2})#(\d+)$/.exec(text) ?? [];
   if (shortName !== undefined) {
-    const repository = parseRepositoryName(shortName, GITHUB_COM);
+    const repository = parseRepositoryName(shortName, defaultHost());
     return repository && { repository, number: Number(shortNumber) };
   }
   const url = URL.parse(text.includes("://") ? text : `https://${text}`);
@@ -95,4 +95,9 @@ export function canonicalHost(text: string): string {
     .toLowerCase()
     .replace(/^https?:\/\/|\/.*/gs, "");
   return /^(www|ssh)\.github\.com$/.test(host) ? GITHUB_COM : host;
+}
+
+/** The host of a name that gives none, as for the GitHub CLI. */
+export function defaultHost(): string {
+  return canonicalHost(process.env.GH_HOST ?? "") || GITHUB_COM;
 }

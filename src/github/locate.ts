@@ -1,7 +1,7 @@
 import { PremergeError } from "../errors";
 import type { Git } from "../git/git";
 import { plainLine } from "../text/escape";
-import { canonicalHost, GITHUB_COM, parseRemoteUrl, parseRepositoryName, type RepositoryAddress } from "./address";
+import { canonicalHost, defaultHost, parseRemoteUrl, parseRepositoryName, type RepositoryAddress } from "./address";
 import { type GitHubSettings, isCloudHost, namedHosts } from "./hosts";
 import { resolveSshAlias } from "./ssh-alias";
 import { findToken } from "./tokens";
@@ -76,8 +76,7 @@ async function repositoryAt(url: string | undefined, settings: GitHubSettings): 
 }
 
 function parseOverride(text: string, remotes: readonly GitHubRemote[]): RepositoryAddress {
-  const defaultHost = remotes[0]?.repository.host ?? (canonicalHost(process.env.GH_HOST ?? "") || GITHUB_COM);
-  const repository = parseRepositoryName(text.trim(), defaultHost);
+  const repository = parseRepositoryName(text.trim(), remotes[0]?.repository.host ?? defaultHost());
   if (repository) return repository;
   throw new PremergeError(
     "bad-argument",

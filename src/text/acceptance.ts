@@ -4,7 +4,8 @@ const titled = (words: string) => new RegExp(String.raw`^[#*_\s]*(?:${words})[:*
 
 const CRITERIA = titled("acceptance(?: criteria| tests)?|success criteria|definition of done|done when");
 const EXPECTATIONS = titled("requirements|expected(?: behaviou?r| results?)?");
-const HEADING = /^(?:#+\s|(?:\*\*|__)[^*_]+(?:\*\*|__):?$|\w[\w ]{0,40}:$)/;
+const HEADING = /^(?:#+\s|(?:\*\*|__)[^*_]+(?:\*\*|__):?$)/;
+const LABEL = /^\w[\w ]{0,40}:$/;
 const ITEM = /^(?:[-*+]|\d+[.)])\s+(?:\[[ x]\]\s+)?/i;
 const OPEN_TASK = /^[-*+] +\[ \] /;
 const EMPTY_FORM_FIELD = "_No response_";
@@ -31,7 +32,9 @@ function entriesUnder(title: RegExp, lines: readonly string[]): string[] {
   for (const line of lines.slice(start + 1)) {
     const isItem = ITEM.test(line);
     const isProse = !isItem && line !== "";
-    if (HEADING.test(line) || (isList && isProse && !continues)) break;
+    // Such as "The cart must:" straight below a real heading.
+    if (entries.length === 0 && LABEL.test(line) && !LABEL.test(lines[start] ?? "")) continue;
+    if (HEADING.test(line) || LABEL.test(line) || (isList && isProse && !continues)) break;
     if (isProse && continues) entries.push(`${entries.pop() ?? ""} ${line}`);
     else if (line !== "") entries.push(line);
     isList ||= isItem;

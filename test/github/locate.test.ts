@@ -45,12 +45,18 @@ describe("finding GitHub", () => {
       [" 12\n", undefined],
       ["#12", undefined],
       ["acme/shop#12", "github.com/acme/shop"],
+      ["git.example.com/acme/shop#12", "git.example.com/acme/shop"],
       ["https://www.github.com/acme/shop/pull/12/files?w=1#diff-1", "github.com/acme/shop"],
       ["git.example.com/acme/shop/pull/12.diff", "git.example.com/acme/shop"],
     ]) {
       const { number, repository } = parseReference(input);
       assert.deepEqual([number, spelled(repository)], [12, expected], input);
     }
+  });
+
+  it("takes GH_HOST for the host of a name that gives none", () => {
+    process.env.GH_HOST = "git.example.com";
+    assert.equal(spelled(parseReference("acme/shop#12").repository), "git.example.com/acme/shop");
   });
 
   it("refuses what names no pull request", () => {

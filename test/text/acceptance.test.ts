@@ -5,6 +5,8 @@ describe("acceptance criteria", () => {
   for (const [description, criteria] of [
     ["- [ ] I added tests", []],
     ["## Done when\n- One\n```sh\n# a comment\n```\n- Two", ["One", "Two"]],
+    ["## Acceptance criteria\nThe cart must:\n- Round\nNotes:\n- No", ["Round"]],
+    ["Done when:\nNotes:\n- No", []],
     ["No heading\n- One", []],
     ["**Acceptance Criteria:**\r\n\r\n* [x] **One**\r\n  and more\r\n* a\\_b\r\n\r\nThanks", ["One and more", "a_b"]],
     ["Done when\n1. One\n2) Two\nNotes:\n- Three", ["One", "Two"]],
