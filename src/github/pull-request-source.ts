@@ -113,9 +113,12 @@ export class PullRequestSource {
   }
 
   /** GitHub works out mergeability only when asked. Asks again, a few times, about those where it has not yet. */
-  async settleMergeability(pulls: readonly ListedPullRequest[]): Promise<ListedPullRequest[]> {
+  async settleMergeability(
+    pulls: readonly ListedPullRequest[],
+    waitsMs = MERGEABILITY_WAITS_MS,
+  ): Promise<ListedPullRequest[]> {
     let current = [...pulls];
-    for (const wait of MERGEABILITY_WAITS_MS) {
+    for (const wait of waitsMs) {
       const unknown = current.filter(isUnsettled).map(({ number }) => number);
       if (unknown.length === 0) break;
       await pause(wait, this.reader.signal);
@@ -128,17 +131,10 @@ export class PullRequestSource {
   private async *pages<Node>(document: string, batchSize: BatchSize, expected = Infinity) {
     let withheld = 0;
     for (let after: string | null = null, more = true; more;) {
-      const { data, errors }: QueryResult<Answer<Listing<Node>>> = await batchSize.run((size, shrinkable) =>
-        this.ask(
-          document,
-          {
-            size: after ? size : Math.min(size, expected),
-            after,
-            ...(document === LIST && { checks: checksFor(size) }),
-          },
-          shrinkable,
-        ),
-      );
+      const { data, errors }: QueryResult<Answer<Listing<Node>>> = await batchSize.run((size, shrinkable) => {
+        const page = { size: after ? size : Math.min(size, expected), after };
+        return this.ask(document, document === LIST ? { ...page, checks: checksFor(size) } : page, shrinkable);
+      });
       const { nodes, pageInfo, totalCount } = data.repository.pullRequests;
       const received = (nodes ?? []).flatMap((node, index) =>
         node === null ? [] : [{ node, errors: errors.filter(({ path }) => path?.[3] === index) }],

@@ -13,9 +13,9 @@ export async function endProcessTree(leader: number): Promise<void> {
   if (!send(-leader, 0)) return;
   // Descendants that started a group of their own can be found only while their parents live.
   let targets = [-leader, ...(await descendantsOf(leader))].filter((target) => send(target, "SIGTERM"));
-  for (let waited = 0; targets.length > 0 && waited < GRACE_MS; waited += POLL_MS) {
+  for (const deadline = Date.now() + GRACE_MS; targets.length > 0 && Date.now() < deadline;) {
     await sleep(POLL_MS);
-    targets = targets.filter((target) => send(target, 0));
+    targets = await stillRunning(targets);
   }
   for (const target of targets) send(target, "SIGKILL");
 }
@@ -37,13 +37,32 @@ export function isRunning(pid: number): boolean {
 }
 
 async function descendantsOf(leader: number): Promise<number[]> {
-  const listing = await outputOf("/bin/ps", ["-A", "-o", "pid=", "-o", "ppid="]);
-  const processes = [...listing.matchAll(/\b(\d+) +(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)]);
+  const processes = await listProcesses();
   const family = new Set([leader]);
   for (const member of family) {
-    for (const [pid, parent] of processes) if (parent === member && pid !== undefined) family.add(pid);
+    for (const { pid, parent } of processes) if (parent === member) family.add(pid);
   }
   return [...family].slice(1);
+}
+
+/** A zombie takes signals but has ended, and a container without an init process never collects it. */
+async function stillRunning(targets: readonly number[]): Promise<number[]> {
+  const present = targets.filter((target) => send(target, 0));
+  const processes = present.length > 0 ? await listProcesses() : [];
+  if (processes.length === 0) return present;
+  const running = new Set(processes.flatMap(({ pid, group, isZombie }) => (isZombie ? [] : [pid, -group])));
+  return present.filter((target) => running.has(target));
+}
+
+/** Empty where there is no `ps`. */
+async function listProcesses() {
+  const listing = await outputOf("/bin/ps", ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "stat="]);
+  return [...listing.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S)/gm)].map(([, pid, parent, group, state]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+    isZombie: state === "Z",
+  }));
 }
 
 function send(target: number, signal: NodeJS.Signals | 0): boolean {

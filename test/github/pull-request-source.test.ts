@@ -3,6 +3,7 @@ import { PullRequestSource } from "../../src/github/pull-request-source";
 import { classify } from "../../src/triage/classify";
 import { FAULTS, readerOf, useStandIn } from "../support/github";
 
+const NO_WAITS = [0, 0, 0];
 const reasonOf = (pull) => classify(pull, { newComments: [] }).reason;
 
 describe("reading pull requests", () => {
@@ -89,7 +90,7 @@ describe("reading pull requests", () => {
     const { pullRequests } = await source.readOpen();
     for (const it of unknown) it.mergeable = "CONFLICTING";
     assert.deepEqual(
-      (await source.settleMergeability(pullRequests)).map(reasonOf),
+      (await source.settleMergeability(pullRequests, NO_WAITS)).map(reasonOf),
       Array(3).fill("conflicts with main"),
     );
     assert.deepEqual(operations(), ["List", "Details"]);
@@ -97,7 +98,7 @@ describe("reading pull requests", () => {
 
   it("gives up on unknown mergeability, and says so", async () => {
     pull.mergeable = "UNKNOWN";
-    const [read] = await source.settleMergeability([await source.readOne(1)]);
+    const [read] = await source.settleMergeability([await source.readOne(1)], NO_WAITS);
     assert.match(reasonOf(read), /mergeability unknown/);
     assert.equal(github.requests.length, 4);
   });

@@ -7,6 +7,8 @@ import { branchOf, hiddenRegression, ONE, outcomes, PRICES, PROJECTS, proveIn, T
 const project = PROJECTS["node:test"];
 const config = (prove) => ({ ".premerge.yml": JSON.stringify({ prove }) });
 
+const UNTIL_ABORTED = 'require("node:timers/promises").setTimeout(600_000, null, { signal: t.signal })';
+
 /** A file with a test that passes, and "subject", whose body is given. */
 const testFile = (body, modifier = "", options = "{}") => ({
   "test/a.test.js": `const { test } = require("node:test");
@@ -76,7 +78,7 @@ describe("prove, when in doubt", () => {
       /control run on the base/,
     ],
     "a test times out": [
-      () => skipping("if (price(3) !== 30) await new Promise((done) => setTimeout(done, 1500));", "{ timeout: 500 }"),
+      () => skipping(`if (price(3) !== 30) await ${UNTIL_ABORTED};`, "{ timeout: 200 }"),
       /timed out/,
     ],
     "a test lacks a file": [() => skipping('if (price(3) !== 30) fs.readFileSync("data.json");'), /lacked a file/],

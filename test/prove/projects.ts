@@ -9,10 +9,13 @@ import { reviewBranch } from "../../src/review/branch";
 import { createGrammars } from "../../src/syntax/parser";
 import { WeakeningAnalyzer } from "../../src/weakening/analyze";
 import { TestRepository } from "../support/repository";
+import { temporaryFolder } from "../support/temporary";
 
 const ROOT = resolve(__dirname, "../..");
 // Whatever plugins this machine has are no part of the tests, and can take seconds to load.
 process.env.PYTEST_DISABLE_PLUGIN_AUTOLOAD = "1";
+// A real install must neither look for a newer npm nor leave a log in the home folder.
+Object.assign(process.env, { npm_config_update_notifier: "false", npm_config_logs_dir: temporaryFolder() });
 
 const analyzer = new WeakeningAnalyzer(createGrammars(join(ROOT, "dist/grammars")));
 

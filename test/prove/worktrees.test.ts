@@ -12,6 +12,8 @@ import { branchOf, hiddenRegression, ONE, outcomes, PRICES, PROJECTS, proveIn, T
 const project = PROJECTS["node:test"];
 const setup = (command) => ({ ".premerge.yml": JSON.stringify({ prove: { setup: command } }) });
 
+const started = [];
+
 /** Starts the command line on a repository whose setup waits for ever, once. */
 async function startStuck() {
   const [temporary, pidFile] = [temporaryFolder(), join(temporaryFolder(), "pid")];
@@ -22,11 +24,14 @@ if (!fs.existsSync(process.argv[2])) { fs.writeFileSync(process.argv[2], String(
   const child = spawn(process.execPath, [CLI_PATH, "-C", repository.root, "prove"], {
     env: { ...process.env, ...env },
   });
+  started.push(child);
   await until(() => existsSync(pidFile) && readFileSync(pidFile, "utf8") !== "");
   return { repository, child, env, setupPid: readFileSync(pidFile, "utf8"), left: () => readdirSync(temporary) };
 }
 
 describe("prove's worktrees", () => {
+  afterEach(() => started.splice(0).forEach((child) => child.kill("SIGKILL")));
+
   it("leave the user's files, index, refs, hooks and configuration alone", async () => {
     const repository = hiddenRegression(
       project,

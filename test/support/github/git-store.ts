@@ -1,10 +1,10 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 
 const OPTIONS = { maxBuffer: 2 ** 29, stdio: "pipe" } as const;
 const CONFIG =
-  "[uploadpack]\nallowFilter = true\nallowAnySHA1InWant = true\n[gc]\nauto = 0\n[maintenance]\nauto = false\n";
+  "[core]\nbare = true\n[uploadpack]\nallowFilter = true\nallowAnySHA1InWant = true\n[gc]\nauto = 0\n[maintenance]\nauto = false\n";
 const data = (content) => [`data ${Buffer.byteLength(content)}\n`, content, "\n"];
 
 /** The bare repository behind a hosted one. Answers about commits never change, so they are kept. */
@@ -12,9 +12,11 @@ export class GitStore {
   private readonly answers = new Map();
 
   constructor(readonly path: string) {
-    mkdirSync(path, { recursive: true });
-    this.text("init", "--quiet", "--bare", "--initial-branch=main");
-    appendFileSync(join(path, "config"), CONFIG);
+    // All that git needs of a bare repository, made without starting it.
+    for (const folder of ["objects/info", "objects/pack", "refs/heads"])
+      mkdirSync(join(path, folder), { recursive: true });
+    writeFileSync(join(path, "HEAD"), "ref: refs/heads/main\n");
+    writeFileSync(join(path, "config"), CONFIG);
   }
 
   bytes(args, input?) {
@@ -53,7 +55,9 @@ export class GitStore {
       parent ? `from ${parent}\n` : "",
     ];
     const input = Buffer.concat([...header, ...changes, "\nget-mark :1\n"].map((part) => Buffer.from(part)));
-    return this.bytes(["fast-import", "--quiet", "--force"], input).toString().trim();
+    const oid = this.bytes(["fast-import", "--quiet", "--force"], input).toString().trim();
+    this.answers.set(oid, { oid, type: "commit" });
+    return oid;
   }
 
   resolve(expression) {

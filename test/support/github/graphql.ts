@@ -12,9 +12,13 @@ export function queryError(type, message) {
   return new GraphQLError(message, { extensions: { type } });
 }
 
+/** Slow the first time, so it is done before any client waits for an answer. */
+export function loadSchema() {
+  schema ??= buildSchema(readFileSync(SCHEMA_PATH, "utf8"), { assumeValid: true, noLocation: true });
+}
+
 /** Checks a query as GitHub would. Gives its `errors`, or its `cost` and a function to `run` it. */
 export function prepareQuery(github, { query, variables }) {
-  schema ??= buildSchema(readFileSync(SCHEMA_PATH, "utf8"), { assumeValid: true });
   const { document, errors } = validated(query);
   if (errors.length > 0) return { errors: errors.map(toWire) };
   const missing = findMissingFields(schema, document, github.missingFields);

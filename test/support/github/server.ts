@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { FAULTS } from "./faults";
-import { prepareQuery } from "./graphql";
+import { loadSchema, prepareQuery } from "./graphql";
 import { HostedRepository } from "./hosted-repository";
 import { RESOLVERS } from "./resolvers";
 import { NOT_FOUND, ROUTES } from "./rest";
@@ -31,13 +31,17 @@ export class StandInGitHub {
   beforeRequest = (request) => request;
 
   private readonly routes = new Map();
-  private readonly server = createServer((incoming, outgoing) => this.serve(incoming, outgoing));
+  // Closing an idle connection could race a client that is about to use it again.
+  private readonly server = createServer({ keepAliveTimeout: 0 }, (incoming, outgoing) =>
+    this.serve(incoming, outgoing),
+  );
   private faults = [];
   private lastId = 1000;
   private lastSecond = 0;
 
   /** Each extension is `{ routes, resolvers }`, shaped like those of `rest.ts` and `resolvers.ts`. */
   static async start(...extensions) {
+    loadSchema();
     const github = new StandInGitHub();
     for (const extension of [{ routes: ROUTES, resolvers: RESOLVERS }, ...extensions]) github.extend(extension);
     await once(github.server.listen(0, "127.0.0.1"), "listening");

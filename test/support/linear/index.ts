@@ -31,7 +31,10 @@ export class StandInLinear extends LinearWorkspace {
   url = "";
   /** Awaited before each request is handled. */
   beforeRequest = (request) => request;
-  private readonly server = createServer((incoming, outgoing) => this.serve(incoming, outgoing));
+  // Closing an idle connection could race a client that is about to use it again.
+  private readonly server = createServer({ keepAliveTimeout: 0 }, (incoming, outgoing) =>
+    this.serve(incoming, outgoing),
+  );
   private faults = [];
 
   static async start() {
