@@ -6,7 +6,7 @@ import type { Git } from "../git/git";
 import { trackedFilesEndingIn } from "../git/status";
 import type { BranchPullRequest } from "../github/branch-pull-request";
 import { commandEnvironment, withoutCredentials } from "../process/environment";
-import { RunFolder } from "../store/check-files";
+import { RunFolder } from "../store/run-files";
 import { repositoryDataDirectory } from "../store/records";
 import type { CheckContext } from "./context";
 import { passGate, type RebaseChoice, standingProblem, standingRows } from "./gate";

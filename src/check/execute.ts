@@ -4,7 +4,7 @@ import { durationMs } from "../config/check-rules";
 import { decisiveLines } from "../process/diagnose";
 import { fillInBatches } from "../process/quote";
 import { runShell, type ShellResult } from "../process/shell";
-import { type CommandFiles, readLog, takeText } from "../store/check-files";
+import { type CommandFiles, readLog, takeText } from "../store/run-files";
 import { appendToLog } from "../store/files";
 import { judge, type Judgement, worstOf } from "./judge";
 import type { Log } from "./model";

@@ -1,7 +1,7 @@
 import { countCommits } from "../git/merge";
 import { fastForward, rebaseOrAbort, rebaseUntilConflict } from "../git/rebase";
 import { requireWorkTree } from "../git/repository";
-import { withWorkTreeLock } from "../store/check-files";
+import { withWorkTreeLock } from "../store/lock";
 import { repositoryDataDirectory } from "../store/records";
 import { count, shortSha } from "../text/format";
 import type { BranchContext } from "./context";

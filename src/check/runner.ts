@@ -1,7 +1,7 @@
 import type { CheckConfig, Setup } from "../config/check";
 import { codeOf } from "../errors";
 import { requireWorkTree } from "../git/repository";
-import type { CommandFiles, RunFolder } from "../store/check-files";
+import type { CommandFiles, RunFolder } from "../store/run-files";
 import { listSome } from "../text/format";
 import type { CheckContext } from "./context";
 import { type Execution, explainedLog, runJob, runSetup } from "./execute";

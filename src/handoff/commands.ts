@@ -2,7 +2,7 @@ import { durationMs } from "../config/check-rules";
 import { cancelled } from "../errors";
 import { commandEnvironment } from "../process/environment";
 import { runShell, type ShellOptions, type ShellResult } from "../process/shell";
-import { RunFolder } from "../store/check-files";
+import { RunFolder } from "../store/run-files";
 import { repositoryDataDirectory } from "../store/records";
 import type { Branch } from "./branch";
 import type { Run } from "./model";

@@ -2,10 +2,11 @@ import { codeOf, PremergeError } from "../errors";
 import { blockingFindings } from "../review/blocking";
 import { count, shortSha } from "../text/format";
 import { readAuthored } from "./authored";
-import { readBranch, readCheck, requireCleanTree, requireExpectedState, requireNoFailure, withTracker } from "./branch";
+import { readBranch, withTracker } from "./branch";
 import { commentOf, draftOf } from "./comment";
 import { review } from "./gate";
 import type { HandoffRequest, HandoffResult, Run, World } from "./model";
+import { readCheck, requireCleanTree, requireExpectedState, requireNoFailure } from "./preconditions";
 import { toOutcome } from "./run";
 import { newTodos } from "./todos";
 

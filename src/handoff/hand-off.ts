@@ -5,20 +5,13 @@ import { withLock } from "../store/lock";
 import { repositoryDataDirectory } from "../store/records";
 import { shortSha } from "../text/format";
 import { type Authored, readAuthored } from "./authored";
-import {
-  type Branch,
-  readBranch,
-  readCheck,
-  requireCleanTree,
-  requireExpectedState,
-  requireNoFailure,
-  withTracker,
-} from "./branch";
+import { type Branch, readBranch, withTracker } from "./branch";
 import { commentOf, draftOf } from "./comment";
 import type { Evidence } from "./evidence";
 import { passGate, review } from "./gate";
 import { halt } from "./halt";
 import type { Ending, HandoffRequest, HandoffResult, Run, World } from "./model";
+import { readCheck, requireCleanTree, requireExpectedState, requireNoFailure } from "./preconditions";
 import { publish } from "./publish";
 import { Blocked, toOutcome } from "./run";
 import { runSteps } from "./steps";

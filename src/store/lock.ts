@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, PremergeError } from "../errors";
 import { isRunning } from "../process/process-tree";
+import { digestOf } from "./digest";
 import { namesIn, storageFailure } from "./files";
 
 interface Lock {
@@ -35,6 +36,12 @@ export async function withLock<T>({ path, busy, patienceMs = 0 }: Lock, action: 
   } finally {
     await release(path, [owner]);
   }
+}
+
+/** Runs an action while no other check or rebase, in any process, uses the work tree. */
+export function withWorkTreeLock<T>(dataDirectory: string, workTree: string, action: () => Promise<T>): Promise<T> {
+  const path = join(dataDirectory, `work-tree-${digestOf(workTree)}.lock`);
+  return withLock({ path, busy: "A check or rebase is already running in this work tree." }, action);
 }
 
 async function take(path: string, owner: string): Promise<boolean> {

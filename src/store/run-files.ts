@@ -1,9 +1,7 @@
 import { mkdir, mkdtemp, open, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { decodeText } from "../text/decode";
-import { digestOf } from "./digest";
 import { removeOlderThan, storageFailure } from "./files";
-import { withLock } from "./lock";
 
 const DAYS_KEPT = 14;
 const MOST_BYTES_SEARCHED = 8_000_000;
@@ -58,10 +56,4 @@ export async function takeText(file: string): Promise<string | undefined> {
   const bytes = await readFile(file).catch(() => undefined);
   await rm(file, { force: true, recursive: true });
   return bytes && (decodeText(bytes) ?? bytes.toString());
-}
-
-/** Runs an action while no other check or rebase, in any process, uses the work tree. */
-export function withWorkTreeLock<T>(dataDirectory: string, workTree: string, action: () => Promise<T>): Promise<T> {
-  const path = join(dataDirectory, `work-tree-${digestOf(workTree)}.lock`);
-  return withLock({ path, busy: "A check or rebase is already running in this work tree." }, action);
 }
