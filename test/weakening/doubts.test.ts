@@ -38,6 +38,24 @@ describe("A loss that cannot be confirmed", () => {
         MAY_BE_LOST,
       ],
       [
+        "that was a precondition",
+        'if (!store.debug) throw new Error("no debug build");\n  expect(total()).toBe(3);',
+        "expect(total()).toBe(3);",
+        MAY_BE_LOST,
+      ],
+      [
+        "whose query fails by itself",
+        'expect(screen.getByText("paid")).toBeTruthy();',
+        'screen.getByText("paid");',
+        MAY_BE_LOST,
+      ],
+      [
+        "in a test that now compares the whole",
+        "let count = 0;\n  for (const entry of zip) expect(names).toContain(entry.name);\n  expect(count).toBe(total);",
+        "const found = zip.map(nameOf);\n  expect(found).toEqual(wanted);",
+        MAY_BE_LOST,
+      ],
+      [
         "but not of a value",
         "expect(cart).toBeInstanceOf(Cart);\n  expect(cart.total).toBe(3);",
         "expect(cart).toBeInstanceOf(Cart);",
@@ -94,6 +112,27 @@ describe("A loss that cannot be confirmed", () => {
       );
     });
   });
+});
+
+describe("Cases that the change itself brings", () => {
+  const pays = "expect(pay(5)).toBe(true);";
+  cases(PATH, (text) => text, [
+    [
+      "a skip for one of the new targets",
+      `describe("cart", () => {\n${test("pays", pays)}});\n`,
+      `describe.each(targets)("cart", (target) => {\n${test("pays", pays).replace("it(", 'it.skipIf(target === "web")(')}});\n`,
+      "test-skipped low",
+    ],
+  ]);
+  const speaks = "def test_speaks(protocol):\n    assert speak(protocol) == 1\n";
+  cases("tests/test_a.py", (text) => text, [
+    [
+      "rows that a fixture may give now",
+      `@pytest.mark.parametrize("protocol", [one, two])\n${speaks}`,
+      speaks,
+      MAY_BE_REMOVED,
+    ],
+  ]);
 });
 
 describe("Many findings of one kind in a file", () => {

@@ -40,6 +40,16 @@ describe("Two ways to assert the same", () => {
         'a.on("data", (chunk) => expect(chunk).toBe("x"));\nb.on("data", (chunk) => expect(chunk).toBe("x"));',
         'const listen = (chunk) => expect(chunk).toBe("x");\na.on("data", listen);\nb.on("data", listen);',
       ],
+      [
+        "an error expected by a failure after the handler",
+        "expect(() => run()).toThrow();",
+        "try {\nrun();\n} catch (error) {\nreturn;\n}\nassert.fail();",
+      ],
+      [
+        "a check made twice, and once",
+        "expect(a).toBe(1);\nexpect(b).toBe(2);\nexpect(a).toBe(1);",
+        "expect(a).toBe(1);\nexpect(b).toBe(2);",
+      ],
       ["more patience in a polling loop", polling(5), polling(50)],
     ]);
   });
@@ -92,6 +102,12 @@ describe("Two ways to assert the same", () => {
         ],
       ],
     );
+  });
+
+  describe("in Pest", () => {
+    cases("tests/ATest.php", (body) => `<?php\ntest('pays', ${body});\n`, [
+      ["a body that a call builds", "fn () => expect(pay())->toBe(1)", "withBank(fn () => expect(pay())->toBe(1))"],
+    ]);
   });
 
   describe("in Ruby", () => {

@@ -1,84 +1,53 @@
-import { lazy } from "../code/lower";
-import { groupBy, memoized } from "../collections";
-import { logs } from "../model/flow";
-import { type Call, canFail, type Check, nameOf } from "../model/model";
-import { mentions, shareIn, soundsLikeAssertion, wordsOf } from "../model/words";
+import { memoized } from "../collections";
+import { canFail, type Check, nameOf, rowsOf } from "../model/model";
+import { mentions, shareIn, similarity, soundsLikeAssertion, wordsOf } from "../model/words";
 import { isAboutError, isWithin, MOST_COMPARED, weaknessOf } from "./checks";
+import { commentedOutIn } from "./commented";
 import type { UnitPair } from "./compare";
+import { takersAmong } from "./handover";
 import { contentOf, isAnotherTest } from "./units";
 
 /** Why a check that seems lost may not be, in words that end a finding's message. */
 export type Doubt = (check: Check) => string | undefined;
 
-const FEWEST_IN_A_MIGRATION = 3;
-
 /** What the comparison can neither confirm nor rule out. Such a loss is reported, but low. */
 export function doubtsAmong(pairs: UnitPair[]): (pair: UnitPair) => Doubt {
-  const takers = lazy(() => groupBy(pairs.filter(({ lost }) => lost.length > 0).flatMap(newCallees), calleeOf));
-  const isMigratedTo = (call: Call) => (takers().get(calleeOf(call))?.length ?? 0) >= FEWEST_IN_A_MIGRATION;
+  const takerOf = takersAmong(pairs);
   return memoized((pair) => {
     const doubts = [
-      handedOver(pair, isMigratedTo),
+      handedOver(takerOf(pair)),
       rewritten(pair),
+      tabled(pair),
       restated(pair),
       leftWithItsCase(pair),
       setUp(pair),
       narrowing(pair),
+      stillQueried(pair),
     ];
-    return (check) => doubts.map((doubt) => doubt(check)).find(Boolean);
+    const isCommentedOut = commentedOutIn(pair.before, pair.after);
+    return (check) => (isCommentedOut(check) ? undefined : doubts.map((doubt) => doubt(check)).find(Boolean));
   });
 }
 
-const calleeOf = ({ receiver, name }: Call) => (receiver ? `${receiver}.${name}` : name);
-const STUB = /^allow|mock|stub|patch|spy|^when\b|^andReturn|^will|^then(?:Return|Throw)/i;
-const mayCheck = (call: Call) =>
-  call.isStatement &&
-  !call.swallowed &&
-  !logs(call.name, call.receiver) &&
-  !STUB.test(call.name) &&
-  call.receiver !== "allow";
-
-/** One call of each function that the test did not call before. */
-function newCallees({ before, after }: UnitPair): Call[] {
-  const known = new Set(before.calls.map(calleeOf));
-  const calls = after.calls.filter((call) => mayCheck(call) && !known.has(calleeOf(call)));
-  return [...groupBy(calls, calleeOf).values()].map(([first]) => first);
-}
-
-/** The test now gives what it checked to a function whose checks cannot be counted, or that many tests moved to. */
-function handedOver(pair: UnitPair, isMigratedTo: (call: Call) => boolean): Doubt {
-  const opened = groupBy([...pair.gained, ...pair.checks.map(([, after]) => after)], ({ via }) => via);
-  const hidesChecks = ({ name, helper }: Call) =>
-    opened.get(name)?.some(({ repeated, strength }) => repeated === true || !strength) ?? !helper;
-  const [old, current] = [groupBy(pair.before.calls, calleeOf), groupBy(pair.after.calls.filter(mayCheck), calleeOf)];
-  const given = (calls: Call[] = []) =>
-    wordsOf(calls.flatMap(({ args }) => args.filter((arg) => !arg.startsWith("{"))).join(" "));
-  const lost = pair.lost.slice(0, MOST_COMPARED);
-
-  const taker = [...current].slice(0, MOST_COMPARED).find(([callee, calls]) => {
-    const [call, was, is] = [calls[0], given(old.get(callee)), given(calls)];
-    const isGiven = (text = "", share = 1) => {
-      const words = wordsOf(text);
-      return shareIn(words, is) >= share && shareIn(words, was) < shareIn(words, is);
-    };
-    if (old.has(callee)) {
-      const isUncounted = call.helper ? call.helper.checks.length > 0 : true;
-      const grew = calls.length > (old.get(callee)?.length ?? 0);
-      return isUncounted && lost.some(({ value, origin }) => isGiven(value) || (grew && isGiven(origin, 0.5)));
-    }
-    if (isMigratedTo(call) && (opened.has(call.name) || !call.helper)) return true;
-    return (
-      hidesChecks(call) &&
-      lost.some(({ value, subject, origin }) => isGiven(value) || isGiven(subject, 0.5) || isGiven(origin, 0.5))
-    );
-  });
-  return () => taker && `${taker[0]}(…) may check that now`;
+function handedOver(taker: string | undefined): Doubt {
+  return () => taker && `${taker}(…) may check that now`;
 }
 
 /** Too little of the test is left to follow its checks one by one. */
 function rewritten({ before, after, gained, isWrittenAnew }: UnitPair): Doubt {
-  const isAnother = isAnotherTest(before, after) && gained.some(isTelling);
-  return () => (isWrittenAnew || isAnother ? "the test was rewritten" : undefined);
+  const fresh = gained.filter(isTelling);
+  const isAnother = isAnotherTest(before, after) && fresh.length > 0;
+  const isReworked =
+    fresh.some((check) => weaknessOf(check) <= 1) && similarity(contentOf(before), contentOf(after)) < 0.8;
+  return () => (isWrittenAnew || isAnother || isReworked ? "the test was rewritten" : undefined);
+}
+
+/** A run of checks became a loop over a table. */
+function tabled({ before, after, lost }: UnitPair): Doubt {
+  const gainedRows = rowsOf(after).length - rowsOf(before).length;
+  const isTabled =
+    after.tables.length > before.tables.length && gainedRows > 1 && gainedRows * after.checks.length >= lost.length;
+  return () => (isTabled ? "the rows of its new table may check that" : undefined);
 }
 
 const isTelling = (check: Check) => canFail(check) && !check.incidental && check.strength !== "presence";
@@ -128,8 +97,17 @@ function narrowing({ after }: UnitPair): Doubt {
     const isNotNull = check.strength === "presence" && check.negated && /^(?:null|undefined)$/.test(check.value ?? "");
     const isUsed = (other: Check) =>
       other.origin !== check.origin && (isWithin(other, check) || mentions(other.origin, check.subject));
+    if (check.thrown && weaknessOf(check) > 1 && remaining.length > 0) return "it only guarded the test's own steps";
     return !check.aspect && (isType || isNotNull) && remaining.some(isUsed)
       ? "other checks still use that value"
       : undefined;
   };
+}
+
+/** A query such as Testing Library's `getByRole` fails by itself when it finds nothing. */
+function stillQueried({ after }: UnitPair): Doubt {
+  return ({ subject, strength }) =>
+    strength === "presence" && /\b(?:get|find)(?:All)?By[A-Z]/.test(subject) && after.body.includes(subject)
+      ? "its query still fails if it finds nothing"
+      : undefined;
 }

@@ -50,7 +50,7 @@ function replacements(gone: Unit[], fresh: Unit[], comparison: Comparison): [Uni
       terms.size > 0 ? shareIn(terms, saidBy(other)) : 0,
     );
     const topic = (Math.max(...topics) + shareIn(saidBy(test), saidBy(other))) / 2;
-    return topic - (test.sides !== other.sides ? 0.75 : isInPlace(test, other) ? 0.45 : 0.7);
+    return topic - (test.sides !== other.sides ? 0.7 : isInPlace(test, other) ? 0.45 : 0.7);
   };
   return new Pairing(gone, fresh).byScore(saidBy, score).pairs;
 }
@@ -88,7 +88,10 @@ function sharedCopies(fresh: Unit[], { pairs }: Comparison): (test: Unit) => Uni
     arrivals
       .get(nameOf(test))
       ?.slice(0, 5)
-      .find((other) => checksAsMuch(other, test) && similarity(saidBy(test), saidBy(other)) >= 0.4);
+      .find(
+        (other) =>
+          checksAsMuch(other, test) && similarity(saidBy(test), saidBy(other)) >= (titleOf(test).size > 2 ? 0.2 : 0.4),
+      );
 }
 
 /** The terms of the lines that a file gains, other than comments. */

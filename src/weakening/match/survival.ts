@@ -53,7 +53,14 @@ export function accountFor(pair: UnitPair, successors: Successors): UnitPair {
     missing,
     (check, other) => watersDown(check, other, gained) || isMerePart(check, other, after),
   );
-  const unreplaced = unrelaxed.filter((check) => isCommentedOut(check) || !take((other) => canReplace(check, other)));
+  const replaced = new Set<number>();
+  const unreplaced = unrelaxed.filter((check) => {
+    // A link of unknown meaning, such as `.parameter(0)`, goes with the rest of its assertion.
+    if (replaced.has(check.start) && !check.strength && !check.via) return false;
+    if (isCommentedOut(check) || !take((other) => canReplace(check, other))) return true;
+    replaced.add(check.start);
+    return false;
+  });
   const vacuous = ({ checks }: Unit) => checks.filter(({ strength }) => strength === "vacuous").length;
   const lost =
     vacuous(after) > vacuous(before)
@@ -117,13 +124,14 @@ function canReplace(check: Check, other: Check): boolean {
   );
 }
 
-/** The checks that repeat the one just before them, with nothing between. */
+/** The checks that repeat an earlier one, with nothing between that could change its subject. */
 function echoesIn({ checks, source }: Unit): Set<Check> {
-  return new Set(
-    checks.filter((check, position) => {
-      const previous = checks[position - 1];
-      const isAdjacent = previous && /^[\s;]+$/.test(source.slice({ start: previous.end, end: check.start }));
-      return isAdjacent && statementOf(previous) === statementOf(check) && !check.subject.includes("(");
-    }),
-  );
+  const [echoes, said] = [new Set<Check>(), new Set<string>()];
+  for (const [position, check] of checks.entries()) {
+    const between = source.slice({ start: checks[position - 1]?.end ?? check.start, end: check.start });
+    if (/[^\s;]/.test(between) || check.subject.includes("(")) said.clear();
+    if (said.has(statementOf(check))) echoes.add(check);
+    said.add(statementOf(check));
+  }
+  return echoes;
 }

@@ -2,11 +2,11 @@ import { chainOf, lastName, nameSet, receiverOf } from "../code/chain";
 import { print } from "../code/print";
 import { referenceIn, Scope } from "../code/scope";
 import { at, blockFunction, type Code, negation, type Of, partsOf } from "../code/tree";
-import { groupBy } from "../collections";
 import { type Source, type Span, spanOf } from "../source";
 import { factsOf } from "./checks";
-import { applied, type Claim, throwing, unknown } from "./claims";
+import { type Claim, throwing } from "./claims";
 import { claimsOfFailure } from "./conditions";
+import { customClaims, isUsedRepeatedly } from "./custom";
 import {
   asBranch,
   type Departure,
@@ -19,10 +19,11 @@ import {
   isThrow,
   limitsAttempts,
   swallows,
+  withFailureAfter,
 } from "./flow";
 import type { Language } from "./language";
 import { mark, narrowed, truthOf } from "./marks";
-import type { Check, Unit } from "./model";
+import { type Check, nameOf, type Unit } from "./model";
 import { type Nested, plainDeclaration } from "./nested";
 import { joined, type Place, swallowing } from "./place";
 import { marksOfRows, tableOf } from "./tables";
@@ -41,7 +42,6 @@ const MAY_HOLD_FUNCTIONS = /=>|->|\) *\{|\b(?:func|function|lambda|do)\b/;
 export class BodyReader {
   readonly nested: Nested[] = [];
   private openLoops = 0;
-  private uses?: Map<string, string[]>;
 
   constructor(
     private readonly unit: Unit,
@@ -53,9 +53,9 @@ export class BodyReader {
     for (const code of statements) {
       if (code.kind === "function" && code.name) place.scope.define(code.name.name, code);
     }
-    for (const code of statements) {
+    for (const [position, code] of statements.entries()) {
       const [checks, marks] = [this.unit.checks.length, this.unit.marks.length];
-      this.visit(code, place, true);
+      this.visit(withFailureAfter(code, statements[position + 1], this.file.language), place, true);
       const departure = code === statements.at(-1) ? undefined : departureIn(code);
       const isAccountedFor = this.unit.marks.length > marks || this.checkedSince(checks);
       if (departure) place = this.after(departure, code, place, isAccountedFor);
@@ -120,7 +120,7 @@ export class BodyReader {
   }
 
   private callback({ body, parameters, name }: Of<"function">, place: Place): void {
-    const repeated = place.repeated === true || (name !== undefined && this.usesOf(name.name) > 1);
+    const repeated = place.repeated === true || (name !== undefined && isUsedRepeatedly(name.name, this.unit));
     this.block(body(), { ...place, scope: new Scope(place.scope).declare(parameters), inCallback: true, repeated });
   }
 
@@ -176,7 +176,7 @@ export class BodyReader {
     if (this.file.language.fails(code)) return;
     const helper = this.use(code, place, isStatement);
     if (isStatement && soundsLikeAssertion(name) && (!helper || helper.checks.length + helper.calls.length > 0)) {
-      this.customAssertion(code, helper, place);
+      this.assert(customClaims(code, helper), code, place);
     }
     const checks = this.unit.checks.length;
     // In `response.assertOk().assertJson(…)`, each link is an assertion.
@@ -184,22 +184,6 @@ export class BodyReader {
     for (const part of isChained ? [receiver, ...code.args] : partsOf(code)) this.visit(part, place, part === receiver);
     if (/retry|retries|flaky/i.test(name) && this.checkedSince(checks))
       this.unit.marks.push({ ...mark("retry", code.callee), statement: spanOf(code) });
-  }
-
-  // The helper's parameter names tell which argument is a tolerance.
-  private customAssertion(code: Of<"call">, helper: Unit | undefined, place: Place): void {
-    const parameters = helper?.parameters.filter((name) => !["self", "cls"].includes(name)) ?? [];
-    const args = code.args.flatMap((value, position): Code[] => {
-      const key = value.kind === "pair" || position < 2 ? undefined : parameters[position];
-      if (value.kind === "name" && value.name === "t") return [];
-      return [key === undefined ? value : at(value, { kind: "pair", key, value })];
-    });
-    const custom = lastName(code);
-    this.assert(
-      applied(unknown(custom), code, args).map((claim) => ({ ...claim, custom })),
-      code,
-      place,
-    );
   }
 
   private assign({ target, value, ...span }: Of<"assign">, place: Place): void {
@@ -218,16 +202,7 @@ export class BodyReader {
     this.visit(condition, place);
     const failing = [consequence, alternative].findIndex((body) => body.some((each) => this.isFailure(each, place)));
     if (failing >= 0) {
-      const isSetUp = this.unit.kind === "helper" && !soundsLikeAssertion(this.unit.names.at(-1) ?? "");
-      const guardsSetUp = isSetUp && [...consequence, ...alternative].some(isThrow);
-      const claims = claimsOfFailure(failing === 0 ? condition : negation(condition));
-      const end = failing === 0 && alternative.length > 0 ? (consequence.at(-1) ?? code).end : code.end;
-      const stated = claims.map((claim) => ({
-        ...claim,
-        incidental: guardsSetUp || (this.openLoops > 0 && limitsAttempts(claim)),
-      }));
-      this.assert(stated, { start: code.start, end }, place);
-      this.block(failing === 0 ? alternative : consequence, place);
+      this.failsIf(failing === 0, code, place);
       return;
     }
     for (const [body, when] of [
@@ -242,6 +217,21 @@ export class BodyReader {
     );
     this.block(consequence, this.under(condition, code, place, isBalanced));
     this.block(alternative, this.under(negation(condition), code, place, isBalanced));
+  }
+
+  /** `if (condition) fail()`, or the same with the failure in the other branch. */
+  private failsIf(holds: boolean, code: Of<"if">, place: Place): void {
+    const { condition, consequence, alternative } = code;
+    const isSetUp = this.unit.kind === "helper" && !soundsLikeAssertion(nameOf(this.unit));
+    const thrown = [...consequence, ...alternative].some(isThrow);
+    const claims = claimsOfFailure(holds ? condition : negation(condition)).map((claim) => ({
+      ...claim,
+      thrown,
+      incidental: (isSetUp && thrown) || (this.openLoops > 0 && limitsAttempts(claim)),
+    }));
+    const { end } = (holds && alternative.length > 0 && consequence.at(-1)) || code;
+    this.assert(claims, { start: code.start, end }, place);
+    this.block(holds ? alternative : consequence, place);
   }
 
   private under(condition: Code, statement: Code, place: Place, isBalanced: boolean): Place {
@@ -328,11 +318,6 @@ export class BodyReader {
     if (this.file.language.marks(code, place.scope).length > 0) return false;
     // A throw in a callback is more often a stub's behaviour than a check.
     return (!place.inCallback && this.unit.kind !== "suite") || /Assert|[fF]ailure/.test(print(code));
-  }
-
-  private usesOf(name: string): number {
-    this.uses ??= groupBy(this.unit.body.match(/\b\w+\b(?!=)/g) ?? [], (word) => word);
-    return this.uses.get(name)?.length ?? 0;
   }
 
   private checkedSince(position: number): boolean {

@@ -32,13 +32,13 @@ export function factsOf(claims: Claim[], scope: Scope, language: Language): Fact
 }
 
 function openCondition(claim: Claim): Claim[] {
-  const { subject, negated = false, incidental } = claim;
+  const { subject, negated = false, incidental, thrown } = claim;
   const compared = claim.strength === "exact" && !claim.aspect ? booleanOf(claim.expected) : undefined;
   const isBare = claim.strength === "presence" && !claim.aspect && !claim.expected;
   if (compared === undefined && !isBare) return [claim];
   const opened = claimsOfCondition(subject, (compared ?? true) !== negated);
   const learnedNothing = opened[0]?.asCondition && opened[0].subject === subject;
-  return learnedNothing ? [claim] : opened.map((each) => ({ ...each, incidental }));
+  return learnedNothing ? [claim] : opened.map((each) => ({ ...each, incidental, thrown }));
 }
 
 function subjectFirst(claim: Claim): Claim {
@@ -133,14 +133,15 @@ function factOf(claim: Claim, scope: Scope, language: Language): Fact {
     tolerance: claim.tolerance && toleranceOf(claim.tolerance, value, scope),
     bound,
     asCondition,
+    thrown: claim.thrown,
     incidental: claim.incidental === true || isErrorCheck(claim, scope) || isTripwire(claim),
     custom,
   };
 }
 
 // `assert(false)` marks a place that must not be reached, as a `throw` does.
-function isTripwire({ subject, expected, strength }: Claim): boolean {
-  return booleanOf(subject) !== undefined && !expected && strength === undefined;
+function isTripwire({ subject, expected, strength, custom }: Claim): boolean {
+  return booleanOf(subject) !== undefined && !expected && !custom && strength === undefined;
 }
 
 // `if err != nil { fail }` follows nearly every call, and comes and goes with it.

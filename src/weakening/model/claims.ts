@@ -20,6 +20,7 @@ export interface Claim {
   /** The subject is a condition, to be taken apart into the claims that it makes. */
   asCondition?: boolean;
   incidental?: boolean;
+  thrown?: boolean;
   custom?: string;
 }
 
@@ -108,7 +109,8 @@ export const not =
     matcher(subject, args).map(negate);
 
 export function negate(claim: Claim): Claim {
-  if (claim.aspect === "error") return { subject: claim.subject, strength: "presence", incidental: true };
+  if (claim.aspect === "error" || claim.aspect === "message")
+    return { subject: claim.subject, strength: "presence", incidental: true };
   if (!claim.bound) return { ...claim, negated: !claim.negated };
   return {
     ...claim,

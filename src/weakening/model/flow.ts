@@ -1,6 +1,6 @@
 import { chainOf, lastName } from "../code/chain";
 import { print } from "../code/print";
-import { at, type Code, contains, type Handler, negation, type Of } from "../code/tree";
+import { at, type Code, contains, type Handler, negation, type Of, stringOf } from "../code/tree";
 import type { Scope } from "../code/scope";
 import { factsOf } from "./checks";
 import type { Claim } from "./claims";
@@ -85,12 +85,21 @@ export function swallows(handler: Handler, scope: Scope, language: Language): bo
 
 // `done(error)` and `last = error` hand it to something that may still fail the test.
 function passesErrorOn({ variable, body }: Handler): boolean {
-  const mentions = (code: Code) => contains(code, (part) => part.kind === "name" && part.name === variable);
+  const isError = (part: Code) =>
+    part.kind === "name" ? part.name === variable : stringOf(part)?.includes(`{${variable ?? ""}`) === true;
+  const mentions = (code: Code) => variable !== undefined && contains(code, isError);
   const passes = (code: Code): boolean => {
     if (code.kind === "if") return [...code.consequence, ...code.alternative].some(passes);
     return !isLog(code) && mentions(code);
   };
   return body.some(passes);
+}
+
+/** `try { run() } catch { return } fail()` expects an error, just as if `fail()` ended the `try`. */
+export function withFailureAfter(code: Code, next: Code | undefined, language: Language): Code {
+  if (code.kind !== "try" || !next || !language.fails(next)) return code;
+  const leaves = code.handlers[0]?.body.at(-1)?.kind === "exit";
+  return leaves && !code.body.some((each) => departureIn(each)) ? { ...code, body: [...code.body, next] } : code;
 }
 
 /** Whether a `finally` body returns, which discards any error on its way out. */

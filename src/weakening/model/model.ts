@@ -64,6 +64,8 @@ export interface Check extends Span {
   asCondition?: boolean;
   /** It guards the test's own set-up, so that losing it is no news. */
   incidental?: boolean;
+  /** It is a condition and a plain `throw`. */
+  thrown?: boolean;
   /** The name of the project's own assertion function that makes it. */
   custom?: string;
   /** The helper in which it stands. The span is then that of the call. */
@@ -78,6 +80,8 @@ export interface Check extends Span {
 }
 
 export interface Table extends Span {
+  /** Its rows are the arguments of a parameterised test, not the items of a loop. */
+  feedsParameters?: boolean;
   /** Absent if they are computed, or defined elsewhere. */
   rows?: (Span & { text: string })[];
 }

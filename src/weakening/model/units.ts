@@ -82,6 +82,10 @@ export class UnitReader {
 
   private unitOf({ code, declaration, parent, place, marks, tables }: Outline): Unit {
     const kind = declaration.kind === "hook" ? "helper" : declaration.kind;
+    const declared = (declaration.tables ?? []).map((table) => ({
+      ...tableOf(table, place.scope),
+      feedsParameters: true,
+    }));
     return {
       start: code.start,
       end: code.end,
@@ -97,7 +101,7 @@ export class UnitReader {
       parameters: declaration.parameters ?? [],
       body: kind === "suite" ? "" : printAll(declaration.body()),
       marks: [...marks, ...(declaration.marks ?? [])],
-      tables: [...tables, ...(declaration.tables ?? []).map((table) => tableOf(table, place.scope))],
+      tables: [...tables, ...declared],
       checks: [],
       calls: [],
     };

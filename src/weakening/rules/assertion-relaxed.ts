@@ -2,19 +2,11 @@ import { putBack, revert } from "../edits/revert";
 import type { Finding } from "../finding";
 import { isAboutError, isMerePart, isWithin, MOST_COMPARED, weaknessOf } from "../match/checks";
 import type { UnitPair } from "../match/compare";
-import { canFail, type Check, type Strength } from "../model/model";
+import { relaxation } from "../match/relaxation";
+import { canFail, type Check } from "../model/model";
 import { mentions, shareIn, wordsOf } from "../model/words";
 import { wholeAssertions } from "./assertion-removed";
 import { change, describe, type Evidence, finding, type Rule, survivingChecks } from "./rule";
-
-const NAMES: Record<Strength, string> = {
-  exact: "an exact value",
-  subset: "a partial or approximate match",
-  pattern: "a pattern or a choice",
-  bound: "a type or a bound",
-  presence: "mere presence",
-  vacuous: "nothing",
-};
 
 export const assertionRelaxed: Rule = (evidence) => [
   ...survivingChecks(evidence).flatMap(({ pair, before, after }) => {
@@ -23,7 +15,10 @@ export const assertionRelaxed: Rule = (evidence) => [
     const how = relaxation(before, after);
     if (!how || isMadeUpFor(before, after, pair)) return [];
     const found = relaxed(pair, before, after, how);
-    const isDoubtful = pair.isRewritten === true || followsTheCode(before, after, pair, evidence);
+    const isDoubtful =
+      pair.isRewritten === true ||
+      isGuessedInHelper(before, after, pair) ||
+      followsTheCode(before, after, pair, evidence);
     return [lowIf(isDoubtful && after.strength !== "vacuous", found)];
   }),
   ...evidence.pairs.flatMap((pair) => lostParts(pair, evidence)),
@@ -31,81 +26,12 @@ export const assertionRelaxed: Rule = (evidence) => [
 
 const lowIf = (isDoubtful: boolean, found: Finding): Finding => (isDoubtful ? { ...found, priority: "low" } : found);
 
-function relaxation(before: Check, after: Check): string | undefined {
-  if (after.strength === "vacuous") return "has a check that can no longer fail";
-  if (!before.strength || !after.strength || isNewExpectation(before, after)) return undefined;
-  if (before.aspect === "error" && weaknessOf(after) > weaknessOf(before)) return "now accepts any error";
-  if (before.aspect === "error")
-    return weaknessOf(after) < weaknessOf(before) ? undefined : looserInKind(before, after);
-  const forSome = before.subject.replace(/\ball(?=\()/, "any").replace(".every(", ".some(");
-  if (forSome !== before.subject && forSome === after.subject && !after.negated && after.value !== "false")
-    return "now asks of some items what it asked of all";
-  const isSameSubject = before.subject === after.subject || before.origin === after.origin;
-  const isOuter = before.aspect !== after.aspect || (!isSameSubject && isWithin(before, after));
-  if (isOuter && after.via) return undefined;
-  if (isOuter && before.strength !== "presence" && !(before.aspect === "length" && after.aspect === "length"))
-    return after.aspect === "length"
-      ? "now checks only a length"
-      : weaknessOf(after) > 3
-        ? "now checks mere presence"
-        : undefined;
-  if (after.subject === `${before.subject}.typeof`) return "now checks only a type";
-  if (weaknessOf(after) > weaknessOf(before))
-    return `checks ${NAMES[after.strength]} where it checked ${NAMES[before.strength]}`;
-  if (!isSameSubject) return undefined;
-  return weaknessOf(after) === weaknessOf(before) ? looserInKind(before, after) : undefined;
-}
-
-/** Whether the test now expects something else, rather than less. */
-function isNewExpectation(before: Check, after: Check): boolean {
-  if (before.tolerance && after.bound) return false;
-  if (isAboutError(after) && !isAboutError(before)) return true;
-  const wasEmpty =
-    before.strength === "exact" &&
-    /^(?:null|undefined|false|0|""|\[\]|\w+\.Empty|(?:\w+\.)?(?:empty\w*|of|new)\(\))$/.test(before.value ?? "");
-  const wantsSomething =
-    after.strength === "presence"
-      ? (after.negated === true) === (after.expected !== undefined)
-      : after.bound?.side === "lower"
-        ? !after.bound.inclusive || after.bound.value > 0
-        : !after.bound && !after.negated && !after.alternatives && !after.tolerance;
-  if (wasEmpty && (wantsSomething || (after.aspect === "length" && after.value === "0"))) return true;
-  // `assert x` is how many frameworks spell `x == true`, and `assert not x` is the idiom for an empty value.
-  if (after.asCondition && (wasEmpty || before.value === "true")) return true;
-  const wasNotEmpty =
-    before.aspect === "length" &&
-    before.bound?.side === "lower" &&
-    before.bound.value <= Number(before.bound.inclusive);
-  if (after.asCondition && wasNotEmpty) return true;
-  if (before.negated && before.strength !== "presence") return !after.negated;
-  if (after.negated && after.expected === undefined) return !wasEmpty && !before.negated;
-  return after.negated === true && !before.negated && (after.value === before.value || after.strength === "pattern");
-}
-
-function looserInKind(before: Check, after: Check): string | undefined {
-  if ((after.alternatives ?? 1) > (before.alternatives ?? 1)) return "now accepts more outcomes";
-  const [old, current] = [before.fields, after.fields];
-  if (old && current) {
-    if ([...current].some(([path, field]) => field === "wildcard" && old.get(path) === "value"))
-      return "now accepts any value where it named one";
-    const isFewer = before.strength === "subset" && current.size < old.size && !before.tolerance;
-    if (
-      isFewer &&
-      [...current.keys()].every((path) => old.has(path)) &&
-      ![...old.keys()].some((path) => path.startsWith("["))
-    )
-      return "now compares fewer fields";
-  }
-  if (before.strength !== "pattern" || before.negated || after.negated) return undefined;
-  const [was, is] = [before.value, after.value].map((text) => /^["/]([^]*)["/]\w*$/.exec(text ?? "")?.[1]);
-  if (was === undefined || is === undefined) return undefined;
-  if (is.split("|").length > was.split("|").length && shareIn(wordsOf(was), wordsOf(is)) >= 0.8)
-    return "now accepts more outcomes";
-  // A variable that got a shorter value is more often the test's input too.
-  if (before.expected === after.expected) return undefined;
-  return shareIn(wordsOf(is), wordsOf(was)) === 1 && wordsOf(is).size < wordsOf(was).size
-    ? "now matches a shorter pattern"
-    : undefined;
+// Where a new helper loops, chooses or checks something else, its nearest check need not be the one that took over.
+function isGuessedInHelper(before: Check, after: Check, { gained }: UnitPair): boolean {
+  const { via, repeated, branch, subject, origin } = after;
+  if (via === undefined || via === before.via) return false;
+  const isOtherSubject = before.subject !== subject && before.origin !== origin;
+  return isOtherSubject || repeated === true || branch !== undefined || gained.some((other) => other.via === via);
 }
 
 // A message or a structure that lost some of its words in production loses them in the test too.
@@ -140,7 +66,10 @@ function lostParts(pair: UnitPair, { doubtsAbout }: Evidence): Finding[] {
   return pair.lost.flatMap((before) => {
     const after = whole.has(before) ? undefined : successors.get(before.start);
     const how = before.aspect === "message" ? "no longer checks the error's message" : "dropped part of a check";
-    return after ? [lowIf(doubtsAbout(pair)(before) !== undefined, relaxed(pair, before, after, how))] : [];
+    const isTurned = after?.incidental === true && before.aspect !== "message";
+    return after && !isTurned
+      ? [lowIf(doubtsAbout(pair)(before) !== undefined, relaxed(pair, before, after, how))]
+      : [];
   });
 }
 

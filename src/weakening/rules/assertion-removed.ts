@@ -3,7 +3,7 @@ import { revert, whereItWas } from "../edits/revert";
 import type { Finding } from "../finding";
 import type { UnitPair } from "../match/compare";
 import { canFail, type Check } from "../model/model";
-import { newGuards } from "./guards";
+import { newGuards, picksNewCase } from "./guards";
 import { readable } from "./marks";
 import { describe, type Evidence, finding, quote, type Rule } from "./rule";
 
@@ -58,7 +58,10 @@ function cutOff(pair: UnitPair, { doubtsAbout }: Evidence): Finding[] {
         : `now makes ${amount} only when ${readable(guard.when)}`;
     return finding({
       rule: "assertion-removed",
-      priority: guard.when !== undefined && checks.every(doubtsAbout(pair)) ? "low" : "medium",
+      priority:
+        guard.when !== undefined && (picksNewCase(guard.when, pair) || checks.every(doubtsAbout(pair)))
+          ? "low"
+          : "medium",
       message: `${describe(pair.after)} ${effect}: ${quote(pair.before.source, first)}`,
       unit: pair.after,
       at: guard,

@@ -1,6 +1,7 @@
 import { groupBy, memoized } from "../collections";
 import type { UnitPair } from "../match/compare";
-import { canFail, type Check, type Guard, isEnforced } from "../model/model";
+import { canFail, type Check, type Guard, isEnforced, type Unit } from "../model/model";
+import { allWords } from "../model/words";
 
 export interface NewGuard {
   guard: Guard;
@@ -30,3 +31,13 @@ export const newGuards = memoized((pair: UnitPair): NewGuard[] => {
     coversTest: pair.after.kind === "test" && live.every(({ guards }) => guards.includes(guard)),
   }));
 });
+
+/** Whether a condition picks among cases that the change itself brings, as when a suite now runs for several targets. */
+export function picksNewCase(condition: string, { before, after }: UnitPair): boolean {
+  const [known, words] = [new Set(caseNames(before)), allWords(condition)];
+  return caseNames(after).some((name) => !known.has(name) && words.includes(name));
+}
+
+function caseNames({ parameters, parent, kind, tables }: Unit): string[] {
+  return [...(kind === "suite" || tables.length > 0 ? parameters : []), ...(parent ? caseNames(parent) : [])];
+}

@@ -20,6 +20,8 @@ const weightOf = memoized((tests: Unit[]) =>
   tests.reduce((total, test) => total + Math.max(1, test.checks.length) * Math.max(1, rowsOf(test).length), 0),
 );
 
+const casesIn = memoized((tests: Unit[]) => tests.reduce((total, test) => total + Math.max(1, rowsOf(test).length), 0));
+
 /** The files that lose several tests while their folder gains about as many. Test by test, that would be guesswork. */
 export function rewrittenFiles(tests: Unit[], added: Unit[], standIns: ReadonlyMap<Unit, string>): Map<Sides, Rewrite> {
   const folderOf = ({ sides }: Unit) => sides.after.path.replace(/[^/]*$/, "");
@@ -28,10 +30,10 @@ export function rewrittenFiles(tests: Unit[], added: Unit[], standIns: ReadonlyM
   const rewrites = new Map<Sides, Rewrite>();
   for (const [sides, group] of groupBy(tests, (test) => test.sides)) {
     const others = fresh.get(folderOf(group[0]));
-    if (!others || group.length < FEWEST_IN_A_REWRITE || others.length * 2 < group.length) continue;
+    if (!others || group.length < FEWEST_IN_A_REWRITE || casesIn(others) * 2 < group.length) continue;
     const isAsLarge = others.length >= group.length || weightOf(others) >= weightOf(group);
     const isCovered =
-      (isAsLarge && shareIn(wordsIn(group), wordsIn(others)) >= 0.6) ||
+      (isAsLarge && shareIn(wordsIn(group), wordsIn(others)) >= 0.4) ||
       group.filter((test) => standIns.has(test)).length * 2 > group.length;
     rewrites.set(sides, { tests: group, added: others.length, isCovered });
   }

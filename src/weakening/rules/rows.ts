@@ -3,17 +3,28 @@ import { revert, whereItWas } from "../edits/revert";
 import type { Finding } from "../finding";
 import type { UnitPair } from "../match/compare";
 import { contentOf } from "../match/units";
-import { isEnforced, rowsOf, type Table } from "../model/model";
+import { isEnforced, rowsOf, type Table, type Unit } from "../model/model";
 import { shareIn, wordsOf } from "../model/words";
 import { encloses } from "../source";
 import { describe, type Evidence, finding, quote } from "./rule";
+
+const computedTables = ({ tables, source }: Unit) =>
+  tables.flatMap((table) => (table.rows ? [] : source.slice(table).replace(/\s+/g, "")));
+
+// The table is gone, but the test still takes as many parameters, as from a fixture that has the rows now.
+const isFedElsewhere = ({ before, after }: UnitPair) =>
+  after.tables.length < before.tables.length &&
+  before.tables.some(({ feedsParameters }) => feedsParameters) &&
+  after.parameters.length >= Math.max(1, before.parameters.length);
 
 /** The part of `test-removed` that is about the rows of a table. */
 export function lostRows(pair: UnitPair, { successors, production }: Evidence): Finding[] {
   const { before, after } = pair;
   const [old, current] = [rowsOf(before), rowsOf(after)];
   if (old.length <= current.length || before.kind === "suite" || !isEnforced(before) || !isEnforced(after)) return [];
-  if (after.tables.filter(({ rows }) => !rows).length > before.tables.filter(({ rows }) => !rows).length) return [];
+  const [wasComputed, isComputed] = [computedTables(before), computedTables(after)];
+  const isReplaced = current.length === 0 && isComputed.some((text) => !wasComputed.includes(text));
+  if (isReplaced || isComputed.length > wasComputed.length) return [];
   // In a source file, a test may loop over a constant of the production code.
   const isTestData = (table: Table) =>
     before.sides.isTestFile || encloses(before.parent?.parent ? before.parent : before, table);
@@ -40,7 +51,7 @@ export function lostRows(pair: UnitPair, { successors, production }: Evidence): 
   return [
     finding({
       rule: "test-removed",
-      priority: missing.every(({ text }) => production.lost(text, before)) ? "low" : "high",
+      priority: isFedElsewhere(pair) || missing.every(({ text }) => production.lost(text, before)) ? "low" : "high",
       message: `${describe(after)} lost ${count(amount, "table row")}, ${old.length} → ${current.length}: ${quote(before.source, first)}`,
       unit: after,
       at: after.source.lineAt(isText ? versions.after.start : whereItWas(versions, first)),

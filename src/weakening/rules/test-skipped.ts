@@ -3,7 +3,7 @@ import { remove, revert } from "../edits/revert";
 import type { Finding } from "../finding";
 import type { UnitPair } from "../match/compare";
 import { isAlways, isEnforced, type Mark, type Unit } from "../model/model";
-import { newGuards } from "./guards";
+import { newGuards, picksNewCase } from "./guards";
 import { byMark, type Marked, marksOf, readable, undo } from "./marks";
 import { outOfReach, unloaded } from "./reach";
 import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
@@ -53,8 +53,16 @@ function skipped(group: [Marked, ...Marked[]], { production }: Evidence): Findin
     mark.when === undefined ? `no longer ${runs}: ${cause}` : `${is} now skipped when ${readable(mark.when)}`;
   return finding({
     rule: "test-skipped",
-    priority: mark.when === undefined ? "high" : pair.isRewritten || production.gates(mark.when) ? "low" : "medium",
-    message: pair.after.kind === "helper" ? `${who} now skips the tests that use it: ${cause}` : `${who} ${effect}`,
+    priority:
+      mark.when === undefined
+        ? "high"
+        : pair.isRewritten || production.gates(mark.when) || picksNewCase(mark.when, pair)
+          ? "low"
+          : "medium",
+    message:
+      pair.after.kind === "helper"
+        ? `${describe(pair.after)} now skips the tests that use it: ${cause}`
+        : `${who} ${effect}`,
     unit: pair.after,
     at: mark,
     base: [pair.before, pair.before.title],
@@ -68,7 +76,7 @@ function guardedWhole(pair: UnitPair): Finding[] {
     .map(({ guard }) =>
       finding({
         rule: "test-skipped",
-        priority: guard.when === undefined ? "high" : "medium",
+        priority: guard.when === undefined ? "high" : picksNewCase(guard.when, pair) ? "low" : "medium",
         message: `${describe(pair.after)} ${guard.when === undefined ? "no longer reaches its checks" : `now checks only when ${readable(guard.when)}`}`,
         unit: pair.after,
         at: guard,

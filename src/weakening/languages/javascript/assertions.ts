@@ -39,7 +39,12 @@ const throws: Matcher = (action, args) => {
   }
   if (first?.kind === "call") return is.throwing(action, first.callee, first.args[0], "exact");
   const isClass = first && !isText(first) && /^[A-Z][a-z]|Error$/.test(lastName(first));
-  return isClass ? is.throwing(action, first, second) : is.throwing(action, undefined, first);
+  if (isClass) return is.throwing(action, first, second);
+  // A variable may hold a pattern or a whole error.
+  const isUnknown = ({ aspect }: Claim) => aspect === "message" && first?.kind !== "literal";
+  return is
+    .throwing(action, undefined, first)
+    .map((claim) => (isUnknown(claim) ? { ...claim, strength: undefined } : claim));
 };
 
 /** Where a trailing string is the assertion's own message, not the error's. */

@@ -68,12 +68,15 @@ function ofPest(code: Of<"call">): Declaration | undefined {
   if (!root || !kind || !title) return undefined;
   const callback = root.args?.find((arg) => arg.kind === "function");
   const argsOf = (name: string) => modifiers.flatMap((link) => (link.name === name ? [link.args ?? []] : []));
-  const isBodiless = !callback && modifiers.length === 0 ? [{ ...mark("skip", code), reason: "it has no body" }] : [];
+  // The body may be built by a call, as in `test("…", withDatabase(…))`.
+  const others = [...(root.args?.slice(1) ?? []), ...modifiers.flatMap(({ args }) => args ?? [])];
+  const isBodiless =
+    !callback && modifiers.length + others.length === 0 ? [{ ...mark("skip", code), reason: "it has no body" }] : [];
   return {
     kind,
     name: stringOf(title) ?? root.name,
     title: title === callback ? { start: code.start, end: title.start } : title,
-    body: callback?.body ?? (() => modifiers.flatMap(({ args }) => args ?? [])),
+    body: callback?.body ?? (() => others),
     parameters: callback?.parameters,
     marks: [
       ...modifiers.flatMap((link, position) => pestMarks(link, links[position]?.code.end ?? code.start)),

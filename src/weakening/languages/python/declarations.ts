@@ -14,8 +14,13 @@ const SKIP_CALLS = nameSet("pytest.skip pytest.xfail skip xfail self.skipTest cl
 const SOUNDS_CONDITIONAL =
   /^(?:skip|requires?_?[A-Z_]|needs_|only_?(?:on|if|for|py)|not_?(?:on|windows|py)|run_?(?:only|if)|disable)|_?[oO]nly$/;
 
-export function declaration(code: Of<"call" | "function" | "class">, scope: Scope): Declaration | undefined {
-  if (code.kind === "call" || !code.name) return undefined;
+export function declaration(
+  code: Of<"call" | "function" | "class">,
+  scope: Scope,
+  within: Unit,
+): Declaration | undefined {
+  // Runners do not collect what a function defines.
+  if (code.kind === "call" || !code.name || within.kind !== "suite") return undefined;
   const { name } = code.name;
   const common = {
     name,
