@@ -3,6 +3,7 @@ import { type Change, type ChangedFile, type Content, gapIn } from "../../change
 import type { Grammars, Parse } from "../../syntax/parser";
 import { type Document, meaningOf, NO_DOCUMENT, readDocument } from "./document";
 import { identify } from "./files";
+import { OtherFiles } from "./other-files";
 import { compareExclusions } from "./settings/exclusions";
 import { compareGates } from "./settings/gates";
 import { compareInclusions } from "./settings/inclusions";
@@ -46,9 +47,9 @@ function compareAll(all: readonly Sides[], change: Change, bash: Parse): Outcome
   const jobs = (side: keyof Sides) => all.flatMap((sides) => sides[side].jobs);
   const steps = matchSteps(jobs("before"), jobs("after"), change.files, bash);
   const pairs = [...all.flatMap(pairProfiles), ...commandProfiles(steps)];
-  const around = new Surroundings(pairs, summarize(steps), change.files);
+  const around = new Surroundings(pairs, summarize(steps), new OtherFiles(change));
   const settings = pairs
-    .filter(({ before, after }) => before !== after && !around.retires(before?.folder ?? ""))
+    .filter(({ before, after }) => before !== after && !around.files.retires(before?.folder ?? ""))
     .flatMap((pair) => SETTING_RULES.flatMap((rule) => rule(pair, around)));
   return [...settings, ...compareLimits(steps), ...compareRemovals(steps, around)];
 }

@@ -22,9 +22,10 @@ export async function compareConfigs(change: Change, grammars: Grammars): Promis
     ...(policies.length > 0 ? await (await import("./policy")).comparePolicy(policies) : []),
     ...(configs.length > 0 ? await (await import("./analyze")).analyze(configs, change, grammars) : []),
   ];
-  const { toFindings } = await import("./verdict");
+  const { toFindings } = await import("./findings");
   const verdicts = outcomes.filter((outcome) => "rule" in outcome);
-  const gaps = outcomes.filter((outcome) => "reason" in outcome);
+  const placed = toFindings(verdicts, files);
+  const gaps = [...outcomes.filter((outcome) => "reason" in outcome), ...placed.gaps];
   const unread = [...new Map(gaps.map((gap) => [JSON.stringify(gap), gap])).values()];
-  return { findings: toFindings(verdicts, files), unread, compared: files.length };
+  return { findings: placed.findings, unread, compared: files.length };
 }

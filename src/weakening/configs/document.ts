@@ -1,8 +1,11 @@
 import type { Grammars } from "../../syntax/parser";
 import { TimeLimitError, timeToRead, withinTime } from "../../text/time-limit";
+import { appveyorJobs } from "./ci/appveyor";
+import { azureJobs } from "./ci/azure";
+import { circleJobs } from "./ci/circleci";
 import { githubJobs } from "./ci/github";
 import { gitlabJobs } from "./ci/gitlab";
-import { appveyorJobs, azureJobs, circleJobs, travisJobs } from "./ci/others";
+import { travisJobs } from "./ci/travis";
 import { parseData } from "./data/parse";
 import { type Data, Malformed } from "./data/tree";
 import { type FileKind, identify } from "./files";

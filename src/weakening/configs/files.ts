@@ -50,7 +50,7 @@ const NAMES = {
   phpunit: raw`phpunit(?:\.dist)?\.xml(?:\.dist)?`,
   runsettings: raw`[^/]*\.runsettings`,
   msbuild: raw`[^/]*Tests?\.(?:cs|fs|vb)proj|Directory\.Build\.(?:props|targets)`,
-  codecov: raw`\.?codecov\.ya?ml`,
+  codecov: raw`^(?:\.github/|dev/)?\.?codecov\.ya?ml`,
 };
 
 export type FileKind = keyof typeof NAMES;

@@ -69,13 +69,13 @@ export function accepts(cases) {
   }
 }
 
-/** Each case is [title, marked files, the file that is unread, if any]. It must give only low findings. */
+/** Each case is [title, marked files, the file that is unread]. It must give only low findings. */
 export function doubts(rule, cases) {
-  for (const [title, files, path] of cases) {
+  for (const [title, files, path = WORKFLOW] of cases) {
     it(`doubts ${title}`, async () => {
       const { findings, unread } = await compareMarked(files);
       assert.deepEqual([...new Set(findings.map((each) => `${each.rule} ${each.priority}`))], [`${rule} low`]);
-      assert.deepEqual([...new Set(unread.map((gap) => gap.path))], path === undefined ? [] : [path]);
+      assert.deepEqual([...new Set(unread.map((gap) => gap.path))], [path]);
     });
   }
 }

@@ -94,7 +94,11 @@ describe("a check that seems to be gone", () => {
     ],
     ["a folder's tests, when the root's remain", ci(step("cargo test"), gone("cd macros && cargo test")), WORKFLOW],
     ["coverage replaced by an unread script", { ...GATE, ...ci(step("pytest« --cov|»"), added("./qa.sh")) }, WORKFLOW],
-    ["coverage whose script keeps its name", { ...scripts({ cover: "«c8 |»borp" }), ...running("npm run cover") }],
+    [
+      "coverage whose script keeps its name",
+      { ...scripts({ cover: "«c8 |»borp" }), ...running("npm run cover") },
+      "package.json",
+    ],
     ["linting that tox may never have chosen", { ...TOX, ...running("«tox|pytest»") }],
     [
       "a command made by a function",
@@ -109,6 +113,7 @@ describe("a check that seems to be gone", () => {
     [
       "the tests of a release",
       { ...running("pytest"), ".github/workflows/release.yml": ci(gone("./smoke-test.sh"))[WORKFLOW] },
+      ".github/workflows/release.yml",
     ],
     [
       "a command rewritten with its condition",
@@ -121,13 +126,21 @@ describe("a check that seems to be gone", () => {
       ),
       WORKFLOW,
     ],
-    ["a service that leaves an unread script", { ".travis.yml": "«script: pytest\n|»", ...running("./qa.sh") }],
+    [
+      "a service that leaves an unread script",
+      { ".travis.yml": "«script: pytest\n|»", ...running("./qa.sh") },
+      ".travis.yml",
+    ],
     [
       "coverage in a script that a variable picks",
       { ...scripts({ test: "«nyc |»mocha" }), ...running("npm «test|run $TEST»") },
       WORKFLOW,
     ],
-    ["a second service", { ".travis.yml": "«script: cargo test --features yaml\n|»", ...running("cargo test") }],
+    [
+      "a second service",
+      { ".travis.yml": "«script: cargo test --features yaml\n|»", ...running("cargo test") },
+      ".travis.yml",
+    ],
   ]);
 
   doubts("threshold-lowered", [
@@ -142,6 +155,7 @@ describe("a check that seems to be gone", () => {
     [
       "a gate when another is as strict",
       { ".nycrc": '{ "lines": 95 }', ...scripts({ test: "nyc «--branches 90 |»mocha" }) },
+      "package.json",
     ],
   ]);
 

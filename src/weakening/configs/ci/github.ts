@@ -13,7 +13,7 @@ const ORDINARY: [RegExp, string][] = [
   [/^(?:needs|steps)\..+\.(?:result|outcome|conclusion)$/, "success"],
   [/^github\.event\.action$/, "synchronize"],
   [/^(?:cancelled|failure)\(\)$|\.draft$/, "false"],
-  [/^github\.event\..*\.(?:labels\.\*\.name|message|title|body)$/, ""],
+  [/^github\.event\..*\.(?:labels\.\*\.name|message|title|body)$|^github\.event\.label\.name$/, ""],
 ];
 
 /** Actions that are a way to write a command; `$name` stands for an input. */
@@ -45,7 +45,8 @@ export function githubJobs(root: Data): Job[] {
     const steps = get(job, "uses")
       ? [stepOf(job, job, root, limits)]
       : itemsOf(get(job, "steps")).map((step) => stepOf(step, job, root, [...limits, ...limitsOf(step)]));
-    return { runner: "ci", name: job.key, variants: variants.map(nameOf), steps, place: job.entry };
+    const isShared = get(job, "uses")?.text.includes("@");
+    return { runner: "ci", name: job.key, variants: variants.map(nameOf), steps, isShared, place: job.entry };
   });
 }
 

@@ -1,9 +1,9 @@
 import { listSome } from "../../../text/format";
 import { isWithin } from "../place";
 import { quote, type Verdict } from "../verdict";
-import type { Aspect, Profile, Setting } from "./model";
+import type { Aspect, Profile, Setting, Sides } from "./model";
 import { holdsNoProduct, holdsNoTests, mentions } from "./patterns";
-import type { Located, Surroundings } from "./surroundings";
+import { type Located, onlyOn, type Surroundings } from "./surroundings";
 
 /** Choosing tests and choosing the code that coverage counts follow the same logic. */
 export interface Choice {
@@ -22,13 +22,18 @@ export const TESTS: Choice = {
   effect: "Fewer tests run",
 };
 
-export function choicesOf({ folder }: Profile, around: Surroundings): Choice[] {
-  const applies = ({ profile }: Located) => isWithin(folder, profile.folder) || profile.tool === "Codecov";
+export function choicesOf(pair: Sides, around: Surroundings): Choice[] {
+  const applies = ({ profile }: Located) => isWithin(pair.after.folder, profile.folder) || profile.tool === "Codecov";
+  // What is left out when coverage is first set up never counted.
+  const isGated =
+    around.all("before", "minimum").some(applies) &&
+    around.all("after", "minimum").some(applies) &&
+    onlyOn("after", pair, "measuring").length === 0;
   const countedCode: Choice = {
     keep: ["measured"],
     drop: "unmeasured",
     isIrrelevant: holdsNoProduct,
-    kind: { rule: "threshold-lowered", priority: around.all("after", "minimum").some(applies) ? "high" : "low" },
+    kind: { rule: "threshold-lowered", priority: isGated ? "high" : "low" },
     effect: "Coverage counts less code",
   };
   return [TESTS, countedCode];
@@ -46,5 +51,5 @@ export function isKeptElsewhere(pattern: string, profile: Profile, choice: Choic
 }
 
 export function listed(settings: readonly Setting[]): string {
-  return listSome(settings.map(({ value }) => quote(value)));
+  return listSome([...new Set(settings.map(({ value }) => quote(value)))]);
 }

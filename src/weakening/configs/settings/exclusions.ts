@@ -1,8 +1,9 @@
-import type { Outcome } from "../verdict";
+import { type Outcome, reportDoubted } from "../verdict";
 import { type Choice, choicesOf, isKeptElsewhere, listed, TESTS } from "./choice";
 import { nameOf, unevaluated } from "./describe";
 import { type Profile, type ProfilePair, type Setting, settingsOf, type Sides } from "./model";
 import { mentions, namesTests, subsumes } from "./patterns";
+import { doubtAboutSelection } from "./splits";
 import { onlyOn, type Surroundings } from "./surroundings";
 
 const FOUND_BY_NAME = /(?:^|\/)(?:(?:jest|vitest)\.config\.\w+|\.mocharc\.\w+|pytest\.ini|conftest\.py|\.rspec)$/;
@@ -12,7 +13,7 @@ const BROWSER_TESTS = /(?:^|[/*])(?:e2e|playwright|cypress)\b/;
 export function compareExclusions({ before, after }: ProfilePair, around: Surroundings): Outcome[] {
   if (!after) return [];
   if (!before) return droppedByNewFile(after, around);
-  return choicesOf(after, around).flatMap((choice) => newlyDropped({ before, after }, choice, around));
+  return choicesOf({ before, after }, around).flatMap((choice) => newlyDropped({ before, after }, choice, around));
 }
 
 /** A new file that the runner finds by itself, in which single test files are left out. */
@@ -28,7 +29,7 @@ function newlyDropped(pair: Sides, choice: Choice, around: Surroundings): Outcom
   const lists = [...new Set(known.map(({ name }) => name))].map((name) => known.filter((each) => each.name === name));
   return [
     ...gained.filter(({ unknown }) => unknown).map((setting) => unevaluated(pair.after, setting)),
-    ...lists.flatMap((list) => describeList(list, pair.after, choice)),
+    ...lists.flatMap((list) => describeList(list, pair, choice, around)),
   ];
 }
 
@@ -37,7 +38,7 @@ function losesSomething({ value, unknown }: Setting, pair: Sides, choice: Choice
   if (around.former(before, choice.drop).some((old) => subsumes(old.value, value) || mentions(value, old.value)))
     return false;
   if (unknown) return !/default/i.test(value);
-  if (choice.isIrrelevant(value) || around.adds(value, after.folder)) return false;
+  if (choice.isIrrelevant(value) || around.files.adds(value, after.folder)) return false;
   // Browser tests belong to another runner, and fail under these.
   if (choice === TESTS && /^(?:jest|vitest)$/.test(after.tool) && BROWSER_TESTS.test(value)) return false;
   return !trimsWiderSelection(value, pair, choice) && !isKeptElsewhere(value, after, choice, around);
@@ -51,10 +52,11 @@ function trimsWiderSelection(pattern: string, pair: Sides, choice: Choice): bool
 }
 
 /** Patterns added to one list make one finding. */
-function describeList(list: Setting[], profile: Profile, choice: Choice): Outcome[] {
+function describeList(list: Setting[], pair: Sides, choice: Choice, around: Surroundings): Outcome[] {
   const [first] = list;
   if (!first) return [];
   const ends = list.filter(({ place }) => place.source === first.place.source).map(({ place }) => place.end);
-  const message = `${choice.effect}: ${nameOf(profile, first)} now leaves out ${listed(list)}.`;
-  return [{ ...choice.kind, message, after: { ...first.place, end: Math.max(...ends) } }];
+  const message = `${choice.effect}: ${nameOf(pair.after, first)} now leaves out ${listed(list)}.`;
+  const after = { ...first.place, end: Math.max(...ends) };
+  return reportDoubted({ ...choice.kind, message, after }, doubtAboutSelection(list, pair, around));
 }

@@ -1,5 +1,5 @@
 import { isWithin, type Place } from "../place";
-import { type Doubt, type Outcome, quote, reportGone, type Verdict } from "../verdict";
+import { type Outcome, quote, reportGone, type Verdict } from "../verdict";
 import { nameOf, unevaluated } from "./describe";
 import { type Profile, type ProfilePair, type Setting, settingsOf } from "./model";
 import { type Located, onlyOn, type Surroundings } from "./surroundings";
@@ -79,7 +79,7 @@ function isSameSlot(a: Setting, b: Setting): boolean {
 function mattersWhenGone(gate: Setting, profile: Profile, around: Surroundings): boolean {
   if (profile.tool !== "Codecov" && settingsOf(profile, "gateOff").length > 0) return false;
   const scope = gate.metric?.split(" ").find((part) => part.includes("/"));
-  if (scope !== undefined && around.drops(scope, profile.folder)) return false;
+  if (scope !== undefined && around.files.drops(scope, profile.folder)) return false;
   // A lower gate for a few files was an exception, and they now have to meet the general one.
   if (scope !== undefined && settingsOf(profile, "minimum").some((other) => isLower(other, gate))) return false;
   return gate.aspect === "minimum" ? amountOf(gate) !== 0 : profile.tool !== "Codecov";
@@ -112,7 +112,7 @@ function compareAmounts(profile: Profile, before: Setting, after: Setting): Outc
   return [{ ...verdict(message, before.place, after.place), swappable: before.name === after.name }];
 }
 
-function describeGone(profile: Profile, gates: Setting[], doubt: Doubt | undefined): Outcome[] {
+function describeGone(profile: Profile, gates: Setting[], doubt: string | undefined): Outcome[] {
   const [first, last] = gates
     .toSorted((a, b) => a.place.start - b.place.start)
     .filter((_, i) => i === 0 || i === gates.length - 1);
@@ -128,20 +128,28 @@ function describeGone(profile: Profile, gates: Setting[], doubt: Doubt | undefin
 }
 
 /** Why gates that seem to be gone may not be. */
-function doubtAbout({ before, after }: ProfilePair, gates: Setting[], around: Surroundings): Doubt | undefined {
+function doubtAbout({ before, after }: ProfilePair, gates: Setting[], around: Surroundings): string | undefined {
   const { successorIn, added } = around.commands;
   const successor = successorIn(gates[0]?.place.source.path ?? "");
-  if (successor) return { reason: `whether ${quote(successor)} enforces it cannot be told`, isUnread: true };
-  if (after?.tool === "tap") return { reason: "tap 15 and later ask for full coverage by default", isUnread: true };
+  if (successor) return `whether ${quote(successor)} enforces it cannot be told`;
+  if (before?.tool === "Codecov" && mayBeIdle(before, gates)) {
+    return "it may have been informational, or no stricter than Codecov's default";
+  }
+  if (after?.tool === "tap") return "tap 15 and later ask for full coverage by default";
   if (!after && added.length > 0) {
-    return { reason: "whether the new test command has a gate of its own cannot be told", isUnread: true };
+    return "whether the new test command has a gate of its own cannot be told";
   }
   const isAsStrict = ({ profile, setting }: Located) =>
     profile !== after &&
     profile.tool !== "Codecov" &&
     profile.folder === before?.folder &&
     gates.every((gate) => !isLower(gate, setting));
-  return around.all("after", "minimum").some(isAsStrict) ? { reason: "another gate is as strict" } : undefined;
+  return around.all("after", "minimum").some(isAsStrict) ? "another gate is as strict" : undefined;
+}
+
+function mayBeIdle(codecov: Profile, gates: Setting[]): boolean {
+  const isInformational = settingsOf(codecov, "gateOff").some(({ name }) => name === "informational");
+  return isInformational || gates.every(({ value }) => value === "auto");
 }
 
 /** A new setting that relaxes a standing gate: Jest's gate for a path replaces the global one, Codecov's slack adds. */

@@ -1,6 +1,6 @@
 import { branch, type Data, get, select } from "../data/tree";
 import type { Profile, Vocabulary } from "./model";
-import { profileOf } from "./read";
+import { namedGatesOf, profileOf } from "./read";
 
 const SUREFIRE: Vocabulary = {
   include: "includes/include suiteXmlFiles/*",
@@ -36,7 +36,7 @@ const PLUGINS = [
   { tool: "Cobertura", artifact: "cobertura-maven-plugin", keys: JACOCO },
 ];
 
-/** One profile for each plugin in the build, and for each in every Maven profile that is on without being asked for. */
+/** A profile for each plugin and named test execution, in the build and in Maven profiles that are on unasked. */
 export function mavenProfiles(root: Data): Profile[] {
   const project = get(root, "project");
   if (!project) return [];
@@ -46,6 +46,13 @@ export function mavenProfiles(root: Data): Profile[] {
   const unitTest = get(project, "build", "unitTest");
   return [
     profileOf("Maven", properties, PROPERTIES),
+    {
+      ...namedGatesOf(
+        builds.flatMap((build) => get(build, "properties")?.children ?? []),
+        root,
+      ),
+      id: "properties",
+    },
     ...(unitTest ? [profileOf("Maven", unitTest, SUREFIRE, "unitTest")] : []),
     ...builds.flatMap((build) => pluginsOf(build, properties, build === project)),
     ...profiles.filter(isOptIn).flatMap((profile) => pluginsOf(profile, properties, false).filter(isGate)),
@@ -60,13 +67,21 @@ function pluginsOf(build: Data, properties: Data, isMain: boolean): Profile[] {
   const plugins = select(build, "build/**/plugin").map(({ data }) => data);
   return PLUGINS.flatMap(({ tool, artifact, keys }) => {
     const uses = plugins.filter((plugin) => get(plugin, "artifactId")?.text === artifact);
-    const children = uses.flatMap((plugin) => select(plugin, "**/configuration")).flatMap(({ data }) => data.children);
     // The main build has Surefire whether or not it names it.
     if (uses.length === 0 && !(isMain && tool === "Surefire")) return [];
-    const configuration = interpolate(branch("map", children, uses[0]?.entry ?? build.entry), properties);
-    return profileOf(tool, configuration, keys, `${isMain ? "" : (get(build, "id")?.text ?? "")} ${tool}`);
+    const executions = uses.flatMap((plugin) => select(plugin, "executions/execution").map(({ data }) => data));
+    const apart = keys === SUREFIRE ? executions.filter((execution) => !/^(?:default|$)/.test(idOf(execution))) : [];
+    const read = (holders: Data[], id: string) => {
+      const children = holders.flatMap((holder) => get(holder, "configuration")?.children ?? []);
+      const configuration = interpolate(branch("map", children, (holders[0] ?? build).entry), properties);
+      return profileOf(tool, configuration, keys, `${isMain ? "" : idOf(build)} ${tool} ${id}`);
+    };
+    const shared = [...uses, ...executions.filter((execution) => !apart.includes(execution))];
+    return [read(shared, ""), ...apart.map((execution) => read([execution], idOf(execution)))];
   });
 }
+
+const idOf = (holder: Data) => get(holder, "id")?.text ?? "";
 
 /** A value that is just `${property}` stands where the property is set. */
 function interpolate(data: Data, properties: Data): Data {

@@ -24,7 +24,7 @@ const TEST_FILE = /(?:[^*][._-](?:test|spec)\\?\.\w+|test_\w{1,200}\.py|\wTests?
 
 /** Leaving it out loses no test: output, dependencies, fixtures and the like. */
 export function holdsNoTests(pattern: string): boolean {
-  return /node_modules|\*\$\*|Abstract/.test(pattern) || (!namesTests(pattern) && NO_TESTS.test(pattern));
+  return /node_modules|\*\$\*|Abstract|test-d\./.test(pattern) || (!namesTests(pattern) && NO_TESTS.test(pattern));
 }
 
 /** Leaving it out of coverage hides no production code. */

@@ -14,7 +14,6 @@ const NAMED_VALUES: Partial<Record<FileKind, string>> = {
   azure: "**/variables/*",
   gradle: "**/*",
   gradleProperties: "*",
-  maven: "project/properties/*",
 };
 
 /** The profiles that a file's keys describe. */

@@ -1,7 +1,6 @@
-import { type ChangedFile, textOf } from "../../../change/model";
-import { folderOf, isWithin } from "../place";
+import type { OtherFiles } from "../other-files";
 import { type Aspect, type Profile, type ProfilePair, type Setting, settingsOf } from "./model";
-import { mentions, normalize, subsumes } from "./patterns";
+import { normalize } from "./patterns";
 
 export interface Located {
   setting: Setting;
@@ -10,8 +9,10 @@ export interface Located {
 
 /** What the commands of the head side do. */
 export interface Commands {
-  /** Test commands that are new, with the names of the scripts that lead to them. */
+  /** Test commands that are new and can fail their job, with the names of the scripts that lead to them. */
   added: string[];
+  /** The new ones that cannot. */
+  idle: string[];
   measureCoverage: boolean;
   /** A command that cannot be read and may enforce a gate that a file has lost. */
   successorIn: (path: string) => string | undefined;
@@ -19,55 +20,13 @@ export interface Commands {
 
 /** The rest of the change, which often explains an edit to one setting. */
 export class Surroundings {
-  private readonly arrived: string[];
-  private readonly departed: string[];
-  private readonly retired: string[];
   private readonly located = new Map<string, Located[]>();
 
   constructor(
     readonly pairs: readonly ProfilePair[],
     readonly commands: Commands,
-    private readonly files: readonly ChangedFile[],
-  ) {
-    this.arrived = files.filter(({ status }) => status === "added" || status === "renamed").map(({ path }) => path);
-    this.departed = files.flatMap(({ status, path, oldPath }) => (status === "deleted" ? path : (oldPath ?? [])));
-    const manifests = files.filter((file) => file.class === "manifest");
-    const kept = new Set(manifests.filter(({ status }) => status !== "deleted").map(({ path }) => folderOf(path)));
-    const emptied = new Set(
-      files.filter((file) => file.status === "deleted" && file.class === "source").map(({ path }) => path),
-    );
-    this.retired = manifests
-      .map(({ path }) => folderOf(path))
-      .filter((folder) => !kept.has(folder) && [...emptied].some((path) => isWithin(path, folder)) && folder !== "");
-  }
-
-  /** Whether the change adds files that a pattern stands for, or moves files there. */
-  adds(pattern: string, folder: string): boolean {
-    return standsForAny(pattern, folder, this.arrived);
-  }
-
-  /** Whether the change deletes files that a pattern stands for, or moves them away. */
-  drops(pattern: string, folder: string): boolean {
-    return standsForAny(pattern, folder, this.departed);
-  }
-
-  /** Whether the change deletes or moves files whose path has a name's telling words. */
-  dropsNamed(name: string): boolean {
-    return this.departed.some((path) => !/\.ya?ml$/.test(path) && mentions(path, name));
-  }
-
-  /** Whether a crate no longer defines a feature of this name. */
-  dropsFeature(name: string): boolean {
-    const defines = (text = "") => text.split("\n").some((line) => line.startsWith(`${name} = [`));
-    return this.files.some(
-      ({ path, before, after }) => path.endsWith("Cargo.toml") && defines(textOf(before)) && !defines(textOf(after)),
-    );
-  }
-
-  /** Whether a folder lies in a package that the change deletes. */
-  retires(folder: string): boolean {
-    return this.retired.some((retired) => isWithin(folder, retired));
-  }
+    readonly files: OtherFiles,
+  ) {}
 
   /** Settings on one side, anywhere in the change. */
   all(side: keyof ProfilePair, ...aspects: Aspect[]): Located[] {
@@ -101,10 +60,4 @@ export function onlyOn(side: keyof ProfilePair, pair: ProfilePair, ...aspects: A
   const identity = ({ aspect, metric, value }: Setting) => `${aspect} ${metric ?? ""} ${normalize(value)}`;
   const others = new Set(settingsOf(side === "before" ? pair.after : pair.before, ...aspects).map(identity));
   return settingsOf(pair[side], ...aspects).filter((setting) => !others.has(identity(setting)));
-}
-
-function standsForAny(pattern: string, folder: string, paths: readonly string[]): boolean {
-  const prefix = folder === "" ? "" : `${folder}/`;
-  const relative = paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
-  return relative.some((path) => mentions(path, pattern) || subsumes(pattern, path));
 }

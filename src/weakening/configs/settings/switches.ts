@@ -1,5 +1,5 @@
 import type { Priority, RuleId } from "../../finding";
-import type { Outcome } from "../verdict";
+import { type Outcome, reportDoubted } from "../verdict";
 import { nameOf, unevaluated } from "./describe";
 import { type Aspect, type ProfilePair, type Setting, settingsOf, type Sides } from "./model";
 import { onlyOn, type Surroundings } from "./surroundings";
@@ -28,9 +28,17 @@ function turnedOn(pair: Sides, around: Surroundings): Outcome[] {
     return settings.flatMap((setting): Outcome[] => {
       if (setting.unknown) return [unevaluated(pair.after, setting)];
       const message = `${effect}: ${nameOf(pair.after, setting)} → ${setting.value}.`;
-      return hasMoved ? [] : [{ ...kind, message, after: setting.place }];
+      const doubt = aspect === "skipsTests" && hasNewRun(pair, around) ? "a new test run takes them up" : undefined;
+      return hasMoved ? [] : reportDoubted({ ...kind, message, after: setting.place }, doubt);
     });
   });
+}
+
+/** A plugin is often skipped as a whole, so that only its own executions run. */
+function hasNewRun({ after: profile }: Sides, around: Surroundings): boolean {
+  const isSibling = ({ before, after }: ProfilePair) =>
+    !before && after?.tool === profile.tool && after.folder === profile.folder;
+  return around.pairs.some(isSibling);
 }
 
 function turnedOff(pair: Sides, around: Surroundings): Outcome[] {

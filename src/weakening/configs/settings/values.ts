@@ -5,7 +5,7 @@ import { type Aspect, type Reading, type Setting, SWITCHES } from "./model";
 const METRICS = /branch|line|func|statement|instruction|method|class|complexity|region/i;
 const GATE_NAME =
   /^(?=.*(?:cov|jacoco|cobertura))(?=.*(?:threshold|min(?:imum)?(?![a-z])|mincov|ratio(?!n)|under|target|limit))(?!.*version)/i;
-const VARIABLE = /\$[({\w]|\{(?:env|posargs|\[)/;
+export const VARIABLE = /\$[({\w]|\{(?:env|posargs|\[)|<< ?[a-z]+\./;
 const OPPOSITE: Partial<Record<Aspect, Aspect>> = { include: "exclude", filter: "exclude", measured: "unmeasured" };
 
 /** The settings that one written value stands for. */

@@ -2,9 +2,9 @@ import type { ChangedFile } from "../../../change/model";
 import type { Parse } from "../../../syntax/parser";
 import type { ProfilePair } from "../settings/model";
 import type { Commands } from "../settings/surroundings";
-import { mayServe, opaqueRuns } from "./doubts";
 import { Expander } from "./expand";
 import type { Job, Run, RunPair, StepComparison } from "./model";
+import { hidesArguments, mayServe, opaqueRuns } from "./opaque";
 import { pairRuns } from "./pairing";
 import { blocks, covers, passesThrough, profileOfRun, standIns } from "./runs";
 
@@ -29,7 +29,7 @@ export function matchSteps(before: Job[], after: Job[], files: readonly ChangedF
   return {
     ...paired,
     gained: head.unexplained.filter(isNew),
-    opaque: opaqueRuns(runs, paired.added, files),
+    opaque: opaqueRuns(runs, paired, files),
     after: runs,
     idOf,
     survives: (job) => surviving.has(idOf(job)),
@@ -39,9 +39,9 @@ export function matchSteps(before: Job[], after: Job[], files: readonly ChangedF
 
 /** The settings on the command lines that decide a result. */
 export function commandProfiles({ pairs, lost, added, after: runs }: StepComparison): ProfilePair[] {
-  // Commands of different jobs are paired by guess, which is wrong if a third does all that the old one did.
+  // A pairing is wrong if a third command does all that the old one did: a new one, or any if the pair is a guess.
   const isMispaired = ({ before, after, sameJob }: RunPair) =>
-    !sameJob && !covers(after, before) && standIns(before, runs).some((other) => covers(other, before));
+    !covers(after, before) && standIns(before, sameJob ? added : runs).some((other) => covers(other, before));
   const apart = new Set(pairs.filter(isMispaired));
   const gone = [...lost, ...[...apart].map(({ before }) => before)];
   const arrived = [...added, ...[...apart].map(({ after }) => after)];
@@ -55,13 +55,15 @@ export function commandProfiles({ pairs, lost, added, after: runs }: StepCompari
 }
 
 export function summarize({ added, after, opaque, gained }: StepComparison): Commands {
-  const tests = added.filter(({ purposes }) => purposes.includes("test"));
+  const tests = added.filter((run) => run.purposes.includes("test"));
+  const describe = ({ job, trail }: Run) => [job.name, ...trail.map(({ text }) => text)].join(" ");
   return {
-    added: tests.map(({ job, trail }) => [job.name, ...trail.map(({ text }) => text)].join(" ")),
+    added: tests.filter(blocks).map(describe),
+    idle: tests.filter((run) => !blocks(run)).map(describe),
     measureCoverage: after.some(({ purposes }) => purposes.includes("coverage")),
     successorIn: (path) =>
       [
-        ...opaque.filter((run) => run.nature === "unread" && mayServe(run, "coverage")),
+        ...opaque.filter((run) => (run.nature === "unread" || hidesArguments(run)) && mayServe(run, "coverage")),
         ...gained.filter((run) => passesThrough(run, path)),
       ].find(blocks)?.tool,
   };

@@ -14,7 +14,7 @@ const HARMLESS = new RegExp(
     "rustup|webpack|rollup|esbuild|tsup|babel",
     raw`(?:\./)?(?:mvnw?|gradlew?)(?: (?:-\S+|clean|compile|assemble|jar))+$`,
     raw`(?:\./)?(?:mvnw?|gradlew?) .*(?:-DskipTests|-Dmaven\.test\.skip|(?:-x|--exclude-task) :?(?:test|check))\S*`,
-    raw`action (?:checkout|cache|setup-\S+|(?:up|down)load-artifact|rust-toolchain|rust-cache|action-setup)`,
+    raw`action (?:checkout|cache|setup-\S+|(?:up|down)load-artifact|(?:rust-)?toolchain|rust-cache|action-setup)`,
   ].join("|")})(?: |$)`,
 );
 

@@ -1,9 +1,9 @@
 import { plainLine } from "../../../text/escape";
 import { listSome } from "../../../text/format";
-import { type Outcome, quote, type Verdict } from "../verdict";
+import { type Outcome, quote, reportDoubted, type Verdict } from "../verdict";
 import { nameStep } from "./describe";
 import type { Limit, Run, RunPair, StepComparison } from "./model";
-import { blockingVariants, covers, isCheck, isReworded, limitFor, standIns } from "./runs";
+import { blockingVariants, blocks, covers, isCheck, isReworded, limitFor, standIns } from "./runs";
 
 /** Checks that still stand, but are now switched off, allowed to fail or retried. */
 export function compareLimits(steps: StepComparison): Outcome[] {
@@ -14,7 +14,7 @@ export function compareLimits(steps: StepComparison): Outcome[] {
 const nameOf = ({ before, after }: RunPair) =>
   nameStep(before.purposes[0] ?? "test", after.trail[0]?.text ?? "", after.job);
 
-function noLongerBlocks(pair: RunPair, steps: StepComparison): Verdict[] {
+function noLongerBlocks(pair: RunPair, steps: StepComparison): Outcome[] {
   const { before, after, sameJob } = pair;
   const still = blockingVariants(after);
   const dropped = sameJob
@@ -27,7 +27,8 @@ function noLongerBlocks(pair: RunPair, steps: StepComparison): Verdict[] {
   const where = isPartial ? ` for ${listSome(dropped.map(quote), 2)}` : "";
   // A command that was rewritten with its condition may share out the same work anew.
   const partial = isReworded(pair) ? "low" : "medium";
-  return [
+  const doubt = limit.effect === "off" ? doubtAboutOff(pair, limit, dropped, steps) : undefined;
+  return reportDoubted(
     {
       rule: "ci-weakened",
       priority: isPartial && limit.effect === "off" ? partial : "high",
@@ -36,7 +37,22 @@ function noLongerBlocks(pair: RunPair, steps: StepComparison): Verdict[] {
       after: limit.place,
       region: before.job.place,
     },
-  ];
+    doubt,
+  );
+}
+
+function doubtAboutOff(
+  { before, after }: RunPair,
+  limit: Limit,
+  dropped: string[],
+  steps: StepComparison,
+): string | undefined {
+  const isInItsPlace = (run: Run) => run.job === after.job && blockingVariants(run).join() === dropped.join();
+  const heir = blocks(after) ? [...steps.added, ...steps.gained].find(isInItsPlace) : undefined;
+  if (heir) return `${quote(heir.tool)} does that work there`;
+  const wasUndecided = before.limits.some(({ effect }) => effect === "undecided");
+  const isOutright = limit.isTrigger === true || /\bfalse\W*$/.test(limit.reason);
+  return wasUndecided && !isOutright ? "its old condition kept it from running too" : undefined;
 }
 
 function isTakenOver(

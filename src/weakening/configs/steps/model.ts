@@ -49,6 +49,8 @@ export interface Job {
   /** The entries of its matrix; one empty name if it has none. */
   variants: string[];
   steps: Step[];
+  /** It only calls a workflow of another repository. */
+  isShared?: boolean;
   place: Place;
 }
 

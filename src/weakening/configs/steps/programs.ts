@@ -39,6 +39,7 @@ const PROGRAMS: Program[] = [
   program("test", "jest", "jest|(?:react-scripts|craco) test"),
   program("test", "vitest", "vitest(?: run)?", { unless: flag("bench|list|watch") }),
   program("test", "mocha", "_?mocha|ts-mocha|electron-mocha"),
+  program("test", "tap", "tap", { unless: /^(?:report\b|--coverage-report=\S+$)/ }),
   program("test", "karma", "karma start"),
   program("test", "playwright", "playwright test"),
   program("test", "cypress", "cypress run"),
@@ -65,7 +66,7 @@ const PROGRAMS: Program[] = [
   program("test", "ant", "ant", { needs: flag(String.raw`test\S*|junit|check`) }),
   ...each(
     "test",
-    "ava,tap,tape,jasmine,uvu,qunit,borp,wdio,wtr,web-test-runner,testcafe,ginkgo,rspec,cucumber,pest,behat,bats,ctest",
+    "ava,tape,jasmine,uvu,qunit,borp,wdio,wtr,web-test-runner,testcafe,ginkgo,rspec,cucumber,pest,behat,bats,ctest",
   ),
   ...each(
     "test",

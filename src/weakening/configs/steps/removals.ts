@@ -13,7 +13,7 @@ export function compareRemovals(steps: StepComparison, around: Surroundings): Ou
   const lost = steps.lost.filter((run) => isCheck(run) && !lostItsSubject(run, around));
   const kept = steps.pairs.map(({ before }) => before).filter(isCheck);
   return [
-    ...lost.flatMap((run) => gone(run, steps)),
+    ...lost.flatMap((run) => gone(run, steps, around)),
     ...[...lost, ...kept].flatMap((run) => unmeasured(run, steps, around)),
   ];
 }
@@ -26,27 +26,25 @@ function lostItsSubject(run: Run, around: Surroundings): boolean {
     ...(run.nature === "unread" ? [run.tool.replace(/^\w+ /, "")] : []),
   ];
   return (
-    around.retires(run.folder) || subjects.some((subject) => around.dropsNamed(subject) || around.dropsFeature(subject))
+    around.files.retires(run.folder) ||
+    subjects.some((subject) => around.files.dropsNamed(subject) || around.files.dropsFeature(subject))
   );
 }
 
-function gone(run: Run, steps: StepComparison): Outcome[] {
+function gone(run: Run, steps: StepComparison, around: Surroundings): Outcome[] {
   const [purpose] = run.purposes;
   const link = run.trail.find((each) => !steps.stands(each)) ?? run.trail.at(-1);
   if (!link || purpose === undefined || purpose === "coverage") return [];
   const isEligible = (other: Run) => !isMainTest(run, steps) || isCi(other) || isSameJob(other, run, steps);
   const added = standIns(run, steps.added).filter(isEligible);
-  if (
-    isCovered(run, standIns(run, steps.after).filter(isEligible), steps) ||
-    added.some((other) => replaces(other, purpose))
-  )
-    return [];
+  const standing = standIns(run, steps.after).filter(isEligible);
+  if (isCovered(run, standing, steps) || added.some((other) => replaces(other, purpose))) return [];
   const last = run.trail.at(-1);
   return reportGone(
     nameStep(purpose, link.text, run.job),
     `${link === last ? "ran" : `ran ${quote(last?.text ?? "")}`} → nothing does`,
     { rule: "ci-weakened", priority: "high", before: link.place, region: link.job.place },
-    doubtAbout(run, purpose, steps),
+    doubtAbout(run, purpose, steps, around.files),
   );
 }
 
@@ -81,12 +79,12 @@ function unmeasured(run: Run, steps: StepComparison, around: Surroundings): Outc
   const isStillNamed = standIns(run, steps.after).some(
     ({ purposes, trail }) => purposes.includes("test") && trail.some(({ job }) => isNamedForCoverage(job)),
   );
-  const named = !isGated && isStillNamed ? { reason: "tests still run under that name" } : undefined;
+  const named = !isGated && isStillNamed ? "tests still run under that name" : undefined;
   return reportGone(
     nameStep("coverage", link.text, run.job),
     "measured → not measured",
     { rule: "ci-weakened", priority: isGated ? "high" : "medium", before: link.place },
-    doubtAbout(run, "coverage", steps) ?? named,
+    doubtAbout(run, "coverage", steps, around.files) ?? named,
   );
 }
 

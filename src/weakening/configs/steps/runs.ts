@@ -2,6 +2,7 @@ import { folderOf, isWithin } from "../place";
 import { settingsInArguments } from "../settings/arguments";
 import { type Aspect, type Profile, settingsOf } from "../settings/model";
 import { mentions, subsumes } from "../settings/patterns";
+import { VARIABLE } from "../settings/values";
 import type { Limit, Run, RunPair, StepComparison } from "./model";
 
 const RUNS_OTHER_LINTERS = /^(?:pre-commit|golangci-lint)$/;
@@ -10,6 +11,8 @@ const EVERY_FEATURE = /^--(?:all-features|each-feature|feature-powerset)$/;
 const WHOLE_SUITE = /^(?:\.\/)?(?:tests?|spec|\.*)\/?$/;
 
 export const isCi = ({ job }: Run) => job.runner === "ci";
+
+export const pathOf = ({ job }: Run) => job.place.source.path;
 
 export const isSameJob = (a: Run, b: Run, steps: StepComparison) => steps.idOf(a.job) === steps.idOf(b.job);
 
@@ -94,20 +97,19 @@ function reaches(run: Run, other: Run): boolean {
 const valuesOf = (profile: Profile, aspect: Aspect) => settingsOf(profile, aspect).map(({ value }) => value);
 
 function selectsAllOf(wide: Profile, narrow: Profile): boolean {
-  const variants = valuesOf(wide, "variant");
+  const variantsOf = (profile: Profile) => valuesOf(profile, "variant").flatMap((value) => value.split(/[ ,]/));
+  const variants = variantsOf(wide);
   return (
     keepsAll(valuesOf(wide, "include"), valuesOf(narrow, "include")) &&
     keepsAll(valuesOf(wide, "filter"), valuesOf(narrow, "filter")) &&
     valuesOf(wide, "exclude").every((value) => valuesOf(narrow, "exclude").includes(value)) &&
-    valuesOf(narrow, "variant").every(
-      (value) => variants.includes(value) || variants.some((each) => EVERY_FEATURE.test(each)),
-    )
+    variantsOf(narrow).every((value) => variants.includes(value) || variants.some((each) => EVERY_FEATURE.test(each)))
   );
 }
 
 /** No pattern at all keeps everything. */
 function keepsAll(kept: string[], needed: string[]): boolean {
-  if (kept.length === 0 || kept.some((value) => value.includes("$"))) return true;
+  if (kept.length === 0 || kept.some((value) => VARIABLE.test(value))) return true;
   if (needed.length === 0) return kept.some((value) => WHOLE_SUITE.test(value));
   return needed.every((value) => kept.some((each) => subsumes(each, value)));
 }

@@ -78,7 +78,8 @@ class Walker {
     let limits = inherited;
     for (const [index, statement] of statements.entries()) {
       const next = statements[index + 1];
-      const isOverruled = next && !this.shell.stopsOnError && !this.readsStatus && !/\|\|/.test(statement.text);
+      const goesOn = !this.shell.stopsOnError && !this.readsStatus && !node.tree.rootNode.hasError;
+      const isOverruled = next && goesOn && !statement.text.includes("||");
       const reason = this.lenientSince ?? statements.at(-1)?.text ?? "";
       this.visit(statement, isOverruled ? [...limits, this.limit("tolerated", reason, statement)] : limits);
       if (/^exit(?: 0)?$/.test(statement.text)) limits = [...limits, this.limit("off", statement.text, statement)];

@@ -1,0 +1,19 @@
+import { type Data, itemsOf } from "../data/tree";
+import { type Job, type Limit, type Step, STRICT_SHELL } from "../steps/model";
+import { fits, limitOn, nameOf, type Variant, variantOf } from "./matrix";
+
+export function stepOf(line: Data, limits: Limit[], script = line.text): Step {
+  return { script, place: line.place, folder: "", shell: STRICT_SHELL, limits };
+}
+
+export function jobOf(name: string, holder: Data, steps: Step[], variants: Variant[] = [new Map()]): Job {
+  return { runner: "ci", name, variants: variants.map(nameOf), steps, place: holder.entry };
+}
+
+export function allowedFailures(list: Data | undefined, variants: Variant[]): Limit[] {
+  return itemsOf(list).flatMap((entry) => {
+    const pattern = variantOf(entry);
+    const limits = limitOn(variants, "tolerated", entry, (variant) => pattern.size > 0 && fits(variant, pattern));
+    return limits.map((limit) => ({ ...limit, reason: `allow_failures: ${limit.reason}` }));
+  });
+}

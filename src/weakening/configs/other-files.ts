@@ -1,0 +1,124 @@
+import { type Change, type ChangedFile, type Content, textOf } from "../../change/model";
+import { folderOf, isWithin } from "./place";
+import { mentions, subsumes } from "./settings/patterns";
+
+const HOOKS = ".pre-commit-config.yaml";
+/** Settings of hosted services, and of linters that take over the work of others. */
+const LINT_SETTINGS =
+  /(?:^|\/)(?:\.(?:qlty|trunk)\/|\.?(?:codeclimate|codacy|deepsource|hound|styleci|scrutinizer|sonarcloud|golangci|ruff|biome)\.\w+$|sonar-project\.|eslint\.config\.)/;
+
+/** What the change does to files that are not compared, which often explains an edit to configuration. */
+export class OtherFiles {
+  private readonly files: readonly ChangedFile[];
+  private readonly arrived: string[];
+  private readonly departed: string[];
+  private readonly retired: string[];
+  private readonly hooks: string;
+
+  constructor({ files, context }: Change) {
+    this.files = files;
+    this.arrived = files.filter(({ status }) => status === "added" || status === "renamed").map(({ path }) => path);
+    this.departed = departedFrom(files);
+    this.retired = retiredFolders(files);
+    const hooks = files.find(({ path }) => path === HOOKS);
+    this.hooks = (hooks ? textOf(hooks.after) : context.get(HOOKS)) ?? "";
+  }
+
+  /** Whether the change adds files that a pattern stands for, or moves files there. */
+  adds(pattern: string, folder: string): boolean {
+    return standsForAny(pattern, folder, this.arrived);
+  }
+
+  /** Whether the change deletes files that a pattern stands for, or moves them away. */
+  drops(pattern: string, folder: string): boolean {
+    return standsForAny(pattern, folder, this.departed);
+  }
+
+  /** Whether the change deletes or moves files whose path has a name's telling words. */
+  dropsNamed(name: string): boolean {
+    return this.departed.some((path) => !/\.ya?ml$/.test(path) && mentions(path, name));
+  }
+
+  /** Whether a crate no longer defines a feature of this name. */
+  dropsFeature(name: string): boolean {
+    return this.dropsLine((line) => line.startsWith(`${name} = [`));
+  }
+
+  /** Whether a manifest no longer asks for a version of a package. */
+  dropsDependency(name: string): boolean {
+    const declares = (rest: string) => /^["']?(?:: "| = "|, ["']|[=>~]=)[~^>\d]/.test(rest);
+    return this.dropsLine((line) => line.split(name).slice(1).some(declares));
+  }
+
+  /** Whether a folder lies in a package that the change deletes. */
+  retires(folder: string): boolean {
+    return this.retired.some((retired) => isWithin(folder, retired));
+  }
+
+  get editsTests(): boolean {
+    return this.files.some((file) => file.class === "test" && file.status !== "deleted");
+  }
+
+  /** Whether a tag is written in new test files, and in no edited one. */
+  tagsOnlyNewTests(tag: string): boolean {
+    if (!/^@?[\w-]+$/.test(tag)) return false;
+    const mark = new RegExp(
+      String.raw`(?:@group |mark\.|(?:Tag|Category)[(", ]{1,9}|[ ,]:|@)${tag.replace("@", "")}\b`,
+    );
+    const tagged = this.files.filter((file) => file.class === "test" && mark.test(textOf(file.after) ?? ""));
+    return tagged.length > 0 && tagged.every(({ status }) => status === "added");
+  }
+
+  /** Files of CI and of Rake that name a tag, and did not before. */
+  tasksNaming(tag: string): string[] {
+    const names = (content: Content) => mentions(textOf(content) ?? "", tag.replace(/:true$/, ""));
+    return this.files
+      .filter(
+        (file) => (file.class === "ci" || file.path.endsWith(".rake")) && names(file.after) && !names(file.before),
+      )
+      .map(({ path }) => path);
+  }
+
+  /** Whether the change deletes one file and adds another. */
+  mayReplace(gone: string, fresh: string): boolean {
+    return this.departed.includes(gone) && this.arrived.includes(fresh);
+  }
+
+  /** A file that may have a linter's work done elsewhere: by a hook, a hosted service or another linter. */
+  heirOf(linter: string): string | undefined {
+    if (this.hooks !== "" && (linter === "pre-commit" || mentions(this.hooks, linter))) return HOOKS;
+    const isHeir = ({ path, status }: ChangedFile) =>
+      status !== "deleted" && (path === HOOKS || LINT_SETTINGS.test(path)) && !mentions(path, linter);
+    return this.files.find(isHeir)?.path;
+  }
+
+  private dropsLine(matches: (line: string) => boolean): boolean {
+    const has = (text = "") => text.split("\n").some(matches);
+    return this.files.some((file) => file.class === "manifest" && has(textOf(file.before)) && !has(textOf(file.after)));
+  }
+}
+
+/** Folders that lose their manifests together with code. */
+function retiredFolders(files: readonly ChangedFile[]): string[] {
+  const manifests = files.filter((file) => file.class === "manifest");
+  const kept = new Set(manifests.filter(({ status }) => status !== "deleted").map(({ path }) => folderOf(path)));
+  const departed = departedFrom(files.filter(({ oldClass }) => oldClass === "source" || oldClass === "test"));
+  return manifests
+    .map(({ path }) => folderOf(path))
+    .filter((folder) => folder !== "" && !kept.has(folder) && departed.some((path) => isWithin(path, folder)));
+}
+
+function departedFrom(files: readonly ChangedFile[]): string[] {
+  return files.flatMap(({ status, path, oldPath }) => (status === "deleted" ? path : (oldPath ?? [])));
+}
+
+/** A pattern starts at its file's folder, or at the root if the runner was told to. */
+function standsForAny(pattern: string, folder: string, paths: readonly string[]): boolean {
+  const prefix = folder === "" ? "" : `${folder}/`;
+  const relative = paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
+  const fromRoot = /^[\w-]+\/[\w-]/.test(pattern) ? paths : [];
+  return (
+    relative.some((path) => mentions(path, pattern)) ||
+    [...relative, ...fromRoot].some((path) => subsumes(pattern, path))
+  );
+}

@@ -1,0 +1,39 @@
+import { quote } from "../verdict";
+import { TESTS } from "./choice";
+import { type Aspect, type ProfilePair, type Setting, settingsOf, type Sides } from "./model";
+import { mentions, namesTests } from "./patterns";
+import { onlyOn, type Surroundings } from "./surroundings";
+
+/** Says why the tests that some settings leave out may not be lost. Undefined if nothing suggests that. */
+export function doubtAboutSelection(settings: Setting[], pair: Sides, around: Surroundings): string | undefined {
+  if (settings.some(({ aspect }) => aspect === "measured" || aspect === "unmeasured")) return undefined;
+  if (settings.every((each) => isPickedAndDropped(each, pair))) return "another project or task of this file runs them";
+  if (settings.some(({ aspect, value }) => aspect === "filter" && value === "default"))
+    return "all tests are in these groups";
+  // Single test files are seldom given a run of their own.
+  if (settings.every(({ aspect, value }) => aspect === "exclude" && namesTests(value))) return undefined;
+  if (settings.every(({ value }) => around.files.tagsOnlyNewTests(value))) return "only new tests are tagged so";
+  if (around.commands.added.length > 0 || around.pairs.some(picksMore)) return "a new test run takes them up";
+  const task = taskFor(settings, around);
+  return task && `${quote(task)} runs them`;
+}
+
+function isPickedAndDropped({ value }: Setting, pair: Sides): boolean {
+  const isNew = (...aspects: Aspect[]) => onlyOn("after", pair, ...aspects).some((other) => other.value === value);
+  return isNew("exclude") && isNew(...TESTS.keep);
+}
+
+/** A profile is new or has a longer list. A first entry in an old profile restricts it instead. */
+function picksMore({ before, after }: ProfilePair): boolean {
+  const [old, current] = [settingsOf(before, ...TESTS.keep).length, settingsOf(after, ...TESTS.keep).length];
+  return current > old && (old > 0 || !before);
+}
+
+/** A file that now names an excluded tag for another reason than to exclude it, or to run it in vain. */
+function taskFor(settings: Setting[], around: Surroundings): string | undefined {
+  const excluding = new Set(around.only("after", "exclude").map(({ setting }) => setting.place.source.path));
+  return settings
+    .filter(({ aspect, value }) => aspect === "exclude" && !around.commands.idle.some((each) => mentions(each, value)))
+    .flatMap(({ value }) => around.files.tasksNaming(value))
+    .find((path) => !excluding.has(path));
+}

@@ -1,0 +1,78 @@
+import type { OtherFiles } from "../other-files";
+import { isWithin } from "../place";
+import type { Purpose, Run, RunPair, StepComparison } from "./model";
+import { isBuildTool, mayServe, mayServeByName } from "./opaque";
+import { covers, isReworded, isSameJob, passesThrough, pathOf, standIns } from "./runs";
+
+/** The name of a command or file that may do the work of a lost run. */
+export function successorOf(run: Run, purpose: Purpose, steps: StepComparison, files: OtherFiles): string | undefined {
+  const isNearby = (other: Run) => sharesFile(other, run) || files.mayReplace(pathOf(run), pathOf(other));
+  const [successor] = standIns(run, [
+    ...steps.opaque.filter((other) => mayServe(other, purpose)),
+    ...gainedFor(run, purpose, steps).filter(isNearby),
+    ...steps.after.filter((other) => purpose === "test" && mayReachInto(other, run)),
+    ...successorsOfUnread(run, purpose, steps),
+    ...steps.pairs.filter((pair) => mayHaveAbsorbed(pair, run, steps)).map(({ after }) => after),
+    ...(steps.survives(run.job) ? [] : steps.after.filter((other) => mayDoWholeJob(other, run, purpose))),
+    ...(isMigration(run, purpose, files) ? steps.after.filter(({ purposes }) => purposes.includes(purpose)) : []),
+  ]);
+  return successor?.tool ?? (purpose === "lint" || purpose === "types" ? files.heirOf(run.tool) : undefined);
+}
+
+const sharesFile = (a: Run, { trail }: Run) => trail.some(({ job }) => passesThrough(a, job.place.source.path));
+
+/** The new commands that could do a run's work. A test runner that was not in use may measure coverage by default. */
+function gainedFor(run: Run, purpose: Purpose, { gained, added, lost, pairs }: StepComparison): Run[] {
+  if (purpose !== "coverage") return gained;
+  const former = new Set([...lost, ...pairs.map(({ before }) => before)].map(({ tool }) => tool));
+  const tests = added.filter(({ purposes }) => purposes.includes("test"));
+  const plain = tests.filter((other) => isPlainTwin(other, run));
+  return [
+    ...gained.filter((other) => !plain.some(({ trail }) => trail === other.trail)),
+    ...tests.filter(({ nature, tool }) => nature === "known" && !former.has(tool)),
+  ];
+}
+
+/** The same runner with less: `npm run test:api` where `npm run coverage` was. Both are known only by name. */
+function isPlainTwin(other: Run, run: Run): boolean {
+  const runnerOf = ({ tool }: Run) => tool.split(" ", 1)[0];
+  return run.nature === "unread" && runnerOf(other) === runnerOf(run) && !other.purposes.includes("coverage");
+}
+
+/** The same runner, started in a folder above, may find the same tests. */
+function mayReachInto(outer: Run, inner: Run): boolean {
+  const isAbove = outer.folder !== inner.folder && isWithin(inner.folder, outer.folder);
+  return isAbove && outer.nature === "known" && outer.tool === inner.tool;
+}
+
+/** What a script known only by its name did may now be done by a step of its job that is new, edited or moved. */
+function successorsOfUnread(run: Run, purpose: Purpose, steps: StepComparison): Run[] {
+  if (run.nature !== "unread") return [];
+  const changed = steps.pairs.filter(
+    (pair) => isSameJob(pair.before, run, steps) && (!pair.sameJob || isReworded(pair)),
+  );
+  return [
+    ...steps.added.filter((other) => isSameJob(other, run, steps) && mayServeByName(other, purpose)),
+    ...changed.map(({ after }) => after).filter(({ purposes }) => purposes.includes(purpose)),
+  ];
+}
+
+/** A check of the same kind in the same job was edited, and may now take on more. */
+function mayHaveAbsorbed(pair: RunPair, run: Run, steps: StepComparison): boolean {
+  const { before, after } = pair;
+  const [purpose] = run.purposes;
+  if (!isSameJob(after, run, steps) || after.purposes[0] !== purpose || !isReworded(pair)) return false;
+  return purpose !== "test" || !covers(before, after);
+}
+
+/** A shared workflow may do what a deleted job did, and a build tool may measure coverage unasked. */
+function mayDoWholeJob(other: Run, run: Run, purpose: Purpose): boolean {
+  if (purpose === "coverage" && isBuildTool(other)) return other.tool === run.tool;
+  const isFitting = other.purposes.includes(purpose) || /\b(?:ci|checks?|main|pr)\b/.test(other.tool);
+  return other.job.isShared === true && isFitting;
+}
+
+/** The tool is no longer installed. Tests that it ran need edits to run under another. */
+function isMigration({ tool }: Run, purpose: Purpose, files: OtherFiles): boolean {
+  return (purpose !== "test" || files.editsTests) && files.dropsDependency(tool);
+}
