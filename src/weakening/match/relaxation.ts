@@ -43,6 +43,9 @@ export function relaxation(before: Check, after: Check): string | undefined {
 function isNewExpectation(before: Check, after: Check): boolean {
   if (before.tolerance && after.bound) return false;
   if (isAboutError(after) && !isAboutError(before)) return true;
+  // One failure of a result gives way to any failure, or else to its success.
+  const isFailure = ({ origin, value = "" }: Check) => value.startsWith("Err(") || origin.includes(".unwrap_err");
+  if (isFailure(before) && !isFailure(after) && after.strength === "presence") return !after.negated;
   if (after.aspect === "length" && after.strength === "exact" && after.value === "0" && !after.negated) return true;
   const wasEmpty =
     before.strength === "exact" &&

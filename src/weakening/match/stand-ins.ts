@@ -27,8 +27,9 @@ const saidBy = memoized((test: Unit) =>
 export function standInsFor(gone: Unit[], fresh: Unit[], comparison: Comparison, change: Change): Map<Unit, string> {
   const replaced = new Map(replacements(gone, fresh, comparison));
   const [sharedCopyOf, retellingOf] = [sharedCopies(fresh, comparison), retellings(change)];
+  const tableOf = tablesAmong(fresh, comparison);
   const standInFor = (test: Unit) => {
-    const other = replaced.get(test) ?? comparison.successors.hostOf(test) ?? sharedCopyOf(test);
+    const other = replaced.get(test) ?? comparison.successors.hostOf(test) ?? sharedCopyOf(test) ?? tableOf(test);
     if (other) return `"${nameOf(other)}"${other.sides === test.sides ? "" : ` in ${other.source.path}`}`;
     const path = retellingOf(test);
     return path && `new code in ${path}`;
@@ -92,6 +93,25 @@ function sharedCopies(fresh: Unit[], { pairs }: Comparison): (test: Unit) => Uni
         (other) =>
           checksAsMuch(other, test) && similarity(saidBy(test), saidBy(other)) >= (titleOf(test).size > 2 ? 0.2 : 0.4),
       );
+}
+
+/** The strings of a test are what is left of it once it is a row of a table. */
+function tablesAmong(fresh: Unit[], { pairs }: Comparison): (test: Unit) => Unit | undefined {
+  const inRows = memoized((test: Unit) =>
+    termsOf(
+      rowsOf(test)
+        .map(({ text }) => text)
+        .join(" "),
+    ),
+  );
+  const grown = pairs.filter(({ before, after }) => rowsOf(after).length > rowsOf(before).length);
+  const index = lazy(() => new WordIndex([...fresh, ...grown.map(({ after }) => after).filter(isEnforced)], inRows));
+  return (test) => {
+    const terms = termsOf(test.body.match(/"[^"]*"/g)?.join(" ") ?? "");
+    return index()
+      .near(terms)
+      .find((other) => shareIn(terms, inRows(other)) >= 0.8);
+  };
 }
 
 /** The terms of the lines that a file gains, other than comments. */

@@ -34,7 +34,8 @@ const PREDICATES = vocabulary<Matcher>({
   "isinstance isa kindof instanceof isarray": claims.hasType,
   "isempty empty": claims.isEmpty,
   "nil isnone isnull": claims.isNull,
-  "issome isok iserr ispresent": claims.isPresent,
+  "issome isok ispresent": claims.isPresent,
+  iserr: claims.not(claims.isPresent),
   "allclose isclose": closeBy(1e-5, 1e-8),
 });
 const MODULES = nameSet(

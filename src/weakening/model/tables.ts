@@ -18,19 +18,21 @@ export function tableOf(code: Code, scope: Scope): Table {
   return { ...spanOf(list ?? code), rows: rows?.map((row) => ({ ...spanOf(row), text: print(row) })) };
 }
 
-const SWITCH = /(?<![!\w])\w+\.((?:skip|disable|ignore|pending|todo|broken|flaky)\w*)/i;
+const SWITCH = /^\(*\w+\.(\w+)(?:$| &&| != (?:""|null))/;
 
 /** A skip that a field of the row decides, as in `if (row.skip) skip()`, is one skip for each row that sets the field. */
 export function marksOfRows(skip: Mark, tables: Table[], source: Source): Mark[] | undefined {
   const [field, rows] = [SWITCH.exec(skip.when ?? "")?.[1], tables.at(-1)?.rows];
   if (!field || !rows?.every(({ text }) => /[[,]\w+:/.test(text))) return undefined;
   const setting = new RegExp(`\\b${field}:\\s*(?!\\s|false|""|nil|null)(?:"[^"]*"|[^,\\n\\]}]+)`);
-  return rows.flatMap((row) => {
+  const marks = rows.flatMap((row) => {
     const found = setting.exec(source.slice(row));
     if (!found) return [];
     const [start, text] = [row.start + found.index, row.text.replace(setting, "")];
     return { kind: skip.kind, start, end: start + found[0].length, row: text, when: `the row is ${text}` };
   });
+  // Where no row sets it, only its name tells that it is a field of the rows.
+  return marks.length > 0 || /^(?:skip|disable|ignore)/i.test(field) ? marks : undefined;
 }
 
 function rowsIn(list: Code, scope: Scope, steps: number): Code[] | undefined {

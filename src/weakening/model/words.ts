@@ -35,7 +35,7 @@ export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): numb
 
 /** Whether a function's name says that it asserts. */
 export function soundsLikeAssertion(name: string): boolean {
-  return /^_*(?:[aA]ssert(?!ion(?:Error)?$)|(?:[eE]xpect|[vV]erify|[cC]heck|[sS]hould|[cC]ompare|refute)(?:$|[A-Z_!\d])(?!output$|call$))/.test(
+  return /^_*(?![cC]ompareTo$)(?:[aA]ssert(?!ion(?:Error)?$)|(?:[eE]xpect|[vV]erify|[cC]heck|[sS]hould|[cC]ompare|refute)(?:$|[A-Z_!\d])(?!output$|call$))/.test(
     name,
   );
 }

@@ -3,7 +3,8 @@ import { groupBy } from "../collections";
 import { revert } from "../edits/revert";
 import type { Finding } from "../finding";
 import type { UnitPair } from "../match/compare";
-import { canFail, isEnforced, type Mark } from "../model/model";
+import { canFail, type Check, isEnforced, type Mark } from "../model/model";
+import { encloses } from "../source";
 import { byMark, type Marked, marksOf, readable, undo } from "./marks";
 import { describe, describeAll, type Evidence, finding, quote, type Rule, survivingChecks } from "./rule";
 
@@ -56,9 +57,20 @@ const EFFECTS = {
   unawaited: "does not wait for",
 };
 
+// What is now said by `assertThrows` was said before by an annotation, or by the project's own helper.
+function wasExpectedToFail(before: Check, after: Check, pair: UnitPair): boolean {
+  const isAround = (other: Check) =>
+    other.aspect === "error"
+      ? other.subject.includes(before.subject)
+      : other.start < before.start && encloses(other, before);
+  return after.swallowed?.how === "expected" && pair.before.checks.some(isAround);
+}
+
 function swallowedChecks(evidence: Evidence): Finding[] {
   const swallowed = survivingChecks(evidence).flatMap(({ pair, before, after }) =>
-    canFail(before) && after.swallowed ? [{ pair, before, by: after.swallowed }] : [],
+    canFail(before) && after.swallowed && !wasExpectedToFail(before, after, pair)
+      ? [{ pair, before, by: after.swallowed }]
+      : [],
   );
   return [...groupBy(swallowed, ({ by }) => by).values()].map(({ 0: { pair, before, by }, length }) =>
     finding({

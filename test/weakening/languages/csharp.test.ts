@@ -120,6 +120,11 @@ describe("C#", () => {
         file(test('[Fact(Skip = "later")]').replace("async", "override")),
         SKIPPED,
       ],
+      [
+        "a result that the rows expect",
+        file(test("[TestCaseSource(nameof(Rows))]")),
+        file(test("[TestCaseSource(nameof(Rows))]", "return cart.Total;").replace("Task", "Task<int>")),
+      ],
       ["a region", file(test()), file(`#region Sums\n${test()}\n#endregion`)],
       ["a file-scoped namespace", file(test()), `namespace Shop;\n${block("public class CartTests", test())}\n`],
       [
@@ -161,7 +166,7 @@ describe("C#", () => {
       ),
       ...before(
         [],
-        "var rest = items.Skip(1);",
+        "var rest = items.Skip(1).Take(2);",
         "await Flush(async: true);",
         'Run(@$"use ""{name}""");',
         "void Fill(params IEnumerable<int> sizes) { }",
@@ -230,6 +235,10 @@ describe("C#", () => {
         ["Assert.Equal(2, cart.Items.Count);", "Assert.That(cart.Items, Has.Count.EqualTo(2));"],
         [AGE, "Assert.Equal(now, cart.Time, TimeSpan.FromSeconds(5));"],
         ["bank.Verify(it => it.Charge(7), Times.Once);", "bank.Received(1).Charge(7);"],
+        [`Debug.Assert(cart.Bank is not null);\n${TOTAL}`, TOTAL],
+        [`Sort((a, b) => a.CompareTo(b));\n${TOTAL}`, TOTAL],
+        [`switch (size) { case 1: Fill(); break; default: throw new NotSupportedException(); }\n${TOTAL}`, TOTAL],
+        ["Assert.That(cart.Items, Is.EqualTo(none.Select(Price)));", "Assert.That(cart.Items, Is.Empty);"],
         [THROWS, "Should.Throw<Empty>(() => cart.Pay());"],
       ),
     ]);

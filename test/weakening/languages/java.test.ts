@@ -116,6 +116,11 @@ describe("Java", () => {
         file(test("@Test(expected = Empty.class)", "load().pay();")),
         file(test("@Test", "assertThrows(Empty.class, () -> load().pay());")),
       ],
+      [
+        "a failing assertion that is expected in another way",
+        file(test("@Test(expected = AssertionError.class)", 'assertValid("[");')),
+        file(test("@Test", 'assertThrows(AssertionError.class, () -> assertValid("["));')),
+      ],
       ...providers.map(([make, first, second], index) => [
         `a row dropped from provider ${index}`,
         make(second, first),

@@ -144,6 +144,7 @@ describe("Rust", () => {
       `macro_rules! all {\n    ($($name:ident: $row:expr,)*) => {\n        $(\n            #[test]\n            fn $name() { assert!(holds($row)); }\n        )*\n    };\n}\nall! {\n${rows.map((row) => `    ${row},\n`).join("")}}`;
     const [first, second] = ["doubles!(one, 1, 2);", "doubles!(five, 5, 10);"];
     const foreign = (body) => `shop_test!(adds, |cart: Cart| {\n${indented(body, 4)}\n});`;
+    const quick = (verdict) => block("quickcheck!", block("fn adds(a: u8) -> bool", verdict));
     const property = (attribute) =>
       block("proptest!", block(`#[test]\n${attribute}fn adds(a in 0..9u8)`, "prop_assert_eq!(add(a, 0), a);"));
     cases("tests/cart.rs", (text) => `${text}\n`, [
@@ -164,6 +165,7 @@ describe("Rust", () => {
         block("with_runtime!", test("#[test]\n#[ignore]")),
         SKIPPED,
       ],
+      ["a weaker verdict", quick("add(a, 0) == a"), quick("add(a, 0) >= a"), RELAXED],
       ["a property", property(""), property("#[ignore]\n"), SKIPPED],
       ["an inner attribute", test(), `#![cfg(unix)]\n${test()}`, SOMETIMES_SKIPPED],
     ]);
@@ -181,6 +183,10 @@ describe("Rust", () => {
         [TOTAL, `let Ok(port) = open() else { return };\n${TOTAL}`],
       ),
       ...changes([CHECK_LOST], [`${TOTAL}\n${OWNER}`, TOTAL], [`${TOTAL}\ncart.pay().unwrap_err();`, TOTAL]),
+      ...changes(
+        [CHECK_LOST],
+        ["let error = cart.pay().unwrap_err();\nassert_eq!(error.kind(), Empty);", "assert!(cart.pay().is_err());"],
+      ),
       ...changes([ALL_CHECKS_LOST], [TOTAL, "cart.total();"]),
       ...changes([CANNOT_FAIL], [TOTAL, "assert!(true);"]),
       ...changes([SWALLOWED], ["cart.pay().unwrap();", "let _ = cart.pay();"]),
@@ -193,6 +199,7 @@ describe("Rust", () => {
         ["assert!(matches!(cart.pay(), Err(Error::Empty { .. })));", "assert!(cart.pay().is_err());"],
         ["assert!(matches!(cart.state, State::Open));", "assert!(matches!(cart.state, State::Open | State::Paid));"],
         [match("Err(Error::Empty)"), match("Err(_)")],
+        ["assert_eq!(cart.pay().unwrap_err(), Error::Empty);", "assert!(cart.pay().is_err());"],
       ),
       ...changes(
         [WIDENED],
@@ -210,6 +217,10 @@ describe("Rust", () => {
         [match("Err(Error::Empty)"), "assert!(matches!(cart.pay(), Err(Error::Empty)));"],
         [`assert_ready!(cart.poll());\n${TOTAL}`, `let paid = assert_ready!(cart.poll());\n${TOTAL}`],
         ["let paid = cart.pay().unwrap();\nassert_eq!(paid, ());", "cart.pay().unwrap();"],
+        ["assert_eq!(cart.pay().unwrap(), 3);", "assert!(cart.pay().is_err());"],
+        ["assert_eq!(cart.pay(), Err(Error::Empty));", "assert!(cart.pay().is_ok());"],
+        ["assert_eq!(cart.pay(), Err(Error::Empty));", "assert_eq!(cart.pay().unwrap_err(), Error::Empty);"],
+        ["cart.pay().unwrap_err();", "assert!(cart.pay().is_err());"],
         [match("Ok(_)"), "cart.pay().unwrap();"],
       ),
     ]);

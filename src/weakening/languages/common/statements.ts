@@ -1,11 +1,15 @@
 import * as lower from "../../code/lower";
 import type { Lower, Syntax } from "../../code/lower";
+import { print } from "../../code/print";
 import { at, type Code, type Of, type Shape } from "../../code/tree";
 import { type Span, spanOf } from "../../source";
 
 export const nameAt = (span: Span, name: string): Code => at(span, { kind: "name", name });
 
 export const textAt = (span: Span, value: string): Code => at(span, { kind: "literal", type: "string", value });
+
+export const booleanAt = (span: Span, value: boolean): Code =>
+  at(span, { kind: "literal", type: "boolean", value: String(value) });
 
 export const callAt = (span: Span, name: string, args: Code[]): Of<"call"> =>
   at(span, { kind: "call", callee: nameAt(span, name), args });
@@ -77,6 +81,9 @@ export interface Arm extends Span {
   body: Code[];
 }
 
+// A default that throws is there for the compiler.
+const isUnreachable = (code: Code) => code.kind === "exit" && code.how === "throw" && !/Assert/.test(print(code));
+
 /** Says a choice among arms as `if … else if …`. */
 export function choice(whole: Span, arms: Arm[]): Extract<Shape, { kind: "block" }> {
   const bodyOf = (arm?: Arm) => (arm?.body ?? []).filter((code) => code.kind !== "exit" || code.how !== "break");
@@ -92,7 +99,7 @@ export function choice(whole: Span, arms: Arm[]): Extract<Shape, { kind: "block"
             }),
           ]
         : alternative,
-    bodyOf(arms.find(({ condition }) => !condition)),
+    bodyOf(arms.find(({ condition }) => !condition)).filter((code) => !isUnreachable(code)),
   );
   return { kind: "block", statements };
 }

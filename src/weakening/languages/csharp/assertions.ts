@@ -102,6 +102,8 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   if (subject)
     return should(scope.resolve(subject).kind === "function" ? scope.resolve(subject) : subject, links.slice(start));
   const owner = receiverOf(code);
+  // It narrows a type for the compiler, and is left out of a release build.
+  if (code.kind === "call" && print(code.callee) === "Debug.Assert") return applied(is.doesNotThrow, code, code.args);
   if (owner && print(owner) === "Warn") return applied(is.cannotFail, code, argumentsOf(code));
   return owner && ASSERT_CLASS.test(lastName(owner)) ? staticAssertion(code, owner) : verification(links);
 }

@@ -82,7 +82,16 @@ function thrown(action: Code, links: Link[]): Claim[] {
   const type = typed
     ? (option(typed, TYPE)?.value ?? positional(typed)[0])
     : at(first.code, { kind: "name", name: first.name });
-  const start = links.findIndex(({ name }) => name === "Message");
-  const messages = start < 0 ? [] : conjunction(action, links.slice(start + 1));
-  return [...is.throwing(action, type), ...messages.map((claim): Claim => ({ ...claim, aspect: "message" }))];
+  const start = links.findIndex(({ name }) => name === "Message" || name === "And");
+  const messages =
+    start < 0
+      ? []
+      : conjunction(
+          action,
+          links.slice(start).filter(({ name }) => name !== "Message"),
+        );
+  return [
+    ...is.throwing(action, type, typed ? undefined : first.args?.[0]),
+    ...messages.map((claim): Claim => ({ ...claim, aspect: "message" })),
+  ];
 }

@@ -9,6 +9,7 @@ import type { Mark, Unit } from "../../model/model";
 import { annotated, rowsOf } from "../common/annotated";
 import { skipByName, skipUnless, skipWhen, tagMarks } from "../common/marks";
 import { nameAt } from "../common/statements";
+import { RETURNS } from "./lowering";
 
 const TEST = /(?:Fact|Theory)(?:$|[A-Z])|^(?:\w*Test|\w*TestMethod|TestCase|TestCaseSource|Property)$/;
 const HOOK = /^(?:(?:OneTime)?(?:SetUp|TearDown)|(?:Test|Class|Assembly)(?:Initialize|Cleanup))$/;
@@ -124,12 +125,14 @@ function tablesOf(markers: Code[]): Code[] {
   return [...rowsOf(markers, ROW), ...others];
 }
 
+// NUnit compares what a test returns with the result that its row expects.
 function declaredClaims(method: Code, markers: Code[]): Claim[] {
-  const error = markers.find((marker) => lastName(marker) === "ExpectedException");
-  const result = markers.map((marker) => option(argumentsOf(marker), "ExpectedResult")).find(Boolean);
+  const named = (name: RegExp) => markers.find((marker) => name.test(lastName(marker)));
+  const error = named(/^ExpectedException$/);
+  const rows = markers.some((marker) => lastName(marker) === RETURNS) ? named(/^Test(?:Case(?:Source)?)?$/) : undefined;
   return [
     ...(error ? throwing(method, argumentsOf(error)[0]) : []),
-    ...(result ? equals(method, [nameAt(result, result.key)]) : []),
+    ...(rows ? equals(method, [nameAt(rows, "ExpectedResult")]) : []),
   ];
 }
 
@@ -143,7 +146,7 @@ export function marks(code: Code, scope: Scope): Mark[] {
     return /\b(?:Skip(?:Test)?|Ignore|(?:Assert)?Inconclusive)Exception\b/.test(error) ? [mark("skip", code, "")] : [];
   }
   const owner = receiverOf(code);
-  if (!owner) return skipByName(code, scope);
+  if (!owner || owner.kind === "call") return skipByName(code, scope);
   const [first] = argumentsOf(code);
   const path = `${lastName(owner)}.${lastName(code)}`;
   if (/^(?:Assert\.(?:Skip|Ignore|Inconclusive|Pass)|Skip\.(?:Test|Always|Inconclusive))$/.test(path))

@@ -9,6 +9,9 @@ import { callAt, nameAt } from "../common/statements";
 /** The name of the argument that stands for a call's type argument, as in `Throws<T>()`. */
 export const TYPE = "<>";
 
+/** The marker of a method that returns a value. */
+export const RETURNS = "returns";
+
 // Modifiers are markers too, since they decide whether a test is found.
 const isMarker = ({ type }: Syntax) => /^(?:attribute_list|preproc_if_in_attribute_list|modifier)$/.test(type);
 const markersOf = (node: Syntax) => node.children.filter(isMarker).flatMap((each) => each.statements());
@@ -44,12 +47,13 @@ function hoisted(body: Code[]): Code[] {
 
 const callable: Lower = (node) => {
   const parameters = node.field("parameters");
+  const isVoid = /^(?:void|(?:Value)?Task)$/.test(node.field("returns")?.text ?? "void");
   const ofParameters = () => (parameters?.text.includes("[") ? parameters.children.flatMap(markersOf) : []);
   return {
     kind: "function",
     name: node.name(),
     parameters: parameters?.type === "implicit_parameter" ? [parameters.text] : common.parameterNames(parameters),
-    markers: [...markersOf(node), ...ofParameters()],
+    markers: [...markersOf(node), ...ofParameters(), ...(isVoid ? [] : [nameAt(node, RETURNS)])],
     body: lazy(() => hoisted((node.field("body") ?? node.child("block"))?.statements() ?? [])),
   };
 };

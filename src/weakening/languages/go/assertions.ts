@@ -72,6 +72,9 @@ const LIBRARY = /^(?:assert|require|must|Assert|Require)$/;
 /** What a testify suite, or the result of `assert.New(t)`, is usually called. */
 const BOUND = /^(?:s|ts|is|\w*[sS]uite)$/;
 
+export const isAsserter = (code: Code | undefined) =>
+  code !== undefined && (LIBRARY.test(lastName(code)) || BOUND.test(lastName(code)));
+
 function ownerOf(code: Code, scope: Scope): "library" | "suite" | undefined {
   const owner = receiverOf(code);
   if (!owner) return undefined;
@@ -83,7 +86,9 @@ function ownerOf(code: Code, scope: Scope): "library" | "suite" | undefined {
 export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | undefined {
   if (code.kind !== "call") return undefined;
   const name = lastName(code);
-  if (name === SUCCEEDS) return applied(succeeds, code, code.args);
+  const [first, second] = code.args;
+  const handlesError = /^(?:check|must)(?:Err(?:or)?)?$/i.test(name) && first && !second && print(first) === "err";
+  if (name === SUCCEEDS || handlesError) return applied(succeeds, code, code.args);
   const own = code.callee.kind === "name" && code.args.length === 2 ? ownHelper(name) : undefined;
   if (own) return applied(own, code, code.args.slice(1));
   const owner = name.startsWith("go:") ? "library" : ownerOf(code, scope);

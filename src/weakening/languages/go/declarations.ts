@@ -35,11 +35,11 @@ export function declaration(code: Of<"call" | "function" | "class">, scope: Scop
   return runs ? { ...common, kind: "test" } : undefined;
 }
 
-// A subtest whose name is computed runs a table's rows, and is read as part of the test that holds the table.
+// A subtest whose name is computed or empty runs a table's rows, and is read as part of the test that holds the table.
 function subtest(code: Of<"call">): Declaration | undefined {
   const [title, action] = code.args;
   const name = stringOf(title);
-  if (lastName(code) !== "Run" || name === undefined || !title || !action || code.args.length > 2) return undefined;
+  if (lastName(code) !== "Run" || !name || !title || !action || code.args.length > 2) return undefined;
   const callback = action.kind === "function" ? action : undefined;
   const owner = receiverOf(code);
   const isSuite = callback?.parameters.length === 0 && /^(?:s|ts|\w*[sS]uite)$/.test(owner ? print(owner) : "");

@@ -1,23 +1,23 @@
-import { argumentsOf, lastName } from "../../code/chain";
+import { lastName } from "../../code/chain";
 import * as lower from "../../code/lower";
 import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
 import { print } from "../../code/print";
-import { at, type Code, type Of, type Shape } from "../../code/tree";
-import { spanOf } from "../../source";
+import { at, type Code, negation } from "../../code/tree";
+import { type Span, spanOf } from "../../source";
 import {
   binary,
+  booleanAt,
   callAt,
-  choice,
   discarded,
   field,
   isPlainCall,
-  isAmong,
   joined,
   lastChild,
   nameAt,
   textAt,
 } from "../common/statements";
-import { fails } from "./assertions";
+import { branch, listIn, select, statements, switchStatement } from "./branches";
+import { isTester } from "./declarations";
 
 // The comments that constrain a build become calls of `go:build`.
 const file: Lower = (node) => {
@@ -27,21 +27,23 @@ const file: Lower = (node) => {
   const constraints = (modern.length > 0 ? modern : header).map(({ 0: line, 2: text = "", index }) => {
     const span = { start: node.start + index, end: node.start + index + line.length };
     const terms = /\|\||\w !?\w/.test(text) && !/\) &&|&& !?\(/.test(text) ? [text] : text.split(/ *(?:&&|,) */);
-    const conditions = terms.map((term): Code => {
-      if (/^(?:ignored?|never|none|false|skip|disabled?)$/.test(term))
-        return at(span, { kind: "literal", type: "boolean", value: "false" });
-      if (term.includes(" ")) return nameAt(span, `(${term})`);
-      return term.startsWith("!")
-        ? at(span, { kind: "not", operand: nameAt(span, term.slice(1)) })
-        : nameAt(span, term);
-    });
+    const conditions = terms.map((term) => conditionOf(span, term));
     return callAt(span, "go:build", [joined(span, "&&", conditions) ?? nameAt(span, text)]);
   });
   return { kind: "block", statements: [...constraints, ...node.codes()] };
 };
 
+function conditionOf(span: Span, term: string): Code {
+  if (/^(?:ignored?|never|none|false|skip|disabled?)$/.test(term)) return booleanAt(span, false);
+  // No toolchain that is still in use is this old.
+  if (/^go1\.(?:\d|1[0-6])$/.test(term)) return booleanAt(span, true);
+  if (term.includes(" ")) return nameAt(span, `(${term})`);
+  return term.startsWith("!") ? negation(nameAt(span, term.slice(1))) : nameAt(span, term);
+}
+
 const callable: Lower = (node) => {
   const name = node.name();
+  // Benchmarks and their helpers are not compared.
   if (name && node.field("parameters")?.text.match(/\*testing\.B\b/)) return lower.nothing(node);
   const parameters = (node.field("parameters")?.children ?? []).flatMap((each) => each.fields("name"));
   return {
@@ -66,9 +68,14 @@ const call: Lower = (node) => {
   const [callee, args] = [node.get("function"), node.body("arguments")];
   const [first, second] = args;
   const path = callee.kind === "function" ? "" : print(callee);
-  if (path === "panic") return { kind: "exit", how: "throw", value: first };
+  // A panic in a stub is its behaviour, but one with an error at hand stands for `t.Fatal`.
+  if (path === "panic")
+    return first && print(first) === "err" ? callAt(node, "Fatal", args) : { kind: "exit", how: "throw", value: first };
   if (first && second && /^errors\.(?:Is|As)$/.test(path))
     return lower.operation(path.endsWith("Is") ? "==" : "instanceof", first, second);
+  // The wording of a failure is no part of what a test does, and would only blur its likeness to its next version.
+  if (callee.kind === "member" && isTester(callee.object) && /^(?:Error|Fatal)f?$/.test(callee.name))
+    return { kind: "call", callee: { ...callee, name: "Fail" }, args: [] };
   // A conversion, or an error's text, is the same subject.
   if (first && /^(?:string|u?int\d*|float\d+)$/.test(path)) return { ...first, ...spanOf(node) };
   if (callee.kind === "member" && !first && /[eE]rr\w*\.Error$/.test(path)) return callee.object;
@@ -78,10 +85,10 @@ const call: Lower = (node) => {
 const assignment =
   (left: string, right: string): Lower =>
   (node) => {
-    const targets = node.fields(left).flatMap((each) => (each.type === "," ? [] : each.statements()));
+    const targets = listIn(node, left);
     const values = node.body(right);
     const operator = node.field("operator")?.text.slice(0, -1);
-    const statements = targets.flatMap((target, position): Code[] => {
+    const assignments = targets.flatMap((target, position): Code[] => {
       const given = values[position] ?? (values[0] && nameAt(values[0], `${print(values[0])}[${position}]`));
       if (!given || (given.kind === "name" && given.name === print(target))) return [];
       if (print(target) === "_" && target === targets.at(-1) && isPlainCall(values.at(-1)))
@@ -89,42 +96,8 @@ const assignment =
       const value = operator ? at(node, lower.operation(operator, target, given)) : given;
       return [at(node, { kind: "assign", target, value })];
     });
-    return { kind: "block", statements };
+    return { kind: "block", statements: assignments };
   };
-
-const initialized = (node: Syntax, rest: Shape): Shape => ({
-  kind: "block",
-  statements: [...node.body("initializer"), ...(rest.kind === "block" ? rest.statements : [at(node, rest)])],
-});
-
-const branch: Lower = (node) => {
-  const condition = difference(node) ?? node.get("condition");
-  const [consequence, alternative] = [node.body("consequence"), node.body("alternative")];
-  if (!/^!?assert\.\w+\(/.test(node.field("condition")?.text ?? "") || condition.kind === "binary") {
-    return initialized(node, nested(at(node, { kind: "if", condition, consequence, alternative })));
-  }
-  // In `if assert.NoError(…) { … }` the test has failed already where the body is passed over.
-  const statements = condition.kind === "not" ? [condition.operand, ...alternative] : [condition, ...consequence];
-  return initialized(node, { kind: "block", statements });
-};
-
-// In `if err != nil && !errors.Is(err, want) { fail }` the first term only says when the second is checked.
-function nested(code: Of<"if">): Of<"if"> {
-  const { condition, consequence, alternative } = code;
-  if (condition.kind !== "binary" || condition.operator !== "&&" || alternative.length > 0) return code;
-  const isNilTest = condition.left.kind === "binary" && print(condition.left).endsWith(" != null)");
-  if (!isNilTest || !consequence.some(fails)) return code;
-  return { ...code, condition: condition.left, consequence: [{ ...code, condition: condition.right }] };
-}
-
-// `if diff := cmp.Diff(want, got); diff != ""` compares the two.
-function difference(node: Syntax): Code | undefined {
-  const [setting] = /Diff\(|deep\.Equal\(/.test(node.field("initializer")?.text ?? "") ? node.body("initializer") : [];
-  const [expected, actual] = setting?.kind === "assign" ? argumentsOf(setting.value) : [];
-  const condition = node.field("condition");
-  if (!expected || !actual || !condition || !/!= (?:""|nil|0)$|> 0$/.test(condition.text)) return undefined;
-  return at(condition, lower.operation("!=", actual, expected));
-}
 
 const loop: Lower = (node) => {
   const clause = node.children.find(({ type }) => type !== "block");
@@ -133,32 +106,6 @@ const loop: Lower = (node) => {
     return { kind: "loop", variables: clause.field("left")?.code(), over: clause.get("right"), body };
   const over = clause?.type === "for_clause" ? clause.field("condition") : clause;
   return { kind: "loop", variables: clause?.field("initializer")?.field("left")?.code(), over: over?.code(), body };
-};
-
-const bodyOf = (arm: Syntax) => arm.child("statement_list")?.statements() ?? [];
-
-const switchStatement =
-  (labels: string, operator: string): Lower =>
-  (node) => {
-    const value = node.field("value")?.code();
-    const arms = node.children
-      .filter(({ type }) => type.endsWith("_case"))
-      .map((arm) => {
-        const given = arm.fields(labels).flatMap((each) => (each.type === "," ? [] : each.statements()));
-        return { ...spanOf(arm), condition: isAmong(arm, value, given, operator), body: bodyOf(arm) };
-      });
-    return initialized(node, choice(node, arms));
-  };
-
-// The arm that waits for a timer is what happens if nothing arrives.
-const select: Lower = (node) => {
-  const arms = node.children.map((arm) => {
-    const event = arm.field("communication");
-    const isTimer = !event || /After\(|[tT]ime(?:out|r)|[dD]eadline/.test(event.text);
-    const condition = isTimer ? undefined : (event.field("right") ?? event).code();
-    return { ...spanOf(arm), condition, body: bodyOf(arm) };
-  });
-  return choice(node, arms);
 };
 
 const renamedImports: Lower = (node) => ({
@@ -171,7 +118,7 @@ const renamedImports: Lower = (node) => ({
 export const lowering: Lowering = {
   source_file: file,
   block: lower.block,
-  statement_list: lower.block,
+  statement_list: statements,
   expression_list: lower.block,
   argument_list: lower.block,
   const_declaration: lower.block,

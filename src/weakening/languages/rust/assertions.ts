@@ -26,6 +26,9 @@ const equals: Matcher = (subject, [expected, ...args]) => {
   return is.equals(subject, expected ? [inner ?? expected, ...args] : []);
 };
 
+const isErr: Matcher = (error) =>
+  not(is.isPresent)(error.kind === "member" && error.name === "unwrap_err" ? error.object : error, []);
+
 // Keys are without `assert`, its prefixes and the `!`.
 const MACROS = vocabulary<Matcher>({
   "": is.holds,
@@ -35,7 +38,8 @@ const MACROS = vocabulary<Matcher>({
   _le: is.isAtMost,
   _gt: is.isAbove,
   _ge: is.isAtLeast,
-  "_ok _err _some": is.isPresent,
+  "_ok _some": is.isPresent,
+  _err: isErr,
   _none: is.isNull,
   _contains: is.matches,
   "_abs_diff_eq _relative_eq _approx_eq": approximately,
@@ -46,7 +50,7 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   if (code.kind !== "call") return undefined;
   const name = lastName(code);
   if (name === SUCCEEDS) return applied(is.doesNotThrow, code, code.args);
-  if (name === FAILS) return applied(is.isPresent, code, code.args);
+  if (name === FAILS) return applied(isErr, code, code.args);
   const key = /^(?:debug_|prop_)?assert(\w*)!$/.exec(name)?.[1];
   if (key === undefined) return undefined;
   const matcher = MACROS.get(key);

@@ -3,6 +3,7 @@ import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
 import { at, type Code, contains, listOf, negation, type Of, option, partsOf } from "../../code/tree";
 import { argument, type Claim, throwing } from "../../model/claims";
+import { claimsOfCondition } from "../../model/conditions";
 import type { Declaration } from "../../model/language";
 import { mark, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
@@ -48,8 +49,16 @@ function testOf(code: Of<"function">, attributed: Mark[]): Partial<Declaration> 
     parameters: code.parameters,
     marks,
     tables: tablesOf(code),
+    claims: verdictOf(code),
     ...(panics && expectingPanic(code, panics, marks)),
   };
+}
+
+// A QuickCheck property asserts by what it returns.
+function verdictOf({ markers, body }: Of<"function">): Claim[] {
+  const last = markers.some((marker) => lastName(marker) === "quickcheck") ? body().at(-1) : undefined;
+  if (!last || lastName(last).startsWith("assert")) return [];
+  return last.kind === "binary" || last.kind === "call" || last.kind === "not" ? claimsOfCondition(last) : [];
 }
 
 // What `mod name;` holds is out of sight. The root of a folder of tests lists nothing but tests and their support.

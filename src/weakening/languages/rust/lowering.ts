@@ -87,7 +87,7 @@ const container =
   (node) =>
     classOf(node, node.field("body") ? [] : [nameAt(node, IN_A_FILE)], name);
 
-/** The name of the call that stands for `.unwrap_err()`. */
+/** The name of the call that stands for the check that `.unwrap_err()` makes. */
 export const FAILS = "expectErr?";
 
 const UNWRAPS = /^(?:unwrap|expect)(_err)?$/;
@@ -101,7 +101,8 @@ const call: Lower = (node) => {
     callee.kind === "member" &&
     node.field("function")?.type === "field_expression" &&
     (UNWRAPS.test(callee.name) || SAME_VALUE.test(callee.name));
-  return isSame ? callee.object : { kind: "call", callee, args };
+  if (!isSame) return { kind: "call", callee, args };
+  return callee.name.endsWith("_err") ? { ...callee, name: "unwrap_err", ...spanOf(node) } : callee.object;
 };
 
 /** The assertion that an expression makes by ending in `?` or `.unwrap()`. */
@@ -129,7 +130,10 @@ const binding: Lower = (node) => {
   if (pattern.text === "_")
     return check ? callAt(node, check, [value]) : isPlainCall(value) ? discarded(node, value) : value;
   const assignment = at(node, { kind: "assign", target, value });
-  return { kind: "block", statements: check ? [assignment, callAt(node, check, [target])] : [assignment] };
+  return {
+    kind: "block",
+    statements: check ? [assignment, callAt(node, check, [check === FAILS ? value : target])] : [assignment],
+  };
 };
 
 const letCondition: Lower = (node) => {

@@ -104,12 +104,17 @@ function invocation(span: Span, macro: Syntax, tree: Syntax): Code {
   const condition = /^(?:(?:debug_)?assert_)?matches$/.test(name) ? matches(span, tree) : undefined;
   if (condition) return name === "matches" ? condition : callAt(span, "assert!", [condition]);
   if (name === "json") return { ...spanOf(span), kind: "list", items: lazy(() => jsonItems(tree)) };
+  const properties = name === "quickcheck" ? asStatements(tree, inside(tree)) : undefined;
+  if (properties) return at(span, { kind: "block", statements: properties.map(asProperty) });
   const callee = nameAt(macro, `${name}!`);
   if (!holdsTests(tree)) return at(span, { kind: "call", callee, args: argumentsIn(tree) });
   const module = tree.children.find(holdsTests) ?? tree;
   const items = asStatements(tree, inside(tree)) ?? asStatements(tree, inside(module)) ?? looseTests(module);
   return at(span, { kind: "block", statements: items });
 }
+
+const asProperty = (code: Code): Code =>
+  code.kind === "function" ? { ...code, markers: [...code.markers, nameAt(code, "quickcheck")] } : code;
 
 function jsonItems(tree: Syntax): Code[] {
   const items = piecesOf(tree).flatMap((tokens) => (tokens.length > 0 ? piece(tree, tokens) : []));
