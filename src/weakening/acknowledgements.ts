@@ -10,7 +10,7 @@ interface Directive {
   beside: string;
 }
 
-const COMMENT = /(?:\/\/|#|\/\*+|<!--|--|;|^\s*\*)\s*premerge-ignore\s+([a-z-]+)\s*:\s*(\S.*?)\s*(?:\*\/|-->|$)/;
+const COMMENT = /(?:\/\/|#|\/\*+|<!--|--|;|^\s*\*)\s*premerge-ignore\s+([a-z-]+)\s*:\s*(\S.*?)(?:\*\/|-->|$)/;
 const TRAILER = /^Premerge-Ignore:[ \t]*(.+)$/gim;
 const NO_CODE = /^\s*(?:$|\/\/|#(?!\[|if)|\/?\*|<!--|--|;|<\?|#!)/;
 
@@ -75,6 +75,6 @@ function directivesIn(text: string | undefined): Directive[] {
     const match = line.includes("premerge-ignore") && COMMENT.exec(line);
     if (!match) return [];
     const beside = line.slice(0, match.index).trim() || (lines[index + 1] ?? "").trim();
-    return [{ line: index + 1, rule: match[1] ?? "", reason: plainLine(match[2] ?? ""), beside }];
+    return [{ line: index + 1, rule: match[1] ?? "", reason: plainLine(match[2] ?? "").trimEnd(), beside }];
   });
 }

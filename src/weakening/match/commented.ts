@@ -7,7 +7,7 @@ const squash = (text: string) => text.replace(/[\s/#*]+/g, "");
 /** Tells whether the text of a check that no longer runs is still there, behind comment marks. */
 export function commentedOutIn(before: Unit, after: Unit): (check: Check) => boolean {
   const comments = (unit: Unit) =>
-    squash((unit.source.slice(unit).match(/\/\*[^]*?\*\/|(?:\/\/|#).*/g) ?? []).join(""));
+    squash((unit.source.slice(unit).match(/\/\*[^]*?(?:\*\/|$)|(?:\/\/|#).*/g) ?? []).join(""));
   const [old, current] = [comments(before), comments(after)];
   return (check) => {
     const text = squash(before.source.slice(check));
@@ -32,18 +32,29 @@ const linesIn = memoized((source: Source) => {
 });
 
 // A `/*` right after other text is more likely part of a glob.
-const BLOCK = /(?<=^|\s)(?:(\/\*)[^]*?(\*\/)|(=begin)[^]*?(=end))|("""|''')[^]*?\5/gm;
+const OPENING = /(?<=^|\s)(?:\/\*|=begin)|"""|'''/gm;
+const CLOSING = new Map([
+  ["/*", "*/"],
+  ["=begin", "=end"],
+]);
 
-const blocksIn = memoized((source: Source) =>
-  Array.from(source.text.matchAll(BLOCK), (match): [Span, Span] => {
-    const [open, close] = [match[1] ?? match[3] ?? match[5] ?? "", match[2] ?? match[4] ?? match[5] ?? ""];
-    const end = match.index + match[0].length;
-    return [
-      { start: match.index, end: match.index + open.length },
-      { start: end - close.length, end },
-    ];
-  }),
-);
+/** The delimiters of each block comment and long string. */
+const blocksIn = memoized(({ text }: Source) => {
+  const blocks: [Span, Span][] = [];
+  const unclosed = new Set<string>();
+  for (const { 0: open, index: start } of text.matchAll(OPENING)) {
+    if (start < (blocks.at(-1)?.[1].end ?? 0) || unclosed.has(open)) continue;
+    const close = CLOSING.get(open) ?? open;
+    const end = text.indexOf(close, start + open.length);
+    if (end < 0) unclosed.add(open);
+    else
+      blocks.push([
+        { start, end: start + open.length },
+        { start: end, end: end + close.length },
+      ]);
+  }
+  return blocks;
+});
 
 /** Where a test that is gone from the head side still stands as a comment. */
 export const findCommented = memoized((test: Unit): Commented | undefined => {

@@ -34,11 +34,13 @@ function handedOver(taker: string | undefined): Doubt {
 }
 
 /** Too little of the test is left to follow its checks one by one. */
-function rewritten({ before, after, gained, isWrittenAnew }: UnitPair): Doubt {
+function rewritten({ before, after, checks, gained, isWrittenAnew }: UnitPair): Doubt {
   const fresh = gained.filter(isTelling);
   const isAnother = isAnotherTest(before, after) && fresh.length > 0;
+  const keepsACheck = checks.some(([old, current]) => before.source.slice(old) === after.source.slice(current));
   const isReworked =
-    fresh.some((check) => weaknessOf(check) <= 1) && similarity(contentOf(before), contentOf(after)) < 0.8;
+    fresh.some((check) => weaknessOf(check) <= 1 && check.aspect !== "length") &&
+    (!keepsACheck || similarity(contentOf(before), contentOf(after)) < 0.8);
   return () => (isWrittenAnew || isAnother || isReworked ? "the test was rewritten" : undefined);
 }
 

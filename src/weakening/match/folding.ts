@@ -93,8 +93,8 @@ const intoLoop: Fold = (pair) => {
 // A flag that a handler sets, or a look at a caught error's type, is the long way to expect an error.
 const intoExpectedError: Fold = (pair) => {
   const errors = newChecks(pair, (before) => !isAboutError(before)).filter(isAboutError);
-  const handlers = errors.length > 0 ? (pair.before.body.match(/\^[^{]*\{[^{}]*/g) ?? []) : [];
-  const flags = new Set(handlers.flatMap((handler) => handler.match(/\w+(?==)/g) ?? []));
+  const handlers = errors.length > 0 ? (pair.before.body.match(/\^[^{^]*\{[^{}]*/g) ?? []) : [];
+  const flags = new Set(handlers.flatMap((handler) => handler.match(/\b\w+(?==)/g) ?? []));
   return ({ subject, expected }) =>
     flags.has(subject) || errors.some((other) => expected !== undefined && other.expected === expected);
 };

@@ -45,7 +45,7 @@ const documented: Lower = (node) => {
 // `@dataProvider sums` becomes the call `dataProvider("sums")`.
 function annotationsIn(docblock: Syntax): Code[] {
   return Array.from(
-    docblock.text.matchAll(/@(\w+)[ \t]*(.*?)[ \t]*(?=\*\/|$)/gm),
+    docblock.text.matchAll(/@(\w+)[ \t]*((?:(?!\*\/)\S(?:[ \t]+(?!\*\/)(?=\S))?)*)/gm),
     ({ 0: whole, 1: name = "", 2: value = "", index }) => {
       const span = { start: docblock.start + index, end: docblock.start + index + whole.length };
       return at(span, {
