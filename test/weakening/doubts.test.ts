@@ -64,6 +64,15 @@ describe("A loss that cannot be confirmed", () => {
     ]);
   });
 
+  describe("of the same check in several tests", () => {
+    const each = (body) => ["a", "b", "c"].map((name) => test(name, `${body}\n  expect(${name}()).toBe(1);`)).join("");
+    const old = each("const shop = open();\n  expect(warnings).toEqual([]);");
+    cases(PATH, (tests) => tests, [
+      ["that all gain one word", old, each("const shop = open({ strictly });"), MAY_BE_LOST, MAY_BE_LOST, MAY_BE_LOST],
+      ["but not if they gain nothing", old, each("const shop = open();"), CHECK_LOST, CHECK_LOST, CHECK_LOST],
+    ]);
+  });
+
   describe("of a test", () => {
     const first = test("adds", "expect(add(1, 2)).toBe(3);");
     const old = test("rejects a negative amount", "expect(() => pay(-5)).toThrow(RangeError);");

@@ -62,7 +62,12 @@ describe("Two ways to assert the same", () => {
         "assert m.call_count == 1\nm.assert_called_with(2)",
         "m.assert_called_once_with(2)",
       ],
-      ["two default tolerances", "assertAlmostEqual(a, 1.5)", "assert a == pytest.approx(1.5)"],
+      [
+        "two default tolerances",
+        "assertAlmostEqual(a, 1.5)",
+        "assert a == pytest.approx(1.5)",
+        "tolerance-widened low",
+      ],
       [
         "an empty pattern and none",
         'with pytest.raises(KeyError, match=""):\n    run()',
@@ -72,6 +77,11 @@ describe("Two ways to assert the same", () => {
         "no warnings",
         "with pytest.warns(None) as seen:\n    run()\nassert len(seen) == 0",
         'with warnings.catch_warnings():\n    warnings.simplefilter("error")\n    run()',
+      ],
+      [
+        "no warnings, in one line",
+        'with warnings.catch_warnings():\n    warnings.simplefilter("error")\n    run()',
+        'with warnings.catch_warnings(action="error"):\n    run()',
       ],
       [
         "an expectation with a name",

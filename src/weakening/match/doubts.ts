@@ -4,7 +4,7 @@ import { mentions, shareIn, similarity, soundsLikeAssertion, wordsOf } from "../
 import { isAboutError, isWithin, MOST_COMPARED, weaknessOf } from "./checks";
 import { commentedOutIn } from "./commented";
 import type { UnitPair } from "./compare";
-import { takersAmong } from "./handover";
+import { respellingsAmong, takersAmong } from "./handover";
 import { contentOf, isAnotherTest } from "./units";
 
 /** Why a check that seems lost may not be, in words that end a finding's message. */
@@ -13,9 +13,13 @@ export type Doubt = (check: Check) => string | undefined;
 /** What the comparison can neither confirm nor rule out. Such a loss is reported, but low. */
 export function doubtsAmong(pairs: UnitPair[]): (pair: UnitPair) => Doubt {
   const takerOf = takersAmong(pairs);
+  const isRespelled = respellingsAmong(pairs);
+  const respelled: Doubt = (check) =>
+    isRespelled(check) ? "the same edit in several tests may respell it" : undefined;
   return memoized((pair) => {
     const doubts = [
       handedOver(takerOf(pair)),
+      respelled,
       rewritten(pair),
       tabled(pair),
       restated(pair),

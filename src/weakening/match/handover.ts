@@ -1,10 +1,11 @@
 import { lazy } from "../code/lower";
-import { groupBy } from "../collections";
+import { groupBy, memoized } from "../collections";
 import { logs } from "../model/flow";
 import type { Call, Check } from "../model/model";
 import { shareIn, wordsOf } from "../model/words";
-import { MOST_COMPARED } from "./checks";
+import { MOST_COMPARED, statementOf } from "./checks";
 import type { UnitPair } from "./compare";
+import { contentOf } from "./units";
 
 const FEWEST_IN_A_MIGRATION = 3;
 const STUB = /^allow|mock|stub|patch|spy|^when$|^andReturn|^will|^then(?:Return|Throw)/i;
@@ -59,3 +60,31 @@ function isGivenMore(calls: Call[], earlier: Call[], lost: Check[]): boolean {
     ({ value = "", subject, origin }) => isGiven(value, 1) || (grew && (isGiven(subject, 0.5) || isGiven(origin, 0.5))),
   );
 }
+
+/**
+ * Tells whether a check left several tests that all gained one and the same word. That is a search and replace, and
+ * the new spelling is one that is not known.
+ */
+export function respellingsAmong(pairs: UnitPair[]): (check: Check) => boolean {
+  const losers = lazy(() =>
+    groupBy(
+      pairs.flatMap((pair) => [...new Set(pair.lost.map(statementOf))].map((statement) => ({ pair, statement }))),
+      ({ statement }) => statement,
+    ),
+  );
+  const sharesAWord = memoized((losses: { pair: UnitPair }[]) => {
+    const gained = groupBy(
+      losses.flatMap(({ pair }) => gainedWords(pair)),
+      (word) => word,
+    );
+    const least = Math.max(FEWEST_IN_A_MIGRATION, losses.length * 0.8);
+    return [...gained.values()].some(({ length }) => length >= least);
+  });
+  return (check) => sharesAWord(losers().get(statementOf(check)) ?? []);
+}
+
+// A check that became a log line or a stub was not respelled.
+const gainedWords = memoized(({ before, after }: UnitPair) => {
+  const words = [...contentOf(after)].filter((word) => !contentOf(before).has(word));
+  return words.some((word) => logs(word) || STUB.test(word)) ? [] : words;
+});

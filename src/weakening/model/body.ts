@@ -6,7 +6,7 @@ import { type Source, type Span, spanOf } from "../source";
 import { factsOf } from "./checks";
 import { type Claim, throwing } from "./claims";
 import { claimsOfFailure } from "./conditions";
-import { customClaims, isUsedRepeatedly } from "./custom";
+import { customClaims, isCustomAssertion, isUsedRepeatedly } from "./custom";
 import {
   asBranch,
   type Departure,
@@ -175,9 +175,8 @@ export class BodyReader {
     }
     if (this.file.language.fails(code)) return;
     const helper = this.use(code, place, isStatement);
-    if (isStatement && soundsLikeAssertion(name) && (!helper || helper.checks.length + helper.calls.length > 0)) {
+    if (isStatement && isCustomAssertion(code, helper, place.scope, this.file.language))
       this.assert(customClaims(code, helper), code, place);
-    }
     const checks = this.unit.checks.length;
     // In `response.assertOk().assertJson(…)`, each link is an assertion.
     const isChained = isStatement && receiver?.kind === "call" && /^assert/.test(lastName(receiver));

@@ -214,6 +214,7 @@ function toleranceOf(terms: Tolerance[], expected: Code | undefined, scope: Scop
     unknowns: parts.flatMap(({ unknowns }) => unknowns),
     constants: parts.flatMap(({ constants }) => constants),
     isDefault: terms.every(({ amount }) => typeof amount === "number"),
+    units: terms.map(({ unit }) => unit).join(),
     guessed: terms.some(({ unit }) => unit === "guessed"),
   };
 }

@@ -58,7 +58,8 @@ export interface Check extends Span {
   fields?: ReadonlyMap<string, Field>;
   /** How many different outcomes are accepted. */
   alternatives?: number;
-  tolerance?: Quantity & { guessed?: boolean; isDefault?: boolean };
+  /** `isDefault` if the framework chose it; `units` tells one kind of approximate assertion from another. */
+  tolerance?: Quantity & { guessed?: boolean; isDefault?: boolean; units?: string };
   bound?: Quantity & { side: "upper" | "lower"; inclusive: boolean };
   /** The subject is asserted as a bare condition, which in many languages is the same as equality with true. */
   asCondition?: boolean;

@@ -3,8 +3,8 @@ import { groupBy, memoized } from "../collections";
 import type { Gaps } from "../edits/reinsert";
 import type { Finding } from "../finding";
 import { contentOf } from "../match/units";
-import { rowsOf, type Sides, type Unit } from "../model/model";
-import { shareIn } from "../model/words";
+import { nameOf, rowsOf, type Sides, type Unit } from "../model/model";
+import { shareIn, termsOf } from "../model/words";
 import { describeAll, finding } from "./rule";
 
 interface Rewrite {
@@ -26,7 +26,10 @@ const casesIn = memoized((tests: Unit[]) => tests.reduce((total, test) => total 
 export function rewrittenFiles(tests: Unit[], added: Unit[], standIns: ReadonlyMap<Unit, string>): Map<Sides, Rewrite> {
   const folderOf = ({ sides }: Unit) => sides.after.path.replace(/[^/]*$/, "");
   const fresh = groupBy(added, folderOf);
-  const wordsIn = memoized((units: Unit[]) => new Set(units.flatMap((unit) => [...contentOf(unit)])));
+  const wordsIn = memoized(
+    (units: Unit[]) =>
+      new Set(units.flatMap((unit) => [...termsOf(`${nameOf(unit)} ${unit.body}`), ...contentOf(unit)])),
+  );
   const rewrites = new Map<Sides, Rewrite>();
   for (const [sides, group] of groupBy(tests, (test) => test.sides)) {
     const others = fresh.get(folderOf(group[0]));

@@ -2,6 +2,7 @@ import { count } from "../../text/format";
 import { groupBy } from "../collections";
 import { Gaps } from "../edits/reinsert";
 import type { Finding } from "../finding";
+import { languageOf } from "../languages/registry";
 import type { UnitPair } from "../match/compare";
 import { standInsFor } from "../match/stand-ins";
 import { twinsAmong } from "../match/twins";
@@ -32,7 +33,7 @@ export const testRemoved: Rule = (evidence) => {
 // A test that was renamed and edited looks just like one that was deleted while a neighbour was added.
 function gaveWay({ before, after, lost, checks }: UnitPair, { successors }: Evidence): Finding[] {
   if (lost.length > 0 || !isRunningTest(before) || !isRunningTest(after) || !isAnotherTest(before, after)) return [];
-  const kept = checks.filter(([old, current]) => old.origin === current.origin && old.value === current.value);
+  const kept = checks.filter(([old, current]) => old.origin === current.origin);
   if (before.tables.length > 0 || kept.length >= before.checks.length || successors.hasTest(before)) return [];
   const message = `${describe(before)} gave way to ${describe(after)}, which checks something else`;
   return [
@@ -110,6 +111,7 @@ function removedWhole(tests: Unit[], { unpaired }: Evidence): Set<Unit> {
 function deletedScript({ before, lost }: UnitPair, { production }: Evidence): Finding[] {
   const [first] = lost;
   if (!before.sides.deleted || before.parent || before.size > 0 || !first?.strength) return [];
+  if (!languageOf(before.source.path)?.collects(before.source.path)) return [];
   return [
     finding({
       rule: "test-removed",

@@ -25,8 +25,7 @@ function isLooser({ tolerance: before, custom }: Check, { tolerance: after, ...c
   if (!before || !after || custom !== check.custom) return false;
   // A whole number given to an unknown assertion could as well be a count of digits, or an expected value.
   if (before.guessed && Number.isInteger(before.value) && Number.isInteger(after.value)) return false;
-  // Two frameworks' defaults differ, as do their ways to add up one tolerance.
-  if (before.isDefault && after.isDefault) return false;
+  // Frameworks add up the same tolerance in slightly different ways.
   return growth(before, after) > before.value / 1000;
 }
 
@@ -69,9 +68,11 @@ function widened(pair: UnitPair, before: Check, after: Check): Finding {
     if (old && base.slice(old) !== head.slice(current))
       return constantGrew(current.name, [pair.before, old], [pair.after, current]);
   }
+  // Whoever moves to another assertion and takes its default chose no number.
+  const isMigrated = after.tolerance?.isDefault === true && before.tolerance?.units !== after.tolerance.units;
   return finding({
     rule: "tolerance-widened",
-    priority: "medium",
+    priority: isMigrated ? "low" : "medium",
     message: `${describe(pair.after)} has a looser ${after.tolerance ? "tolerance" : "bound"}: ${change(pair, before, after)}`,
     unit: pair.after,
     at: after,

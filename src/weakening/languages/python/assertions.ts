@@ -111,7 +111,8 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   const ofMock = MOCKS.get(name);
   if (ofMock && mock) return ofMock(mock, code.args);
   // The way to assert that nothing warns.
-  if (/^(?:simplefilter|filterwarnings)$/.test(name) && stringOf(code.args[0]) === "error") return [{ subject: code }];
+  const action = /^(?:simplefilter|filterwarnings|catch_warnings)$/.test(name) && argument(code.args, 0, "action");
+  if (action && stringOf(action) === "error") return [{ subject: action }];
   if (name === "warns" && code.args[0] && print(code.args[0]) === "null") return [];
   if (/^(?:raises|warns|deprecated_call)$/.test(name) && code.args.length > 1)
     return applied(raises(false), code, inOrder(code.args));

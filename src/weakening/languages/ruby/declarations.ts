@@ -4,7 +4,7 @@ import type { Scope } from "../../code/scope";
 import { type Code, negation, type Of, stringOf } from "../../code/tree";
 import type { Declaration } from "../../model/language";
 import { mark, markIf, retries } from "../../model/marks";
-import type { Mark } from "../../model/model";
+import type { Mark, Unit } from "../../model/model";
 
 const KINDS = vocabulary<Declaration["kind"]>({
   "it specify example scenario its test should": "test",
@@ -16,11 +16,19 @@ const KINDS = vocabulary<Declaration["kind"]>({
 const STATES = vocabulary<Mark["kind"]>({ skip: "skip", pending: "expect-failure", focus: "focus" });
 const SHARED = /^(?:it_behaves_like|it_should_behave_like|include_examples)$/;
 
-export function declaration(code: Of<"call" | "function" | "class">, scope: Scope): Declaration | undefined {
+export function declaration(
+  code: Of<"call" | "function" | "class">,
+  scope: Scope,
+  within: Unit,
+): Declaration | undefined {
   if (code.kind === "call") return ofCall(code, scope);
   if (code.kind === "class" || !code.name) return undefined;
   const { name } = code.name;
-  const kind = name.startsWith("test_") ? "test" : /^(?:setup|teardown)$/.test(name) ? "hook" : undefined;
+  // To RSpec, `def test_file` is a helper like any other.
+  const isTest =
+    name.startsWith("test_") &&
+    (!within.source.path.endsWith("_spec.rb") || /\bassert|\brefute|must_/.test(within.source.slice(code)));
+  const kind = isTest ? "test" : /^(?:setup|teardown)$/.test(name) ? "hook" : undefined;
   return kind && { kind, name, title: code.name, body: code.body, replaceable: true };
 }
 
