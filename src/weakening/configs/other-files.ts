@@ -7,7 +7,7 @@ const HOOKS = ".pre-commit-config.yaml";
 const LINT_SETTINGS =
   /(?:^|\/)(?:\.(?:qlty|trunk)\/|\.?(?:codeclimate|codacy|deepsource|hound|styleci|scrutinizer|sonarcloud|golangci|ruff|biome)\.\w+$|sonar-project\.|eslint\.config\.)/;
 
-/** What the change does to files that are not compared, which often explains an edit to configuration. */
+/** What the change does to files as a whole, which often explains an edit to configuration. */
 export class OtherFiles {
   private readonly files: readonly ChangedFile[];
   private readonly arrived: string[];
@@ -77,6 +77,13 @@ export class OtherFiles {
         (file) => (file.class === "ci" || file.path.endsWith(".rake")) && names(file.after) && !names(file.before),
       )
       .map(({ path }) => path);
+  }
+
+  /** Whether a file now has a command at the end of more comment lines than before. */
+  commentsOut(path: string, command: string): boolean {
+    const isIt = (line: string) => line.trimStart().startsWith("#") && line.trimEnd().endsWith(` ${command}`);
+    const amount = (content: Content) => (textOf(content) ?? "").split("\n").filter(isIt).length;
+    return this.files.some((file) => file.path === path && amount(file.after) > amount(file.before));
   }
 
   /** Whether the change deletes one file and adds another. */

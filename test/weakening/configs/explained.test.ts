@@ -64,6 +64,7 @@ describe("a lost step that the rest of the change may explain", () => {
     ],
     ["a runner uninstalled with its tests untouched", retiring("tape", "«tape && |»mocha"), "tape"],
     ["an open condition made false", ci(`${step("pytest")}        if: «env.FULL|false»\n`), "if: false"],
+    ["a script that builds and tests", ci(`«${step("./go.sh")}        name: Build and test all\n|»`), "./go.sh"],
     ["a linter that no hook runs", { ...ci(gone("flake8")), ".pre-commit-config.yaml": "repos: []\n" }, "flake8"],
     ["a job beside a shared workflow for other work", withoutJob(shared("labeler"), "pytest"), "pytest"],
     [
@@ -72,6 +73,10 @@ describe("a lost step that the rest of the change may explain", () => {
       "after_script: pytest",
     ],
   ]);
+
+  const twin = job("windows", step("pytest"));
+  const commented = workflow(`${job("linux", step("pytest"))}«${twin}|${twin.replace(/^ /gm, "# ")}»`);
+  flags("ci-weakened", [["a job commented out beside its twin", commented, "pytest"]], "medium");
 
   accepts([
     [

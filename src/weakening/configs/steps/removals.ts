@@ -3,8 +3,8 @@ import type { Surroundings } from "../settings/surroundings";
 import { type Outcome, quote, reportGone } from "../verdict";
 import { nameStep } from "./describe";
 import { doubtAbout } from "./doubts";
-import type { Job, Purpose, Run, StepComparison } from "./model";
-import { covers, isCheck, isCi, isSameJob, profileOfRun, standIns } from "./runs";
+import type { Job, Link, Purpose, Run, StepComparison } from "./model";
+import { covers, isCheck, isCi, isSameJob, pathOf, profileOfRun, standIns } from "./runs";
 
 const MAIN_SCRIPT = /^(?:tests?|ci|check|validate|verify|default)$/;
 
@@ -38,7 +38,8 @@ function gone(run: Run, steps: StepComparison, around: Surroundings): Outcome[] 
   const isEligible = (other: Run) => !isMainTest(run, steps) || isCi(other) || isSameJob(other, run, steps);
   const added = standIns(run, steps.added).filter(isEligible);
   const standing = standIns(run, steps.after).filter(isEligible);
-  if (isCovered(run, standing, steps) || added.some((other) => replaces(other, purpose))) return [];
+  if (added.some((other) => replaces(other, purpose))) return [];
+  if (isCovered(run, standing, steps)) return setAside(run, link, steps, around);
   const last = run.trail.at(-1);
   return reportGone(
     nameStep(purpose, link.text, run.job),
@@ -46,6 +47,14 @@ function gone(run: Run, steps: StepComparison, around: Surroundings): Outcome[] 
     { rule: "ci-weakened", priority: "high", before: link.place, region: link.job.place },
     doubtAbout(run, purpose, steps, around.files),
   );
+}
+
+/** A duplicate is deleted. A job that is commented out ran the same tests somewhere else, such as on another system. */
+function setAside(run: Run, link: Link, steps: StepComparison, { files }: Surroundings): Outcome[] {
+  const isTestJob = isCi(run) && run.purposes[0] === "test" && !steps.survives(run.job);
+  if (!isTestJob || !files.commentsOut(pathOf(run), link.text)) return [];
+  const message = `${nameStep("test", link.text, run.job)} is commented out: ran → only other jobs do.`;
+  return [{ rule: "ci-weakened", priority: "medium", message, before: link.place, region: link.job.place }];
 }
 
 /** What `test` runs is what people and CI run, so tests that move to another script have left. */

@@ -43,7 +43,7 @@ function purposesByName(name: string): Purpose[] | undefined {
   const words = wordsIn(name);
   const phrase = words.join(" ");
   const purposes = NAMED.filter(([, pattern]) => pattern.test(phrase)).map(([purpose]) => purpose);
-  const isChore = words.some((word) => CHORES.has(word)) && !/^build test$|\band (?:test|lint)$/.test(phrase);
+  const isChore = words.some((word) => CHORES.has(word)) && !/^build test$|\band (?:test|lint)\b/.test(phrase);
   if (isChore) return undefined;
   return purposes.some((purpose) => purpose === "lint" || purpose === "types") ? purposes.slice(-1) : purposes;
 }
