@@ -76,7 +76,7 @@ export function isMerePart(whole: Check, part: Check, test: Unit): boolean {
 /** Whether one check is about a part of the other's subject, or about the same subject. */
 export function isWithin(part: Check, whole: Check): boolean {
   const begins = (long: string, short: string) => long.startsWith(short) && !/[\w$]/.test(long[short.length] ?? "");
-  return begins(part.subject, whole.subject) || begins(part.origin, whole.origin);
+  return begins(part.subject, whole.subject) || begins(part.origin, whole.origin) || begins(part.origin, whole.subject);
 }
 
 /** Where a check was split over the two branches of a new condition, each branch is a version of it. */

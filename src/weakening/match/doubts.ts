@@ -1,5 +1,5 @@
-import { memoized } from "../collections";
-import { canFail, type Check, nameOf, rowsOf } from "../model/model";
+import { groupBy, memoized } from "../collections";
+import { canFail, type Check, nameOf, rowsOf, type Unit } from "../model/model";
 import { mentions, shareIn, similarity, soundsLikeAssertion, wordsOf } from "../model/words";
 import { isAboutError, isWithin, MOST_COMPARED, weaknessOf } from "./checks";
 import { commentedOutIn } from "./commented";
@@ -27,6 +27,7 @@ export function doubtsAmong(pairs: UnitPair[]): (pair: UnitPair) => Doubt {
       setUp(pair),
       narrowing(pair),
       stillQueried(pair),
+      noAssertion(pair),
     ];
     const isCommentedOut = commentedOutIn(pair.before, pair.after);
     return (check) => (isCommentedOut(check) ? undefined : doubts.map((doubt) => doubt(check)).find(Boolean));
@@ -116,4 +117,16 @@ function stillQueried({ after }: UnitPair): Doubt {
     strength === "presence" && /\b(?:get|find)(?:All)?By[A-Z]/.test(subject) && after.body.includes(subject)
       ? "its query still fails if it finds nothing"
       : undefined;
+}
+
+/** A function that only sounds like an assertion is a switch, or is now called for its result. */
+function noAssertion({ before, after }: UnitPair): Doubt {
+  const callsIn = memoized(({ calls }: Unit) => groupBy(calls, ({ name }) => name));
+  return ({ custom, subject, expected }) => {
+    if (!custom) return undefined;
+    if (/^(?:true|false)$/.test(subject) && !expected && /^check/i.test(custom))
+      return "it may only have set an option";
+    const [was, is] = [before, after].map((unit) => callsIn(unit).get(custom)?.length);
+    return was === is ? `${custom}(…) is called as often as before` : undefined;
+  };
 }

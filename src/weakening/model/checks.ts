@@ -172,8 +172,10 @@ function strengthOf(claim: Claim, choices: number | undefined, bound: Check["bou
   return negated && (strength === "exact" || strength === "subset") ? "presence" : strength;
 }
 
-function isVacuous({ subject, expected, strength, aspect, negated }: Claim, bound: Check["bound"]): boolean {
-  if (strength === "pattern" && expected && !negated) return /^(?:""|["/]\^?\.\*\$?["/]s?)$/.test(print(expected));
+function isVacuous(claim: Claim, bound: Check["bound"]): boolean {
+  const { subject, expected, strength, aspect, negated, alternatives } = claim;
+  if (strength === "pattern" && expected && !negated && !alternatives)
+    return /^(?:""|["/]\^?\.\*\$?["/]s?)$/.test(print(expected));
   if (!strength || aspect === "error" || subject.kind === "function") return false;
   if (aspect === "length" && bound?.side === "lower" && bound.unknowns.length === 0) {
     return bound.value < 0 || (bound.value === 0 && bound.inclusive);

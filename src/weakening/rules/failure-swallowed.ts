@@ -61,7 +61,7 @@ const EFFECTS = {
 function wasExpectedToFail(before: Check, after: Check, pair: UnitPair): boolean {
   const isAround = (other: Check) =>
     other.aspect === "error"
-      ? other.subject.includes(before.subject)
+      ? before.custom !== undefined || other.subject.includes(before.subject)
       : other.start < before.start && encloses(other, before);
   return after.swallowed?.how === "expected" && pair.before.checks.some(isAround);
 }

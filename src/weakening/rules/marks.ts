@@ -45,6 +45,7 @@ function undoOne({ pair, mark }: Marked): TextEdit[] | undefined {
 
 /** A printed condition, for reading. */
 export function readable(condition: string): string {
+  if (condition.startsWith("!!")) return readable(condition.slice(2));
   const text = /^\([^()]*\)$/.test(condition) ? condition.slice(1, -1) : condition;
   return text.length > 80 ? `${text.slice(0, 79)}…` : text;
 }

@@ -145,6 +145,7 @@ describe("Go", () => {
       ...changes(
         ["assertion-removed low"],
         [`${unless('!strings.Contains(err.Error(), "22P02")')}\n${TOTAL}`, `mustBe(t, err, InvalidText)\n${TOTAL}`],
+        [`assertDone(t, cart)\n${TOTAL}`, `receipt := assertDone(t, cart)\n${TOTAL}`],
       ),
       ...changes([ALL_CHECKS_LOST], [TOTAL, "_ = cart"]),
       ...changes([CANNOT_FAIL], [TOTAL, "assert.Equal(t, cart.Total, cart.Total)"]),
@@ -194,6 +195,7 @@ describe("Go", () => {
           `go func() {\n${unless("err != ErrDone", "panic(err)")}\n}()`,
         ],
         [unless("err == nil || !os.IsExist(err)"), unless("err != nil")],
+        [unless("err != nil && !tc.fails"), unless('text != "" && !tc.fails')],
         [`util.Check(err)\n${TOTAL}`, TOTAL],
         [`expectOk(t, err)\n${TOTAL}`, TOTAL],
         [`assertNil(t, err)\n${TOTAL}`, TOTAL],

@@ -187,6 +187,7 @@ describe("Rust", () => {
         [CHECK_LOST],
         ["let error = cart.pay().unwrap_err();\nassert_eq!(error.kind(), Empty);", "assert!(cart.pay().is_err());"],
       ),
+      ...changes(["assertion-removed low"], [`cart.check_stock(false);\n${TOTAL}`, TOTAL]),
       ...changes([ALL_CHECKS_LOST], [TOTAL, "cart.total();"]),
       ...changes([CANNOT_FAIL], [TOTAL, "assert!(true);"]),
       ...changes([SWALLOWED], ["cart.pay().unwrap();", "let _ = cart.pay();"]),
@@ -221,6 +222,8 @@ describe("Rust", () => {
         ["assert_eq!(cart.pay(), Err(Error::Empty));", "assert!(cart.pay().is_ok());"],
         ["assert_eq!(cart.pay(), Err(Error::Empty));", "assert_eq!(cart.pay().unwrap_err(), Error::Empty);"],
         ["cart.pay().unwrap_err();", "assert!(cart.pay().is_err());"],
+        [match("Err(Error::Empty)"), match("Err(Error::Bad(why))").replace("{}", 'assert_eq!(why, "empty"),')],
+        [match("Err(Error::Bad(why))").replace("{}", 'assert_eq!(why, "empty"),'), match("Err(Error::Empty)")],
         [match("Ok(_)"), "cart.pay().unwrap();"],
       ),
     ]);

@@ -1,3 +1,4 @@
+import { argumentsOf, lastName, receiverOf } from "../../code/chain";
 import * as lower from "../../code/lower";
 import type { Lower, Syntax } from "../../code/lower";
 import { print } from "../../code/print";
@@ -52,13 +53,16 @@ export function joined(span: Span, operator: "&&" | "||", [first, ...others]: Co
   return first && others.reduce((left, right) => at(span, lower.operation(operator, left, right)), first);
 }
 
-/** Formatters cut long strings into sums, and join them again. */
 export const binary: Lower = (node) => {
   const code = lower.binary(node);
-  if (code.kind !== "binary" || code.operator !== "+") return code;
-  const { left, right } = code;
-  const areTexts = left.kind === "literal" && right.kind === "literal" && left.type === "string";
-  return areTexts ? { kind: "literal", type: "string", value: left.value + right.value } : code;
+  if (code.kind !== "binary") return code;
+  const { operator, left, right } = code;
+  // Formatters cut long strings into sums, and join them again.
+  if (operator === "+" && left.kind === "literal" && right.kind === "literal" && left.type === "string")
+    return { kind: "literal", type: "string", value: left.value + right.value };
+  const [owner, [other]] = [receiverOf(left), argumentsOf(left)];
+  const isOrdering = /^[cC]ompareTo$/.test(lastName(left)) && /^[<>]=?$/.test(operator) && print(right) === "0";
+  return isOrdering && owner && other ? lower.operation(operator, owner, other) : code;
 };
 
 /** The name of the call that stands for a check that its argument gave no error, which the source makes by syntax. */

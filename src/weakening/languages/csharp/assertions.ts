@@ -101,6 +101,9 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   const subject = links[start - 1]?.code;
   if (subject)
     return should(scope.resolve(subject).kind === "function" ? scope.resolve(subject) : subject, links.slice(start));
+  const [root, verb, ...matchers] = links;
+  if (root?.name === "Assert" && verb?.name === "That" && verb.args?.[0] && matchers.length > 0)
+    return should(verb.args[0], matchers);
   const owner = receiverOf(code);
   // It narrows a type for the compiler, and is left out of a release build.
   if (code.kind === "call" && print(code.callee) === "Debug.Assert") return applied(is.doesNotThrow, code, code.args);

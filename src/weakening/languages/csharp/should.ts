@@ -43,16 +43,26 @@ const MATCHERS = vocabulary<Matcher>({
   WithMessage: ofMessage(is.matches),
 });
 
+// Shouldly's and TUnit's names, as FluentAssertions spells them.
+const RESPELLINGS: [RegExp, string][] = [
+  [/^Should(?=[A-Z])/, ""],
+  [/^Is(Not)?(?:EqualTo$)?/, "$1Be"],
+  [/^DoesNot/, "Not"],
+  [/^(Contain|Throw|Start|End)s/, "$1"],
+  [/BeTypeOf$/, "BeOfType"],
+  [/^Has/, "Have"],
+];
+
 function matcherOf(name: string): Matcher | undefined {
   const opposite = name.startsWith("Not") ? MATCHERS.get(name.slice("Not".length)) : undefined;
   return opposite ? not(opposite) : MATCHERS.get(name);
 }
 
-/** The claims of `.Should().Be(1)` or `.ShouldBe(1)`, and of the links after it. */
+/** The claims of `.Should().Be(1)`, `.ShouldBe(1)` or TUnit's `.IsEqualTo(1)`, and of the links after it. */
 export function should(start: Code, links: Link[]): Claim[] {
   let subject = start;
   const claims = links.flatMap(({ name, args, code }) => {
-    const plain = name.replace(/^Should(?=[A-Z])/, "");
+    const plain = RESPELLINGS.reduce((text, [from, to]) => text.replace(from, to), name);
     const hasTolerance = name === "ShouldBe" && args?.[1]?.kind === "literal" && args[1].type === "number";
     const matcher = hasTolerance ? is.isWithin : matcherOf(plain);
     if (matcher) return matcher(subject, /Type|Assignable|Throw/.test(name) ? (args ?? []) : positional(args ?? []));

@@ -1,4 +1,5 @@
 import { lastName, vocabulary } from "../../code/chain";
+import { listOf, stringOf } from "../../code/tree";
 import * as is from "../../model/claims";
 import { about, type Matcher, not } from "../../model/claims";
 import { anyOf, matching, ofEach, spread } from "../common/matchers";
@@ -8,6 +9,10 @@ export const hamcrest: Matcher = (subject, [matcher]) => matching(MATCHERS, subj
 /** Many arguments may be a value or a matcher. */
 const valueOrMatcher: Matcher = (subject, args) =>
   (args[0]?.kind === "call" && MATCHERS.has(lastName(args[0])) ? hamcrest : is.equals)(subject, args);
+
+// Every text holds the empty text, but not every collection does.
+const hasItem: Matcher = (subject, [item = subject]) =>
+  is.matches(subject, [stringOf(item) === "" ? listOf(item, [item]) : item]);
 
 const MATCHERS: ReadonlyMap<string, Matcher> = vocabulary<Matcher>({
   is: valueOrMatcher,
@@ -19,9 +24,9 @@ const MATCHERS: ReadonlyMap<string, Matcher> = vocabulary<Matcher>({
   "containsInAnyOrder arrayContainingInAnyOrder": spread(is.resembles),
   "equalToIgnoringCase equalToIgnoringWhiteSpace equalToCompressingWhiteSpace samePropertyValuesAs": is.resembles,
   "containsString containsStringIgnoringCase startsWith endsWith matchesPattern matchesRegex": is.matches,
-  "hasItem hasItemInArray hasKey hasValue": is.matches,
+  "hasItem hasItemInArray hasKey hasValue": hasItem,
   "hasEntry stringContainsInOrder": spread(is.matches),
-  hasItems: ofEach(is.matches),
+  hasItems: ofEach(hasItem),
   "in isIn oneOf isOneOf": spread(is.isOneOf),
   "instanceOf isA any": is.hasType,
   nullValue: is.isNull,

@@ -19,7 +19,7 @@ import {
 } from "../common/statements";
 import { configurationOf } from "./configuration";
 import { docTests } from "./doc-tests";
-import { argumentsIn, fits, macroDefinition, macroInvocation, patternAt } from "./macros";
+import { argumentsIn, bindings, fits, macroDefinition, macroInvocation, patternAt } from "./macros";
 
 // The grammar puts attributes beside the item or statement to which they belong.
 function statementsOf(node: Syntax): Code[] {
@@ -152,8 +152,13 @@ const match: Lower = (node) => {
   const value = node.get("value");
   const arms = (node.field("body")?.children ?? []).map((arm) => {
     const pattern = arm.field("pattern");
-    const condition = fits(arm, value, patternAt(pattern ?? arm, pattern?.text ?? ""));
-    return { ...spanOf(arm), condition, body: arm.body("value") };
+    const [shape, body] = [patternAt(pattern ?? arm, pattern?.text ?? ""), arm.body("value")];
+    const asserts = arm.field("value")?.text.includes("assert");
+    return {
+      ...spanOf(arm),
+      condition: fits(arm, value, shape),
+      body: asserts ? [...bindings(value, shape), ...body] : body,
+    };
   });
   const passing = arms.filter(({ body }) => !body.some((code) => lastName(code) === "panic!"));
   const [first] = passing;

@@ -1,5 +1,7 @@
+import { lastName } from "../../code/chain";
 import * as lower from "../../code/lower";
 import { lazy, type Lower, type Syntax } from "../../code/lower";
+import { print } from "../../code/print";
 import { at, blockFunction, type Code } from "../../code/tree";
 import { type Span, spanOf } from "../../source";
 import { callAt, nameAt } from "../common/statements";
@@ -89,6 +91,17 @@ export function fits(span: Span, value: Code, pattern: Code): Code {
       ),
     )
     .reduce((left, right) => at(span, lower.operation("||", left, right)));
+}
+
+/** The variables of a pattern, each as the part of the value that it names. */
+export function bindings(value: Code, pattern: Code): Code[] {
+  const [text = ""] = lastName(pattern).split(/(?<=[)}])if/);
+  return Array.from(text.matchAll(/(?<=[(,{:])[a-z]\w*(?=[),}])/g), ({ 0: name }) => {
+    const isWhole = text === `Ok(${name})` || text === `Some(${name})`;
+    const part = isWhole ? value : at(pattern, { kind: "member", object: value, name });
+    // As a name, the value is not read a second time for its checks.
+    return at(pattern, { kind: "assign", target: nameAt(pattern, name), value: nameAt(pattern, print(part)) });
+  });
 }
 
 function matches(span: Span, tree: Syntax): Code | undefined {
