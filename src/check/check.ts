@@ -1,6 +1,7 @@
 import { CONFIG_PATHS } from "../change/related-paths";
 import type { CheckConfig } from "../config/check";
 import { profileFor, TEST_INTEGRITY } from "../config/check-rules";
+import { otherAuthor } from "../git/authors";
 import { pathChanges } from "../git/changed-paths";
 import type { Git } from "../git/git";
 import { trackedFilesEndingIn } from "../git/status";
@@ -134,12 +135,7 @@ async function rowsToKeep(context: CheckContext, branch: string, status: RebaseS
 /** Whose branch this is, if not the user's. Without a pull request to ask, the commits' authors decide. */
 async function foreignAuthor(git: Git, { pull, comparison: { status } }: Subject): Promise<string | undefined> {
   if (pull) return pull.viewerDidAuthor ? undefined : (pull.author ?? "a deleted account");
-  const [own, log] = await Promise.all([
-    git.answer(["config", "user.email"]),
-    git.text(["log", "--no-show-signature", "--format=%ae", `${status.mergeBase}..${status.head}`, "--"]),
-  ]);
-  const authors = log.toLowerCase().split("\n");
-  return own === undefined || authors.includes(own.toLowerCase()) ? undefined : authors[0];
+  return otherAuthor(git, status.mergeBase, status.head);
 }
 
 async function acceptsForeignCode(context: CheckContext, author: string, plan: PlanPreview): Promise<boolean> {
