@@ -50,6 +50,11 @@ describe("Two ways to assert the same", () => {
         "expect(a).toBe(1);\nexpect(b).toBe(2);\nexpect(a).toBe(1);",
         "expect(a).toBe(1);\nexpect(b).toBe(2);",
       ],
+      [
+        "one expected error in a variable, and another",
+        "t.throws(run, expectedError);",
+        "t.throws(run, expectedSync);",
+      ],
       ["more patience in a polling loop", polling(5), polling(50)],
     ]);
   });

@@ -83,8 +83,9 @@ export function respellingsAmong(pairs: UnitPair[]): (check: Check) => boolean {
   return (check) => sharesAWord(losers().get(statementOf(check)) ?? []);
 }
 
-// A check that became a log line or a stub was not respelled.
+// What a known check says is compared already, and a check that became a log line or a stub was not respelled.
 const gainedWords = memoized(({ before, after }: UnitPair) => {
-  const words = [...contentOf(after)].filter((word) => !contentOf(before).has(word));
+  const checked = wordsOf(after.checks.map(({ subject, expected = "" }) => `${subject} ${expected}`).join(" "));
+  const words = [...contentOf(after)].filter((word) => !contentOf(before).has(word) && !checked.has(word));
   return words.some((word) => logs(word) || STUB.test(word)) ? [] : words;
 });

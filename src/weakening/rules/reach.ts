@@ -11,6 +11,9 @@ import { describe, type Evidence, finding, quote } from "./rule";
 const reachOf = ({ source: { path } }: Unit) => languageOf(path)?.collects(path);
 const stemOf = ({ source: { path } }: Unit) => allWords(path.replace(/^.*\/|\.\w+$/g, ""));
 
+// `test/test.js` says nothing of whether its runner goes by names or by the folder.
+const isNamedTest = (unit: Unit) => stemOf(unit).join() === "test";
+
 /** Files of tests that stay where they were, although the line that had them compiled is gone. */
 export function unloaded(evidence: Evidence): Finding[] {
   const { unpaired, added, change } = evidence;
@@ -58,7 +61,7 @@ export function outOfReach({ pairs, change }: Evidence): Finding[] {
     return finding({
       rule: "test-skipped",
       priority:
-        (isDoubtful && isConfigured) || (after.sides.isTestFile && isLoaded(after))
+        (isDoubtful && (isConfigured || isNamedTest(before))) || (after.sides.isTestFile && isLoaded(after))
           ? "low"
           : isDoubtful
             ? "medium"

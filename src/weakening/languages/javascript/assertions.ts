@@ -38,13 +38,11 @@ const throws: Matcher = (action, args) => {
     return [...is.throwing(action, type), ...details];
   }
   if (first?.kind === "call") return is.throwing(action, first.callee, first.args[0], "exact");
-  const isClass = first && !isText(first) && /^[A-Z][a-z]|Error$/.test(lastName(first));
+  const isClass = first && !isText(first) && /^[A-Z][a-z]|^[A-Z]\w*Error$/.test(lastName(first));
   if (isClass) return is.throwing(action, first, second);
-  // A variable may hold a pattern or a whole error.
-  const isUnknown = ({ aspect }: Claim) => aspect === "message" && first?.kind !== "literal";
-  return is
-    .throwing(action, undefined, first)
-    .map((claim) => (isUnknown(claim) ? { ...claim, strength: undefined } : claim));
+  const claims = is.throwing(action, undefined, first);
+  // A variable may hold a class, a pattern or a whole error.
+  return first && first.kind !== "literal" ? claims.map((claim) => ({ ...claim, strength: undefined })) : claims;
 };
 
 /** Where a trailing string is the assertion's own message, not the error's. */

@@ -46,7 +46,12 @@ export function declaration(
   const head = headOf(code.callee, scope) ?? wrapperHead(code);
   const [title, ...rest] = code.args;
   if (!head || !title) return undefined;
-  const callback = callbackIn(code.args);
+  const found = callbackIn(code.args);
+  // In `test("…", macro, () => input)` the function is data for the macro.
+  const callback =
+    rest[0]?.kind === "name" && scope.resolve(rest[0]).kind === "function" && found?.parameters.length === 0
+      ? undefined
+      : found;
   // `test.skip(condition, "reason")` and `t.skip("reason")` act on the test or suite around them.
   const isTitled = stringOf(title) !== undefined && (rest.length > 0 || /^(?:it|test|x\w+)\b/.test(print(code.callee)));
   if (!callback && !isTitled && !(head.marks.length === 0 && rest.length > 0)) return undefined;
