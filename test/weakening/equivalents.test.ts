@@ -119,6 +119,13 @@ describe("Two ways to assert the same", () => {
     );
   });
 
+  describe("in a Python file", () => {
+    const test = "def test_works():\n    assert run() == 1\n";
+    cases("tests/test_a.py", (text) => text, [
+      ["a marker that is built but not used", test, `on_unix = pytest.mark.skipif(WINDOWS)(pytest.mark.slow)\n${test}`],
+    ]);
+  });
+
   describe("in Pest", () => {
     cases("tests/ATest.php", (body) => `<?php\ntest('pays', ${body});\n`, [
       ["a body that a call builds", "fn () => expect(pay())->toBe(1)", "withBank(fn () => expect(pay())->toBe(1))"],

@@ -80,8 +80,12 @@ function restated({ gained, checks }: UnitPair): Doubt {
 function leftWithItsCase({ before, after }: UnitPair): Doubt {
   const hasChoice = after.checks.some(({ branch }) => branch);
   return ({ branch, guards }) => {
-    const isForVersion = guards.some(({ when = "" }) => /version/i.test(when));
-    const isLeft = branch ? !hasChoice && after.checks.some(canFail) : isForVersion && before.kind === "test";
+    const conditions = [
+      ...guards.map(({ when = "" }) => when),
+      branch ? before.source.slice(before.source.lineAt(branch.start)) : "",
+    ];
+    const isForVersion = before.kind === "test" && conditions.some((text) => /version/i.test(text));
+    const isLeft = isForVersion || (branch !== undefined && !hasChoice && after.checks.some(canFail));
     return isLeft ? "it was made only under a condition that is gone" : undefined;
   };
 }

@@ -156,7 +156,7 @@ export function marks(code: Code, scope: Scope, within?: Unit): Mark[] {
   // `request.applymarker(mark)`, and a decorator applied by hand as in `skipif(…)(test)`.
   const applied = /^(?:add_marker|applymarker)$/.test(name)
     ? code.args[0]
-    : code.callee.kind === "call"
+    : code.callee.kind === "call" && within?.kind !== "suite"
       ? code.callee
       : undefined;
   return applied ? markerMarks(applied, scope).map((each) => ({ ...each, ...spanOf(code), undo: undefined })) : [];

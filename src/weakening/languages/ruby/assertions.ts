@@ -92,7 +92,7 @@ const MINITEST = vocabulary<Matcher>({
   "raises raise": (action, args) =>
     raises(
       action,
-      args.filter((arg) => stringOf(arg) === undefined),
+      args.filter((arg) => arg.kind !== "pair" && stringOf(arg) === undefined),
     ),
   nothing_raised: is.doesNotThrow,
   "": is.holds,
