@@ -5,7 +5,7 @@ import { dependencyRow, lockfileRow, originRow, shown } from "./dependencies/row
 import { surveyDependencies, type Survey } from "./dependencies/survey";
 import { readDescription } from "./description";
 import type { Evidence, Measurement, Metadata, ReadChange, Stage } from "./model";
-import { attention, fact, joinClauses, measured, noMatch, type Verdict } from "./verdict";
+import { attention, fact, joinClauses, type Match, measured, noMatch, type Verdict } from "./verdict";
 
 const KINDS = ["added", "removed", "re-versioned", "moved"] as const;
 
@@ -41,7 +41,7 @@ const namesOf = (changes: DependencyChange[]) => [...new Set(changes.map(({ depe
 const namesByKind = ({ changes }: Survey, kind: DependencyChange["kind"]) =>
   namesOf(changes.filter((change) => change.kind === kind));
 
-function matchOf(survey: Survey, unmentioned: DependencyChange[], place: string): Parameters<typeof attention>[0] {
+function matchOf(survey: Survey, unmentioned: DependencyChange[], place: string): Match {
   if (survey.unexplained.size > 0) {
     const names = [...new Set([...survey.unexplained].map(({ name }) => name))];
     return {

@@ -7,7 +7,7 @@ export type Verdict = Omit<Signal, "id" | "title">;
 /** What a card shows in every state. */
 export type Details = Pick<Signal, "measurements" | "evidence" | "bars" | "unread">;
 
-interface Match {
+export interface Match {
   priority: Priority;
   reason: string;
   caveat: string;

@@ -1,5 +1,6 @@
 import { textOf, type ChangedFile } from "../../change/model";
 import { count, truncate } from "../../text/format";
+import { memoized } from "../../weakening/collections";
 import { fileRow } from "../files";
 import type { Evidence } from "../model";
 import { joinClauses } from "../verdict";
@@ -36,14 +37,12 @@ function describeUpdate(previous: Dependency, current: Dependency): string {
   return `${shown(previous.name)} ${versionOf(previous)} → ${newName}${versionOf(current)}`;
 }
 
-const headLines = new WeakMap<ChangedFile, number[]>();
+const headLinesOf = memoized(({ before, after }: ChangedFile) => mapLines(textOf(before) ?? "", textOf(after) ?? ""));
 
 /** A removed entry is shown where it was. */
 function lineOf({ kind, dependency: { line }, manifest: { file } }: DependencyChange): number {
   if (kind !== "removed" || file.status === "deleted") return line;
-  const lines = headLines.get(file) ?? mapLines(textOf(file.before) ?? "", textOf(file.after) ?? "");
-  headLines.set(file, lines);
-  return lines[line - 1] ?? 1;
+  return headLinesOf(file)[line - 1] ?? 1;
 }
 
 export function originRow({ lockfile, name, from, to, line }: OriginChange): Evidence {

@@ -1,3 +1,4 @@
+import { groupBy } from "../../collections";
 import { type Outcome, reportDoubted } from "../verdict";
 import { type Choice, choicesOf, isKeptElsewhere, listed, TESTS } from "./choice";
 import { nameOf, unevaluated } from "./describe";
@@ -26,7 +27,7 @@ function droppedByNewFile(profile: Profile, around: Surroundings): Outcome[] {
 function newlyDropped(pair: Sides, choice: Choice, around: Surroundings): Outcome[] {
   const gained = onlyOn("after", pair, choice.drop).filter((setting) => losesSomething(setting, pair, choice, around));
   const known = gained.filter(({ unknown }) => !unknown);
-  const lists = [...new Set(known.map(({ name }) => name))].map((name) => known.filter((each) => each.name === name));
+  const lists = [...groupBy(known, ({ name }) => name).values()];
   return [
     ...gained.filter(({ unknown }) => unknown).map((setting) => unevaluated(pair.after, setting)),
     ...lists.flatMap((list) => describeList(list, pair, choice, around)),

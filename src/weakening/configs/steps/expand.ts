@@ -1,5 +1,6 @@
 import picomatch from "picomatch";
 import type { Parse } from "../../../syntax/parser";
+import { addTo, groupBy } from "../../collections";
 import { folderOf } from "../place";
 import { type Word, wordsOf } from "../settings/arguments";
 import { type Call, callsOf } from "./calls";
@@ -24,7 +25,7 @@ export class Expander {
   /** The commands met so far that are neither understood nor known to be harmless. */
   readonly unexplained: Run[] = [];
   private readonly trails = new Map<string, Link[][]>();
-  private readonly scripts = new Map<string, Job[]>();
+  private readonly scripts: ReadonlyMap<string, Job[]>;
   private readonly seen = new Set<string>();
   private budget = 0;
 
@@ -32,10 +33,10 @@ export class Expander {
     jobs: readonly Job[],
     private readonly bash: Parse,
   ) {
-    for (const job of jobs) {
-      const key = `${job.runner} ${job.runner === "sh" ? "" : folderOf(job.place.source.path)}`;
-      this.scripts.set(key, [...(this.scripts.get(key) ?? []), job]);
-    }
+    this.scripts = groupBy(
+      jobs,
+      ({ runner, place }) => `${runner} ${runner === "sh" ? "" : folderOf(place.source.path)}`,
+    );
   }
 
   runsOf(job: Job): Run[] {
@@ -61,10 +62,7 @@ export class Expander {
     return commands.flatMap(({ words, text, place, folder, limits }, index) => {
       this.seen.add(`${owner.place.source.path}\0${owner.name}\0${text}`);
       const trail = [...context.trail, { job: owner, text, place }];
-      const key = keyOf(context.job.place.source.path, trail);
-      const alike = this.trails.get(key) ?? [];
-      alike.push(trail);
-      this.trails.set(key, alike);
+      addTo(this.trails, keyOf(context.job.place.source.path, trail), trail);
       return this.command(index === commands.length - 1 ? [...words, ...passed] : words, {
         ...context,
         folder: owner.runner === "sh" ? within(context.folder, folder) : folder,

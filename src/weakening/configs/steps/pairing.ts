@@ -1,3 +1,4 @@
+import { groupBy } from "../../collections";
 import type { Job, Run, RunPair, StepComparison } from "./model";
 import { blocks, isCi } from "./runs";
 
@@ -34,13 +35,10 @@ export function pairRuns(
 }
 
 function rankMatches(before: Set<Run>, after: Set<Run>, keyOf: (run: Run) => string) {
-  const byKey = new Map<string, Run[]>();
-  for (const run of after) {
-    const key = keyOf(run);
-    byKey.set(key, [...(byKey.get(key) ?? []), run].slice(0, MOST_CANDIDATES));
-  }
+  const byKey = groupBy(after, keyOf);
+  const candidatesFor = (old: Run) => byKey.get(keyOf(old))?.slice(0, MOST_CANDIDATES) ?? [];
   return [...before]
-    .flatMap((old) => (byKey.get(keyOf(old)) ?? []).map((run) => ({ old, run, score: likeness(old, run) })))
+    .flatMap((old) => candidatesFor(old).map((run) => ({ old, run, score: likeness(old, run) })))
     .sort((a, b) => b.score - a.score);
 }
 

@@ -1,3 +1,4 @@
+import { memoized } from "../../collections";
 import { folderOf, isWithin } from "../place";
 import { settingsInArguments } from "../settings/arguments";
 import { type Aspect, type Profile, settingsOf } from "../settings/model";
@@ -45,21 +46,15 @@ export function standIns(run: Run, runs: readonly Run[]): Run[] {
   return runs.filter((other) => (isCi(other) || !isCi(run)) && blocks(other));
 }
 
-const profiles = new WeakMap<Run, Profile>();
-
 /** The settings on a run's command line. */
-export function profileOfRun(run: Run): Profile {
-  const profile = profiles.get(run) ?? {
-    tool: run.tool,
-    id: run.tool,
-    folder: run.folder,
-    settings: settingsInArguments(likelyTool(run), run.arguments).filter(({ aspect }) => aspect !== "measuring"),
-    inherits: [],
-    place: run.job.place,
-  };
-  profiles.set(run, profile);
-  return profile;
-}
+export const profileOfRun = memoized((run: Run): Profile => ({
+  tool: run.tool,
+  id: run.tool,
+  folder: run.folder,
+  settings: settingsInArguments(likelyTool(run), run.arguments).filter(({ aspect }) => aspect !== "measuring"),
+  inherits: [],
+  place: run.job.place,
+}));
 
 /** A test script that cannot be read hands its arguments on, most often to its language's usual runner. */
 function likelyTool({ tool, nature, purposes }: Run): string {
