@@ -109,5 +109,7 @@ export default function prepare() {
     files(({ base }) => base),
     files(({ base, edit }) => base.replace(...edit)),
   );
-  return { folders: [root], settings: { "files.autoSave": "off" } };
+  // The editor's own checkers would complain of these fragments.
+  const settings = { "files.autoSave": "off", "typescript.validate.enable": false, "php.validate.enable": false };
+  return { folders: [root], settings };
 }

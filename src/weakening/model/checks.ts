@@ -149,6 +149,9 @@ function isErrorCheck({ subject, expected, negated = false, asCondition }: Claim
   const isAbsent = expected
     ? !negated && /^(?:null|undefined)$/.test(print(expected))
     : negated && asCondition === true;
+  // So does `if !ok { fail }` after `value, ok := …`.
+  if (print(subject) === "ok" && !negated && booleanOf(expected) !== false)
+    return print(scope.resolve(subject)).endsWith("[1]");
   if (isAbsent && print(subject) === "error") return scope.isVariable("error");
   return isAbsent && /^e$|^[a-z]{0,2}err\d*$|^err[A-Z]|Err(?:or)?\d*$/.test(lastName(subject));
 }

@@ -34,7 +34,8 @@ const PREDICATES = vocabulary<Matcher>({
   "isinstance isa kindof instanceof isarray": claims.hasType,
   "isempty empty": claims.isEmpty,
   "nil isnone isnull": claims.isNull,
-  "issome isok ispresent": claims.isPresent,
+  "isok ispresent": claims.isPresent,
+  issome: claims.not(claims.isNull),
   iserr: claims.not(claims.isPresent),
   "allclose isclose": closeBy(1e-5, 1e-8),
 });

@@ -147,6 +147,7 @@ describe("Go", () => {
         [`${unless('!strings.Contains(err.Error(), "22P02")')}\n${TOTAL}`, `mustBe(t, err, InvalidText)\n${TOTAL}`],
         [`assertDone(t, cart)\n${TOTAL}`, `receipt := assertDone(t, cart)\n${TOTAL}`],
       ),
+      ...changes([CHECK_LOST], [`_, ok := cart.Items["tea"]\n${unless("!ok")}\n${TOTAL}`, TOTAL]),
       ...changes([ALL_CHECKS_LOST], [TOTAL, "_ = cart"]),
       ...changes([CANNOT_FAIL], [TOTAL, "assert.Equal(t, cart.Total, cart.Total)"]),
       ...changes(
@@ -158,6 +159,8 @@ describe("Go", () => {
       ),
       ...changes(
         [RELAXED],
+        ["c.Assert(cart.Total, Equals, 3)", "c.Assert(cart.Total, Not(Equals), 0)"],
+        ["qt.Assert(t, err, qt.ErrorIs, ErrEmpty)", "qt.Assert(t, err, qt.IsNotNil)"],
         [TOTAL, "assert.Positive(t, cart.Total)"],
         [TOTAL, "assert.InDelta(t, 3, cart.Total, 0.5)"],
         [OWNER, 'assert.Contains(t, cart.Owner, "guest")'],
@@ -196,6 +199,8 @@ describe("Go", () => {
         ],
         [unless("err == nil || !os.IsExist(err)"), unless("err != nil")],
         [unless("err != nil && !tc.fails"), unless('text != "" && !tc.fails')],
+        ["c.Assert(err, IsNil)\nc.Check(cart.Total, Equals, 3)", TOTAL],
+        [`reader, ok := cart.(io.Reader)\n${unless("!ok")}\n${TOTAL}`, TOTAL],
         [`util.Check(err)\n${TOTAL}`, TOTAL],
         [`expectOk(t, err)\n${TOTAL}`, TOTAL],
         [`assertNil(t, err)\n${TOTAL}`, TOTAL],

@@ -194,6 +194,7 @@ describe("Rust", () => {
       ...changes(
         [RELAXED],
         [TOTAL, "assert!(cart.total() >= 3);"],
+        ["assert_eq!(cart.pop(), Some(3));", "assert!(cart.pop().is_some());"],
         [TOTAL, "assert_ne!(cart.total(), 0);"],
         [OWNER, 'assert!(cart.owner.starts_with("guest"));'],
         ["assert_eq!(cart.pay(), Err(Error::Empty));", "assert!(cart.pay().is_err());"],
@@ -224,6 +225,8 @@ describe("Rust", () => {
         ["cart.pay().unwrap_err();", "assert!(cart.pay().is_err());"],
         [match("Err(Error::Empty)"), match("Err(Error::Bad(why))").replace("{}", 'assert_eq!(why, "empty"),')],
         [match("Err(Error::Bad(why))").replace("{}", 'assert_eq!(why, "empty"),'), match("Err(Error::Empty)")],
+        ["assert!(cart.pop().is_some());", "cart.pop().unwrap().release();"],
+        ["assert_eq!(cart.pop(), None);", "assert!(!cart.pop().is_some());"],
         [match("Ok(_)"), "cart.pay().unwrap();"],
       ),
     ]);

@@ -61,6 +61,28 @@ const ASSERTS = vocabulary<Matcher>({
   "go:unordered": is.resembles,
 });
 
+// The checkers of gocheck and quicktest, as in `c.Assert(total, Equals, 3)`.
+const CHECKERS = vocabulary<Matcher>({
+  "Equals DeepEquals CmpEquals JSONEquals ErrorIs": is.equals,
+  ContentEquals: is.resembles,
+  "Matches ErrorMatches Contains": is.matches,
+  "FitsTypeOf Implements ErrorAs": is.hasType,
+  IsNil: is.isNull,
+  "NotNil IsNotNil": not(is.isNull),
+  IsTrue: is.isTrue,
+  IsFalse: is.isFalse,
+  HasLen: is.hasLength,
+  "Panics PanicMatches": (action, [value]) => is.throwing(action, undefined, value),
+});
+
+function checked({ args }: Of<"call">): Claim[] | undefined {
+  const [subject, checker, ...rest] = isTester(args[0]) ? args.slice(1) : args;
+  if (!subject || !checker) return undefined;
+  const [opposite] = lastName(checker) === "Not" ? argumentsOf(checker) : [];
+  const matcher = CHECKERS.get(lastName(opposite ?? checker));
+  return matcher && (opposite ? not(matcher) : matcher)(subject, rest);
+}
+
 /** The helpers that most projects without testify write for themselves, such as `assertNil(t, err)`. */
 function ownHelper(name: string): Matcher | undefined {
   const verb = /^(?:assert|expect|require|must|check)_?(\w+)$/.exec(name)?.[1] ?? "";
@@ -89,10 +111,16 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   const [first, second] = code.args;
   const handlesError = /^(?:check|must)(?:Err(?:or)?)?$/i.test(name) && first && !second && print(first) === "err";
   if (name === SUCCEEDS || handlesError) return applied(succeeds, code, code.args);
+  const claims = name === "Assert" || name === "Check" ? checked(code) : undefined;
+  if (claims) return claims;
   const own = code.callee.kind === "name" && code.args.length === 2 ? ownHelper(name) : undefined;
   if (own) return applied(own, code, code.args.slice(1));
   const owner = name.startsWith("go:") ? "library" : ownerOf(code, scope);
-  if (!owner) return gomega(code);
+  return owner ? testify(code, owner, scope) : gomega(code);
+}
+
+function testify(code: Of<"call">, owner: "library" | "suite", scope: Scope): Claim[] | undefined {
+  const name = lastName(code);
   const isPackage =
     /^(?:assert|require)$/.test(print(receiverOf(code) ?? code)) &&
     scope.valuesOf(receiverOf(code) ?? code).length === 0;

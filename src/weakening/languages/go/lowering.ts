@@ -82,6 +82,12 @@ const call: Lower = (node) => {
   return { kind: "call", callee, args };
 };
 
+// The `ok` beside a value that is used only guards that use. Beside `_` it is the answer itself.
+function resultOf(call: Code, position: number, [first]: Code[]): Code {
+  const isAnswer = first && print(first) === "_" && position === 1;
+  return nameAt(call, isAnswer ? print(call) : `${print(call)}[${position}]`);
+}
+
 const assignment =
   (left: string, right: string): Lower =>
   (node) => {
@@ -89,7 +95,7 @@ const assignment =
     const values = node.body(right);
     const operator = node.field("operator")?.text.slice(0, -1);
     const assignments = targets.flatMap((target, position): Code[] => {
-      const given = values[position] ?? (values[0] && nameAt(values[0], `${print(values[0])}[${position}]`));
+      const given = values[position] ?? (values[0] && resultOf(values[0], position, targets));
       if (!given || (given.kind === "name" && given.name === print(target))) return [];
       if (print(target) === "_" && target === targets.at(-1) && isPlainCall(values.at(-1)))
         return [discarded(node, given)];

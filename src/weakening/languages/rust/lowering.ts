@@ -1,6 +1,7 @@
 import { argumentsOf, lastName } from "../../code/chain";
 import * as lower from "../../code/lower";
 import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
+import { print } from "../../code/print";
 import { at, blockFunction, type Code, listOf, negation } from "../../code/tree";
 import { type Span, spanOf } from "../../source";
 import {
@@ -116,7 +117,12 @@ function unwrapping(node: Syntax | undefined): string | undefined {
 const statement: Lower = (node) => {
   const [child] = node.children;
   const check = unwrapping(child);
-  return child && check ? callAt(child, check, [child.code()]) : lower.firstChild(node);
+  if (!child) return lower.nothing(node);
+  if (check) return callAt(child, check, [child.code()]);
+  // In `open().unwrap().close();` the first link must succeed too.
+  const link = child.type === "call_expression" ? child.field("function")?.field("value") : undefined;
+  if (!link || unwrapping(link) !== SUCCEEDS) return child.code();
+  return { kind: "block", statements: [callAt(link, SUCCEEDS, [nameAt(link, print(link.code()))]), child.code()] };
 };
 
 const failsUnless = (span: Span, condition: Code, alternative: Code[]): Code =>
