@@ -1,9 +1,12 @@
-import { argumentsOf, lastName, receiverOf } from "../../code/chain";
+import { argumentsOf, lastName, receiverOf, vocabulary } from "../../code/chain";
 import * as lower from "../../code/lower";
-import type { Lower, Syntax } from "../../code/lower";
+import type { Lower, Lowering, Syntax } from "../../code/lower";
 import { print } from "../../code/print";
 import { at, type Code, type Of, type Shape } from "../../code/tree";
 import { type Span, spanOf } from "../../source";
+
+/** A lowering whose keys are node types with spaces between them. */
+export const byType = (entries: Record<string, Lower>): Lowering => Object.fromEntries(vocabulary(entries));
 
 export const nameAt = (span: Span, name: string): Code => at(span, { kind: "name", name });
 

@@ -1,12 +1,13 @@
 import { lastName } from "../../code/chain";
 import * as lower from "../../code/lower";
-import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
+import { lazy, type Lower, type Syntax } from "../../code/lower";
 import { print } from "../../code/print";
 import { at, type Code, negation } from "../../code/tree";
 import { type Span, spanOf } from "../../source";
 import {
   binary,
   booleanAt,
+  byType,
   callAt,
   discarded,
   field,
@@ -121,35 +122,21 @@ const renamedImports: Lower = (node) => ({
   ).filter(({ target }) => lastName(target) !== "import"),
 });
 
-export const lowering: Lowering = {
+export const lowering = byType({
   source_file: file,
   block: lower.block,
   statement_list: statements,
-  expression_list: lower.block,
-  argument_list: lower.block,
-  const_declaration: lower.block,
-  var_declaration: lower.block,
-  var_spec_list: lower.block,
-  expression_statement: lower.firstChild,
-  parenthesized_expression: lower.firstChild,
-  go_statement: lower.firstChild,
-  defer_statement: lower.firstChild,
-  literal_element: lower.firstChild,
+  "expression_list argument_list const_declaration var_declaration var_spec_list": lower.block,
+  "expression_statement parenthesized_expression go_statement defer_statement literal_element": lower.firstChild,
   labeled_statement: lastChild,
-  type_assertion_expression: field("operand"),
-  type_conversion_expression: field("operand"),
-  package_clause: lower.nothing,
-  type_declaration: lower.nothing,
+  "type_assertion_expression type_conversion_expression": field("operand"),
+  "package_clause type_declaration": lower.nothing,
   import_declaration: renamedImports,
 
   identifier: lower.name,
-  int_literal: lower.number,
-  float_literal: lower.number,
-  interpreted_string_literal: lower.string,
-  raw_string_literal: lower.string,
-  rune_literal: lower.string,
-  true: lower.boolean,
-  false: lower.boolean,
+  "int_literal float_literal": lower.number,
+  "interpreted_string_literal raw_string_literal rune_literal": lower.string,
+  "true false": lower.boolean,
   nil: lower.nil,
   composite_literal: (node) => ({ kind: "list", items: lazy(() => node.field("body")?.codes() ?? []) }),
   literal_value: lower.list,
@@ -160,14 +147,10 @@ export const lowering: Lowering = {
   call_expression: call,
   binary_expression: binary,
   unary_expression: lower.unary,
-  short_var_declaration: assignment("left", "right"),
-  assignment_statement: assignment("left", "right"),
-  var_spec: assignment("name", "value"),
-  const_spec: assignment("name", "value"),
+  "short_var_declaration assignment_statement": assignment("left", "right"),
+  "var_spec const_spec": assignment("name", "value"),
 
-  func_literal: callable,
-  function_declaration: callable,
-  method_declaration: callable,
+  "func_literal function_declaration method_declaration": callable,
 
   if_statement: branch,
   for_statement: loop,
@@ -177,4 +160,4 @@ export const lowering: Lowering = {
   return_statement: lower.exit("return"),
   continue_statement: lower.exit("continue"),
   break_statement: lower.exit("break"),
-};
+});

@@ -1,6 +1,6 @@
 import { argumentsOf, lastName } from "../../code/chain";
 import * as lower from "../../code/lower";
-import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
+import { lazy, type Lower, type Syntax } from "../../code/lower";
 import { at, blockFunction, type Code, listOf, option, stringOf } from "../../code/tree";
 import { spanOf } from "../../source";
 import * as common from "../common/statements";
@@ -123,37 +123,23 @@ const variables: Lower = (node) => ({
   statements: node.fields("declarator").flatMap((each) => each.statements()),
 });
 
-export const lowering: Lowering = {
-  program: lower.block,
-  block: lower.block,
-  class_body: lower.block,
-  interface_body: lower.block,
-  constructor_body: lower.block,
-  argument_list: lower.block,
-  annotation_argument_list: lower.block,
+export const lowering = common.byType({
+  "program block class_body interface_body constructor_body argument_list annotation_argument_list": lower.block,
   resource_specification: lower.block,
   synchronized_statement: common.field("body"),
   labeled_statement: common.lastChild,
-  expression_statement: lower.firstChild,
-  parenthesized_expression: lower.firstChild,
-  class_literal: lower.firstChild,
+  "expression_statement parenthesized_expression class_literal": lower.firstChild,
   cast_expression: common.field("value"),
   package_declaration: lower.nothing,
   import_declaration: imported,
 
   identifier: lower.name,
-  generic_type: common.typeName,
-  scoped_type_identifier: common.typeName,
-  decimal_integer_literal: lower.number,
-  decimal_floating_point_literal: lower.number,
-  hex_integer_literal: lower.number,
-  string_literal: lower.string,
-  character_literal: lower.string,
-  true: lower.boolean,
-  false: lower.boolean,
+  "generic_type scoped_type_identifier": common.typeName,
+  "decimal_integer_literal decimal_floating_point_literal hex_integer_literal": lower.number,
+  "string_literal character_literal": lower.string,
+  "true false": lower.boolean,
   null_literal: lower.nil,
-  array_initializer: lower.list,
-  element_value_array_initializer: lower.list,
+  "array_initializer element_value_array_initializer": lower.list,
   array_creation_expression: common.lastChild,
   element_value_pair: (node) => lower.pair(node.get("key"), node.get("value")),
 
@@ -166,33 +152,22 @@ export const lowering: Lowering = {
   binary_expression: common.binary,
   instanceof_expression: (node) => lower.operation("instanceof", node.get("left"), node.get("right")),
   unary_expression: lower.unary,
-  local_variable_declaration: variables,
-  field_declaration: variables,
-  constant_declaration: variables,
-  variable_declarator: lower.assign("name", "value"),
-  resource: lower.assign("name", "value"),
+  "local_variable_declaration field_declaration constant_declaration": variables,
+  "variable_declarator resource": lower.assign("name", "value"),
   assignment_expression: lower.assign("left", "right"),
 
   marker_annotation: annotation,
   annotation,
-  lambda_expression: callable,
-  method_declaration: callable,
-  constructor_declaration: callable,
-  class_declaration: classDeclaration,
-  interface_declaration: classDeclaration,
-  record_declaration: classDeclaration,
+  "lambda_expression method_declaration constructor_declaration": callable,
+  "class_declaration interface_declaration record_declaration": classDeclaration,
 
-  if_statement: common.branch,
-  ternary_expression: common.branch,
+  "if_statement ternary_expression": common.branch,
   switch_expression: switchExpression,
   enhanced_for_statement: common.loop("name", "value"),
-  for_statement: common.loop("init", "condition"),
-  while_statement: common.loop("init", "condition"),
-  do_statement: common.loop("init", "condition"),
-  try_statement: attempt,
-  try_with_resources_statement: attempt,
+  "for_statement while_statement do_statement": common.loop("init", "condition"),
+  "try_statement try_with_resources_statement": attempt,
   return_statement: lower.exit("return"),
   throw_statement: lower.exit("throw"),
   continue_statement: lower.exit("continue"),
   break_statement: lower.exit("break"),
-};
+});

@@ -1,12 +1,13 @@
 import { argumentsOf, lastName } from "../../code/chain";
 import * as lower from "../../code/lower";
-import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
+import { lazy, type Lower, type Syntax } from "../../code/lower";
 import { print } from "../../code/print";
 import { at, blockFunction, type Code, listOf, negation } from "../../code/tree";
 import { type Span, spanOf } from "../../source";
 import {
   type Arm,
   branch,
+  byType,
   callAt,
   choice,
   classOf,
@@ -193,38 +194,24 @@ const struct: Lower = (node) => ({
   ]),
 });
 
-export const lowering: Lowering = {
+export const lowering = byType({
   source_file: file,
-  declaration_list: items,
-  block: items,
-  arguments: lower.block,
-  else_clause: lower.block,
-  unsafe_block: lower.block,
+  "declaration_list block": items,
+  "arguments else_clause unsafe_block": lower.block,
   async_block: (node) => blockFunction(node, node.codes()),
   expression_statement: statement,
-  parenthesized_expression: lower.firstChild,
-  await_expression: lower.firstChild,
-  try_expression: lower.firstChild,
+  "parenthesized_expression await_expression try_expression": lower.firstChild,
   reference_expression: lastChild,
   type_cast_expression: field("value"),
   generic_function: field("function"),
-  empty_statement: lower.nothing,
-  use_declaration: lower.nothing,
-  extern_crate_declaration: lower.nothing,
-  struct_item: lower.nothing,
-  enum_item: lower.nothing,
-  trait_item: lower.nothing,
+  "empty_statement use_declaration extern_crate_declaration struct_item enum_item trait_item": lower.nothing,
   type_item: lower.nothing,
 
   identifier: (node) => (node.text === "None" ? lower.nil(node) : lower.name(node)),
-  integer_literal: lower.number,
-  float_literal: lower.number,
-  string_literal: lower.string,
-  raw_string_literal: lower.string,
-  char_literal: lower.string,
+  "integer_literal float_literal": lower.number,
+  "string_literal raw_string_literal char_literal": lower.string,
   boolean_literal: lower.boolean,
-  array_expression: lower.list,
-  tuple_expression: lower.list,
+  "array_expression tuple_expression": lower.list,
   struct_expression: struct,
   field_initializer: (node) => lower.pair(node.get("field"), node.get("value")),
 
@@ -237,14 +224,11 @@ export const lowering: Lowering = {
   unary_expression: lower.unary,
   let_declaration: binding,
   let_condition: letCondition,
-  const_item: lower.assign("name", "value"),
-  static_item: lower.assign("name", "value"),
+  "const_item static_item": lower.assign("name", "value"),
   assignment_expression: lower.assign("left", "right"),
 
-  attribute_item: attribute,
-  inner_attribute_item: attribute,
-  closure_expression: callable,
-  function_item: callable,
+  "attribute_item inner_attribute_item": attribute,
+  "closure_expression function_item": callable,
   macro_definition: macroDefinition,
   mod_item: container("name"),
   impl_item: container("type"),
@@ -252,9 +236,8 @@ export const lowering: Lowering = {
   if_expression: branch,
   match_expression: match,
   for_expression: loop("pattern", "value"),
-  while_expression: loop("pattern", "condition"),
-  loop_expression: loop("pattern", "condition"),
+  "while_expression loop_expression": loop("pattern", "condition"),
   return_expression: lower.exit("return"),
   continue_expression: lower.exit("continue"),
   break_expression: lower.exit("break"),
-};
+});
