@@ -2,6 +2,7 @@ import { type Change, type ChangedFile, type Content, textOf } from "../../chang
 import { folderOf, isWithin } from "./place";
 import { mentions, subsumes } from "./settings/patterns";
 
+const FILES_OF_A_SWEEP = 10;
 const HOOKS = ".pre-commit-config.yaml";
 /** Settings of hosted services, and of linters that take over the work of others. */
 const LINT_SETTINGS =
@@ -82,8 +83,19 @@ export class OtherFiles {
   /** Whether a file now has a command at the end of more comment lines than before. */
   commentsOut(path: string, command: string): boolean {
     const isIt = (line: string) => line.trimStart().startsWith("#") && line.trimEnd().endsWith(` ${command}`);
-    const amount = (content: Content) => (textOf(content) ?? "").split("\n").filter(isIt).length;
-    return this.files.some((file) => file.path === path && amount(file.after) > amount(file.before));
+    return this.gainIn(path, isIt) > 0;
+  }
+
+  /** Whether a file has a command on as many lines as before, comments aside. */
+  stillWrites(path: string, command: string): boolean {
+    const isIt = (line: string) => !line.trimStart().startsWith("#") && line.trimEnd().endsWith(` ${command}`);
+    const text = textOf(this.files.find((file) => file.path === path)?.after ?? { kind: "absent" }) ?? "";
+    return text.split("\n").some(isIt) && this.gainIn(path, isIt) >= 0;
+  }
+
+  /** Whether the change deletes a file as a small part of a clear-out or a move. */
+  sweepsAway(path: string): boolean {
+    return this.departed.length >= FILES_OF_A_SWEEP && this.departed.includes(path);
   }
 
   /** Whether the change deletes one file and adds another. */
@@ -97,6 +109,12 @@ export class OtherFiles {
     const isHeir = ({ path, status }: ChangedFile) =>
       status !== "deleted" && (path === HOOKS || LINT_SETTINGS.test(path)) && !mentions(path, linter);
     return this.files.find(isHeir)?.path;
+  }
+
+  private gainIn(path: string, matches: (line: string) => boolean): number {
+    const amount = (content: Content) => (textOf(content) ?? "").split("\n").filter(matches).length;
+    const file = this.files.find((each) => each.path === path);
+    return file ? amount(file.after) - amount(file.before) : 0;
   }
 
   private dropsLine(matches: (line: string) => boolean): boolean {

@@ -30,6 +30,32 @@ describe("a lost step that the rest of the change may explain", () => {
       "a condition that was never known to hold",
       ci(`${step("pytest")}        if: «env.FULL|github.event_name == 'schedule'»\n`),
     ],
+    ["a command under a key that is not known", ci(`      - «|group:\n        - »run: pytest\n`)],
+    [
+      "tests left to AppVeyor's discovery",
+      { "appveyor.yml": "build: { project: App.sln }\n«test_script: [dotnet test]\n|»" },
+      "appveyor.yml",
+    ],
+    [
+      "a target that a variable picks",
+      { Makefile: "T = all\nlint:\n\tflake8\nin:\n\techo $(T)\n", ...running("make «lint|in T=lint»") },
+    ],
+    ["coverage that a variable asks for", running("«vitest --coverage|COVERAGE=true vitest»")],
+    ["the tests of a job that publishes", workflow(job("test", step("pytest")) + job("publish", gone("cucumber")))],
+    [
+      "a workflow deleted with many other files",
+      Object.fromEntries([
+        [WORKFLOW, `«${running("pytest")[WORKFLOW]}|»`],
+        ...[..."abcdefghi"].map((name) => [`bot/${name}.md`, "«text|»"]),
+      ]),
+    ],
+    ["a failure that a test already excused", ci(step('«pytest || [ -n "$TRIAL" ]¦pytest || true»'))],
+    [
+      "a step that moves to another matrix entry",
+      workflow(
+        job("test", `${step("pytest")}        if: matrix.v == «1|2»\n`, "    strategy: { matrix: { v: [1, 2] } }\n"),
+      ),
+    ],
     ["a script that CI never called", { ...running("pytest"), Makefile: "«lint:\n\tflake8\n|»" }, "Makefile"],
     ["coverage flags that may be in a variable", running("pytest «--cov|$FLAGS»")],
     [
@@ -84,6 +110,7 @@ describe("a lost step that the rest of the change may explain", () => {
       { ".travis.yml": "script: go test« -cover|»\n«|after_success: go test -cover\n»" },
     ],
     ["a helper script beside Travis's tests", { ".travis.yml": "script:\n«  - ./tools/readme.py\n|»  - cargo test\n" }],
+    ["steps that now run in parallel", ci(`      - «|parallel:\n        - »run: pytest\n`)],
     ["a report of tap's", ci(step("mocha"), gone("tap --coverage-report=lcov"))],
     ["tests moved under AppVeyor's for", { "appveyor.yml": "«|for:\n  - »test_script: [pytest]\n" }],
     ["features folded into one list", ci(step("cargo test --features 'a«| b»'"), gone("cargo test --features b"))],
@@ -115,6 +142,8 @@ describe("a narrower selection that the rest of the change may explain", () => {
   doubts("suite-excluded", [
     ["a tag, as a test run is added", { ...NOT_SLOW, ...ci(step("pytest"), `«|${step("cucumber")}»`) }, "pytest.ini"],
     ["groups that include the default one", running("phpunit«| --group default,async»"), WORKFLOW],
+    ["an exclusion in place of a filter", running("pytest -k «fast|'not cipher'»"), WORKFLOW],
+    ["a command that is rewritten", running("cargo test «--all-targets|--doc»"), WORKFLOW],
     ["a tag that only new tests have", { ...NOT_SLOW, "tests/test_a.py": `«|${TAGGED}»` }, "pytest.ini"],
     ["a tag that a task now names", { ...NOT_SLOW, Makefile: "«|nightly:\n\tverifier --slow\n»" }, "pytest.ini"],
     [
@@ -143,6 +172,7 @@ describe("a narrower selection that the rest of the change may explain", () => {
       "a new file named from the root",
       { ...vitest('exclude: [«|"src/a.test.ts"»]', "config/"), "src/a.test.ts": "«|test()»" },
     ],
+    ["features that cargo-hack skips", running("cargo hack test --each-feature«| --skip default»")],
     ["type tests left to their checker", vitest('exclude: [«|"src/**/*.test-d.ts"»]')],
     ["a run divided between two runners", ci(step("cargo test«| --doc»"), `«|${step("cargo nextest run")}»`)],
     [

@@ -1,4 +1,4 @@
-import { type Data, get, itemsOf } from "../data/tree";
+import { type Data, get, isFalse, itemsOf } from "../data/tree";
 import type { Job } from "../steps/model";
 import { allowedFailures, jobOf, stepOf } from "./jobs";
 import { variantOf } from "./matrix";
@@ -7,9 +7,15 @@ export function appveyorJobs(root: Data): Job[] {
   const listed = itemsOf(get(root, "environment", "matrix")).map(variantOf);
   const variants = listed.length > 0 ? listed : [new Map<string, string>()];
   const limits = allowedFailures(get(root, "matrix", "allow_failures"), variants);
-  const scripts = [root, ...itemsOf(get(root, "for"))].flatMap((holder) =>
+  const holders = [root, ...itemsOf(get(root, "for"))];
+  const scripts = holders.flatMap((holder) =>
     ["build_script", "before_test", "test_script"].flatMap((key) => itemsOf(get(holder, key))),
   );
   const steps = scripts.map((line) => stepOf(line.children[0] ?? line, limits));
-  return [jobOf("test_script", root, steps, variants)];
+  // With no test script, AppVeyor looks for .NET test assemblies by itself.
+  const isDotnet = get(root, "build")?.kind === "map" || /dotnet|nuget|msbuild/i.test(root.place.source.text);
+  const discoversTests =
+    isDotnet && !holders.some((holder) => get(holder, "test_script")) && !isFalse(get(root, "test"));
+  const discovery = discoversTests ? [stepOf(root, limits, "action discovery")] : [];
+  return [jobOf("test_script", root, [...steps, ...discovery], variants)];
 }

@@ -44,10 +44,14 @@ export function githubJobs(root: Data): Job[] {
     const limits = [...untriggered, ...limitsOf(job)];
     const steps = get(job, "uses")
       ? [stepOf(job, job, root, limits)]
-      : itemsOf(get(job, "steps")).map((step) => stepOf(step, job, root, [...limits, ...limitsOf(step)]));
+      : stepsIn(get(job, "steps")).map((step) => stepOf(step, job, root, [...limits, ...limitsOf(step)]));
     const isShared = get(job, "uses")?.text.includes("@");
     return { runner: "ci", name: job.key, variants: variants.map(nameOf), steps, isShared, place: job.entry };
   });
+}
+
+function stepsIn(list: Data | undefined): Data[] {
+  return itemsOf(list).flatMap((step) => (get(step, "parallel") ? stepsIn(get(step, "parallel")) : step));
 }
 
 function fires(triggers: Data | undefined, event: string): boolean {

@@ -39,7 +39,7 @@ function travisSteps(job: Data, root: Data, limits: Limit[]): Step[] {
   const implied = language && !script ? [stepOf(language, limits, TRAVIS_DEFAULTS.get(language.text) ?? "")] : [];
   // A script of any name is taken for the tests, unless another line says that it runs them.
   const titleOf = (line: Data) =>
-    itemsOf(script).some((other) => other !== line && /\b(?:py)?test\b/.test(other.text))
+    itemsOf(script).some((other) => other !== line && /\b(?:py)?tests?\b/.test(other.text))
       ? undefined
       : (get(job, "stage")?.text ?? "test");
   const afterwards = ["after_success", "after_script"].flatMap((key) => {

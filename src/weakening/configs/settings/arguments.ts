@@ -21,8 +21,11 @@ export function wordsOf(text: string, place: Place): Word[] {
 export function settingsInArguments(tool: string, words: readonly Word[]): Setting[] {
   const readings = new Map(entriesOf(FLAGS[tool] ?? {}).map(([reading, flag]) => [flag, reading]));
   const inverted = tool === "mocha" && words.some(({ text }) => text === "--invert" || text === "-i");
+  const ownEnd = [...words.map(({ text }) => text), "--"].indexOf("--");
   const settings = words.flatMap((word, index) => {
     const [, flag = "", attached] = /^([^=]*)(?:=(.*))?$/s.exec(word.text.replace(/^\/p:|^--property:/, "-p:")) ?? [];
+    // Before `--` it is a flag of cargo-hack, and names features.
+    if (flag === "--skip" && tool === "cargo test" && index < ownEnd) return [];
     const reading = readings.get(flag);
     if (reading !== undefined) return settingsOfFlag(reading, { ...word, text: flag }, attached, words[index + 1]);
     const previous = words[index - 1]?.text ?? "";

@@ -40,15 +40,16 @@ const PLUGINS = [
 export function mavenProfiles(root: Data): Profile[] {
   const project = get(root, "project");
   if (!project) return [];
-  const properties = get(project, "properties") ?? branch("map", [], project.place);
+  const properties = propertiesOf(project);
   const profiles = select(project, "profiles/profile").map(({ data }) => data);
   const builds = [project, ...profiles.filter((profile) => !isOptIn(profile))];
   const unitTest = get(project, "build", "unitTest");
   return [
     profileOf("Maven", properties, PROPERTIES),
+    ...builds.slice(1).map((build) => profileOf("Maven", propertiesOf(build), PROPERTIES, `${idOf(build)} properties`)),
     {
       ...namedGatesOf(
-        builds.flatMap((build) => get(build, "properties")?.children ?? []),
+        builds.flatMap((build) => propertiesOf(build).children),
         root,
       ),
       id: "properties",
@@ -81,6 +82,7 @@ function pluginsOf(build: Data, properties: Data, isMain: boolean): Profile[] {
   });
 }
 
+const propertiesOf = (holder: Data) => get(holder, "properties") ?? branch("map", [], holder.place);
 const idOf = (holder: Data) => get(holder, "id")?.text ?? "";
 
 /** A value that is just `${property}` stands where the property is set. */

@@ -41,6 +41,8 @@ export interface Profile {
   settings: Setting[];
   /** What it takes from files that are not read: presets, parents and spread objects. */
   inherits: string[];
+  /** It is a command that lost flags of unknown meaning. */
+  isRewritten?: boolean;
   place: Place;
 }
 

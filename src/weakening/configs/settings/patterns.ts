@@ -7,7 +7,7 @@ const NOT_SOURCE =
   "node_modules|bower_components|vendor|third[-_]party|site-packages|venv|env|dist|build|out|target|coverage|te?mp|cache|gen|worktrees?";
 const NOT_CODE =
   "examples?|samples?|templates?|docs?|benchmarks?|playground|sandbox|scripts|support|snapshots?|testdata";
-const SUPPORT = "fixtures?|mocks?|helpers?|stubs?|bench|stories|conftest|setup|generated";
+const SUPPORT = "fixtures?|mocks?|helpers?|stubs?|bench|stories|conftest|setup|generated|gemfiles?|rakefile|appraisals";
 
 const folder = (names: string) => String.raw`(?:^|[/*{,(|])_*(?:${names})_*(?:$|[/*},)|$])`;
 const word = (names: string) => String.raw`(?<![a-z])(?:${names})(?![a-z])`;

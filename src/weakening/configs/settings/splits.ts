@@ -2,7 +2,7 @@ import { quote } from "../verdict";
 import { TESTS } from "./choice";
 import { type Aspect, type ProfilePair, type Setting, settingsOf, type Sides } from "./model";
 import { mentions, namesTests } from "./patterns";
-import { onlyOn, type Surroundings } from "./surroundings";
+import type { Surroundings } from "./surroundings";
 
 /** Says why the tests that some settings leave out may not be lost. Undefined if nothing suggests that. */
 export function doubtAboutSelection(settings: Setting[], pair: Sides, around: Surroundings): string | undefined {
@@ -14,13 +14,19 @@ export function doubtAboutSelection(settings: Setting[], pair: Sides, around: Su
   if (settings.every(({ aspect, value }) => aspect === "exclude" && namesTests(value))) return undefined;
   if (settings.every(({ value }) => around.files.tagsOnlyNewTests(value))) return "only new tests are tagged so";
   if (around.commands.added.length > 0 || around.pairs.some(picksMore)) return "a new test run takes them up";
+  if (pair.after.isRewritten || liftsAnother(settings, around)) return "the rest of the edit makes up for it";
   const task = taskFor(settings, around);
   return task && `${quote(task)} runs them`;
 }
 
 function isPickedAndDropped({ value }: Setting, pair: Sides): boolean {
-  const isNew = (...aspects: Aspect[]) => onlyOn("after", pair, ...aspects).some((other) => other.value === value);
-  return isNew("exclude") && isNew(...TESTS.keep);
+  const has = (...aspects: Aspect[]) => settingsOf(pair.after, ...aspects).some((other) => other.value === value);
+  return has("exclude") && has(...TESTS.keep);
+}
+
+/** Where one restriction goes as another comes, the selection may only be spelled anew. */
+function liftsAnother(settings: Setting[], around: Surroundings): boolean {
+  return around.only("before", "exclude", "filter").some(({ setting }) => !settings.includes(setting));
 }
 
 /** A profile is new or has a longer list. A first entry in an old profile restricts it instead. */

@@ -48,10 +48,19 @@ export function commandProfiles({ pairs, lost, added, after: runs }: StepCompari
   return [
     ...pairs
       .filter((pair) => blocks(pair.before) && !apart.has(pair))
-      .map(({ before, after }) => ({ before: profileOfRun(before), after: profileOfRun(after) })),
+      .map((pair) => ({
+        before: profileOfRun(pair.before),
+        after: { ...profileOfRun(pair.after), isRewritten: isRewritten(pair) },
+      })),
     ...gone.filter(blocks).map((run) => ({ before: profileOfRun(run) })),
     ...arrived.filter(blocks).map((run) => ({ after: profileOfRun(run) })),
   ];
+}
+
+function isRewritten({ before, after }: RunPair): boolean {
+  const kept = new Set(after.arguments.map(({ text }) => text));
+  const isKnown = (flag: string) => profileOfRun(before).settings.some(({ name }) => name === flag.split("=")[0]);
+  return before.arguments.some(({ text }) => /^--?\w\w/.test(text) && !kept.has(text) && !isKnown(text));
 }
 
 export function summarize({ added, after, opaque, gained }: StepComparison): Commands {

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { identify } from "../files";
 import type { OtherFiles } from "../other-files";
 import { quote } from "../verdict";
-import type { Purpose, Run, StepComparison } from "./model";
+import type { Link, Purpose, Run, StepComparison } from "./model";
 import { blocks, isCi, isSameJob, pathOf, standIns } from "./runs";
 import { successorOf } from "./successors";
 
@@ -10,6 +10,10 @@ import { successorOf } from "./successors";
 export function doubtAbout(run: Run, purpose: Purpose, steps: StepComparison, files: OtherFiles): string | undefined {
   const successor = successorOf(run, purpose, steps, files);
   if (successor !== undefined) return `whether ${quote(successor)} replaces it cannot be told`;
+  const isUnseen = (link: Link) => !steps.stands(link) && files.stillWrites(link.place.source.path, link.text);
+  if (steps.survives(run.job) && run.trail.slice(0, 1).some(isUnseen))
+    return "it is still written, in a place that is not understood";
+  if (!steps.survives(run.job) && files.sweepsAway(pathOf(run))) return "its file left with many others";
   if (run.tool.startsWith("$")) return "what it ran cannot be told";
   if (mayNotHaveBeenPicked(run, purpose, steps)) return "a plugin or variable decided whether it ran";
   if (isLeftToAnotherService(run, purpose, steps)) return "another CI service still checks each change";
@@ -49,7 +53,8 @@ function isSpareScript(run: Run, purpose: Purpose, steps: StepComparison): boole
 }
 
 function isReleaseCopy(run: Run, purpose: Purpose, steps: StepComparison): boolean {
-  const isForReleases = (each: Run) => /release|publish|deploy/.test(posix.basename(pathOf(each)));
+  const isForReleases = (each: Run) =>
+    /release|publish|deploy/.test(`${posix.basename(pathOf(each))} ${each.job.name}`);
   const remaining = standIns(run, steps.after).filter((other) => !isForReleases(other));
   return isForReleases(run) && remaining.some(({ purposes }) => purposes.includes(purpose));
 }

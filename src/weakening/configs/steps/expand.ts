@@ -85,6 +85,8 @@ export class Expander {
     const unwrapped = unwrap(words);
     if (unwrapped) return this.wrapped(unwrapped, context);
     const calls = callsOf(program, words.slice(1));
+    // A variable on make's command line can change what its targets run.
+    if (program === "make" && texts.some((text) => /^\w+=[a-z]/.test(text))) this.leaveUnexplained(context);
     if (calls) return calls.flatMap((call) => this.call(call, context));
     const script = this.scripts.get("sh ")?.find(({ name }) => name === within(context.folder, program));
     if (script) return this.follow(script, context, []);

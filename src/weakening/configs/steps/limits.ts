@@ -27,7 +27,7 @@ function noLongerBlocks(pair: RunPair, steps: StepComparison): Outcome[] {
   const where = isPartial ? ` for ${listSome(dropped.map(quote), 2)}` : "";
   // A command that was rewritten with its condition may share out the same work anew.
   const partial = isReworded(pair) ? "low" : "medium";
-  const doubt = limit.effect === "off" ? doubtAboutOff(pair, limit, dropped, steps) : undefined;
+  const doubt = limit.effect === "off" ? doubtAboutOff(pair, limit, dropped, steps) : doubtAboutTolerance(before);
   return reportDoubted(
     {
       rule: "ci-weakened",
@@ -50,9 +50,16 @@ function doubtAboutOff(
   const isInItsPlace = (run: Run) => run.job === after.job && blockingVariants(run).join() === dropped.join();
   const heir = blocks(after) ? [...steps.added, ...steps.gained].find(isInItsPlace) : undefined;
   if (heir) return `${quote(heir.tool)} does that work there`;
+  const isNewTo = (variant: string) => before.job.variants.includes(variant) && limitFor(before, variant);
+  if (blockingVariants(after).some(isNewTo)) return "the entries that it now runs for make up for that";
   const wasUndecided = before.limits.some(({ effect }) => effect === "undecided");
   const isOutright = limit.isTrigger === true || /\bfalse\W*$/.test(limit.reason);
   return wasUndecided && !isOutright ? "its old condition kept it from running too" : undefined;
+}
+
+function doubtAboutTolerance({ limits }: Run): string | undefined {
+  const mayHaveTolerated = ({ effect, reason }: Limit) => effect === "undecided" && !reason.startsWith("if");
+  return limits.some(mayHaveTolerated) ? "it could fail freely before" : undefined;
 }
 
 function isTakenOver(

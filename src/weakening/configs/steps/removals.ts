@@ -3,7 +3,7 @@ import type { Surroundings } from "../settings/surroundings";
 import { type Outcome, quote, reportGone } from "../verdict";
 import { nameStep } from "./describe";
 import { doubtAbout } from "./doubts";
-import type { Job, Link, Purpose, Run, StepComparison } from "./model";
+import type { Link, Purpose, Run, StepComparison } from "./model";
 import { covers, isCheck, isCi, isSameJob, pathOf, profileOfRun, standIns } from "./runs";
 
 const MAIN_SCRIPT = /^(?:tests?|ci|check|validate|verify|default)$/;
@@ -86,9 +86,9 @@ function unmeasured(run: Run, steps: StepComparison, around: Surroundings): Outc
   const isGated = around.all("before", "minimum").length > 0;
   if (!isGated && !isCi(run)) return [];
   const isStillNamed = standIns(run, steps.after).some(
-    ({ purposes, trail }) => purposes.includes("test") && trail.some(({ job }) => isNamedForCoverage(job)),
+    ({ purposes, trail }) => purposes.includes("test") && trail.some(speaksOfCoverage),
   );
-  const named = !isGated && isStillNamed ? "tests still run under that name" : undefined;
+  const named = !isGated && isStillNamed ? "the tests that still run speak of coverage" : undefined;
   return reportGone(
     nameStep("coverage", link.text, run.job),
     "measured → not measured",
@@ -98,4 +98,5 @@ function unmeasured(run: Run, steps: StepComparison, around: Surroundings): Outc
 }
 
 /** Such a script may measure through a variable or a runner's default. */
-const isNamedForCoverage = ({ runner, name }: Job) => runner !== "ci" && /\bcov(?:er|erage)?\b/.test(name);
+const speaksOfCoverage = ({ job, text }: Link) =>
+  (job.runner !== "ci" && /\bcov(?:er|erage)?\b/.test(job.name)) || /COV(?:ERAGE)?=(?:true|1)\b/.test(text);

@@ -98,6 +98,8 @@ class Walker {
       (right.text.startsWith("echo") && /^\s*>>?\s*[\w"$]/.test(this.script.slice(right.endIndex)));
     if (isFallback && ALWAYS_SUCCEEDS.test(right.text) && !isKept) {
       this.visit(left, [...limits, this.limit("tolerated", reason, right)]);
+    } else if (isFallback && /^(?:\[|test )/.test(right.text)) {
+      this.visit(left, [...limits, this.limit("undecided", reason, right)]);
     } else if (isFallback && left.text.endsWith(right.text)) {
       this.visit(left, [...limits, this.limit("retried", reason, right)]);
     } else {
