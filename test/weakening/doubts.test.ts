@@ -99,6 +99,12 @@ describe("A loss that cannot be confirmed", () => {
       ],
       ["nor by one on another topic", first + old, first + test("ships", "expect(ship(crate).days).toBe(2);"), REMOVED],
       [
+        "nor by a like one elsewhere in the file",
+        test("reads a price", 'const shop = open(north);\n  expect(shop.price("pen")).toBe(41);') + first,
+        first + test("counts the stock", 'const shop = open(north);\n  expect(shop.stock("ink")).toBe(7);'),
+        REMOVED,
+      ],
+      [
         "paired with a neighbour that checks something else",
         test("reads a price", 'const shop = open(north);\n  expect(shop.price("pen")).toBe(41);'),
         test("counts the stock", 'const shop = open(north);\n  expect(shop.stock("ink")).toBe(7);'),

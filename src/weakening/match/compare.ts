@@ -39,7 +39,7 @@ export interface Comparison {
 export function compare(files: FileModel[]): Comparison {
   const [before, after] = [files.flatMap((file) => file.before), files.flatMap((file) => file.after)];
   const helpers = { before: new Helpers(before), after: new Helpers(after) };
-  const units = pairUnits(before, after);
+  const units = pairUnits(before, after, files);
   const pairs = units.pairs.map(([old, current]): UnitPair => {
     const checks = pairChecks(
       checksOf(old, current, helpers.before, "before"),

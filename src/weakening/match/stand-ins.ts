@@ -1,12 +1,13 @@
 import { type Change, type ChangedFile, type Content, textOf } from "../../change/model";
 import { lazy } from "../code/lower";
-import { firstWhere, groupBy, memoized } from "../collections";
+import { groupBy, memoized } from "../collections";
 import { languageOf } from "../languages/registry";
-import { isEnforced, nameOf, rowsOf, type Sides, tellingChecks, type Unit } from "../model/model";
+import { isEnforced, nameOf, rowsOf, tellingChecks, type Unit } from "../model/model";
 import { shareIn, similarity, termsOf } from "../model/words";
 import { weaknessOf } from "./checks";
 import type { Comparison } from "./compare";
 import { Pairing, WordIndex } from "./pairing";
+import { placesIn } from "./places";
 
 const titleOf = memoized((test: Unit) => termsOf(nameOf(test)));
 const checkedBy = memoized((test: Unit) =>
@@ -44,14 +45,14 @@ export function standInsFor(gone: Unit[], fresh: Unit[], comparison: Comparison,
 
 /** Each new test stands in for at most one: with the same topic, or a near one and in the same place. */
 function replacements(gone: Unit[], fresh: Unit[], comparison: Comparison): [Unit, Unit][] {
-  const isInPlace = placesIn(comparison);
+  const isInPlace = placesIn(comparison.files, comparison.pairs);
   const score = (test: Unit, other: Unit) => {
     if (!checksAsMuch(other, test)) return 0;
     const topics = [titleOf(test), checkedBy(test)].map((terms) =>
       terms.size > 0 ? shareIn(terms, saidBy(other)) : 0,
     );
     const topic = (Math.max(...topics) + shareIn(saidBy(test), saidBy(other))) / 2;
-    return topic - (test.sides !== other.sides ? 0.7 : isInPlace(test, other) ? 0.45 : 0.7);
+    return topic - (isInPlace(test, other) ? 0.45 : 0.7);
   };
   return new Pairing(gone, fresh).byScore(saidBy, score).pairs;
 }
@@ -62,23 +63,6 @@ function checksAsMuch(other: Unit, test: Unit): boolean {
   if (current.length === 0) return old.length === 0;
   const best = (checks: typeof old) => checks.reduce((least, check) => Math.min(least, weaknessOf(check)), Infinity);
   return current.length * 2 >= old.length && best(current) <= Math.max(best(old), 3);
-}
-
-/** Tells whether a new test stands between the same two surviving tests as an old one did. */
-function placesIn({ files, pairs }: Comparison): (test: Unit, other: Unit) => boolean {
-  const edited = groupBy(
-    pairs.filter(({ before, after }) => before.kind === "test" && before.sides === after.sides),
-    ({ before }) => before.sides,
-  );
-  const kept = new Map(files.map((file) => [file.sides, file.kept]));
-  const landmarks = memoized((sides: Sides) =>
-    [...(kept.get(sides) ?? []), ...(edited.get(sides) ?? [])].sort((a, b) => a.before.start - b.before.start),
-  );
-  return (test, other) => {
-    const sorted = landmarks(test.sides);
-    const next = firstWhere(sorted, ({ before }) => before.start > test.start);
-    return (sorted[next - 1]?.after.start ?? -1) < other.start && other.start < (sorted[next]?.after.start ?? Infinity);
-  };
 }
 
 /** Copies of a test in several classes often become one in a base class or a shared group. */
@@ -110,7 +94,7 @@ function tablesAmong(fresh: Unit[], { pairs }: Comparison): (test: Unit) => Unit
     const terms = termsOf(test.body.match(/"[^"]*"/g)?.join(" ") ?? "");
     return index()
       .near(terms)
-      .find((other) => shareIn(terms, inRows(other)) >= 0.8);
+      .find((other) => terms.size > 1 && shareIn(terms, inRows(other)) >= 0.8);
   };
 }
 

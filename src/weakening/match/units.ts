@@ -1,7 +1,9 @@
 import { memoized } from "../collections";
+import type { FileModel } from "../model/file";
 import { nameOf, rowsOf, type Unit } from "../model/model";
 import { allWords, similarity, wordsOf } from "../model/words";
 import { Pairing } from "./pairing";
+import { placesIn } from "./places";
 
 /** The words of a unit's code and of its table's rows. */
 export const contentOf = memoized((unit: Unit) =>
@@ -28,23 +30,32 @@ const SAME_FILE = 0.45;
 const OTHER_FILE = 0.7;
 
 /** Pairs tests, suites and helpers across the whole change: by name, then by body, then by likeness. */
-export function pairUnits(before: Unit[], after: Unit[]): Pairing<Unit> {
+export function pairUnits(before: Unit[], after: Unit[], files: FileModel[]): Pairing<Unit> {
   const file = (unit: Unit) => `${unit.kind}\n${unit.sides.after.path}`;
   const name = (unit: Unit) => `${file(unit)}\n${unit.names.join("\n")}`;
   const withBody = (key: (unit: Unit) => string) => (unit: Unit) =>
     unit.body ? `${key(unit)}\n${unit.body}` : undefined;
-  return new Pairing(before, after)
+  const pairing = new Pairing(before, after)
     .byKey(withBody(name))
     .byKey(name, { unique: true })
     .byKey(withBody((unit) => `${unit.kind}\n${nameOf(unit)}`))
     .byKey(withBody(file))
-    .byKey(withBody((unit) => unit.kind))
+    .byKey(withBody((unit) => unit.kind));
+  const isInPlace = placesIn(
+    files,
+    pairing.pairs.map(([old, current]) => ({ before: old, after: current })),
+  );
+  return pairing
     .byScore(
       (unit) => (unit.kind === "suite" ? [] : [...contentOf(unit), ...titleOf(unit), `\n${nameOf(unit)}`]),
-      likeness,
+      (old, current) => (isStranger(old, current) && !isInPlace(old, current) ? 0 : likeness(old, current)),
     )
     .byKey(name);
 }
+
+// The tests of one file share many words, so a new title and a half-new body need the old place to make a pair.
+const isStranger = (before: Unit, after: Unit) =>
+  before.kind === "test" && isAnotherTest(before, after) && similarity(titleOf(before), titleOf(after)) < 0.5;
 
 function likeness(before: Unit, after: Unit): number {
   if (before.kind !== after.kind) return 0;
