@@ -133,7 +133,8 @@ export class UnitReader {
 }
 
 function skipUnless({ when, statement, ...span }: Guard): Mark {
-  const opposite = when?.startsWith("!") ? when.slice(1) : when && `!${when}`;
+  // The rules count each `||` as a further reason to skip, which inside a negation it is not.
+  const opposite = when?.startsWith("!") ? when.slice(1) : when && `!${when.replaceAll(" || ", " or ")}`;
   return { ...mark("skip", span), when: opposite, statement };
 }
 

@@ -57,6 +57,10 @@ const EFFECTS = {
   unawaited: "does not wait for",
 };
 
+// The errors of all steps go by one name.
+const isSameStep = (before: Check, after: Check) =>
+  !before.incidental || after.swallowed?.how !== "logged" || before.origin === after.origin;
+
 // What is now said by `assertThrows` was said before by an annotation, or by the project's own helper.
 function wasExpectedToFail(before: Check, after: Check, pair: UnitPair): boolean {
   const isAround = (other: Check) =>
@@ -68,7 +72,7 @@ function wasExpectedToFail(before: Check, after: Check, pair: UnitPair): boolean
 
 function swallowedChecks(evidence: Evidence): Finding[] {
   const swallowed = survivingChecks(evidence).flatMap(({ pair, before, after }) =>
-    canFail(before) && after.swallowed && !wasExpectedToFail(before, after, pair)
+    canFail(before) && after.swallowed && isSameStep(before, after) && !wasExpectedToFail(before, after, pair)
       ? [{ pair, before, by: after.swallowed }]
       : [],
   );

@@ -125,6 +125,7 @@ describe("C#", () => {
         file(test("[TestCaseSource(nameof(Rows))]")),
         file(test("[TestCaseSource(nameof(Rows))]", "return cart.Total;").replace("Task", "Task<int>")),
       ],
+      ["a further symbol", file(`#if NET6\n${test()}\n#endif`), file(`#if NET6 || NET8\n${test()}\n#endif`)],
       ["a region", file(test()), file(`#region Sums\n${test()}\n#endregion`)],
       ["a file-scoped namespace", file(test()), `namespace Shop;\n${block("public class CartTests", test())}\n`],
       [

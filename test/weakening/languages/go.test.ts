@@ -201,6 +201,11 @@ describe("Go", () => {
         [unless("err != nil && !tc.fails"), unless('text != "" && !tc.fails')],
         ["c.Assert(err, IsNil)\nc.Check(cart.Total, Equals, 3)", TOTAL],
         [`reader, ok := cart.(io.Reader)\n${unless("!ok")}\n${TOTAL}`, TOTAL],
+        [unless("err != ErrDone"), unless("err != ErrDone", "errs <- err")],
+        [
+          `${unless("err != nil")}\n${TOTAL}`,
+          `err = cart.Close()\n${unless("err == nil", 't.Log("closed")')}\n${TOTAL}`,
+        ],
         [`util.Check(err)\n${TOTAL}`, TOTAL],
         [`expectOk(t, err)\n${TOTAL}`, TOTAL],
         [`assertNil(t, err)\n${TOTAL}`, TOTAL],

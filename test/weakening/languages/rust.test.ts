@@ -149,6 +149,11 @@ describe("Rust", () => {
       block("proptest!", block(`#[test]\n${attribute}fn adds(a in 0..9u8)`, "prop_assert_eq!(add(a, 0), a);"));
     cases("tests/cart.rs", (text) => `${text}\n`, [
       ["a removed invocation", `${one}${first}\n${second}`, `${one}${first}`, REMOVED],
+      [
+        "an invocation for a further system",
+        `${one}#[cfg(any(unix, windows))]\n${first}`,
+        `${one}#[cfg(any(unix, windows, wasi))]\n${first}`,
+      ],
       ["an invocation behind cfg", `${one}${first}`, `${one}#[cfg(unix)]\n${first}`, SOMETIMES_SKIPPED],
       [
         "a weaker macro",
@@ -227,6 +232,8 @@ describe("Rust", () => {
         [match("Err(Error::Bad(why))").replace("{}", 'assert_eq!(why, "empty"),'), match("Err(Error::Empty)")],
         ["assert!(cart.pop().is_some());", "cart.pop().unwrap().release();"],
         ["assert_eq!(cart.pop(), None);", "assert!(!cart.pop().is_some());"],
+        [match("Err(Error::Empty)"), "assert!(matches!(cart.pay(), Err(e) if e.kind() == Kind::Empty));"],
+        [`for size in [1, #[cfg(unix)] 2] {\n    ${TOTAL}\n}`, `for size in [1, 2] {\n    ${TOTAL}\n}`],
         [match("Ok(_)"), "cart.pay().unwrap();"],
       ),
     ]);

@@ -141,7 +141,8 @@ export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
 const COMPLAINT = /\b(?:expect(?:ed|ing)?|want(?:ed)?|got|should|wrong|mismatch|did not)\b/i;
 
 export function fails(code: Code): boolean {
-  if (code.kind === "other") return code.type === "send_statement" && code.parts.some(fails);
+  if (code.kind === "other")
+    return code.type === "send_statement" && code.parts.some((part) => fails(part) || print(part) === "err");
   if (code.kind === "call" && /^(?:fmt\.Errorf|errors\.New)$/.test(print(code.callee)))
     return COMPLAINT.test(stringOf(code.args[0]) ?? "");
   const name = code.kind === "call" ? lastName(code) : "";

@@ -186,6 +186,12 @@ const match: Lower = (node) => {
   };
 };
 
+// The attribute of an item is no item.
+const list: Lower = (node) => ({
+  kind: "list",
+  items: lazy(() => node.children.flatMap((child) => (child.type === "attribute_item" ? [] : child.statements()))),
+});
+
 const struct: Lower = (node) => ({
   kind: "list",
   items: lazy(() => [
@@ -211,7 +217,7 @@ export const lowering = byType({
   "integer_literal float_literal": lower.number,
   "string_literal raw_string_literal char_literal": lower.string,
   boolean_literal: lower.boolean,
-  "array_expression tuple_expression": lower.list,
+  "array_expression tuple_expression": list,
   struct_expression: struct,
   field_initializer: (node) => lower.pair(node.get("field"), node.get("value")),
 

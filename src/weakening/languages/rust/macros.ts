@@ -77,6 +77,9 @@ export const patternAt = (span: Span, text: string): Code =>
 /** `_`, `..` or a variable: a pattern without any is one value. */
 const WILDCARD = /\.\.|(?<![\w"])[a-z_]\w*(?![\w:"])/;
 
+/** A guard that names the value of a variable, as in `Err(e) if e.kind() == Empty`. */
+const PINNED = /[)}]if.*==/;
+
 /** That a value fits a pattern. One that only takes an `Option` or `Result` apart says that it is present. */
 export function fits(span: Span, value: Code, pattern: Code): Code {
   const text = pattern.kind === "name" ? pattern.name : "";
@@ -87,7 +90,11 @@ export function fits(span: Span, value: Code, pattern: Code): Code {
     .map((option): Code =>
       at(
         span,
-        lower.operation(WILDCARD.test(option) ? "=~" : "==", value, nameAt(pattern, option.replaceAll("::", "."))),
+        lower.operation(
+          WILDCARD.test(option) && !PINNED.test(option) ? "=~" : "==",
+          value,
+          nameAt(pattern, option.replaceAll("::", ".")),
+        ),
       ),
     )
     .reduce((left, right) => at(span, lower.operation("||", left, right)));
