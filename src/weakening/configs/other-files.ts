@@ -93,14 +93,24 @@ export class OtherFiles {
     return text.split("\n").some(isIt) && this.gainIn(path, isIt) >= 0;
   }
 
-  /** Whether the change deletes a file as a small part of a clear-out or a move. */
-  sweepsAway(path: string): boolean {
-    return this.departed.length >= FILES_OF_A_SWEEP && this.departed.includes(path);
+  /** Whether the change is a clear-out or a reorganisation. */
+  get isSweep(): boolean {
+    return this.departed.length >= FILES_OF_A_SWEEP;
+  }
+
+  /** Whether the change deletes a file or moves it away. */
+  removes(path: string): boolean {
+    return this.departed.includes(path);
+  }
+
+  /** An added or edited file of CI other than this one. */
+  otherCiThan(path: string): string | undefined {
+    return this.files.find((file) => file.class === "ci" && file.status !== "deleted" && file.path !== path)?.path;
   }
 
   /** Whether the change deletes one file and adds another. */
   mayReplace(gone: string, fresh: string): boolean {
-    return this.departed.includes(gone) && this.arrived.includes(fresh);
+    return this.removes(gone) && this.arrived.includes(fresh);
   }
 
   /** A file that may have a linter's work done elsewhere: by a hook, a hosted service or another linter. */

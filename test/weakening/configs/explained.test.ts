@@ -56,6 +56,16 @@ describe("a lost step that the rest of the change may explain", () => {
         job("test", `${step("pytest")}        if: matrix.v == «1|2»\n`, "    strategy: { matrix: { v: [1, 2] } }\n"),
       ),
     ],
+    [
+      "tests beside a run that is asked for less",
+      ci(step("cargo test« --all-targets|»"), gone("cargo test --features a")),
+    ],
+    [
+      "a service deleted as an unread one is edited",
+      { ".travis.yml": "«script: pytest\n|»", ".cirrus.yml": "task: «a|b»\n" },
+      ".travis.yml",
+    ],
+    ["a deleted script with no CI in sight", { "run-tests.sh": "«pytest\n|»" }, "run-tests.sh"],
     ["a script that CI never called", { ...running("pytest"), Makefile: "«lint:\n\tflake8\n|»" }, "Makefile"],
     ["coverage flags that may be in a variable", running("pytest «--cov|$FLAGS»")],
     [
@@ -111,6 +121,21 @@ describe("a lost step that the rest of the change may explain", () => {
     ],
     ["a helper script beside Travis's tests", { ".travis.yml": "script:\n«  - ./tools/readme.py\n|»  - cargo test\n" }],
     ["steps that now run in parallel", ci(`      - «|parallel:\n        - »run: pytest\n`)],
+    [
+      "Travis's default script",
+      { ".travis.yml": "rvm: [3]\n«script: bundle exec rake\n|»", Rakefile: "task default: :spec\n" },
+    ],
+    [
+      "an excluded entry that may now fail",
+      { ".travis.yml": "script: pytest\npython: [a, b]\nmatrix:\n  «exclude|allow_failures»: [{ python: b }]\n" },
+    ],
+    [
+      "tests left to the merge queue",
+      workflow(
+        job("test", step("pytest"), "«|    if: github.event_name == 'merge_group'\n»"),
+        "[pull_request, merge_group]",
+      ),
+    ],
     ["a report of tap's", ci(step("mocha"), gone("tap --coverage-report=lcov"))],
     ["tests moved under AppVeyor's for", { "appveyor.yml": "«|for:\n  - »test_script: [pytest]\n" }],
     ["features folded into one list", ci(step("cargo test --features 'a«| b»'"), gone("cargo test --features b"))],
@@ -144,6 +169,7 @@ describe("a narrower selection that the rest of the change may explain", () => {
     ["groups that include the default one", running("phpunit«| --group default,async»"), WORKFLOW],
     ["an exclusion in place of a filter", running("pytest -k «fast|'not cipher'»"), WORKFLOW],
     ["a command that is rewritten", running("cargo test «--all-targets|--doc»"), WORKFLOW],
+    ["a filter spelled out in place of a variable", running("pytest «$OPTIONS|-k parser»"), WORKFLOW],
     ["a tag that only new tests have", { ...NOT_SLOW, "tests/test_a.py": `«|${TAGGED}»` }, "pytest.ini"],
     ["a tag that a task now names", { ...NOT_SLOW, Makefile: "«|nightly:\n\tverifier --slow\n»" }, "pytest.ini"],
     [
@@ -173,6 +199,10 @@ describe("a narrower selection that the rest of the change may explain", () => {
       { ...vitest('exclude: [«|"src/a.test.ts"»]', "config/"), "src/a.test.ts": "«|test()»" },
     ],
     ["features that cargo-hack skips", running("cargo hack test --each-feature«| --skip default»")],
+    [
+      "a filter that spells out all tests",
+      { "build.gradle": "test {\n«|  filter { includeTestsMatching '*Tests' }\n»}\n" },
+    ],
     ["type tests left to their checker", vitest('exclude: [«|"src/**/*.test-d.ts"»]')],
     ["a run divided between two runners", ci(step("cargo test«| --doc»"), `«|${step("cargo nextest run")}»`)],
     [
@@ -188,6 +218,11 @@ describe("a lost gate that the rest of the change may explain", () => {
 
   doubts("threshold-lowered", [
     ["Codecov's default target", { "codecov.yml": codecov("target: auto") }, "codecov.yml"],
+    [
+      "uncounted code spelled anew",
+      { ".coveragerc": "[report]\nfail_under = 90\nomit = «app/old.py|app/legacy/*»\n" },
+      ".coveragerc",
+    ],
     ["an informational target", { "codecov.yml": codecov("target: 90, informational: true") }, "codecov.yml"],
   ]);
 

@@ -40,7 +40,11 @@ export function githubJobs(root: Data): Job[] {
   const untriggered = limitIf("off", triggers, event === undefined).map((limit) => ({ ...limit, isTrigger: true }));
   return jobs.map((job) => {
     const variants = variantsOf(get(job, "strategy", "matrix"));
-    const limitsOf = (holder: Data) => limitsIn(holder, variants, (variant) => lookupIn(job, variant, event));
+    // What runs only in the merge queue still guards the merge.
+    const eventFor = (holder: Data) =>
+      fires(triggers, "merge_group") && /== ?'merge_group'/.test(get(holder, "if")?.text ?? "") ? "merge_group" : event;
+    const limitsOf = (holder: Data) =>
+      limitsIn(holder, variants, (variant) => lookupIn(job, variant, eventFor(holder)));
     const limits = [...untriggered, ...limitsOf(job)];
     const steps = get(job, "uses")
       ? [stepOf(job, job, root, limits)]

@@ -1,7 +1,7 @@
 import { type Data, get, itemsOf } from "../data/tree";
 import type { Job, Limit, Step } from "../steps/model";
 import { allowedFailures, jobOf, stepOf } from "./jobs";
-import { combine, limitIf, nameOf, type Variant, variantOf } from "./matrix";
+import { combine, fits, limitIf, nameOf, type Variant, variantOf } from "./matrix";
 
 const TRAVIS_AXES = /^(?:os|arch|node_js|python|rvm|ruby|gemfile|jdk|php|go|rust|dotnet|mono|scala|compiler)$/;
 const TRAVIS_DEFAULTS = new Map([
@@ -22,9 +22,11 @@ export function travisJobs(root: Data): Job[] {
     jobOf(name, holder, travisSteps(holder, root, allowedFailures(setting("allow_failures"), variants)), variants);
   const included = itemsOf(setting("include"));
   const plain = included.filter((entry) => !get(entry, "script")).map(travisVariant);
+  const excluded = itemsOf(setting("exclude")).map(variantOf);
+  const isWanted = (variant: Variant) => !excluded.some((entry) => entry.size > 0 && fits(variant, entry));
   const own = included.filter((entry) => get(entry, "script"));
   return [
-    job("script", root, [...(axes.length > 0 || plain.length === 0 ? combine(axes) : []), ...plain]),
+    job("script", root, [...(axes.length > 0 || plain.length === 0 ? combine(axes).filter(isWanted) : []), ...plain]),
     ...own.map((entry) => job(nameOf(travisVariant(entry)), entry, [travisVariant(entry)])),
   ];
 }
@@ -36,7 +38,7 @@ function travisVariant(entry: Data): Variant {
 function travisSteps(job: Data, root: Data, limits: Limit[]): Step[] {
   const setting = (key: string) => get(job, key) ?? get(root, key);
   const [script, language] = [setting("script"), setting("language")];
-  const implied = language && !script ? [stepOf(language, limits, TRAVIS_DEFAULTS.get(language.text) ?? "")] : [];
+  const implied = script ? [] : [stepOf(language ?? root, limits, TRAVIS_DEFAULTS.get(language?.text ?? "ruby") ?? "")];
   // A script of any name is taken for the tests, unless another line says that it runs them.
   const titleOf = (line: Data) =>
     itemsOf(script).some((other) => other !== line && /\b(?:py)?tests?\b/.test(other.text))

@@ -11,6 +11,12 @@ const APPENDS = /^(?:append|extend|add)$/;
 
 const field = (node: Node, ...names: string[]) => names.map((name) => node.childForFieldName(name)).find(Boolean);
 
+/** It has a condition on its own line, or stands in a block that an environment variable switches on. */
+function isOptional({ parent }: Node): boolean {
+  const condition = parent?.type === "then" && parent.parent ? field(parent.parent, "condition") : undefined;
+  return /^(?:if|unless)_modifier$/.test(parent?.type ?? "") || /^ENV\[.(?!CI\b)/.test(condition?.text ?? "");
+}
+
 /**
  * A Ruby or Python script as a flat map: each call and assignment under its last name, with its arguments.
  * Each Python function is also there, under `def`, holding its own calls.
@@ -40,7 +46,7 @@ export function readCalls(root: Node, source: Source): Data {
     const name = names.findLast((each) => !APPENDS.test(each));
     const given = field(node, "right", "arguments", "block");
     if (name === undefined || !given) return [];
-    const isConditional = /^(?:if|unless)_modifier$/.test(node.parent?.type ?? "") && /exclud/.test(name);
+    const isConditional = name.includes("exclud") && isOptional(node);
     const value = isConditional ? unevaluated(given, source) : valueOf(given);
     if (node.type === "assignment" && names.length === 1 && value.kind === "scalar") constants.set(name, value);
     return [keyed(name, value, placeOf(node, source))];

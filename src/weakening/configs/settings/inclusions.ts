@@ -58,6 +58,7 @@ function firstRestriction({ before, after }: Sides, aspect: Aspect, around: Surr
   if (!first || isSplit(after, aspect, around) || gained.some(hasMovedHere)) return [];
   if (gained.some(({ unknown }) => unknown)) return aspect === "filter" ? [unevaluated(after, first)] : [];
   if (aspect === "include" && !gained.every(({ value }) => isPartOfSuite(value))) return [];
+  if (gained.every(({ value }) => value.includes("*") && stemOf(value).length === 0)) return [];
   if (gained.some(({ value }) => around.files.adds(value, after.folder))) return [];
   // Where packages were already named one by one, the plain command ran only the root's.
   const namesPackage = ({ name }: Setting) => name === "-p" || name === "--package";

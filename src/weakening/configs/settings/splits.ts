@@ -4,9 +4,13 @@ import { type Aspect, type ProfilePair, type Setting, settingsOf, type Sides } f
 import { mentions, namesTests } from "./patterns";
 import type { Surroundings } from "./surroundings";
 
-/** Says why the tests that some settings leave out may not be lost. Undefined if nothing suggests that. */
+const MADE_UP_FOR = "the rest of the edit makes up for it";
+
+/** Says why the tests or code that some settings leave out may not be lost. Undefined if nothing suggests that. */
 export function doubtAboutSelection(settings: Setting[], pair: Sides, around: Surroundings): string | undefined {
-  if (settings.some(({ aspect }) => aspect === "measured" || aspect === "unmeasured")) return undefined;
+  if (settings.some(({ aspect }) => aspect === "measured" || aspect === "unmeasured")) {
+    return around.only("before", "unmeasured").length > 0 ? MADE_UP_FOR : undefined;
+  }
   if (settings.every((each) => isPickedAndDropped(each, pair))) return "another project or task of this file runs them";
   if (settings.some(({ aspect, value }) => aspect === "filter" && value === "default"))
     return "all tests are in these groups";
@@ -14,7 +18,7 @@ export function doubtAboutSelection(settings: Setting[], pair: Sides, around: Su
   if (settings.every(({ aspect, value }) => aspect === "exclude" && namesTests(value))) return undefined;
   if (settings.every(({ value }) => around.files.tagsOnlyNewTests(value))) return "only new tests are tagged so";
   if (around.commands.added.length > 0 || around.pairs.some(picksMore)) return "a new test run takes them up";
-  if (pair.after.isRewritten || liftsAnother(settings, around)) return "the rest of the edit makes up for it";
+  if (pair.after.isRewritten || liftsAnother(settings, around)) return MADE_UP_FOR;
   const task = taskFor(settings, around);
   return task && `${quote(task)} runs them`;
 }

@@ -28,17 +28,18 @@ function turnedOn(pair: Sides, around: Surroundings): Outcome[] {
     return settings.flatMap((setting): Outcome[] => {
       if (setting.unknown) return [unevaluated(pair.after, setting)];
       const message = `${effect}: ${nameOf(pair.after, setting)} → ${setting.value}.`;
-      const doubt = aspect === "skipsTests" && hasNewRun(pair, around) ? "a new test run takes them up" : undefined;
+      const doubt = aspect === "skipsTests" ? doubtAboutSkip(pair, around) : undefined;
       return hasMoved ? [] : reportDoubted({ ...kind, message, after: setting.place }, doubt);
     });
   });
 }
 
 /** A plugin is often skipped as a whole, so that only its own executions run. */
-function hasNewRun({ after: profile }: Sides, around: Surroundings): boolean {
+function doubtAboutSkip({ after: profile }: Sides, around: Surroundings): string | undefined {
   const isSibling = ({ before, after }: ProfilePair) =>
     !before && after?.tool === profile.tool && after.folder === profile.folder;
-  return around.pairs.some(isSibling);
+  if (around.pairs.some(isSibling)) return "a new test run takes them up";
+  return around.files.isSweep ? "they left with the many files that move" : undefined;
 }
 
 function turnedOff(pair: Sides, around: Surroundings): Outcome[] {

@@ -60,6 +60,7 @@ export function commandProfiles({ pairs, lost, added, after: runs }: StepCompari
 function isRewritten({ before, after }: RunPair): boolean {
   const kept = new Set(after.arguments.map(({ text }) => text));
   const isKnown = (flag: string) => profileOfRun(before).settings.some(({ name }) => name === flag.split("=")[0]);
+  if (hidesArguments(before) && !hidesArguments(after)) return true;
   return before.arguments.some(({ text }) => /^--?\w\w/.test(text) && !kept.has(text) && !isKnown(text));
 }
 

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { identify } from "../files";
 import type { OtherFiles } from "../other-files";
 import { quote } from "../verdict";
-import type { Link, Purpose, Run, StepComparison } from "./model";
+import type { Link, Purpose, Run, RunPair, StepComparison } from "./model";
 import { blocks, isCi, isSameJob, pathOf, standIns } from "./runs";
 import { successorOf } from "./successors";
 
@@ -13,13 +13,27 @@ export function doubtAbout(run: Run, purpose: Purpose, steps: StepComparison, fi
   const isUnseen = (link: Link) => !steps.stands(link) && files.stillWrites(link.place.source.path, link.text);
   if (steps.survives(run.job) && run.trail.slice(0, 1).some(isUnseen))
     return "it is still written, in a place that is not understood";
-  if (!steps.survives(run.job) && files.sweepsAway(pathOf(run))) return "its file left with many others";
+  if (purpose === "test" && isReshuffled(run, steps)) return "other tests of its file are rearranged";
   if (run.tool.startsWith("$")) return "what it ran cannot be told";
   if (mayNotHaveBeenPicked(run, purpose, steps)) return "a plugin or variable decided whether it ran";
   if (isLeftToAnotherService(run, purpose, steps)) return "another CI service still checks each change";
   if (isSpareScript(run, purpose, steps)) return "it guarded no merge, and CI still checks each change";
   if (isReleaseCopy(run, purpose, steps)) return "it checked releases, and changes are still checked";
-  return undefined;
+  return !steps.survives(run.job) && files.removes(pathOf(run)) ? doubtAboutFile(run, files) : undefined;
+}
+
+function doubtAboutFile(run: Run, files: OtherFiles): string | undefined {
+  if (files.isSweep) return "its file left with many others";
+  if (!isCi(run)) return "whether anything ran its file cannot be told";
+  const heir = files.otherCiThan(pathOf(run));
+  return heir && `whether ${quote(heir)} replaces it cannot be told`;
+}
+
+/** Tests of the same file move between jobs, come to a new job, or are asked for with less. */
+function isReshuffled(run: Run, { pairs, added }: StepComparison): boolean {
+  const isNear = (other: Run) => pathOf(other) === pathOf(run) && other.purposes.includes("test") && blocks(other);
+  const isRearranged = (pair: RunPair) => !pair.sameJob || pair.after.arguments.length < pair.before.arguments.length;
+  return added.some(isNear) || pairs.some((pair) => isNear(pair.after) && isRearranged(pair));
 }
 
 const mayCheck = ({ purposes, nature }: Run, purpose: Purpose) =>
