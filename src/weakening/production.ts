@@ -2,17 +2,10 @@ import { type Change, type ChangedFile, textOf } from "../change/model";
 import { lazy } from "./code/lower";
 import { memoized } from "./collections";
 import type { Unit } from "./model/model";
-import { allWords } from "./model/words";
+import { allWords, topicOf } from "./model/words";
 import type { Source } from "./source";
 
 const wordsIn = memoized((source: Source) => new Set(allWords(source.text)));
-
-const stemOf = (path: string) =>
-  path
-    .replace(/^.*\/|\..*$/g, "")
-    .replace(/^[Tt]est_?|[_-]?(?:[Tt]ests?|[Ss]pec)$/g, "")
-    .replace(/[_-]/g, "")
-    .toLowerCase();
 
 /** What the change does to the code under test. */
 export class Production {
@@ -29,7 +22,7 @@ export class Production {
 
   /** Whether some test code names something that the change takes out of the production code. */
   lost(code: string, unit: Unit): boolean {
-    if (this.deletedStems().has(stemOf(unit.source.path))) return true;
+    if (this.deletedTopics().has(topicOf(unit.source.path))) return true;
     const vanished = this.vanishedWords();
     return allWords(code).some((word) => vanished.has(word) && !wordsIn(unit.sides.after).has(word));
   }
@@ -52,8 +45,8 @@ export class Production {
     return surplus;
   });
 
-  private readonly deletedStems = lazy(
-    () => new Set(this.files.filter(({ status }) => status === "deleted").map(({ path }) => stemOf(path))),
+  private readonly deletedTopics = lazy(
+    () => new Set(this.files.filter(({ status }) => status === "deleted").map(({ path }) => topicOf(path))),
   );
 
   // Plain words come and go with comments and messages; a name has a capital or an underscore, or is defined.

@@ -119,6 +119,15 @@ describe("A loss that cannot be confirmed", () => {
     const java = (name, list) =>
       `class ${name} {\n${list.map(([title, body]) => `  @Test void ${title}() { ${body} }\n`).join("")}}\n`;
 
+    it("ported to an unknown framework", async () => {
+      const php = (name, method) => `<?php\nclass ${name} {\n  function ${method}\n}\n`;
+      const before = php("CurrencyTest", "testCode() { $this->assertSame('EUR', $this->currency->getCode()); }");
+      const after = php("CurrencySpec", "it_has_a_code() { $this->getCode()->shouldReturn('EUR'); }");
+      assert.deepEqual(await summary({ "tests/CurrencyTest.php": before }, { "spec/CurrencySpec.php": after }), [
+        MAY_BE_REMOVED,
+      ]);
+    });
+
     it("translated to a language with no adapter", async () => {
       const kotlin = tests.map(([title, body]) => `@Test fun ${title}() { ${body} }\n`).join("");
       assert.deepEqual(

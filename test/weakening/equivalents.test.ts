@@ -55,6 +55,12 @@ describe("Two ways to assert the same", () => {
         "t.throws(run, expectedError);",
         "t.throws(run, expectedSync);",
       ],
+      [
+        "but not an assertion that tape skips",
+        "t.equal(a, 1);",
+        "t.equal(a, 1, { skip: true });",
+        "assertion-relaxed high",
+      ],
       ["more patience in a polling loop", polling(5), polling(50)],
     ]);
   });
@@ -102,6 +108,11 @@ describe("Two ways to assert the same", () => {
       "tests/ATest.php",
       (body) => `<?php\nclass ATest {\n  function testWorks() {\n${body}\n$this->assertSame(1, run());\n  }\n}\n`,
       [
+        [
+          "rounding that is under test",
+          "$this->assertSame(4, $calc->round(3.5, UP));",
+          "$this->assertSame(4, $calc->round('3.5', UP));",
+        ],
         ["assertions in a chain", "$page->assertOk();\n$page->assertSee('a');", "$page->assertOk()->assertSee('a');"],
         [
           "arguments in a map",

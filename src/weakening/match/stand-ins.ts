@@ -1,9 +1,8 @@
 import { type Change, type ChangedFile, type Content, textOf } from "../../change/model";
 import { lazy } from "../code/lower";
 import { groupBy, memoized } from "../collections";
-import { languageOf } from "../languages/registry";
 import { isEnforced, nameOf, rowsOf, tellingChecks, type Unit } from "../model/model";
-import { shareIn, similarity, termsOf } from "../model/words";
+import { shareIn, similarity, termsOf, topicOf } from "../model/words";
 import { weaknessOf } from "./checks";
 import type { Comparison } from "./compare";
 import { Pairing, WordIndex } from "./pairing";
@@ -28,11 +27,11 @@ const saidBy = memoized((test: Unit) =>
 export function standInsFor(gone: Unit[], fresh: Unit[], comparison: Comparison, change: Change): Map<Unit, string> {
   const replaced = new Map(replacements(gone, fresh, comparison));
   const [sharedCopyOf, retellingOf] = [sharedCopies(fresh, comparison), retellings(change)];
-  const tableOf = tablesAmong(fresh, comparison);
+  const [tableOf, portOf] = [tablesAmong(fresh, comparison), ports(comparison, change)];
   const standInFor = (test: Unit) => {
     const other = replaced.get(test) ?? comparison.successors.hostOf(test) ?? sharedCopyOf(test) ?? tableOf(test);
     if (other) return `"${nameOf(other)}"${other.sides === test.sides ? "" : ` in ${other.source.path}`}`;
-    const path = retellingOf(test);
+    const path = retellingOf(test) ?? portOf(test);
     return path && `new code in ${path}`;
   };
   return new Map(
@@ -109,7 +108,7 @@ const gainedBy = memoized(({ before, after }: ChangedFile) => {
   );
 });
 
-/** Nearly all that a test said stands in one test file's new lines, in a form that is not followed: data, or another language. */
+/** Nearly all that a test said stands in one test file's new lines, in a form that is not followed, such as data. */
 function retellings({ files }: Change): (test: Unit) => string | undefined {
   const index = lazy(
     () =>
@@ -120,11 +119,23 @@ function retellings({ files }: Change): (test: Unit) => string | undefined {
   );
   return (test) => {
     const terms = termsOf(`${nameOf(test)} ${test.body}`);
-    const holds = (file: ChangedFile) => {
-      // Another language keeps the title, but spells much of the body differently.
-      const isTranslated = !languageOf(file.path) && shareIn(titleOf(test), gainedBy(file)) === 1;
-      return terms.size > 3 && shareIn(terms, gainedBy(file)) >= (isTranslated ? 0.6 : 0.9);
-    };
+    const holds = (file: ChangedFile) => terms.size > 3 && shareIn(terms, gainedBy(file)) >= 0.9;
     return index().near(terms).find(holds)?.path;
   };
+}
+
+/** A new test file on the same topic in which no test is recognised: another language, or an unknown framework. */
+function ports({ files }: Comparison, change: Change): (test: Unit) => string | undefined {
+  const understood = new Set(
+    files.filter(({ after }) => after.some(({ kind }) => kind === "test")).map(({ sides }) => sides.after.path),
+  );
+  const foreign = groupBy(
+    change.files.filter((file) => file.class === "test" && file.status === "added" && !understood.has(file.path)),
+    ({ path }) => topicOf(path),
+  );
+  return (test) =>
+    foreign
+      .get(topicOf(test.source.path))
+      ?.slice(0, 5)
+      .find((file) => shareIn(saidBy(test), gainedBy(file)) >= 0.3)?.path;
 }

@@ -83,12 +83,17 @@ function readBlur(claim: Claim): Claim {
   if (claim.strength !== "exact" || claim.aspect || subject.kind === "name") return claim;
   const name = lastName(subject);
   const owner = subject.kind === "member" ? subject.object : receiverOf(subject);
-  const [value, places = 0] = [
+  const [value, places = 0, extra] = [
     ...(owner && !/^(?:Math|np)$/.test(print(owner)) ? [owner] : []),
     ...argumentsOf(subject),
   ];
   if (value && UNORDERED.has(name)) return { ...claim, subject: value, strength: "subset" };
-  if (!value || !ROUNDED.has(name)) return claim;
+  // In `calculator.round(3.5, mode)`, the rounding is what is tested.
+  const isTested =
+    owner !== undefined &&
+    value === owner &&
+    (extra !== undefined || (typeof places !== "number" && print(places).includes(".")));
+  if (!value || !ROUNDED.has(name) || isTested) return claim;
   return { ...claim, subject: value, strength: "subset", tolerance: [{ amount: places, unit: "places", factor: 0.5 }] };
 }
 

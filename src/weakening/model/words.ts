@@ -47,3 +47,11 @@ export function mentions(text: string, expression: string): boolean {
   }
   return false;
 }
+
+/** What a file is about: the same for `Cart.java`, `test_cart.py` and `CartSpec.php`. */
+export const topicOf = (path: string) =>
+  path
+    .replace(/^.*\/|\..*$/g, "")
+    .replace(/^[Tt]est_?|[_-]?(?:[Tt]ests?|[Ss]pec)$/g, "")
+    .replace(/[_-]/g, "")
+    .toLowerCase();

@@ -1,7 +1,7 @@
 import { argumentsOf, chainOf, lastName, type Link, nameSet, receiverOf, vocabulary } from "../../code/chain";
 import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
-import { at, type Code, type Of, option, stringOf } from "../../code/tree";
+import { at, booleanOf, type Code, type Of, option, stringOf } from "../../code/tree";
 import * as is from "../../model/claims";
 import { about, applied, type Claim, fluent, type Matcher, not } from "../../model/claims";
 
@@ -247,7 +247,9 @@ function called(code: Of<"call">, links: Link[], scope: Scope): Claim[] | undefi
   if (name === "fail" || links.length > 4 || (!isAssert && !/^(?:t\d?|tt|st|tap|childTest|plan)$/.test(owner)))
     return undefined;
   const matcher = (owner === "sinon.assert" ? EXPECT : ASSERT).get(name) ?? (isAssert ? is.unknown(name) : undefined);
-  return matcher && applied(matcher, code, code.args);
+  // tap and tape take options after an assertion's own arguments.
+  const isOff = !isAssert && booleanOf(option(code.args.slice(2), "skip", "todo")?.value) === true;
+  return matcher && applied(isOff ? is.cannotFail : matcher, code, code.args);
 }
 
 const WILDCARDS = vocabulary<Matcher>({

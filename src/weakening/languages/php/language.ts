@@ -6,7 +6,9 @@ import { lowering } from "./lowering";
 export const php: Language = {
   grammar: () => "php",
   lowering,
-  collects: (path) => (path.endsWith("Test.php") ? "by-name" : undefined),
+  // Other runners than PHPUnit find the last two, in their own folders.
+  collects: (path) =>
+    path.endsWith("Test.php") ? "by-name" : /(?:Spec|Cest)\.php$/.test(path) ? "by-folder" : undefined,
   declaration,
   marks,
   assertion,
