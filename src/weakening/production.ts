@@ -67,7 +67,7 @@ const NAME =
 
 // Tests inside a source file stand at its end, and what goes with them is no production code.
 function withoutTests(text: string): string {
-  const start = text.search(/^[ \t]*#\[(?:cfg\(test\)\]\s*mod|test\])/m);
+  const start = text.search(/^[ \t]*(?:#\[cfg\(test\)\]\s*mod|(?:#?\[|@)(?:[tT]est|Fact|Theory)\b)/m);
   // Doc comments hold tests too.
   return (start < 0 ? text : text.slice(0, start)).replace(/^[ \t]*\/\/[/!].*/gm, "");
 }

@@ -269,7 +269,8 @@ export class BodyReader {
 
   // A condition on a table's row or a helper's argument picks a case; one on a checked subject narrows a type.
   private isExpectedCase(condition: string, { scope }: Place): boolean {
-    const isChecked = ({ subject, guards }: Check) => guards.length === 0 && mentions(condition, subject);
+    const isChecked = ({ subject, guards, swallowed }: Check) =>
+      guards.length === 0 && !swallowed && mentions(condition, subject);
     const isCase = this.unit.kind === "helper" || this.unit.tables.length > 0 || this.openLoops > 0;
     return (
       (isCase && allWords(condition).some((word) => scope.isVariable(word))) ||

@@ -23,8 +23,9 @@ function newSkip(pair: UnitPair): Marked[] {
   const always = skips.find(({ when }) => when === undefined);
   if (always) return [{ pair, mark: always }];
   const old = new Set([...casesOf(pair.marks.before), ...sharedGuards(pair.before)]);
+  const current = new Set([...casesOf(pair.marks.after), ...sharedGuards(pair.after).filter((when) => old.has(when))]);
   // A helper that decides on skips gains cases for new markers, and those are reported where they are used.
-  if (casesOf(pair.marks.after).size <= old.size || (pair.before.kind === "helper" && old.size > 0)) return [];
+  if (current.size <= old.size || (pair.before.kind === "helper" && old.size > 0)) return [];
   const mark = skips.find((each) => [...casesOf([each])].some((when) => !old.has(when)));
   return mark ? [{ pair, mark }] : [];
 }

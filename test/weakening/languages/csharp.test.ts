@@ -42,6 +42,7 @@ describe("C#", () => {
       ),
       ...instead(
         [SOMETIMES_SKIPPED],
+        "[SkippableFact(Features.Tls)]",
         '[Fact(Skip = "later", SkipUnless = nameof(IsOnline))]',
         '[Test]\n[Platform(Exclude = "Win")]',
         "[TestMethod]\n[OSCondition(OperatingSystems.Linux)]",
@@ -141,6 +142,14 @@ describe("C#", () => {
         make("1, 2"),
         REMOVED,
       ]),
+    ]);
+  });
+
+  describe("in a file whose path says nothing of tests", () => {
+    const OTHER = test("[Fact]", 'Assert.Empty(Parse(""));').replace("Adds", "Parses");
+    cases("projects/Unit/Carts.cs", file, [
+      ["a skip", test(), test('[Fact(Skip = "later")]'), SKIPPED],
+      ["a removed test", `${OTHER}\n${test("[Fact]", "Assert.Equal(3, cart.GrandTotal);")}`, OTHER, REMOVED],
     ]);
   });
 

@@ -136,11 +136,16 @@ describe("Go", () => {
         [SOMETIMES_SKIPPED],
         unless("testing.Short()", "t.Skip()"),
         unless("onCI", "return"),
+        unless("onCI", 't.Log("not here")\nreturn'),
         "testutil.SkipIfShort(t)",
         "requireDocker(t)",
       ),
       ...before([], "reader.Skip(3)", 't.Log("skip")', "t.Parallel()"),
-      ...changes([SOMETIMES_SKIPPED], [SET_UP, `${unless("offline", "t.Skip()")}\n${SET_UP}`]),
+      ...changes(
+        [SOMETIMES_SKIPPED],
+        [SET_UP, `${unless("offline", "t.Skip()")}\n${SET_UP}`],
+        [unless("online", TOTAL), unless("online", `if isOld { t.Skip() }\n  ${TOTAL}`)],
+      ),
       ...changes([CHECK_LOST], [`${TOTAL}\n${OWNER}`, TOTAL], [`${unless("cart.Size != 2")}\n${TOTAL}`, TOTAL]),
       ...changes(
         ["assertion-removed low"],

@@ -88,12 +88,19 @@ function attributeMarks(marker: Code, scope: Scope): Mark[] {
   if (name === "Ignore" || name === "Explicit" || name === "Skip") return [mark("skip", marker, undo)];
   if (/^(?:Trait|Category|TestCategory)$/.test(name)) return tagMarks(marker, args, undo);
   if (ROW.test(name)) return settingMarks(args, scope).map((each) => ofRow(each, args));
+  if (name.startsWith("Skippable")) return [...requirements(marker, args), ...settingMarks(args, scope)];
   const own = name.startsWith("Retry")
     ? retries(marker, argument(args, 0, "maxRetries", "MaxRetries"), scope, 1).map((each) => ({ ...each, undo }))
     : CONDITIONAL.test(name)
       ? skipWhen(marker, `[${name}] says so`, undo)
       : [];
   return [...own, ...(TEST.test(name) || SOURCE.test(name) || name === "TestFixture" ? settingMarks(args, scope) : [])];
+}
+
+// `[SkippableFact(Features.Tls | Features.Json)]` needs each of the two.
+function requirements(marker: Code, args: Code[]): Mark[] {
+  const needs = positional(args).flatMap((arg) => print(arg).replace(/[()]/g, "").split(" | "));
+  return needs.flatMap((need) => skipWhen(marker, `${need} says so`));
 }
 
 function ofRow(original: Mark, args: Code[]): Mark {

@@ -10,6 +10,8 @@ export const csharp: Language = {
   lowering,
   // A project compiles every file in its folder, whatever its name.
   collects: (path) => (path.endsWith(".cs") ? "by-folder" : undefined),
+  // A project of tests may have any name, and so may its files.
+  embedsTests: (text) => /^[ \t]*\[(?:\w*Fact|\w*Theory|Test|TestCase\w*|TestMethod)\b/m.test(text),
   declaration,
   marks,
   assertion,

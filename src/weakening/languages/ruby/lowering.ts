@@ -121,7 +121,8 @@ export const lowering: Lowering = {
 
   call,
   scope_resolution: lower.member("scope", "name"),
-  element_reference: (node) => lower.index(node.get("object"), node.codes()[1] ?? node.get("object")),
+  element_reference: (node) =>
+    lower.index(node.get("object"), node.children[1]?.code() ?? at(node, lower.nothing(node))),
   binary,
   unary: (node) =>
     node.text.startsWith("defined?")
