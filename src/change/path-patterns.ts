@@ -40,7 +40,7 @@ const TEST_CONFIG = named(
 
 const TEST_FOLDER = inFolder(
   "[Tt]ests?|specs?|__tests?__|__mocks__|__fixtures__|e2e|cypress|testdata|testsuite",
-  raw`[^/]+[._-][Tt]ests?|[^/]*[a-z]Tests|src/(?:[a-z]+Test|testFixtures|it)`,
+  raw`[^/]+[._-][Tt]ests?|[^/]*[a-z]Tests|[^/]+\.(?:Specs|Facts|Tests?\.[^/]{1,80})|src/(?:[a-z]+Test|testFixtures|it)`,
 );
 const TEST_NAME = named(
   raw`[^/]+[._-](?:tests?|spec|e2e-spec|e2e|cy)\.\w+|[^/]+\.test-d\.ts|tests?\.\w+|test_[^/]+|test-[^/]+\.[cm]?[jt]s|conftest\.py`,
