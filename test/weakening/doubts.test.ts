@@ -97,6 +97,13 @@ describe("A loss that cannot be confirmed", () => {
           ),
         REMOVED,
       ],
+      [
+        "or of a check that a new test of a longer title may have",
+        test("copies", "expect(copy(out).name).toBe(1);\n  expect(() => clone(broken)).toThrow(CopyError);"),
+        test("copies", "expect(copy(out).name).toBe(1);") +
+          test("copies no file", "const file = open(path);\n  expect(() => duplicate(file)).toThrow(errors.Copy);"),
+        MAY_BE_LOST,
+      ],
       ["nor by one on another topic", first + old, first + test("ships", "expect(ship(crate).days).toBe(2);"), REMOVED],
       [
         "nor by a like one elsewhere in the file",

@@ -95,6 +95,11 @@ describe("Two ways to assert the same", () => {
         'with warnings.catch_warnings(action="error"):\n    run()',
       ],
       [
+        "a warning expected inside an error",
+        "with pytest.raises(KeyError):\n    assert a == 1\n    run()",
+        "with pytest.raises(KeyError), pytest.warns(Old):\n    assert a == 1\n    run()",
+      ],
+      [
         "an expectation with a name",
         "with pytest.raises(KeyError):\n    run()\nwith pytest.raises(KeyError):\n    walk()",
         "fails = pytest.raises(KeyError)\nwith fails:\n    run()\nwith fails:\n    walk()",

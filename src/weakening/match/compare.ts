@@ -61,7 +61,7 @@ export function compare(files: FileModel[]): Comparison {
   return {
     files,
     pairs: settled,
-    doubtsAbout: doubtsAmong(settled),
+    doubtsAbout: doubtsAmong(settled, added),
     added,
     unpaired: [...units.before],
     successors,

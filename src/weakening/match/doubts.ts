@@ -1,6 +1,6 @@
 import { groupBy, memoized } from "../collections";
-import { canFail, type Check, nameOf, rowsOf, type Unit } from "../model/model";
-import { mentions, shareIn, similarity, soundsLikeAssertion, wordsOf } from "../model/words";
+import { canFail, type Check, isRunningTest, nameOf, rowsOf, type Unit } from "../model/model";
+import { mentions, shareIn, similarity, soundsLikeAssertion, termsOf, wordsOf } from "../model/words";
 import { isAboutError, isWithin, MOST_COMPARED, weaknessOf } from "./checks";
 import { commentedOutIn } from "./commented";
 import type { UnitPair } from "./compare";
@@ -11,16 +11,18 @@ import { contentOf, isAnotherTest } from "./units";
 export type Doubt = (check: Check) => string | undefined;
 
 /** What the comparison can neither confirm nor rule out. Such a loss is reported, but low. */
-export function doubtsAmong(pairs: UnitPair[]): (pair: UnitPair) => Doubt {
+export function doubtsAmong(pairs: UnitPair[], added: Unit[]): (pair: UnitPair) => Doubt {
   const takerOf = takersAmong(pairs);
   const isRespelled = respellingsAmong(pairs);
   const respelled: Doubt = (check) =>
     isRespelled(check) ? "the same edit in several tests may respell it" : undefined;
+  const newTests = groupBy(added.filter(isRunningTest), ({ parent }) => parent);
   return memoized((pair) => {
     const doubts = [
       handedOver(takerOf(pair)),
       respelled,
       rewritten(pair),
+      splitOff(pair, newTests.get(pair.after.parent)),
       tabled(pair),
       restated(pair),
       leftWithItsCase(pair),
@@ -47,6 +49,22 @@ function rewritten({ before, after, checks, gained, isWrittenAnew }: UnitPair): 
     fresh.some((check) => weaknessOf(check) <= 1 && check.aspect !== "length") &&
     (!keepsACheck || similarity(contentOf(before), contentOf(after)) < 0.8);
   return () => (isWrittenAnew || isAnother || isReworked ? "the test was rewritten" : undefined);
+}
+
+/** A new test beside this one has its title and more, and makes a check of the same kind. */
+function splitOff({ before }: UnitPair, neighbours: Unit[] = []): Doubt {
+  const title = termsOf(nameOf(before));
+  const namesakes = neighbours.slice(0, MOST_COMPARED).filter((test) => shareIn(title, termsOf(nameOf(test))) === 1);
+  return (check) => {
+    const isAlike = (other: Check) =>
+      other.aspect === check.aspect &&
+      other.strength === check.strength &&
+      (isAboutError(check) || other.value === check.value);
+    const heir = namesakes.find(({ checks }) =>
+      checks.slice(0, MOST_COMPARED).some((other) => canFail(other) && isAlike(other)),
+    );
+    return heir && `the new test "${nameOf(heir)}" may check that now`;
+  };
 }
 
 /** A run of checks became a loop over a table. */

@@ -14,6 +14,7 @@ import {
   discardsErrors,
   holdsChecks,
   holdsRunningCode,
+  holdsStatements,
   isLog,
   isShortCircuit,
   isThrow,
@@ -155,12 +156,7 @@ export class BodyReader {
       else {
         this.block(arg.body().slice(0, -1), place);
         const last = arg.body().slice(-1);
-        this.block(
-          last,
-          last.some(({ kind }) => kind === "try" || kind === "if" || kind === "loop")
-            ? place
-            : swallowing(place, "expected", code),
-        );
+        this.block(last, last.some(holdsStatements) ? place : swallowing(place, "expected", code));
       }
     }
     return true;

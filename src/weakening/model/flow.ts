@@ -66,6 +66,12 @@ export function holdsChecks(body: Code[], scope: Scope, language: Language): boo
   return body.some((code) => contains(code, checks));
 }
 
+/** Whether a statement has others inside it, of which any one may be what throws. */
+export function holdsStatements(code: Code): boolean {
+  if (code.kind === "call") return code.args.some((arg) => arg.kind === "function" && arg.body().length > 1);
+  return code.kind === "try" || code.kind === "if" || code.kind === "loop";
+}
+
 /** Whether a branch in a suite declares a test that runs, going by its spelling alone. */
 export function holdsRunningCode(body: Code[]): boolean {
   const isOff = (callee: Code) => /skip|todo|pending|^x/i.test(print(callee));
