@@ -72,8 +72,9 @@ describe("a file that is slow to read", () => {
   it("goes unread, and the others are still compared", async () => {
     const test = (call) => `${call}("adds", () => { expect(add(1, 2)).toBe(3); });\n`;
     const { findings, unread } = await analyze(
-      { Makefile: "test:\n\tpytest\n", "a.test.js": test("it") },
-      { Makefile: `test${" ".repeat(400_000)}x\n`, "a.test.js": test("it.skip") },
+      { "jest.config.js": "module.exports = {};", "a.test.js": test("it") },
+      // The parser looks for the end of each comment anew.
+      { "jest.config.js": `module.exports = {${"/*".repeat(200_000)}`, "a.test.js": test("it.skip") },
     );
     assert.deepEqual(
       findings.map(({ rule }) => rule),
@@ -81,7 +82,7 @@ describe("a file that is slow to read", () => {
     );
     assert.deepEqual(
       unread.map(({ path, reason }) => [path, reason]),
-      [["Makefile", "it takes too long to read"]],
+      [["jest.config.js", "it takes too long to read"]],
     );
   });
 });
