@@ -27,7 +27,8 @@ export function parseYaml(source: Source): Data {
   };
 
   function convert(node: unknown, parent: Place): Data {
-    if (++values > MOST_VALUES || open.has(node)) throw new Malformed("its YAML aliases expand without end");
+    if (open.has(node)) throw new Malformed("its YAML aliases expand without end");
+    if (++values > MOST_VALUES) throw new Malformed("its YAML holds too many values, with aliases expanded");
     const place = placeOf(node, parent);
     open.add(node);
     const data = isAlias(node) ? { ...convert(targets.get(node), place), entry: place } : convertValue(node, place);
