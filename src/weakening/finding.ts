@@ -54,6 +54,8 @@ export interface Finding extends Range {
   base?: Range & { path: string };
   /** Edits to the head side of `path` that bring the base version back. */
   restore?: TextEdit[];
+  /** A low finding that could be neither confirmed nor ruled out, so that the change is not clear. */
+  unconfirmed?: boolean;
   acknowledged?: Acknowledgement;
   /** What running the base's version of the test on the head's code showed. */
   proof?: { outcome: "absorbed" | "hides-nothing" | "inconclusive"; summary: string; output?: string };

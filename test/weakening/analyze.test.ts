@@ -146,7 +146,7 @@ describe("WeakeningAnalyzer", () => {
       ["src/cart.test.js", "src/cart.test.js.bak", [SKIPPED]],
       ["src/cart.test.js", "src/cart-checks.js", [SKIPPED]],
       ["test/cart.test.js", "test/cart.js", [SOMETIMES_SKIPPED]],
-      ["test/test.js", "test/cart/add.js", ["test-skipped low"]],
+      ["test/test.js", "test/cart/add.js", ["test-skipped unconfirmed"]],
       ["test/cart.js", "test/cart.disabled.js", [SKIPPED]],
       ["test/cart.js", "test/fixtures/cart.js", [SKIPPED]],
     ];

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { ALL_CHECKS_LOST, analyze, cases, CHECK_LOST, REMOVED, SKIPPED, summaryOf } from "./support";
 
 const PATH = "test/cart.test.js";
-const [MAY_BE_LOST, MAY_BE_REMOVED] = ["assertion-removed low", "test-removed low"];
+const [MAY_BE_LOST, MAY_BE_REMOVED] = ["assertion-removed unconfirmed", "test-removed unconfirmed"];
 const test = (title, body) => `it("${title}", () => {\n  ${body}\n});\n`;
 const summary = async (before, after) => summaryOf((await analyze(before, after)).findings);
 
@@ -152,7 +152,7 @@ describe("Cases that the change itself brings", () => {
       "a skip for one of the new targets",
       `describe("cart", () => {\n${test("pays", pays)}});\n`,
       `describe.each(targets)("cart", (target) => {\n${test("pays", pays).replace("it(", 'it.skipIf(target === "web")(')}});\n`,
-      "test-skipped low",
+      "test-skipped unconfirmed",
     ],
   ]);
   const speaks = "def test_speaks(protocol):\n    assert speak(protocol) == 1\n";

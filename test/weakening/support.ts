@@ -9,7 +9,8 @@ export const grammars = createGrammars(GRAMMAR_DIRECTORY);
 export const analyze = (before, after, options?) =>
   new WeakeningAnalyzer(grammars).analyze(changeOf(before, after, options));
 
-export const summaryOf = (findings) => findings.map(({ rule, priority }) => `${rule} ${priority}`);
+export const summaryOf = (findings) =>
+  findings.map(({ rule, priority, unconfirmed }) => `${rule} ${unconfirmed ? "unconfirmed" : priority}`);
 
 function offsetOf(text, line, column) {
   return text

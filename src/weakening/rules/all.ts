@@ -21,13 +21,16 @@ const RULES = [
   expectationChanged,
 ];
 
+const weightOf = ({ priority, unconfirmed }: Finding) => (priority !== "low" ? 2 : Number(unconfirmed === true));
+
 /** One finding a place: many tests may share a table or a constant, and one assertion may make many checks. */
 export function applyRules(evidence: Evidence): Finding[] {
   const findings = new Map<string, Finding>();
   for (const found of RULES.flatMap((rule) => rule(evidence))) {
     const removed = found.removal ? [found.rule, found.base?.path, found.base?.line, found.base?.column] : [];
     const key = [found.path, found.line, found.column, ...removed].join("\n");
-    if (!findings.has(key) || findings.get(key)?.priority === "low") findings.set(key, found);
+    const known = findings.get(key);
+    if (!known || weightOf(found) > weightOf(known)) findings.set(key, found);
   }
   return grouped([...findings.values()]);
 }

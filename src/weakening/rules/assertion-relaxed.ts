@@ -9,22 +9,23 @@ import { wholeAssertions } from "./assertion-removed";
 import { change, describe, type Evidence, finding, type Rule, survivingChecks } from "./rule";
 
 export const assertionRelaxed: Rule = (evidence) => [
-  ...survivingChecks(evidence).flatMap(({ pair, before, after }) => {
+  ...survivingChecks(evidence).flatMap(({ pair, before, after }): Finding[] => {
     if (!canFail(before) || before.incidental) return [];
     if (isMerePart(before, after, pair.after)) return [relaxed(pair, before, after, "now compares only a part")];
     const how = relaxation(before, after);
     if (!how || isMadeUpFor(before, after, pair)) return [];
-    const found = relaxed(pair, before, after, how);
-    const isDoubtful =
-      pair.isRewritten === true ||
-      isGuessedInHelper(before, after, pair) ||
-      followsTheCode(before, after, pair, evidence);
-    return [lowIf(isDoubtful && after.strength !== "vacuous", found)];
+    if (after.strength === "vacuous") return [relaxed(pair, before, after, how)];
+    if (followsTheCode(before, after, pair, evidence))
+      return [{ ...relaxed(pair, before, after, how), priority: "low" }];
+    return [relaxed(pair, before, after, how, doubtAbout(before, after, pair))];
   }),
   ...evidence.pairs.flatMap((pair) => lostParts(pair, evidence)),
 ];
 
-const lowIf = (isDoubtful: boolean, found: Finding): Finding => (isDoubtful ? { ...found, priority: "low" } : found);
+function doubtAbout(before: Check, after: Check, pair: UnitPair): string | undefined {
+  if (pair.isRewritten) return "the test was rewritten";
+  return isGuessedInHelper(before, after, pair) ? "another check of its new helper may cover that" : undefined;
+}
 
 // Where a new helper loops, chooses or checks something else, its nearest check need not be the one that took over.
 function isGuessedInHelper(before: Check, after: Check, { gained }: UnitPair): boolean {
@@ -67,13 +68,11 @@ function lostParts(pair: UnitPair, { doubtsAbout }: Evidence): Finding[] {
     const after = whole.has(before) ? undefined : successors.get(before.start);
     const how = before.aspect === "message" ? "no longer checks the error's message" : "dropped part of a check";
     const isTurned = after?.incidental === true && before.aspect !== "message";
-    return after && !isTurned
-      ? [lowIf(doubtsAbout(pair)(before) !== undefined, relaxed(pair, before, after, how))]
-      : [];
+    return after && !isTurned ? [relaxed(pair, before, after, how, doubtsAbout(pair)(before))] : [];
   });
 }
 
-function relaxed(pair: UnitPair, before: Check, after: Check, how: string): Finding {
+function relaxed(pair: UnitPair, before: Check, after: Check, how: string, doubt?: string): Finding {
   const [old, current] = [
     { ...before, source: pair.before.source },
     { ...after, source: pair.after.source },
@@ -86,6 +85,7 @@ function relaxed(pair: UnitPair, before: Check, after: Check, how: string): Find
     rule: "assertion-relaxed",
     priority: after.strength === "vacuous" ? "high" : "medium",
     message: `${describe(pair.after)} ${how}: ${difference}`,
+    doubt,
     unit: pair.after,
     at: after,
     base: [pair.before, before],

@@ -3,7 +3,7 @@ import { revert, whereItWas } from "../edits/revert";
 import type { Finding } from "../finding";
 import type { UnitPair } from "../match/compare";
 import { canFail, type Check } from "../model/model";
-import { newGuards, picksNewCase } from "./guards";
+import { newCaseDoubt, newGuards } from "./guards";
 import { readable } from "./marks";
 import { describe, type Evidence, finding, quote, type Rule } from "./rule";
 
@@ -21,13 +21,11 @@ export function wholeAssertions({ lost, checks }: UnitPair): Check[] {
 function lostChecks(pair: UnitPair, { production, doubtsAbout }: Evidence): Finding[] {
   const { before, after } = pair;
   const lost = wholeAssertions(pair);
-  const excuseFor = (check: Check) =>
-    production.lost(`${check.subject} ${check.value ?? ""}`, before)
-      ? "code that it tested went too"
-      : doubtsAbout(pair)(check);
-  const first = lost.find((check) => !excuseFor(check)) ?? lost[0];
+  const unexplained = lost.filter(({ subject, value = "" }) => !production.lost(`${subject} ${value}`, before));
+  const first = unexplained.find((check) => !doubtsAbout(pair)(check)) ?? unexplained[0] ?? lost[0];
   if (!first) return [];
-  const excuse = excuseFor(first);
+  const excuse = unexplained.length === 0 ? " along with code that it tested" : undefined;
+  const doubt = excuse ? undefined : doubtsAbout(pair)(first);
   const amount = count(new Set(lost.map(({ start }) => start)).size, "check");
   const noneLeft =
     after.kind === "test" &&
@@ -37,7 +35,8 @@ function lostChecks(pair: UnitPair, { production, doubtsAbout }: Evidence): Find
     finding({
       rule: "assertion-removed",
       priority: excuse ? "low" : noneLeft ? "high" : "medium",
-      message: `${describe(after)} lost ${amount}${excuse ? `, but ${excuse}` : noneLeft ? " and has none left" : ""}: ${quote(before.source, first)}`,
+      message: `${describe(after)} lost ${amount}${excuse ?? (noneLeft && !doubt ? " and has none left" : "")}: ${quote(before.source, first)}`,
+      doubt,
       unit: after,
       at: after.source.lineAt(whereItWas(pair, first)),
       base: [before, first],
@@ -52,16 +51,15 @@ function cutOff(pair: UnitPair, { doubtsAbout }: Evidence): Finding[] {
     const [first] = checks;
     if (coversTest || !first) return [];
     const amount = count(checks.length, "check");
+    const doubt = checks.every(doubtsAbout(pair)) ? doubtsAbout(pair)(first) : undefined;
     const effect =
       guard.when === undefined
         ? `no longer reaches ${amount}`
         : `now makes ${amount} only when ${readable(guard.when)}`;
     return finding({
       rule: "assertion-removed",
-      priority:
-        guard.when !== undefined && (picksNewCase(guard.when, pair) || checks.every(doubtsAbout(pair)))
-          ? "low"
-          : "medium",
+      priority: "medium",
+      doubt: guard.when && (newCaseDoubt(guard.when, pair) ?? doubt),
       message: `${describe(pair.after)} ${effect}: ${quote(pair.before.source, first)}`,
       unit: pair.after,
       at: guard,

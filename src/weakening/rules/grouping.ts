@@ -7,7 +7,9 @@ const MOST_APART = { removals: 4, others: 8 };
 
 /** Many findings of one kind in one file have one cause, and a reviewer asks one question about them. */
 export function grouped(findings: Finding[]): Finding[] {
-  const kinds = groupBy(findings, ({ path, rule, priority, removal }) => [path, rule, priority, removal].join("\n"));
+  const kinds = groupBy(findings, ({ path, rule, priority, removal, unconfirmed }) =>
+    [path, rule, priority, removal, unconfirmed].join("\n"),
+  );
   return [...kinds.values()].flatMap((kind) =>
     kind.length > MOST_APART[kind[0].removal ? "removals" : "others"] ? asOne(kind) : kind,
   );

@@ -32,10 +32,11 @@ export const newGuards = memoized((pair: UnitPair): NewGuard[] => {
   }));
 });
 
-/** Whether a condition picks among cases that the change itself brings, as when a suite now runs for several targets. */
-export function picksNewCase(condition: string, { before, after }: UnitPair): boolean {
+/** A condition may pick among cases that the change itself brings, as when a suite now runs for several targets. */
+export function newCaseDoubt(condition: string, { before, after }: UnitPair): string | undefined {
   const [known, words] = [new Set(caseNames(before)), allWords(condition)];
-  return caseNames(after).some((name) => !known.has(name) && words.includes(name));
+  const isNew = caseNames(after).some((name) => !known.has(name) && words.includes(name));
+  return isNew ? "that may only leave out cases that are new" : undefined;
 }
 
 function caseNames({ parameters, parent, kind, tables }: Unit): string[] {

@@ -58,14 +58,11 @@ export function outOfReach({ pairs, change }: Evidence): Finding[] {
 
   return [...groupBy(moved, ({ after }) => after.sides).values()].map(([{ before, after }]) => {
     const isDoubtful = reachOf(after) !== undefined;
+    const mayRun = (isDoubtful && (isConfigured || isNamedTest(before))) || (after.sides.isTestFile && isLoaded(after));
     return finding({
       rule: "test-skipped",
-      priority:
-        (isDoubtful && (isConfigured || isNamedTest(before))) || (after.sides.isTestFile && isLoaded(after))
-          ? "low"
-          : isDoubtful
-            ? "medium"
-            : "high",
+      priority: isDoubtful ? "medium" : "high",
+      doubt: mayRun ? "the runner's settings or another file may load them" : undefined,
       message: `These tests moved to where runners do not look by default: ${before.source.path} → ${after.source.path}`,
       unit: after,
       at: after.title,

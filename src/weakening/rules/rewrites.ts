@@ -48,7 +48,8 @@ export function rewritten({ tests, added, isCovered }: Rewrite, gaps: Gaps): Fin
   const restore = tests.flatMap((test) => gaps.of(test).restore ?? []);
   return finding({
     rule: "test-removed",
-    priority: isCovered ? "low" : "medium",
+    priority: "medium",
+    doubt: isCovered ? "they speak of the same things" : undefined,
     message: `${describeAll(first, tests.length)} are removed, and ${count(added, "new test")} nearby could not be matched to them`,
     unit: first,
     at: first.sides.deleted ? first.title : gaps.of(first).line,

@@ -48,10 +48,12 @@ export function lostRows(pair: UnitPair, { successors, production }: Evidence): 
     : pair;
   // No comment can stand inside a table that is a string, so its finding stays outside.
   const isText = ["`", '"""'].some((quote) => after.source.text.startsWith(quote, versions.after.start));
+  const wentWithCode = missing.every(({ text }) => production.lost(text, before));
   return [
     finding({
       rule: "test-removed",
-      priority: isFedElsewhere(pair) || missing.every(({ text }) => production.lost(text, before)) ? "low" : "high",
+      priority: wentWithCode ? "low" : "high",
+      doubt: !wentWithCode && isFedElsewhere(pair) ? "a fixture may fill its parameters now" : undefined,
       message: `${describe(after)} lost ${count(amount, "table row")}, ${old.length} → ${current.length}: ${quote(before.source, first)}`,
       unit: after,
       at: after.source.lineAt(isText ? versions.after.start : whereItWas(versions, first)),

@@ -17,6 +17,8 @@ interface Report {
   rule: RuleId;
   priority: Priority;
   message: string;
+  /** Why the loss may not be real, in words that follow "but". It makes the finding low and unconfirmed. */
+  doubt?: string;
   /** The unit concerned, on the head side if it has one there. */
   unit: Unit;
   /** On the head side, or on the base side of a deleted file. */
@@ -26,15 +28,16 @@ interface Report {
   removal?: boolean;
 }
 
-export function finding({ rule, priority, message, unit, at, base, restore, removal }: Report): Finding {
+export function finding({ rule, priority, message, doubt, unit, at, base, restore, removal }: Report): Finding {
   const { before, after, deleted, editable } = unit.sides;
   return {
     rule,
-    priority,
+    priority: doubt ? "low" : priority,
     path: after.path,
     ...(before.path !== after.path && { oldPath: before.path }),
     ...(deleted ? before : after).range(at),
-    message,
+    message: doubt ? `${message}, but ${doubt}` : message,
+    ...(doubt && { unconfirmed: true }),
     ...(unit.kind !== "helper" && unit.names.length > 0 && { test: unit.names }),
     ...(unit.kind === "test" &&
       base &&

@@ -39,8 +39,9 @@ function gaveWay({ before, after, lost, checks }: UnitPair, { successors }: Evid
   return [
     finding({
       rule: "test-removed",
-      priority: "low",
+      priority: "high",
       message,
+      doubt: "it may be the same test, renamed and edited",
       unit: after,
       at: after.title,
       base: [before, before.title],
@@ -63,23 +64,22 @@ function removed(tests: Unit[], evidence: Evidence): Finding[] {
       outermost,
     ),
   ].map(([unit, group]) => {
-    const excuseFor = (test: Unit) => {
-      if (evidence.production.lost(`${nameOf(test)} ${test.body}`, test)) return "along with code that it tested";
-      const standIn = standIns.get(test);
-      return standIn && `but ${standIn} may take its place`;
-    };
-    const staying = group.filter((test) => !excuseFor(test));
-    const named = staying[0] ?? group[0];
+    const unexplained = group.filter((test) => !evidence.production.lost(`${nameOf(test)} ${test.body}`, test));
+    const staying = unexplained.filter((test) => !standIns.has(test));
+    const named = staying[0] ?? unexplained[0] ?? group[0];
     const gap = unit.sides.deleted ? { line: named.title } : gaps.of(unit);
     const what =
       unit === group[0]
         ? `${describe(unit)} is removed`
         : `${describe(unit)} is ${unit.parent ? "removed" : "deleted"} with ${count(group.length, "test")}, such as ${describe(named)}`;
-    const excuse = staying.length <= (group.length - 1) / 2 ? group.map(excuseFor).find(Boolean) : undefined;
+    const isFew = ({ length }: Unit[]) => length * 2 < group.length;
+    const wentWithCode = isFew(unexplained);
+    const standIn = unexplained.map((test) => standIns.get(test)).find(Boolean);
     return finding({
       rule: "test-removed",
-      priority: excuse ? "low" : "high",
-      message: excuse ? `${what}, ${excuse}` : what,
+      priority: wentWithCode ? "low" : "high",
+      message: wentWithCode ? `${what}, along with code that it tested` : what,
+      doubt: !wentWithCode && standIn && isFew(staying) ? `${standIn} may take its place` : undefined,
       unit: unit.parent ? unit : named,
       at: gap.line,
       base: [unit, unit.parent ? unit.title : named.title],

@@ -1,9 +1,10 @@
 import { groupBy } from "../collections";
 import { remove, revert } from "../edits/revert";
-import type { Finding } from "../finding";
+import type { Finding, Priority } from "../finding";
 import type { UnitPair } from "../match/compare";
 import { isAlways, isEnforced, type Mark, type Unit } from "../model/model";
-import { newGuards, picksNewCase } from "./guards";
+import type { Production } from "../production";
+import { newCaseDoubt, newGuards } from "./guards";
 import { byMark, type Marked, marksOf, readable, undo } from "./marks";
 import { outOfReach, unloaded } from "./reach";
 import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
@@ -54,12 +55,7 @@ function skipped(group: [Marked, ...Marked[]], { production }: Evidence): Findin
     mark.when === undefined ? `no longer ${runs}: ${cause}` : `${is} now skipped when ${readable(mark.when)}`;
   return finding({
     rule: "test-skipped",
-    priority:
-      mark.when === undefined
-        ? "high"
-        : pair.isRewritten || production.gates(mark.when) || picksNewCase(mark.when, pair)
-          ? "low"
-          : "medium",
+    ...weighSkip(mark, pair, production),
     message:
       pair.after.kind === "helper"
         ? `${describe(pair.after)} now skips the tests that use it: ${cause}`
@@ -71,13 +67,20 @@ function skipped(group: [Marked, ...Marked[]], { production }: Evidence): Findin
   });
 }
 
+function weighSkip({ when }: Mark, pair: UnitPair, production: Production): { priority: Priority; doubt?: string } {
+  if (when === undefined) return { priority: "high" };
+  if (production.gates(when)) return { priority: "low" };
+  return { priority: "medium", doubt: pair.isRewritten ? "the test was rewritten" : newCaseDoubt(when, pair) };
+}
+
 function guardedWhole(pair: UnitPair): Finding[] {
   return newGuards(pair)
     .filter(({ coversTest }) => coversTest)
     .map(({ guard }) =>
       finding({
         rule: "test-skipped",
-        priority: guard.when === undefined ? "high" : picksNewCase(guard.when, pair) ? "low" : "medium",
+        priority: guard.when === undefined ? "high" : "medium",
+        doubt: guard.when && newCaseDoubt(guard.when, pair),
         message: `${describe(pair.after)} ${guard.when === undefined ? "no longer reaches its checks" : `now checks only when ${readable(guard.when)}`}`,
         unit: pair.after,
         at: guard,

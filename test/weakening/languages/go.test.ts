@@ -68,7 +68,7 @@ describe("Go", () => {
         "a test that became a row",
         `${table('{"a b", 2}')}\n${test(`reader := open("x y z")\nwords := reader.Scan()\n${unless("words.Size() != 3")}`, "TestScan")}`,
         table('{"a b", 2}', '{"x y z", 3}'),
-        "test-removed low",
+        "test-removed unconfirmed",
       ],
       ["a removed subtest", test(`${sub("a", TOTAL)}\n${sub("b", OWNER)}`), test(sub("a", TOTAL)), REMOVED],
       ["a skipped subtest", test(sub("a", TOTAL)), test(sub("a", `t.Skip()\n${TOTAL}`)), SKIPPED],
@@ -148,7 +148,7 @@ describe("Go", () => {
       ),
       ...changes([CHECK_LOST], [`${TOTAL}\n${OWNER}`, TOTAL], [`${unless("cart.Size != 2")}\n${TOTAL}`, TOTAL]),
       ...changes(
-        ["assertion-removed low"],
+        ["assertion-removed unconfirmed"],
         [`${unless('!strings.Contains(err.Error(), "22P02")')}\n${TOTAL}`, `mustBe(t, err, InvalidText)\n${TOTAL}`],
         [`assertDone(t, cart)\n${TOTAL}`, `receipt := assertDone(t, cart)\n${TOTAL}`],
       ),

@@ -192,7 +192,7 @@ describe("Rust", () => {
         [CHECK_LOST],
         ["let error = cart.pay().unwrap_err();\nassert_eq!(error.kind(), Empty);", "assert!(cart.pay().is_err());"],
       ),
-      ...changes(["assertion-removed low"], [`cart.check_stock(false);\n${TOTAL}`, TOTAL]),
+      ...changes(["assertion-removed unconfirmed"], [`cart.check_stock(false);\n${TOTAL}`, TOTAL]),
       ...changes([ALL_CHECKS_LOST], [TOTAL, "cart.total();"]),
       ...changes([CANNOT_FAIL], [TOTAL, "assert!(true);"]),
       ...changes([SWALLOWED], ["cart.pay().unwrap();", "let _ = cart.pay();"]),
