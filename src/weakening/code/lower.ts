@@ -34,6 +34,10 @@ export class Syntax implements Span {
     return this.file.text.slice(this.start, this.end);
   }
 
+  get fileText(): string {
+    return this.file.text;
+  }
+
   /** Named children, without comments. */
   get children(): Syntax[] {
     return this.wrap(this.node.namedChildren).filter(

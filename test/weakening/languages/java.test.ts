@@ -94,6 +94,7 @@ describe("Java", () => {
       ],
     ];
     const old = (name) => block("class CartTest extends TestCase", block(`public void ${name}()`, TOTAL));
+    const derived = (name) => old(name).replace("TestCase", "shop.BaseTest");
     const hook = (body) => file(`${block("@BeforeEach\nvoid setUp()", `${body}open();`)}\n${test()}`);
     cases(PATH, (text) => text, [
       ["a disabled class", file(test()), `@Disabled\n${file(test())}`, SKIPPED],
@@ -108,6 +109,13 @@ describe("Java", () => {
       ["an inherited test that is emptied", file(""), file(test("@Test @Override", "")), SKIPPED],
       ["an inherited test that is adapted", file(""), file(test("@Test @Override"))],
       ["JUnit 3's prefix", old("testAdds"), old("xtestAdds"), SKIPPED],
+      ["JUnit 3 behind a base class", derived("testAdds"), derived("xtestAdds"), SKIPPED],
+      [
+        "a lost annotation beside a base class",
+        `import org.junit.Test;\n${derived("testAdds").replace("public", "@Test public")}`,
+        `import org.junit.Test;\n${derived("testAdds")}`,
+        SKIPPED,
+      ],
       ["JUnit 3 to JUnit 5", old("testAdds"), file(test())],
       ["TestNG's @Test on the class", file(test()), `@Test\n${file(test(""))}`],
       ["an assumption in a hook", hook(""), hook("assumeTrue(online());\n"), SOMETIMES_SKIPPED],

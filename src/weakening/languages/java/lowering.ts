@@ -9,6 +9,8 @@ import { callAt, nameAt } from "../common/statements";
 /** The name under which a scope holds the library whose assertions the file imports. They differ in their order. */
 export const LIBRARY = "#library";
 
+const LATER_FRAMEWORK = /@Test\b|\borg\.(?:testng|junit\.(?:jupiter|Test\b|\*))/;
+
 const imported: Lower = (node) => {
   const library = /\b(testng|jupiter|junit)\.(?:api\.|framework\.)?(?:Assert(?:ions)?|TestCase)\b/.exec(node.text)?.[1];
   return library
@@ -38,20 +40,30 @@ const callable: Lower = (node) => {
 
 const classDeclaration: Lower = (node) => {
   const [markers, bases] = [markersOf(node), node.field("superclass")?.codes() ?? []];
-  const members = () =>
-    node.body("body").flatMap((member) => [withImpliedTest(member, markers, bases), ...providerAlias(member)]);
+  const members = () => {
+    const findsByName = isJUnit3(node, bases);
+    return node
+      .body("body")
+      .flatMap((member) => [withImpliedTest(member, markers, findsByName), ...providerAlias(member)]);
+  };
   return { ...common.classOf(node, markers), bases, body: lazy(members) };
 };
 
+// A project's own base class may stand between a class and `TestCase`, unless the file uses a later framework.
+function isJUnit3(node: Syntax, bases: Code[]): boolean {
+  const base = bases.map(lastName).join();
+  return base.endsWith("TestCase") || (base.includes("Test") && !LATER_FRAMEWORK.test(node.fileText));
+}
+
 // JUnit 3 finds tests by their names, and TestNG takes every public method of a class that has `@Test`.
-function withImpliedTest(member: Code, markers: Code[], bases: Code[]): Code {
+function withImpliedTest(member: Code, markers: Code[], findsByName: boolean): Code {
   if (member.kind !== "function" || !member.name) return member;
   const isPlain =
     member.markers
       .map(lastName)
       .filter((name) => !/^(?:final|SuppressWarnings)$/.test(name))
       .join() === "public";
-  const isNamed = member.name.name.startsWith("test") && bases.some((base) => /^(?:\w*TestCase)$/.test(lastName(base)));
+  const isNamed = findsByName && member.name.name.startsWith("test");
   if (!isPlain || (!isNamed && !markers.some((marker) => lastName(marker) === "Test"))) return member;
   return { ...member, markers: [...member.markers, callAt(member.name, "Test", [])] };
 }
