@@ -4,6 +4,7 @@ import type { Finding, Priority } from "../finding";
 import type { UnitPair } from "../match/compare";
 import { isAlways, isEnforced, type Mark, type Unit } from "../model/model";
 import type { Production } from "../production";
+import { encloses } from "../source";
 import { newCaseDoubt, newGuards } from "./guards";
 import { byMark, type Marked, marksOf, readable, undo } from "./marks";
 import { outOfReach, unloaded } from "./reach";
@@ -67,9 +68,13 @@ function skipped(group: [Marked, ...Marked[]], { production }: Evidence): Findin
   });
 }
 
-function weighSkip({ when }: Mark, pair: UnitPair, production: Production): { priority: Priority; doubt?: string } {
+function weighSkip(mark: Mark, pair: UnitPair, production: Production): { priority: Priority; doubt?: string } {
+  const { when } = mark;
   if (when === undefined) return { priority: "high" };
   if (production.gates(when)) return { priority: "low" };
+  // What gates a source file is said where it is loaded, out of sight. A file of tests for it must say that again.
+  if (!pair.before.sides.isTestFile && pair.after.sides.isTestFile && !encloses(pair.after, mark))
+    return { priority: "medium", doubt: "the source file that it left may have the same condition" };
   return { priority: "medium", doubt: pair.isRewritten ? "the test was rewritten" : newCaseDoubt(when, pair) };
 }
 

@@ -130,6 +130,13 @@ describe("Rust", () => {
       ...changes([], ["mod common;\n", ""]),
     ]);
 
+    it("doubts the gate of a file that a test moves to from the source", async () => {
+      const gated = (tests) => `#![cfg(feature = "cart")]\n${tests}\n`;
+      const after = { [SOURCE]: source(""), "tests/cart.rs": gated(`${OTHER}\n${test()}`) };
+      const { findings } = await analyze({ [SOURCE]: source(test()), "tests/cart.rs": gated(OTHER) }, after);
+      assert.deepEqual(summaryOf(findings), ["test-skipped low"]);
+    });
+
     it("leaves a deleted file to its own finding", async () => {
       const before = { "src/lib.rs": library(LOADED), "src/tests.rs": test() };
       const { findings } = await analyze(before, { "src/lib.rs": library("") });
