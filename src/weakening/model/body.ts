@@ -15,11 +15,12 @@ import {
   holdsChecks,
   holdsRunningCode,
   holdsStatements,
-  isLog,
   isShortCircuit,
   isThrow,
   limitsAttempts,
+  onlyLog,
   swallows,
+  triesUntilItPasses,
   withFailureAfter,
 } from "./flow";
 import type { Language } from "./language";
@@ -55,6 +56,10 @@ export class BodyReader {
       if (code.kind === "function" && code.name) place.scope.define(code.name.name, code);
     }
     for (const [position, code] of statements.entries()) {
+      // A loop that follows other steps waits for their effect. One that holds all of them retries the test.
+      const isFirstStep = this.unit.kind === "test" && this.unit.calls.length === 0;
+      if (isFirstStep && triesUntilItPasses(code, statements[position + 1], this.file.language))
+        this.unit.marks.push({ ...mark("retry", this.file.source.lineAt(code.start)), statement: spanOf(this.unit) });
       const [checks, marks] = [this.unit.checks.length, this.unit.marks.length];
       this.visit(withFailureAfter(code, statements[position + 1], this.file.language), place, true);
       const departure = code === statements.at(-1) ? undefined : departureIn(code);
@@ -204,7 +209,7 @@ export class BodyReader {
       [consequence, condition],
       [alternative, negation(condition)],
     ] as const) {
-      const log = body.every((each) => isLog(each) || each.kind === "exit") ? body.find(isLog) : undefined;
+      const log = onlyLog(body, place.scope, this.file.language);
       if (log) this.assert(claimsOfFailure(when), code, swallowing(place, "logged", code, log));
     }
     const isBalanced = [alternative, consequence].every((body) =>

@@ -9,6 +9,7 @@ import { truthOf } from "./marks";
 import { soundsLikeAssertion } from "./words";
 
 const LOG = /^(?:log|print|warn|info|debug|puts|write|trace|dump)(?:f|ln|ing|Line|StackTrace)?!?$|^eprintln!?$/i;
+const TIDYING = /^(?:close|cancel|stop|kill|shutdown|dispose|clean_?up)$/i;
 
 export function isLog(code: Code): boolean {
   return code.kind === "call" && logs(lastName(code), chainOf(code)[0]?.name);
@@ -32,6 +33,24 @@ export function asBranch(code: Of<"binary">): Of<"if"> {
 /** Whether a claim made in a loop only says when to give up waiting. */
 export const limitsAttempts = ({ subject, bound }: Claim) =>
   bound !== undefined && /^<?(?:[in]|\w*(?:attempt|tries|retry|poll|iteration)\w*)>?$/i.test(print(subject));
+
+/** The log in a branch that does nothing else but leave or tidy up. */
+export function onlyLog(body: Code[], scope: Scope, language: Language): Code | undefined {
+  const tidiesUp = (code: Code) => {
+    if (code.kind !== "call" || language.marks(code, scope).length > 0) return false;
+    const claims = language.assertion(code, scope);
+    if (claims) return claims.every(({ incidental }) => incidental);
+    return TIDYING.test(lastName(code));
+  };
+  return body.every((code) => isLog(code) || code.kind === "exit" || tidiesUp(code)) ? body.find(isLog) : undefined;
+}
+
+/** Whether a loop makes a number of attempts, of which one that returns averts the failure after it. */
+export function triesUntilItPasses(code: Code, next: Code | undefined, language: Language): boolean {
+  if (code.kind !== "loop" || !next || !language.fails(next)) return false;
+  const isCounted = code.over?.kind === "binary" || code.over?.kind === "literal";
+  return isCounted && code.body.some((each) => departureIn(each)?.exit.how === "return");
+}
 
 /** A way out of a body that is no failure. */
 export interface Departure {

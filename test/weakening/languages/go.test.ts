@@ -43,6 +43,12 @@ describe("Go", () => {
     const main = (body) => `${func("TestMain(m *testing.M)", `${body}os.Exit(m.Run())`)}\n${OTHER}`;
     cases(PATH, file, [
       ["a removed test", `${test(TOTAL)}\n\n${OTHER}`, OTHER, REMOVED],
+      [
+        "a loop that passes if one attempt does",
+        test(`cart := load()\n${TOTAL}`),
+        test(`for i := 0; i < 9; i++ {\ncart := load()\n${unless("cart.Total == 3", "return")}\n}\nt.Error("never")`),
+        RETRIED,
+      ],
       ["a renamed test", test(TOTAL), test(TOTAL, "TestBasket")],
       ["a test that loses its prefix", test(TOTAL), test(TOTAL, "xTestCart"), SKIPPED],
       ["a name that go test passes over", test(TOTAL), test(TOTAL, "Testcart"), SKIPPED],
@@ -139,6 +145,8 @@ describe("Go", () => {
         unless("onCI", 't.Log("not here")\nreturn'),
         "testutil.SkipIfShort(t)",
         "requireDocker(t)",
+        'skipSQLite(t, "it has no arrays")',
+        "testutil.MaybeSkip(t, Slow)",
       ),
       ...before([], "reader.Skip(3)", 't.Log("skip")', "t.Parallel()"),
       ...changes(
@@ -161,6 +169,11 @@ describe("Go", () => {
         ["require.NoError(t, cart.Pay())", "_ = cart.Pay()"],
         [`sum, err := cart.Sum()\n${unless("err != nil")}`, "sum, _ := cart.Sum()"],
         [receive('t.Fatal("late")'), receive('t.Log("late")')],
+        [receive('t.Error("late")\n  cancel()'), receive('t.Log("late")\n  cancel()')],
+        [
+          receive('t.Error("late")\n  require.NoError(t, stop())'),
+          receive('t.Log("late")\n  require.NoError(t, stop())'),
+        ],
       ),
       ...changes(
         [RELAXED],

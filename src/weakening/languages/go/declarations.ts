@@ -15,8 +15,10 @@ const GINKGO = vocabulary<Declaration["kind"]>({
 });
 const HOOKS = /^(?:TestMain|(?:Setup|TearDown)(?:Suite|Test|SubTest)|BeforeTest|AfterTest)$/;
 
-/** Helpers that are given only the test, and skip it if something is missing. */
-const NEEDS = /^(?:[sS]kip|[rR]equires?|[nN]eeds?|[mM]ustHave)[A-Z]/;
+/** Helpers that skip the test which they are given. */
+const SKIPS = /^(?:[mM]aybeS|[sS])kip(?:[A-Z]|$)|OrSkip$|^[mM]in(?:imum)?\w+Version$/;
+/** Helpers that skip if something is missing. One that is given more than the test is an assertion. */
+const NEEDS = /^(?:[rR]equires?|[nN]eeds?|[mM]ustHave)[A-Z]/;
 
 /** Whether code is what a `*testing.T` is usually called. */
 export const isTester = (code: Code | undefined) =>
@@ -104,8 +106,8 @@ export function marks(code: Code, scope: Scope): Mark[] {
   const [name, owner, [first]] = [lastName(code), receiverOf(code), code.args];
   if (name === "go:build" && first) return skipUnless(code, first);
   if (name === "Exit") return scope.isVariable("m") && first && print(first) === "0" ? [mark("skip", code, "")] : [];
-  if (!/^Skip(?:f|Now)?$/.test(name))
-    return isTester(first) ? skipByName(code, scope, code.args.length === 1 ? NEEDS : undefined) : [];
+  if (isTester(first)) return skipByName(code, scope, code.args.length === 1 && NEEDS.test(name) ? NEEDS : SKIPS);
+  if (!/^Skip(?:f|Now)?$/.test(name)) return [];
   const isGinkgo = owner ? /^ginkgo/.test(print(owner)) : scope.resolve(code.callee).kind !== "function";
   return isTester(owner) || isGinkgo || stringOf(first) !== undefined ? [mark("skip", code, "")] : [];
 }
