@@ -134,7 +134,7 @@ describe("Rust", () => {
       const gated = (tests) => `#![cfg(feature = "cart")]\n${tests}\n`;
       const after = { [SOURCE]: source(""), "tests/cart.rs": gated(`${OTHER}\n${test()}`) };
       const { findings } = await analyze({ [SOURCE]: source(test()), "tests/cart.rs": gated(OTHER) }, after);
-      assert.deepEqual(summaryOf(findings), ["test-skipped low"]);
+      assert.deepEqual(summaryOf(findings), ["test-skipped unconfirmed"]);
     });
 
     it("leaves a deleted file to its own finding", async () => {
