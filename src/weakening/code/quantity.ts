@@ -1,5 +1,5 @@
 import { type Span, spanOf } from "../source";
-import { lastName, vocabulary } from "./chain";
+import { lastName, receiverOf, vocabulary } from "./chain";
 import { print } from "./print";
 import type { Scope } from "./scope";
 import type { Code } from "./tree";
@@ -73,6 +73,8 @@ export function quantityOf(code: Code, scope: Scope, choose: (...values: number[
 // The 5 of `Duration.ofSeconds(5)`, `timedelta(seconds=5)`, `within(5)` and `5.seconds`.
 function amountIn(code: Code): Code | undefined {
   if (code.kind === "member") return code.object.kind === "literal" ? code.object : undefined;
+  const owner = receiverOf(code);
+  if (owner?.kind === "literal" && unitOf(lastName(code))) return owner;
   const wraps = (name: string) => unitOf(name) ?? /^(?:timedelta|Duration|Decimal|BigDecimal|float\d*)$/.test(name);
   return code.kind === "call" && code.args.length === 1 && wraps(lastName(code)) ? code.args[0] : undefined;
 }

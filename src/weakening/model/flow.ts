@@ -9,7 +9,6 @@ import { truthOf } from "./marks";
 import { soundsLikeAssertion } from "./words";
 
 const LOG = /^(?:log|print|warn|info|debug|puts|write|trace|dump)(?:f|ln|ing|Line|StackTrace)?!?$|^eprintln!?$/i;
-const TIDYING = /^(?:close|cancel|stop|kill|shutdown|dispose|clean_?up)$/i;
 
 export function isLog(code: Code): boolean {
   return code.kind === "call" && logs(lastName(code), chainOf(code)[0]?.name);
@@ -18,6 +17,9 @@ export function isLog(code: Code): boolean {
 /** Whether a call of this name, on this receiver, only writes a log. */
 export const logs = (name: string, receiver = "") =>
   LOG.test(name) || (receiver !== name && /^(?:console|log|logger|logging)$/i.test(receiver));
+
+export const isTidying = (name: string) =>
+  /^(?:close|cancel|stop|kill|shutdown|dispose|clean_?up|delete|remove|unlink|rm\w*)$/i.test(name);
 
 export const isThrow = (code: Code) => code.kind === "exit" && code.how === "throw";
 
@@ -40,7 +42,7 @@ export function onlyLog(body: Code[], scope: Scope, language: Language): Code | 
     if (code.kind !== "call" || language.marks(code, scope).length > 0) return false;
     const claims = language.assertion(code, scope);
     if (claims) return claims.every(({ incidental }) => incidental);
-    return TIDYING.test(lastName(code));
+    return isTidying(lastName(code));
   };
   return body.every((code) => isLog(code) || code.kind === "exit" || tidiesUp(code)) ? body.find(isLog) : undefined;
 }

@@ -10,7 +10,9 @@ import { change, describe, type Evidence, finding, type Rule, survivingChecks } 
 
 export const assertionRelaxed: Rule = (evidence) => [
   ...survivingChecks(evidence).flatMap(({ pair, before, after }): Finding[] => {
-    if (!canFail(before) || before.incidental) return [];
+    if (!canFail(before)) return [];
+    if (before.incidental)
+      return toleratesAnError(before, after) ? [relaxed(pair, before, after, "now accepts an error")] : [];
     if (isMerePart(before, after, pair.after)) return [relaxed(pair, before, after, "now compares only a part")];
     const how = relaxation(before, after);
     if (!how || isMadeUpFor(before, after, pair)) return [];
@@ -26,6 +28,10 @@ function doubtAbout(before: Check, after: Check, pair: UnitPair): string | undef
   if (pair.isRewritten) return "the test was rewritten";
   return isGuessedInHelper(before, after, pair) ? "another check of its new helper may cover that" : undefined;
 }
+
+// A check that a step gave no error comes and goes with that step. Here the step stays.
+const toleratesAnError = (before: Check, after: Check) =>
+  before.value === "null" && before.origin === after.origin && (after.alternatives ?? 1) > (before.alternatives ?? 1);
 
 // Where a new helper loops, chooses or checks something else, its nearest check need not be the one that took over.
 function isGuessedInHelper(before: Check, after: Check, { gained }: UnitPair): boolean {

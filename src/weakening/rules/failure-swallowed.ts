@@ -2,8 +2,10 @@ import { count } from "../../text/format";
 import { groupBy } from "../collections";
 import { revert } from "../edits/revert";
 import type { Finding } from "../finding";
+import { isAboutError } from "../match/checks";
 import type { UnitPair } from "../match/compare";
-import { canFail, type Check, isEnforced, type Mark } from "../model/model";
+import { isTidying, logs } from "../model/flow";
+import { type Call, canFail, type Check, isEnforced, type Mark, type Unit } from "../model/model";
 import { encloses } from "../source";
 import { byMark, type Marked, marksOf, readable, undo } from "./marks";
 import { describe, describeAll, type Evidence, finding, quote, type Rule, survivingChecks } from "./rule";
@@ -12,6 +14,7 @@ export const failureSwallowed: Rule = (evidence) => [
   ...byMark(evidence.pairs.flatMap(newMarks)).map(marked),
   ...swallowedChecks(evidence),
   ...evidence.pairs.flatMap(swallowedAction),
+  ...evidence.pairs.flatMap(swallowedStep),
 ];
 
 function newMarks(pair: UnitPair): Marked[] {
@@ -111,3 +114,33 @@ function swallowedAction(pair: UnitPair): Finding[] {
     }),
   ];
 }
+
+// A step that throws fails its test as surely as a check does, unless the test expects or inspects that error.
+function swallowedStep(pair: UnitPair): Finding[] {
+  const { before, after, gained } = pair;
+  if (before.kind !== "test" || !isEnforced(before) || !after.checks.some(canFail) || gained.some(canFail)) return [];
+  if (before.checks.some(isAboutError) || after.checks.some(({ swallowed }) => swallowed?.how === "caught")) return [];
+  const stepOf = ({ receiver, name, args }: Call) => [receiver, name, ...args].join();
+  const stepsOf = ({ calls }: Unit) => groupBy(calls.filter(isStep), stepOf);
+  const old = stepsOf(before);
+  for (const [step, calls] of stepsOf(after)) {
+    const [was, by] = [old.get(step) ?? [], calls[0].swallowed];
+    const isCaught = calls.every(({ swallowed }) => swallowed?.how === "caught");
+    if (!was[0] || !by || !isCaught || was.some(({ swallowed }) => swallowed)) continue;
+    return [
+      finding({
+        rule: "failure-swallowed",
+        priority: "high",
+        message: `${describe(after)} now catches the failure of a step: ${quote(before.source, was[0])}`,
+        unit: after,
+        at: after.source.lineAt(by.start),
+        base: [before, was[0]],
+        restore: revert(pair, { head: [by.statement] }),
+      }),
+    ];
+  }
+  return [];
+}
+
+const isStep = ({ isStatement, name, receiver }: Call) =>
+  isStatement && !isTidying(name) && !logs(name, receiver) && !/^(?:sleep|delay)$/i.test(name);

@@ -47,6 +47,8 @@ describe("C#", () => {
         '[Test]\n[Platform(Exclude = "Win")]',
         "[TestMethod]\n[OSCondition(OperatingSystems.Linux)]",
         "[WindowsOnlyFact]",
+        "[FactSkipOnMono]",
+        '[Fact]\n[MinimumServerVersion("7")]',
         '[Fact]\n[Trait("Category", "Flaky")]',
         "#if DEBUG\n[Fact]\n#endif",
         '#if NET48\n[Fact(Skip = "old")]\n#else\n[Fact]\n#endif',
@@ -219,6 +221,8 @@ describe("C#", () => {
       ),
       ...changes(
         [WIDENED],
+        ["cart.At.Should().BeCloseTo(now, 20.Milliseconds());", "cart.At.Should().BeCloseTo(now, 1.Seconds());"],
+        ["cart.At.ShouldBe(now, TimeSpan.FromSeconds(1));", "cart.At.ShouldBe(now, TimeSpan.FromSeconds(5));"],
         ["Assert.Equal(3.0, cart.Total, 5);", "Assert.Equal(3.0, cart.Total, 2);"],
         ["Assert.Equal(3.0, cart.Total, 1.0);", "Assert.Equal(3.0, cart.Total, 2.0);"],
         [

@@ -147,8 +147,12 @@ describe("Go", () => {
         "requireDocker(t)",
         'skipSQLite(t, "it has no arrays")',
         "testutil.MaybeSkip(t, Slow)",
+        'skip.If(t, onCI, "slow")',
+        "server.SkipIfOld(t)",
+        'SkipBeforeServerVersion(7, "no streams")',
+        'requireServerVersion(t, "7")',
       ),
-      ...before([], "reader.Skip(3)", 't.Log("skip")', "t.Parallel()"),
+      ...before([], "reader.Skip(3)", 't.Log("skip")', "t.Parallel()", "requireStatus(t, 200)"),
       ...changes(
         [SOMETIMES_SKIPPED],
         [SET_UP, `${unless("offline", "t.Skip()")}\n${SET_UP}`],
@@ -161,6 +165,10 @@ describe("Go", () => {
         [`assertDone(t, cart)\n${TOTAL}`, `receipt := assertDone(t, cart)\n${TOTAL}`],
       ),
       ...changes([CHECK_LOST], [`_, ok := cart.Items["tea"]\n${unless("!ok")}\n${TOTAL}`, TOTAL]),
+      ...changes(
+        [CHECK_LOST],
+        [`${TOTAL}\n${unless("cart.Size != 2")}`, `${TOTAL}\n${unless('cart.Size != 2 && runtime.GOOS != "js"')}`],
+      ),
       ...changes([ALL_CHECKS_LOST], [TOTAL, "_ = cart"]),
       ...changes([CANNOT_FAIL], [TOTAL, "assert.Equal(t, cart.Total, cart.Total)"]),
       ...changes(
@@ -180,6 +188,8 @@ describe("Go", () => {
         ["c.Assert(cart.Total, Equals, 3)", "c.Assert(cart.Total, Not(Equals), 0)"],
         ["qt.Assert(t, err, qt.ErrorIs, ErrEmpty)", "qt.Assert(t, err, qt.IsNotNil)"],
         [TOTAL, "assert.Positive(t, cart.Total)"],
+        [unless("err != nil"), unless("err != nil && !errors.Is(err, io.EOF)")],
+        ["require.NoError(t, err)", unless("err != nil", unless("err != ErrClosed"))],
         [TOTAL, "assert.InDelta(t, 3, cart.Total, 0.5)"],
         [OWNER, 'assert.Contains(t, cart.Owner, "guest")'],
         [unless("cart.Total != 3"), unless("cart.Total < 3")],

@@ -24,6 +24,7 @@ const TOTAL = "assertEquals(3, cart.total());";
 const OWNER = 'assertEquals("guest", cart.owner());';
 const test = (annotations = "@Test", body = TOTAL) => block(`${annotations}\npublic void adds()`, body);
 const inTest = (body) => file(test("@Test", `Cart cart = load();\n${body}`));
+const caught = (step, handling = "") => `try {\n  ${step}\n} catch (Late e) {\n  ${handling}\n}\n${TOTAL}`;
 
 describe("Java", () => {
   describe("annotations", () => {
@@ -48,7 +49,7 @@ describe("Java", () => {
         '@Test(groups = "broken")',
         "@Test(enabled = Flags.SLOW)",
       ),
-      ...instead([SWALLOWED], "@Test\n@ExpectedToFail", "@Test(successPercentage = 80)"),
+      ...instead([SWALLOWED], "@Test\n@ExpectedToFail", "@Test\n@FailureExpected", "@Test(successPercentage = 80)"),
       ...instead([RETRIED], "@RetryingTest(3)", "@Test(retryAnalyzer = Again.class)"),
       ...instead([], "@RepeatedTest(3)", '@Test\n@Tag("unit")', "@Test(enabled = true)", "@Test\n@Timeout(5)"),
       ...changes([SOMETIMES_SKIPPED], ["@Test\n@DisabledOnOs(WINDOWS)", "@Test\n@DisabledOnOs({WINDOWS, MAC})"]),
@@ -201,6 +202,17 @@ describe("Java", () => {
         [TOTAL, "assertThat(cart.total());"],
         [TOTAL, "assertThat(cart.total(), anything());"],
       ),
+      ...changes(
+        [SWALLOWED],
+        [`cart.pay();\n${TOTAL}`, caught("cart.pay();")],
+        [caught("cart.pay();", "fail();"), caught("cart.pay();", "e.printStackTrace();")],
+      ),
+      ...changes(
+        [],
+        [`cart.close();\n${TOTAL}`, caught("cart.close();")],
+        [`cart.pay();\n${TOTAL}`, `${caught("cart.pay();", "failed = true;")}\nassertTrue(failed);`],
+        [TOTAL, caught("cart.pay();")],
+      ),
       ...changes([SWALLOWED], [TOTAL, `try {\n  ${TOTAL}\n} catch (AssertionError e) {\n  e.printStackTrace();\n}`]),
       ...changes(
         [RELAXED],
@@ -216,6 +228,8 @@ describe("Java", () => {
         [`${THROWN}.hasMessage("empty");`, `${THROWN};`],
         ["verify(bank, times(2)).charge(7);", "verify(bank, atLeastOnce()).charge(7);"],
         ["verify(bank).charge(7);", "verify(bank).charge(anyInt());"],
+        ["verify(bank).open();", "verify(bank, atLeastOnce()).open();"],
+        ["assertThat(cart).isInstanceOf(Open.class);", "assertThat(cart).isInstanceOfAny(Open.class, Paid.class);"],
       ),
       ...changes(
         [WIDENED],

@@ -192,6 +192,10 @@ describe("Rust", () => {
         [TOTAL, `if cfg!(windows) {\n    return;\n}\n${TOTAL}`],
         [TOTAL, `#[cfg(unix)]\n${TOTAL}`],
         [TOTAL, `skip_if_root!();\n${TOTAL}`],
+        [
+          `let port = open().unwrap();\n${TOTAL}`,
+          `let port = match open() {\n    Ok(port) => port,\n    Err(_) => return,\n};\n${TOTAL}`,
+        ],
         [TOTAL, `let Ok(port) = open() else { return };\n${TOTAL}`],
       ),
       ...changes([CHECK_LOST], [`${TOTAL}\n${OWNER}`, TOTAL], [`${TOTAL}\ncart.pay().unwrap_err();`, TOTAL]),
@@ -202,7 +206,11 @@ describe("Rust", () => {
       ...changes(["assertion-removed unconfirmed"], [`cart.check_stock(false);\n${TOTAL}`, TOTAL]),
       ...changes([ALL_CHECKS_LOST], [TOTAL, "cart.total();"]),
       ...changes([CANNOT_FAIL], [TOTAL, "assert!(true);"]),
-      ...changes([SWALLOWED], ["cart.pay().unwrap();", "let _ = cart.pay();"]),
+      ...changes(
+        [SWALLOWED],
+        ["cart.pay().unwrap();", "let _ = cart.pay();"],
+        ["cart.pay().unwrap();", "cart.pay().ok();"],
+      ),
       ...changes(
         [RELAXED],
         [TOTAL, "assert!(cart.total() >= 3);"],
@@ -213,6 +221,7 @@ describe("Rust", () => {
         ["assert!(matches!(cart.pay(), Err(Error::Empty { .. })));", "assert!(cart.pay().is_err());"],
         ["assert!(matches!(cart.state, State::Open));", "assert!(matches!(cart.state, State::Open | State::Paid));"],
         [match("Err(Error::Empty)"), match("Err(_)")],
+        [match("Err(Error::Empty)"), match("Err(Error::Empty | Error::Late)")],
         ["assert_eq!(cart.pay().unwrap_err(), Error::Empty);", "assert!(cart.pay().is_err());"],
       ),
       ...changes(

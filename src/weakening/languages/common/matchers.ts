@@ -2,6 +2,7 @@ import { argumentsOf, lastName, type Link, vocabulary } from "../../code/chain";
 import { at, type Code, listOf, positional, stringOf } from "../../code/tree";
 import * as is from "../../model/claims";
 import type { Claim, Matcher } from "../../model/claims";
+import { nameAt } from "./statements";
 
 export type Matchers = ReadonlyMap<string, Matcher>;
 
@@ -55,7 +56,9 @@ export function called(mock: Code, method: Link | undefined, times?: Code): Clai
   const subject = at(method.code, { kind: "member", object: mock, name: method.name });
   const loose = times && LOOSE_COUNTS.get(lastName(times).toLowerCase());
   if (loose) return is.about("calls", loose)(subject, argumentsOf(times));
-  return is.about("calls", is.equals)(subject, [listOf(method.code, method.args ?? [])]);
+  // An empty list of arguments would read as an empty value, which any call at all contradicts.
+  const expected = method.args?.length ? listOf(method.code, method.args) : nameAt(method.code, "()");
+  return is.about("calls", is.equals)(subject, [expected]);
 }
 
 /** Whether an argument reads as the message to show on failure. */

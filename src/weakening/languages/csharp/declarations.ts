@@ -17,7 +17,7 @@ const ROW = /^(?:Inline\w*Data|TestCase|DataRow|Arguments)$/;
 const SOURCE = /^(?:MemberData|ClassData|TestCaseSource|ValueSource|DynamicData|Range)$/;
 /** The frameworks' conditions, and a project's own attribute whose name says that it leaves tests out. */
 const CONDITIONAL =
-  /^(?:Platform|Culture|(?:OS|CI)Condition|ActiveIssue|OuterLoop)$|^(?:Skip(?!pable|Locals)|Ignore|Requires?[A-Z](?!TA|hread)|RunOn|Conditional)|Only|LongRunning|Manual|Flaky|Quarantine|Explicit|Windows|Linux|Unix|Platform/;
+  /^(?:Platform|Culture|(?:OS|CI)Condition|ActiveIssue|OuterLoop)$|^(?:Skip(?!pable|Locals)|Ignore|Requires?[A-Z](?!TA|hread)|RunOn|Conditional)|[a-z]Skip|^M(?:in|ax)\w*Version|Only|LongRunning|Manual|Flaky|Quarantine|Explicit|Windows|Linux|Unix|Platform/;
 
 export const declaration: Language["declaration"] = (code, scope, within) => {
   if (code.kind === "call") return undefined;

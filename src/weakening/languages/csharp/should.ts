@@ -1,4 +1,5 @@
 import { type Link, vocabulary } from "../../code/chain";
+import { print } from "../../code/print";
 import { at, type Code, option, positional } from "../../code/tree";
 import * as is from "../../model/claims";
 import { about, type Claim, type Matcher, not } from "../../model/claims";
@@ -58,12 +59,15 @@ function matcherOf(name: string): Matcher | undefined {
   return opposite ? not(opposite) : MATCHERS.get(name);
 }
 
+const isAmount = (code: Code | undefined) =>
+  code?.kind === "literal" ? code.type === "number" : code?.kind === "call" && print(code).startsWith("TimeSpan.");
+
 /** The claims of `.Should().Be(1)`, `.ShouldBe(1)` or TUnit's `.IsEqualTo(1)`, and of the links after it. */
 export function should(start: Code, links: Link[]): Claim[] {
   let subject = start;
   const claims = links.flatMap(({ name, args, code }) => {
     const plain = RESPELLINGS.reduce((text, [from, to]) => text.replace(from, to), name);
-    const hasTolerance = name === "ShouldBe" && args?.[1]?.kind === "literal" && args[1].type === "number";
+    const hasTolerance = name === "ShouldBe" && isAmount(args?.[1]);
     const matcher = hasTolerance ? is.isWithin : matcherOf(plain);
     if (matcher) return matcher(subject, /Type|Assignable|Throw/.test(name) ? (args ?? []) : positional(args ?? []));
     if (args) return is.unknown(plain)(subject, args);

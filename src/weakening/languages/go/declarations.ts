@@ -5,7 +5,7 @@ import { at, type Code, listOf, type Of, stringOf } from "../../code/tree";
 import type { Declaration } from "../../model/language";
 import { mark, retries } from "../../model/marks";
 import type { Mark } from "../../model/model";
-import { skipByName, skipUnless, tagMarks } from "../common/marks";
+import { skipByName, skipUnless, skipWhen, tagMarks } from "../common/marks";
 import { callAt, nameAt } from "../common/statements";
 
 const GINKGO = vocabulary<Declaration["kind"]>({
@@ -101,13 +101,23 @@ function decoratorMarks(code: Code, scope: Scope): Mark[] {
   return name === "FlakeAttempts" ? retries(code, argumentsOf(code)[0], scope, 1) : [];
 }
 
+/** The skip of a helper that is given the test, and is defined out of sight. */
+function helperSkips(code: Of<"call">, scope: Scope): Mark[] {
+  const name = lastName(code);
+  const isSkip =
+    SKIPS.test(name) ||
+    /^(?:skip|flaky\w*)\./.test(print(code.callee)) ||
+    (NEEDS.test(name) && (code.args.length === 1 || (name.endsWith("Version") && code.args.length === 2)));
+  return isSkip && !scope.lookUp(name) ? skipWhen(code, `${print(code.callee)} decides so`) : [];
+}
+
 export function marks(code: Code, scope: Scope): Mark[] {
   if (code.kind !== "call") return [];
   const [name, owner, [first]] = [lastName(code), receiverOf(code), code.args];
   if (name === "go:build" && first) return skipUnless(code, first);
   if (name === "Exit") return scope.isVariable("m") && first && print(first) === "0" ? [mark("skip", code, "")] : [];
-  if (isTester(first)) return skipByName(code, scope, code.args.length === 1 && NEEDS.test(name) ? NEEDS : SKIPS);
-  if (!/^Skip(?:f|Now)?$/.test(name)) return [];
+  if (isTester(first)) return helperSkips(code, scope);
+  if (!/^Skip(?:f|Now)?$/.test(name)) return skipByName(code, scope);
   const isGinkgo = owner ? /^ginkgo/.test(print(owner)) : scope.resolve(code.callee).kind !== "function";
   return isTester(owner) || isGinkgo || stringOf(first) !== undefined ? [mark("skip", code, "")] : [];
 }

@@ -2,7 +2,7 @@ import { argumentsOf, lastName, type Link, vocabulary } from "../../code/chain";
 import type { Code } from "../../code/tree";
 import * as is from "../../model/claims";
 import { about, type Claim, type Matcher, not } from "../../model/claims";
-import { chained, isRelativelyClose, nothing, ofEach, ofMessage, spread, withNumber } from "../common/matchers";
+import { anyOf, chained, isRelativelyClose, nothing, ofEach, ofMessage, spread, withNumber } from "../common/matchers";
 import { callAt, nameAt } from "../common/statements";
 
 // `within(0.1)`, `offset(0.1)` or `withinPercentage(5)`.
@@ -41,7 +41,8 @@ const MATCHERS = vocabulary<Matcher>({
   "startsWith endsWith matches containsPattern containsMatch containsIgnoringCase containsAll containsEntry containsSequence containsSubsequence":
     spread(is.matches),
   "doesNotContain doesNotContainKey doesNotMatch doesNotStartWith doesNotEndWith": ofEach(not(is.matches)),
-  "isIn isAnyOf containsAnyOf isInstanceOfAny": spread(is.isOneOf),
+  "isIn isAnyOf containsAnyOf": spread(is.isOneOf),
+  isInstanceOfAny: (subject, types) => anyOf(ofEach(is.hasType)(subject, types)),
   "isInstanceOf isExactlyInstanceOf": is.hasType,
   isNotInstanceOf: not(is.hasType),
   isTrue: is.isTrue,

@@ -15,7 +15,8 @@ import { nameAt, textAt } from "../common/statements";
 const TEST = /^(?:\w*Test|TestFactory|TestTemplate|Theory|Property|Example)$/;
 // The rows that JUnit 4 gives to a whole class are compared once, where they stand.
 const HOOK = /^(?:(?:Before|After)(?:Each|All|Class|Method|Test|Suite|Groups)?|Parameters)$/;
-const CONDITIONAL = /^(?:Disabled?|Enabled|Skip|Ignore|Requires?|Assume|Only|RunIf)[A-Z]|^IfProfileValue$|Only$/;
+const CONDITIONAL =
+  /^(?:Disabled?|Enabled|Skip|Ignore|Requires?|Assume|Only|RunIf|FailsOn)[A-Z]|^IfProfileValue$|Only$/;
 
 export function declaration(
   code: Of<"call" | "function" | "class">,
@@ -57,7 +58,8 @@ function annotationMarks(marker: Code, scope: Scope): Mark[] {
   if (/^(?:Disabled|Ignore)$/.test(name)) return [mark("skip", marker, "")];
   if (CONDITIONAL.test(name)) return conditionMarks(marker, name, args);
   if (/^(?:Tags?|Category)$/.test(name)) return tagMarks(marker, args, "");
-  if (/^Expected(?:ToFail|Failure)$/.test(name)) return [mark("expect-failure", marker, "")];
+  if (/(?:Expected(?:ToFail|Failure)|FailureExpected|KnownFailure|NotYetImplemented)$/.test(name))
+    return [mark("expect-failure", marker, "")];
   if (/^(?:Retry|Flaky|RepeatedIfExceptions)/.test(name))
     return retries(marker, argument(args, 0, "value", "maxAttempts", "repeats"), scope, 1);
   return name === "Test" ? args.flatMap((arg) => (arg.kind === "pair" ? settingMarks(arg, scope) : [])) : [];

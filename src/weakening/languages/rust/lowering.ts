@@ -1,4 +1,4 @@
-import { argumentsOf, lastName } from "../../code/chain";
+import { argumentsOf, lastName, receiverOf } from "../../code/chain";
 import * as lower from "../../code/lower";
 import { lazy, type Lower, type Syntax } from "../../code/lower";
 import { print } from "../../code/print";
@@ -120,6 +120,7 @@ const statement: Lower = (node) => {
   const check = unwrapping(child);
   if (!child) return lower.nothing(node);
   if (check) return callAt(child, check, [child.code()]);
+  if (/\)\s*\.ok\(\)$/.test(child.text)) return discarded(node, receiverOf(child.code()) ?? child.code());
   // In `open().unwrap().close();` the first link must succeed too.
   const link = child.type === "call_expression" ? child.field("function")?.field("value") : undefined;
   if (!link || unwrapping(link) !== SUCCEEDS) return child.code();
@@ -136,6 +137,11 @@ const binding: Lower = (node) => {
   if (node.field("alternative")) return failsUnless(node, fits(node, value, target), node.body("alternative"));
   if (pattern.text === "_")
     return check ? callAt(node, check, [value]) : isPlainCall(value) ? discarded(node, value) : value;
+  // The arm that returns, as in `Err(_) => return`, leaves the test and not only the `match`.
+  if (given.type === "match_expression" && value.kind === "block" && /\breturn\s*[;,}]/.test(given.text)) {
+    const matched = nameAt(given, print(given.get("value")));
+    return { kind: "block", statements: [...value.statements, at(node, { kind: "assign", target, value: matched })] };
+  }
   const assignment = at(node, { kind: "assign", target, value });
   return {
     kind: "block",

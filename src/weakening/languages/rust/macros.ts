@@ -80,13 +80,19 @@ const WILDCARD = /\.\.|(?<![\w"])[a-z_]\w*(?![\w:"])/;
 /** A guard that names the value of a variable, as in `Err(e) if e.kind() == Empty`. */
 const PINNED = /[)}]if.*==/;
 
+/** The patterns that `A | B` or `Err(A | B)` chooses among. */
+function optionsIn(text: string): string[] {
+  const [, variant, inner] = /^(\w+)\(([^()]*\|[^()]*)\)$/.exec(text) ?? [];
+  if (variant && inner) return optionsIn(inner).map((option) => `${variant}(${option})`);
+  return text.replace(/\([^()]*\)|\{[^{}]*\}/g, "").includes("|") ? text.split("|") : [text];
+}
+
 /** That a value fits a pattern. One that only takes an `Option` or `Result` apart says that it is present. */
 export function fits(span: Span, value: Code, pattern: Code): Code {
   const text = pattern.kind === "name" ? pattern.name : "";
   const variant = /^(?:(Some|Ok|Err)\((?:[a-z_]\w*|\.\.|\(\))\)|(None))$/.exec(text);
   if (variant) return at(span, { kind: "member", object: value, name: `is_${(variant[1] ?? "none").toLowerCase()}` });
-  const options = text.replace(/\([^()]*\)|\{[^{}]*\}/g, "").split("|").length > 1 ? text.split("|") : [text];
-  return options
+  return optionsIn(text)
     .map((option): Code =>
       at(
         span,
