@@ -60,6 +60,8 @@ export function quantityOf(code: Code, scope: Scope, choose: (...values: number[
     if (part.kind === "if") return choose(...[...part.consequence, ...part.alternative].map(evaluate));
     const operate = part.kind === "binary" && ARITHMETIC.get(part.operator);
     if (operate) return operate(evaluate(part.left), evaluate(part.right));
+    if (part.kind === "call" && part.args.length === 2 && /^[mM]ax$/.test(lastName(part)))
+      return Math.max(...part.args.map(evaluate));
     const values = scope.valuesOf(part).filter((value) => !open.has(value) && isNumeric(value));
     if (values.length > 0) return choose(...values.map((value) => follow(part, value)));
     const unit = unitOf(lastName(part));

@@ -17,11 +17,18 @@ export const newGuards = memoized((pair: UnitPair): NewGuard[] => {
   const skips =
     pair.marks.before.filter(({ kind }) => kind === "skip").length -
     pair.marks.after.filter(({ kind }) => kind === "skip").length;
-  const isOld = ({ when }: Guard) =>
-    when !== undefined && (skips > 0 || pair.before.body.includes(`${when.replace(/^!+/, "")}?`));
+  // A condition that stood there without counting as a guard may have covered any check. Of a guard, that is known.
+  const known = new Set(pair.before.checks.flatMap(({ guards }) => guards.map(({ when }) => when)));
+  const isOld = ({ when }: Guard, check: Check) =>
+    when !== undefined &&
+    (skips > 0 ||
+      (known.has(when)
+        ? check.guards.some((each) => each.when === when)
+        : pair.before.body.includes(`${when.replace(/^!+/, "")}?`)));
   const guarded = pair.checks.flatMap(([before, after]) => {
     const grew = after.guards.length > before.guards.length || after.guards.some(({ when }) => when === undefined);
-    const guard = grew && canFail(before) && !before.incidental ? after.guards.find((each) => !isOld(each)) : undefined;
+    const guard =
+      grew && canFail(before) && !before.incidental ? after.guards.find((each) => !isOld(each, before)) : undefined;
     return guard ? [{ guard, before }] : [];
   });
   const live = pair.after.checks.filter(({ strength, swallowed }) => strength !== "vacuous" && !swallowed);

@@ -151,6 +151,11 @@ describe("Rust", () => {
       `macro_rules! all {\n    ($($name:ident: $row:expr,)*) => {\n        $(\n            #[test]\n            fn $name() { assert!(holds($row)); }\n        )*\n    };\n}\nall! {\n${rows.map((row) => `    ${row},\n`).join("")}}`;
     const [first, second] = ["doubles!(one, 1, 2);", "doubles!(five, 5, 10);"];
     const foreign = (body) => `shop_test!(adds, |cart: Cart| {\n${indented(body, 4)}\n});`;
+    const shared = (attributes, body = TOTAL) =>
+      block(
+        "macro_rules! suite",
+        `${block("($kind:ty) =>", `${OTHER}\n\n${test(attributes, `let cart = <$kind>::new();\n${body}`)}`)};`,
+      );
     const quick = (verdict) => block("quickcheck!", block("fn adds(a: u8) -> bool", verdict));
     const property = (attribute) =>
       block("proptest!", block(`#[test]\n${attribute}fn adds(a in 0..9u8)`, "prop_assert_eq!(add(a, 0), a);"));
@@ -178,6 +183,8 @@ describe("Rust", () => {
         SKIPPED,
       ],
       ["a weaker verdict", quick("add(a, 0) == a"), quick("add(a, 0) >= a"), RELAXED],
+      ["a test that a macro spells out", shared("#[test]"), shared("#[ignore]\n#[test]"), SKIPPED],
+      ["a check in such a test", shared("#[test]", `${TOTAL}\n${OWNER}`), shared("#[test]"), CHECK_LOST],
       ["a property", property(""), property("#[ignore]\n"), SKIPPED],
       ["an inner attribute", test(), `#![cfg(unix)]\n${test()}`, SOMETIMES_SKIPPED],
     ]);
@@ -204,6 +211,13 @@ describe("Rust", () => {
         ["let error = cart.pay().unwrap_err();\nassert_eq!(error.kind(), Empty);", "assert!(cart.pay().is_err());"],
       ),
       ...changes(["assertion-removed unconfirmed"], [`cart.check_stock(false);\n${TOTAL}`, TOTAL]),
+      ...changes(
+        [CHECK_LOST],
+        [
+          `assert!(cart.is_open());\n${block("if !on_ci()", TOTAL)}\n${OWNER}`,
+          `assert!(cart.is_open());\n${block("if !on_ci()", `${TOTAL}\n${OWNER}`)}`,
+        ],
+      ),
       ...changes([ALL_CHECKS_LOST], [TOTAL, "cart.total();"]),
       ...changes([CANNOT_FAIL], [TOTAL, "assert!(true);"]),
       ...changes(

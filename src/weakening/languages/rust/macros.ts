@@ -134,9 +134,12 @@ function invocation(span: Span, macro: Syntax, tree: Syntax): Code {
   if (properties) return at(span, { kind: "block", statements: properties.map(asProperty) });
   const callee = nameAt(macro, `${name}!`);
   if (!holdsTests(tree)) return at(span, { kind: "call", callee, args: argumentsIn(tree) });
+  return at(span, { kind: "block", statements: testsIn(tree) });
+}
+
+function testsIn(tree: Syntax): Code[] {
   const module = tree.children.find(holdsTests) ?? tree;
-  const items = asStatements(tree, inside(tree)) ?? asStatements(tree, inside(module)) ?? looseTests(module);
-  return at(span, { kind: "block", statements: items });
+  return asStatements(tree, inside(tree)) ?? asStatements(tree, inside(module)) ?? looseTests(module);
 }
 
 const asProperty = (code: Code): Code =>
@@ -188,11 +191,15 @@ export const macroDefinition: Lower = (node) => {
   const isRepeated = test && /\$\((?:\s|#\[[^\]]*\]|\$\([^)]*\)[^)]*\)\*)*$/.test(node.text.slice(0, test.index));
   const opened = (code: Code): Code[] =>
     code.kind === "function" ? [...code.markers, blockFunction(code, code.body())] : [code];
-  return {
+  const helper = at(node, {
     kind: "function",
     name: name && { ...name, name: `${name.name}!` },
     parameters: [...new Set(node.text.match(/\$\w+(?=:\w)/g))],
     markers: test ? [nameAt(node, isRepeated ? "defines-many" : "defines")] : [],
     body: lazy(() => rules().flatMap((rule) => argumentsIn(rule).flatMap(opened))),
-  };
+  });
+  if (!name || !test || /\bfn\s+(?:\$|\[<)/.test(node.text)) return helper;
+  // A macro that spells out the names of its tests is a suite of them, wherever it is expanded.
+  const suite = at(node, { kind: "class", name, bases: [], markers: [], body: lazy(() => rules().flatMap(testsIn)) });
+  return { kind: "block", statements: [{ ...helper, body: () => [] }, suite] };
 };
