@@ -1,4 +1,4 @@
-import { type Change, type ChangedFile, textOf } from "../change/model";
+import { type Change, type ChangedFile, type Content, textOf } from "../change/model";
 import { lazy } from "./code/lower";
 import { memoized } from "./collections";
 import type { Unit } from "./model/model";
@@ -23,6 +23,7 @@ export class Production {
   /** Whether some test code names something that the change takes out of the production code. */
   lost(code: string, unit: Unit): boolean {
     if (this.deletedTopics().has(topicOf(unit.source.path))) return true;
+    if (DEPRECATION.test(code) && this.endsADeprecation()) return true;
     const vanished = this.vanishedWords();
     return allWords(code).some((word) => vanished.has(word) && !wordsIn(unit.sides.after).has(word));
   }
@@ -45,6 +46,12 @@ export class Production {
     return surplus;
   });
 
+  // What is deprecated often shares its name with what stays, but its warning goes with it.
+  private readonly endsADeprecation = lazy(() => {
+    const warningsIn = (side: Content) => (textOf(side) ?? "").split(DEPRECATION).length;
+    return this.files.some(({ before, after }) => warningsIn(after) < warningsIn(before));
+  });
+
   private readonly deletedTopics = lazy(
     () => new Set(this.files.filter(({ status }) => status === "deleted").map(({ path }) => topicOf(path))),
   );
@@ -60,6 +67,7 @@ export class Production {
   });
 }
 
+const DEPRECATION = /deprecat/i;
 const GATE = /(?<=#!?\[cfg\(|#if |\/\/go:build ).*/g;
 
 const NAME =

@@ -67,10 +67,18 @@ function likeness(a: Check, b: Check): number {
 
 /** Whether a whole structure gave way to a check on a part of it, and much of what it held is now checked nowhere. */
 export function isMerePart(whole: Check, part: Check, test: Unit): boolean {
-  if (whole.strength !== "exact" || (whole.fields?.size ?? 0) < 3 || part.subject === whole.subject) return false;
-  const isField =
-    part.subject.startsWith(whole.subject) && /^(?:\.\w+|\[\d+\])+$/.test(part.subject.slice(whole.subject.length));
-  return isField && shareIn(wordsOf(whole.value ?? ""), contentOf(test)) <= 0.5;
+  if (whole.strength !== "exact" || whole.aspect || !isFieldOf(part, whole)) return false;
+  const kept = shareIn(wordsOf(whole.value ?? ""), contentOf(test));
+  if ((whole.fields?.size ?? 0) >= 3) return kept <= 0.5;
+  // An object made of several values, of which just one is compared now.
+  const isMadeOfMany = /^(?:new )?[\w.]*\b[A-Z]\w*\(.*,.*\)$/.test(whole.value ?? "");
+  return isMadeOfMany && kept < 1 && test.checks.every((other) => other === part || !isFieldOf(other, whole));
+}
+
+function isFieldOf({ subject, expected = "" }: Check, whole: Check): boolean {
+  return [subject, expected].some(
+    (side) => side.startsWith(whole.subject) && /^(?:\.(?!to_)\w+|\[\d+\])+$/.test(side.slice(whole.subject.length)),
+  );
 }
 
 /** Whether one check is about a part of the other's subject, or about the same subject. */

@@ -26,11 +26,13 @@ export function takersAmong(pairs: UnitPair[]): (pair: UnitPair) => string | und
     const old = groupBy(pair.before.calls, calleeOf);
     const lost = pair.lost.slice(0, MOST_COMPARED);
     const takes = ([callee, calls]: [string, [Call, ...Call[]]]) => {
-      const [{ name, helper }] = calls;
+      const [{ name, helper, receiver, args }] = calls;
       const [earlier, itsChecks] = [old.get(callee), opened.get(name)];
       if (earlier) return helper?.checks.length !== 0 && isGivenMore(calls, earlier, lost);
       if (helper && !itsChecks) return false;
-      const isMigration = (newCalls().get(callee)?.length ?? 0) >= FEWEST_IN_A_MIGRATION;
+      // A new step such as `resetCache()` is given nothing to check.
+      const hasMatter = itsChecks !== undefined || receiver !== undefined || args.length > 0;
+      const isMigration = hasMatter && (newCalls().get(callee)?.length ?? 0) >= FEWEST_IN_A_MIGRATION;
       const isUncounted = itsChecks?.some(({ repeated, strength }) => repeated === true || !strength) ?? true;
       return isMigration || (isUncounted && isGivenMore(calls, [], lost));
     };

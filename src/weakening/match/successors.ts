@@ -31,9 +31,13 @@ export class Successors {
 
   /** Whether another test now makes a check that `owner` lost. */
   hasCheck(check: Check, owner: Unit): boolean {
-    return this.near(owner, wordsOfCheck(check)).some(
-      (host) => host.before !== owner && isRelated(owner, host.unit) && makes(host, check),
-    );
+    return this.hostsOf(check, owner).length > 0;
+  }
+
+  /** As `hasCheck`, and that test also has what the check's subject was made from. */
+  hasCheckOnItsInput(check: Check, owner: Unit): boolean {
+    const input = wordsOf(check.origin);
+    return this.hostsOf(check, owner).some(({ unit }) => shareIn(input, this.wordsAround(unit)) >= 0.75);
   }
 
   /** Whether a new helper makes the very same check, as when a closure or a stub is lifted out of a test. */
@@ -80,6 +84,12 @@ export class Successors {
       return unit.kind === "test" && grew && fits && hasWords && this.hasRoom(host);
     };
     return this.near(test, NONE).find(takesOver)?.unit;
+  }
+
+  private hostsOf(check: Check, owner: Unit): Host[] {
+    return this.near(owner, wordsOfCheck(check)).filter(
+      (host) => host.before !== owner && isRelated(owner, host.unit) && makes(host, check),
+    );
   }
 
   // A test that only stands in for its own earlier version cannot stand in for a second one too.
@@ -149,10 +159,17 @@ function isRelated(owner: Unit, host: Unit): boolean {
 
 const gainedWords = memoized(({ gained }: Host) => new WordIndex(gained.filter(canFail), wordsOfCheck));
 
+/** `order.paid` and `order.wrapped` share most of their words, and say nothing of each other. */
+function isOtherField(check: Check, other: Check): boolean {
+  const [old, current] = [check, other].map(({ subject }) => /^(.*\.)(\w+)(?:\(\))?$/.exec(subject));
+  return old?.[1] !== undefined && old[1] === current?.[1] && old[2] !== current[2];
+}
+
 function makes(host: Host, check: Check): boolean {
   const words = wordsOfCheck(check);
   const isAsGood = (other: Check) => other.aspect === check.aspect && weaknessOf(other) <= weaknessOf(check);
-  const isSame = (other: Check) => other.value === check.value && similarity(words, wordsOfCheck(other)) >= 0.6;
+  const isSame = (other: Check) =>
+    other.value === check.value && similarity(words, wordsOfCheck(other)) >= 0.6 && !isOtherField(check, other);
   if (
     gainedWords(host)
       .near(words)

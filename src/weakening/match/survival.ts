@@ -25,16 +25,19 @@ export function accountFor(pair: UnitPair, successors: Successors): UnitPair {
   const echoes = echoesIn(before);
   const isEcho = (check: Check) => echoes.has(check);
   const isCommentedOut = commentedOutIn(before, after);
-  const missing = pair.lost.filter(
+  const notHere = pair.lost.filter(
     (check) =>
       !check.incidental &&
       !isEcho(check) &&
       !leftWithItsVariable(check, pair) &&
       !isFolded(check) &&
       !isImplied(check, remaining) &&
-      !successors.hasInHelper(check) &&
-      !successors.hasCheck(check, before),
+      !successors.hasInHelper(check),
   );
+  const missing = notHere.filter((check) => !successors.hasCheck(check, before));
+  const traded = notHere
+    .filter((check) => successors.hasCheck(check, before) && !successors.hasCheckOnItsInput(check, before))
+    .map((check) => ({ check, doubt: "another test now makes such a check on other input" }));
 
   const spare = new Set(pair.gained.filter((check) => !check.swallowed && !check.incidental).slice(0, MOST_COMPARED));
   const checks = [...pair.checks];
@@ -57,7 +60,9 @@ export function accountFor(pair: UnitPair, successors: Successors): UnitPair {
   const unreplaced = unrelaxed.filter((check) => {
     // A link of unknown meaning, such as `.parameter(0)`, goes with the rest of its assertion.
     if (replaced.has(check.start) && !check.strength && !check.via) return false;
-    if (isCommentedOut(check) || !take((other) => canReplace(check, other))) return true;
+    const substitute = isCommentedOut(check) ? undefined : take((other) => canReplace(check, other));
+    if (!substitute) return true;
+    if (isUnanswered(check, gained)) traded.push({ check, doubt: "a new check of something else may stand in for it" });
     replaced.add(check.start);
     return false;
   });
@@ -66,7 +71,7 @@ export function accountFor(pair: UnitPair, successors: Successors): UnitPair {
     vacuous(after) > vacuous(before)
       ? withoutPairs(unreplaced, (_, other) => other.strength === "vacuous")
       : unreplaced;
-  return { ...pair, checks, lost: lost.sort((a, b) => a.start - b.start) };
+  return { ...pair, checks, traded, lost: lost.sort((a, b) => a.start - b.start) };
 }
 
 function watersDown(check: Check, other: Check, gained: Check[]): boolean {
@@ -122,6 +127,13 @@ function canReplace(check: Check, other: Check): boolean {
     canFail(other) &&
     !(isToken && check.strength === "exact" && !/^(?:null|undefined|true|false)$/.test(check.value ?? ""))
   );
+}
+
+/** Whether a value was compared, and none of the new checks expects it or is about the same thing. */
+function isUnanswered(check: Check, gained: Check[]): boolean {
+  const answers = (other: Check) =>
+    other.value === check.value || other.strength === undefined || isWithin(other, check) || isWithin(check, other);
+  return check.strength === "exact" && !check.via && !gained.some(answers);
 }
 
 /** The checks that repeat an earlier one, with nothing between that could change its subject. */

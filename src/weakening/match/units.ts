@@ -1,7 +1,7 @@
 import { memoized } from "../collections";
 import type { FileModel } from "../model/file";
 import { nameOf, rowsOf, type Unit } from "../model/model";
-import { allWords, similarity, wordsOf } from "../model/words";
+import { allWords, shareIn, similarity, wordsOf } from "../model/words";
 import { Pairing } from "./pairing";
 import { placesIn } from "./places";
 
@@ -25,6 +25,10 @@ export const isRetitled = (before: Unit, after: Unit) => similarity(titleOf(befo
 /** Whether two paired tests have too little in common to be sure that they are one. */
 export const isAnotherTest = (before: Unit, after: Unit) =>
   isRetitled(before, after) && similarity(contentOf(before), contentOf(after)) < 0.7;
+
+/** Whether a test got an unrelated title and lost some of its words, however much set-up it keeps. */
+export const changesTopic = (before: Unit, after: Unit) =>
+  similarity(titleOf(before), titleOf(after)) < 0.5 && shareIn(contentOf(before), contentOf(after)) < 0.9;
 
 const SAME_FILE = 0.45;
 const OTHER_FILE = 0.7;

@@ -7,6 +7,7 @@ import { factsOf } from "./checks";
 import { type Claim, throwing } from "./claims";
 import { claimsOfFailure } from "./conditions";
 import { customClaims, isCustomAssertion, isUsedRepeatedly } from "./custom";
+import { clearedError, passedOverCase, waitsForDone } from "./excuses";
 import {
   asBranch,
   type Departure,
@@ -37,6 +38,7 @@ export interface FileReading {
   helper(definition: Code): Unit | undefined;
 }
 
+const MOST_LOOKED_AHEAD = 30;
 const ITERATORS = nameSet("forEach ForEach for_each each each_pair each_with_index map");
 const MAY_HOLD_FUNCTIONS = /=>|->|\) *\{|\b(?:func|function|lambda|do)\b/;
 
@@ -64,7 +66,11 @@ export class BodyReader {
       this.visit(withFailureAfter(code, statements[position + 1], this.file.language), place, true);
       const departure = code === statements.at(-1) ? undefined : departureIn(code);
       const isAccountedFor = this.unit.marks.length > marks || this.checkedSince(checks);
-      if (departure) place = this.after(departure, code, place, isAccountedFor);
+      if (!departure) continue;
+      const rest = statements.slice(position + 1, position + MOST_LOOKED_AHEAD);
+      this.unit.marks.push(...passedOverCase(departure, code, rest, this.unit));
+      const waits = place.inCallback === true && waitsForDone(code, rest, this.unit);
+      place = this.after(departure, code, place, isAccountedFor || waits);
     }
   }
 
@@ -186,12 +192,14 @@ export class BodyReader {
       this.unit.marks.push({ ...mark("retry", code.callee), statement: spanOf(code) });
   }
 
-  private assign({ target, value, ...span }: Of<"assign">, place: Place): void {
+  private assign(code: Of<"assign">, place: Place): void {
+    const { target, value } = code;
+    this.unit.marks.push(...clearedError(code, place));
     const name = referenceIn(target);
     const isNamed =
       value.kind === "function" && (this.unit.kind === "suite" ? lastName(target) !== "" : target.kind === "name");
     const defined = isNamed
-      ? { ...value, ...spanOf(span), name: { ...spanOf(target), name: lastName(target) } }
+      ? { ...value, ...spanOf(code), name: { ...spanOf(target), name: lastName(target) } }
       : value;
     this.visit(defined, place);
     if (name !== undefined) place.scope.define(name, defined, { conditionally: place.conditions.length > 0 });

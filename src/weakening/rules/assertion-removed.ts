@@ -2,6 +2,7 @@ import { count } from "../../text/format";
 import { revert, whereItWas } from "../edits/revert";
 import type { Finding } from "../finding";
 import type { UnitPair } from "../match/compare";
+import { changesTopic } from "../match/units";
 import { canFail, type Check } from "../model/model";
 import { newCaseDoubt, newGuards } from "./guards";
 import { readable } from "./marks";
@@ -9,7 +10,9 @@ import { describe, type Evidence, finding, quote, type Rule } from "./rule";
 
 export const assertionRemoved: Rule = (evidence) =>
   evidence.pairs.flatMap((pair) =>
-    pair.after.sides.deleted ? [] : [...lostChecks(pair, evidence), ...cutOff(pair, evidence)],
+    pair.after.sides.deleted
+      ? []
+      : [...lostChecks(pair, evidence), ...tradedCheck(pair, evidence), ...cutOff(pair, evidence)],
   );
 
 /** The lost checks whose whole assertion is gone. The loss of a part is `assertion-relaxed`. */
@@ -41,6 +44,24 @@ function lostChecks(pair: UnitPair, { production, doubtsAbout }: Evidence): Find
       at: after.source.lineAt(whereItWas(pair, first)),
       base: [before, first],
       restore: revert(pair, { base: lost }),
+      removal: true,
+    }),
+  ];
+}
+
+function tradedCheck(pair: UnitPair, { production }: Evidence): Finding[] {
+  const { before, after, traded = [] } = pair;
+  const first = traded.find(({ check }) => !production.lost(`${check.subject} ${check.value ?? ""}`, before));
+  if (!first || pair.lost.length > 0 || before.kind !== "test" || changesTopic(before, after)) return [];
+  return [
+    finding({
+      rule: "assertion-removed",
+      priority: "medium",
+      message: `${describe(after)} lost a check: ${quote(before.source, first.check)}`,
+      doubt: first.doubt,
+      unit: after,
+      at: after.source.lineAt(whereItWas(pair, first.check)),
+      base: [before, first.check],
       removal: true,
     }),
   ];

@@ -28,7 +28,9 @@ function newMarks(pair: UnitPair): Marked[] {
     marksOf(pair, "expect-failure").find(
       ({ when }) => when === undefined || (hasMoreExcuses && !excuses.some((each) => each.when === when)),
     ),
-    marksOf(pair, "swallow")[old("swallow").length],
+    marksOf(pair, "swallow").filter(({ when }) => !when || !excuses.some((each) => each.when === when))[
+      old("swallow").length
+    ],
     marksOf(pair, "retry").find(({ times = 1 }) => times > attempts),
   ];
   return marks.flatMap((mark) => (mark ? [{ pair, mark }] : []));
@@ -45,7 +47,7 @@ function marked(group: [Marked, ...Marked[]]): Finding {
   return finding({
     rule: "failure-swallowed",
     priority: mark.kind === "retry" ? "medium" : "high",
-    message: `${describeAll(pair.after, group.length)} ${effects[mark.kind] ?? "now discards failures"}: ${quote(pair.after.source, mark)}`,
+    message: `${describeAll(pair.after, group.length)} ${effects[mark.kind] ?? `now discards failures${condition}`}: ${quote(pair.after.source, mark)}`,
     unit: pair.after,
     at: mark,
     base: [pair.before, pair.before.title],

@@ -6,7 +6,7 @@ import { languageOf } from "../languages/registry";
 import type { UnitPair } from "../match/compare";
 import { standInsFor } from "../match/stand-ins";
 import { twinsAmong } from "../match/twins";
-import { isAnotherTest } from "../match/units";
+import { changesTopic, isAnotherTest } from "../match/units";
 import { isRunningTest, nameOf, type Unit } from "../model/model";
 import { rewritten, rewrittenFiles } from "./rewrites";
 import { lostRows } from "./rows";
@@ -32,8 +32,12 @@ export const testRemoved: Rule = (evidence) => {
 
 // A test that was renamed and edited looks just like one that was deleted while a neighbour was added.
 function gaveWay({ before, after, lost, checks }: UnitPair, { successors }: Evidence): Finding[] {
-  if (lost.length > 0 || !isRunningTest(before) || !isRunningTest(after) || !isAnotherTest(before, after)) return [];
-  const kept = checks.filter(([old, current]) => old.origin === current.origin);
+  if (lost.length > 0 || !isRunningTest(before) || !isRunningTest(after)) return [];
+  const hasNewTopic = changesTopic(before, after);
+  if (!hasNewTopic && !isAnotherTest(before, after)) return [];
+  const kept = checks.filter(
+    ([old, current]) => old.origin === current.origin && (!hasNewTopic || old.value === current.value),
+  );
   if (before.tables.length > 0 || kept.length >= before.checks.length || successors.hasTest(before)) return [];
   const message = `${describe(before)} gave way to ${describe(after)}, which checks something else`;
   return [
@@ -64,7 +68,7 @@ function removed(tests: Unit[], evidence: Evidence): Finding[] {
       outermost,
     ),
   ].map(([unit, group]) => {
-    const unexplained = group.filter((test) => !evidence.production.lost(`${nameOf(test)} ${test.body}`, test));
+    const unexplained = group.filter((test) => !evidence.production.lost(wordingOf(test), test));
     const staying = unexplained.filter((test) => !standIns.has(test));
     const named = staying[0] ?? unexplained[0] ?? group[0];
     const gap = unit.sides.deleted ? { line: named.title } : gaps.of(unit);
@@ -89,6 +93,10 @@ function removed(tests: Unit[], evidence: Evidence): Finding[] {
   });
   return [...single, ...[...rewrites.values()].map((rewrite) => rewritten(rewrite, gaps))];
 }
+
+// A title such as `BeforeSeal_is_called` may be the only place that names what is tested.
+const wordingOf = (test: Unit) =>
+  [nameOf(test), ...(nameOf(test).match(/[A-Z][a-z\d]+[A-Z][a-zA-Z\d]*/g) ?? []), test.body].join(" ");
 
 /** The suites of which nothing is left. */
 function removedWhole(tests: Unit[], { unpaired }: Evidence): Set<Unit> {

@@ -35,7 +35,7 @@ function newSkip(pair: UnitPair): Marked[] {
 // Conditions cannot be compared by meaning, so only a greater number of them counts.
 function casesOf(marks: Mark[]): Set<string> {
   const cases = marks
-    .filter(({ kind }) => kind === "skip" || kind === "expect-failure")
+    .filter(({ kind, when }) => kind === "skip" || kind === "expect-failure" || (kind === "swallow" && when))
     .flatMap(({ when = "", via, row = "" }) => (via ?? when + row).split(" || "));
   return new Set(cases.map((when) => when.replace(/[()]/g, "")));
 }

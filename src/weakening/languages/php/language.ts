@@ -14,4 +14,5 @@ export const php: Language = {
   assertion,
   fails,
   wildcard,
+  comparesLoosely: (before, after) => /assertSame\(|->toBe\(/.test(before) && /assertEquals\(|->toEqual\(/.test(after),
 };
