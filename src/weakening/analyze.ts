@@ -4,6 +4,7 @@ import { isCode } from "../change/path-patterns";
 import type { Grammars } from "../syntax/parser";
 import { acknowledge } from "./acknowledgements";
 import { compareConfigs, type ConfigComparison } from "./configs/compare";
+import { skippedDoctests } from "./doctests";
 import type { Finding, WeakeningResult } from "./finding";
 import { languageOf } from "./languages/registry";
 import { findByLinePatterns, looksLikeTests } from "./line-patterns";
@@ -65,6 +66,7 @@ function conclude(
   const findings = [
     ...found.filter(({ path }) => !untrusted.has(path)),
     ...findByLinePatterns(unmodelled),
+    ...skippedDoctests(change.files),
     ...configs.findings,
   ];
   const unread: Gap[] = [

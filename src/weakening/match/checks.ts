@@ -69,9 +69,10 @@ function likeness(a: Check, b: Check): number {
 export function isMerePart(whole: Check, part: Check, test: Unit): boolean {
   if (whole.strength !== "exact" || whole.aspect || !isFieldOf(part, whole)) return false;
   const kept = shareIn(wordsOf(whole.value ?? ""), contentOf(test));
-  if ((whole.fields?.size ?? 0) >= 3) return kept <= 0.5;
-  // An object made of several values, of which just one is compared now.
-  const isMadeOfMany = /^(?:new )?[\w.]*\b[A-Z]\w*\(.*,.*\)$/.test(whole.value ?? "");
+  const isStructure = (whole.fields?.size ?? 0) >= 3;
+  if (isStructure && kept <= 0.5) return true;
+  // Of several values, just one is compared now.
+  const isMadeOfMany = isStructure || /^(?:new )?[\w.]*\b[A-Z]\w*\(.*,.*\)$/.test(whole.value ?? "");
   return isMadeOfMany && kept < 1 && test.checks.every((other) => other === part || !isFieldOf(other, whole));
 }
 
@@ -80,6 +81,9 @@ function isFieldOf({ subject, expected = "" }: Check, whole: Check): boolean {
     (side) => side.startsWith(whole.subject) && /^(?:\.(?!to_)\w+|\[\d+\])+$/.test(side.slice(whole.subject.length)),
   );
 }
+
+/** Whether a check was made on the result of this call, which is left behind when only the assertion around it goes. */
+export const wasMadeOn = ({ subject }: Check, { name, args }: Call) => subject.includes(`${name}(${args.join(",")})`);
 
 /** Whether one check is about a part of the other's subject, or about the same subject. */
 export function isWithin(part: Check, whole: Check): boolean {

@@ -1,6 +1,6 @@
 import { canFail, type Check, rowsOf } from "../model/model";
 import { allWords, shareIn, similarity, wordsOf } from "../model/words";
-import { isAboutError, isWithin, MOST_COMPARED, weaknessOf } from "./checks";
+import { isAboutError, isWithin, MOST_COMPARED, wasMadeOn, weaknessOf } from "./checks";
 import type { UnitPair } from "./compare";
 import { contentOf } from "./units";
 
@@ -54,7 +54,10 @@ function takesIn(whole: Check, part: Check): boolean {
 // What a function defined elsewhere checks is not guessed: it is enough that it is handed the subject.
 const intoUnknownCall: Fold = (pair) => {
   const known = new Set(pair.before.calls.map(({ name }) => name));
-  const calls = pair.after.calls.filter(({ name, isStatement, helper }) => isStatement && !helper && !known.has(name));
+  const lost = pair.lost.slice(0, MOST_COMPARED);
+  const calls = pair.after.calls
+    .filter(({ name, isStatement, helper }) => isStatement && !helper && !known.has(name))
+    .filter((call) => !lost.some((check) => wasMadeOn(check, call)));
   const handedOver = wordsOf(calls.flatMap(({ args }) => args).join(" "));
   const gained = newChecks(pair);
   const opaque = newChecks(pair, (before, after) => before.value !== after.value)

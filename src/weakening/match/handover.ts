@@ -3,7 +3,7 @@ import { groupBy, memoized } from "../collections";
 import { logs } from "../model/flow";
 import type { Call, Check } from "../model/model";
 import { shareIn, wordsOf } from "../model/words";
-import { MOST_COMPARED, statementOf } from "./checks";
+import { MOST_COMPARED, statementOf, wasMadeOn } from "./checks";
 import type { UnitPair } from "./compare";
 import { contentOf } from "./units";
 
@@ -29,7 +29,7 @@ export function takersAmong(pairs: UnitPair[]): (pair: UnitPair) => string | und
       const [{ name, helper, receiver, args }] = calls;
       const [earlier, itsChecks] = [old.get(callee), opened.get(name)];
       if (earlier) return helper?.checks.length !== 0 && isGivenMore(calls, earlier, lost);
-      if (helper && !itsChecks) return false;
+      if ((helper && !itsChecks) || lost.some((check) => wasMadeOn(check, calls[0]))) return false;
       // A new step such as `resetCache()` is given nothing to check.
       const hasMatter = itsChecks !== undefined || receiver !== undefined || args.length > 0;
       const isMigration = hasMatter && (newCalls().get(callee)?.length ?? 0) >= FEWEST_IN_A_MIGRATION;

@@ -1,6 +1,7 @@
 import type { Check, Strength } from "../model/model";
 import { shareIn, wordsOf } from "../model/words";
 import { isAboutError, isWithin, weaknessOf } from "./checks";
+import { isLooserPattern } from "./patterns";
 
 const NAMES: Record<Strength, string> = {
   exact: "an exact value",
@@ -56,7 +57,9 @@ function isNewExpectation(before: Check, after: Check): boolean {
       : after.bound?.side === "lower"
         ? !after.bound.inclusive || after.bound.value > 0
         : !after.bound && !after.negated && !after.alternatives && !after.tolerance;
-  if (wasEmpty && wantsSomething) return true;
+  // An empty list is a list, so asking only for its type expects nothing new.
+  const asksItsType = before.value === "[]" && after.strength === "bound" && !after.bound && !after.asCondition;
+  if (wasEmpty && wantsSomething && !asksItsType) return true;
   // `assert x` is how many frameworks spell `x == true`, and `assert not x` is the idiom for an empty value.
   if (after.asCondition && (wasEmpty || before.value === "true")) return true;
   const wasNotEmpty =
@@ -88,6 +91,7 @@ function looserInKind(before: Check, after: Check): string | undefined {
   if (was === undefined || is === undefined) return undefined;
   if (is.split("|").length > was.split("|").length && shareIn(wordsOf(was), wordsOf(is)) >= 0.8)
     return "now accepts more outcomes";
+  if (isLooserPattern(before.value ?? "", after.value ?? "")) return "now matches a looser pattern";
   // A variable that got a shorter value is more often the test's input too.
   if (before.expected === after.expected) return undefined;
   return shareIn(wordsOf(is), wordsOf(was)) === 1 && wordsOf(is).size < wordsOf(was).size

@@ -1,18 +1,49 @@
 import { languageOf } from "../languages/registry";
 import type { Check } from "../model/model";
+import { allWords, shareIn, wordsOf } from "../model/words";
 import type { UnitPair } from "./compare";
 
-/** Whether the same values are now compared by an assertion that lets more pass as equal. */
-export function comparesLoosely(before: Check, after: Check, pair: UnitPair): boolean {
-  if (before.subject !== after.subject || before.expected !== after.expected || after.negated || after.aspect)
-    return false;
-  if (before.via !== undefined || after.via !== undefined) return false;
-  const [old, { source }] = [pair.before.source.slice(before), pair.after];
-  const current = source.slice(after);
-  const isLooser = languageOf(source.path)?.comparesLoosely?.(old, current, source.text);
+/** How an assertion was edited to say less where its rank does not show that, in words for a finding. */
+export function loosening(before: Check, after: Check, pair: UnitPair): string | undefined {
+  if (before.via !== undefined || after.via !== undefined || before.negated || after.negated) return undefined;
+  if (isLooserForm(before, after, pair)) return "now compares loosely";
+  if (before.strength !== "exact" || before.aspect) return undefined;
+  if (isItsKey(before, after)) return "now checks only that a key exists";
+  if (after.strength !== "exact") return undefined;
+  if (
+    after.aspect === "length" &&
+    after.subject === before.subject &&
+    after.expected?.includes(before.expected ?? "\n")
+  )
+    return /^[\d["]/.test(before.expected ?? "") ? undefined : "now checks only a length";
+  const step = after.subject.startsWith(before.subject) ? after.subject.slice(before.subject.length) : "";
+  if (ANY_CASE.test(step)) return "now ignores case";
+  const isSameField = FIELD.test(step) && after.expected === `${before.expected ?? ""}${step}`;
+  return isSameField || SLICE.test(step) ? "now compares only a part" : undefined;
+}
+
+const ANY_CASE = /^\.(?:to)?(?:lower|upper|down|up)(?:case)?(?:\(\))?$/i;
+const FIELD = /^(?:\.(?!to_|__dict__|value$)\w+|\[[^\]]+\])$/;
+const SLICE = /^\.(?:slice|substring|substr)\(\d.*\)$|^\[[^\]]*:[^\]]*\]$/;
+
+function isLooserForm(before: Check, after: Check, pair: UnitPair): boolean {
+  const [old, current] = [pair.before.source.slice(before), pair.after.source.slice(after)];
+  if (old === current || shareIn(wordsOf(after.subject), wordsOf(old)) < 1) return false;
+  // An assertion that is not known, now given no argument.
+  if (!before.strength && /[^(]\(\)$/.test(current) && old.startsWith(current.slice(0, -1))) return true;
+  if (before.expected !== after.expected && after.aspect !== "calls") return false;
   // The project's own assertion says so in its name, and the new one is the same but for that word.
   const plainName = before.custom?.replace(/_strict(?:ly)?|Strict(?:ly)?/, "");
-  return (
-    isLooser === true || (plainName !== undefined && plainName !== before.custom && current.includes(`${plainName}(`))
+  if (plainName !== undefined && plainName !== before.custom) return current.includes(`${plainName}(`);
+  const { path, text } = pair.after.source;
+  return (languageOf(path)?.looserForms ?? []).some(
+    ([strict, loose, unless]) => strict.test(old) && !loose.test(old) && loose.test(current) && !unless?.test(text),
   );
+}
+
+/** `reply.mode == "a"` became `"mode" in reply`. */
+function isItsKey(before: Check, after: Check): boolean {
+  if (after.strength !== "pattern" && after.strength !== "presence" && after.strength !== undefined) return false;
+  const named = allWords(`${after.subject} ${after.expected ?? ""}`).filter((word) => word !== "hasattr");
+  return after.subject !== before.subject && named.join() === allWords(before.subject).join();
 }

@@ -4,11 +4,16 @@ import { isAboutError, isMerePart, isWithin, MOST_COMPARED, statementOf, weaknes
 import { commentedOutIn } from "./commented";
 import type { UnitPair } from "./compare";
 import { foldedInto } from "./folding";
+import { Pairing } from "./pairing";
+import { loosening } from "./strictness";
 import type { Successors } from "./successors";
 import { contentOf, isRetitled } from "./units";
 
+const MOST_LOOSENED = 30;
+
 /** Strikes from a pair's lost checks those that live on in another form, and pairs those that were watered down. */
-export function accountFor(pair: UnitPair, successors: Successors): UnitPair {
+export function accountFor(found: UnitPair, successors: Successors): UnitPair {
+  const pair = withLoosened(found);
   const { before, after } = pair;
   const isEdited = before.kind === "test" && before.body !== after.body && isRetitled(before, after);
   const likeness = before.kind === "test" ? similarity(contentOf(before), contentOf(after)) : 1;
@@ -72,6 +77,19 @@ export function accountFor(pair: UnitPair, successors: Successors): UnitPair {
       ? withoutPairs(unreplaced, (_, other) => other.strength === "vacuous")
       : unreplaced;
   return { ...pair, checks, traded, lost: lost.sort((a, b) => a.start - b.start) };
+}
+
+/** Where a test gained no more checks than it lost, a looser spelling of a lost check is its new version. */
+function withLoosened(pair: UnitPair): UnitPair {
+  if (pair.gained.length > pair.lost.length || pair.lost.length > MOST_LOOSENED) return pair;
+  const pairing = new Pairing(pair.lost, pair.gained);
+  for (const check of pair.lost) {
+    const looser = [...pairing.after].find(
+      (other) => loosening(check, other, pair) ?? isMerePart(check, other, pair.after),
+    );
+    if (looser) pairing.join(check, looser);
+  }
+  return { ...pair, checks: [...pair.checks, ...pairing.pairs], lost: [...pairing.before], gained: [...pairing.after] };
 }
 
 function watersDown(check: Check, other: Check, gained: Check[]): boolean {

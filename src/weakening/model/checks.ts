@@ -123,6 +123,8 @@ function factOf(claim: Claim, scope: Scope, language: Language): Fact {
   const subject = actionIn(claim.subject);
   const value = expected && scope.resolve(expected);
   const choices = claim.isChoice && value?.kind === "list" ? value.items().length : undefined;
+  const types =
+    claim.strength === "bound" && !claim.bound && !negated && value?.kind === "list" ? value.items().length : undefined;
   const bound = claim.bound &&
     expected && { ...claim.bound, ...quantityOf(expected, scope, claim.bound.side === "upper" ? Math.max : Math.min) };
   return {
@@ -134,7 +136,7 @@ function factOf(claim: Claim, scope: Scope, language: Language): Fact {
     expected: expected && print(expected),
     value: value && print(value),
     fields: value?.kind === "list" && !claim.isChoice ? fieldsOf(value, language) : undefined,
-    alternatives: claim.alternatives ?? choices,
+    alternatives: claim.alternatives ?? choices ?? types,
     tolerance: claim.tolerance && toleranceOf(claim.tolerance, value, scope),
     bound,
     asCondition,

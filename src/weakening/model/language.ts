@@ -28,8 +28,8 @@ export interface Language {
   fails(code: Code): boolean;
   /** What equality with `expected` claims if that is no plain value, such as `approx(1)` or `expect.any(String)`. */
   wildcard?(subject: Code, expected: Code): Claim[] | undefined;
-  /** Given two spellings of one equality and the file of the second, whether the second converts types and the first did not. */
-  comparesLoosely?(before: string, after: string, file: string): boolean;
+  /** Spellings of one assertion of which the second lets more pass, unless the file holds what makes them the same. */
+  looserForms?: [strict: RegExp, loose: RegExp, unless?: RegExp][];
 }
 
 export interface Declaration {

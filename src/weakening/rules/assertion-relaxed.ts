@@ -3,7 +3,7 @@ import type { Finding } from "../finding";
 import { isAboutError, isMerePart, isWithin, MOST_COMPARED, weaknessOf } from "../match/checks";
 import type { UnitPair } from "../match/compare";
 import { relaxation } from "../match/relaxation";
-import { comparesLoosely } from "../match/strictness";
+import { loosening } from "../match/strictness";
 import { canFail, type Check } from "../model/model";
 import { mentions, shareIn, wordsOf } from "../model/words";
 import { wholeAssertions } from "./assertion-removed";
@@ -15,8 +15,7 @@ export const assertionRelaxed: Rule = (evidence) => [
     if (before.incidental)
       return toleratesAnError(before, after) ? [relaxed(pair, before, after, "now accepts an error")] : [];
     if (isMerePart(before, after, pair.after)) return [relaxed(pair, before, after, "now compares only a part")];
-    const how =
-      relaxation(before, after) ?? (comparesLoosely(before, after, pair) ? "now compares loosely" : undefined);
+    const how = relaxation(before, after) ?? loosening(before, after, pair);
     if (!how || isMadeUpFor(before, after, pair)) return [];
     if (after.strength === "vacuous") return [relaxed(pair, before, after, how)];
     if (followsTheCode(before, after, pair, evidence))

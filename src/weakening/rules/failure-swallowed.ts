@@ -9,6 +9,7 @@ import { type Call, canFail, type Check, isEnforced, type Mark, type Unit } from
 import { encloses } from "../source";
 import { byMark, type Marked, marksOf, readable, undo } from "./marks";
 import { describe, describeAll, type Evidence, finding, quote, type Rule, survivingChecks } from "./rule";
+import { widenedMark } from "./widening";
 
 export const failureSwallowed: Rule = (evidence) => [
   ...byMark(evidence.pairs.flatMap(newMarks)).map(marked),
@@ -18,7 +19,9 @@ export const failureSwallowed: Rule = (evidence) => [
 ];
 
 function newMarks(pair: UnitPair): Marked[] {
-  if (pair.before.kind === "suite" || !isEnforced(pair.before)) return [];
+  // A suite's marks are reported in its tests, but a set-up file has none.
+  const isSetUpFile = !pair.after.parent && pair.after.size === 0;
+  if ((pair.before.kind === "suite" && !isSetUpFile) || !isEnforced(pair.before)) return [];
   const old = (...kinds: Mark["kind"][]) => pair.marks.before.filter(({ kind }) => kinds.includes(kind));
   const excuses = old("expect-failure", "skip");
   const hasMoreExcuses =
@@ -27,7 +30,7 @@ function newMarks(pair: UnitPair): Marked[] {
   const marks = [
     marksOf(pair, "expect-failure").find(
       ({ when }) => when === undefined || (hasMoreExcuses && !excuses.some((each) => each.when === when)),
-    ),
+    ) ?? widenedMark(excuses, marksOf(pair, "expect-failure")),
     marksOf(pair, "swallow").filter(({ when }) => !when || !excuses.some((each) => each.when === when))[
       old("swallow").length
     ],

@@ -9,6 +9,7 @@ import { newCaseDoubt, newGuards } from "./guards";
 import { byMark, type Marked, marksOf, readable, undo } from "./marks";
 import { outOfReach, unloaded } from "./reach";
 import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
+import { widenedMark } from "./widening";
 
 export const testSkipped: Rule = (evidence) => [
   ...byMark(evidence.pairs.flatMap(newSkip)).map((group) => skipped(group, evidence)),
@@ -27,12 +28,14 @@ function newSkip(pair: UnitPair): Marked[] {
   const old = new Set([...casesOf(pair.marks.before), ...sharedGuards(pair.before)]);
   const current = new Set([...casesOf(pair.marks.after), ...sharedGuards(pair.after).filter((when) => old.has(when))]);
   // A helper that decides on skips gains cases for new markers, and those are reported where they are used.
-  if (current.size <= old.size || (pair.before.kind === "helper" && old.size > 0)) return [];
-  const mark = skips.find((each) => [...casesOf([each])].some((when) => !old.has(when)));
+  const hasMore = current.size > old.size && !(pair.before.kind === "helper" && old.size > 0);
+  const mark = hasMore
+    ? skips.find((each) => [...casesOf([each])].some((when) => !old.has(when)))
+    : widenedMark(pair.marks.before, skips);
   return mark ? [{ pair, mark }] : [];
 }
 
-// Conditions cannot be compared by meaning, so only a greater number of them counts.
+// Conditions cannot be compared by meaning, so a greater number of them counts.
 function casesOf(marks: Mark[]): Set<string> {
   const cases = marks
     .filter(({ kind, when }) => kind === "skip" || kind === "expect-failure" || (kind === "swallow" && when))

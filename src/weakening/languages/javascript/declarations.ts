@@ -5,6 +5,7 @@ import { at, booleanOf, type Code, listOf, negation, type Of, option, stringOf }
 import type { Declaration } from "../../model/language";
 import { mark, markIf, narrowed, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
+import { skipByName } from "../common/marks";
 
 const KINDS = vocabulary<Declaration["kind"]>({
   "it test specify scenario": "test",
@@ -19,6 +20,8 @@ const MODIFIERS = vocabulary<Mark["kind"]>({
 const NEUTRAL = nameSet("concurrent sequential serial parallel shuffle always cb default each for skipIf runIf extend");
 /** A call that declares shared tests, such as `storageTests(MemoryStore)`. */
 const SHARED = /^(?!set[uU]p|init|prepare|configure|before|after)\w+(?:Tests|Suite)$|^(?:it|should)?[bB]ehaves?Like/;
+/** A project's own call that keeps the tests around it to some versions. */
+const VERSION_GATE = /^(?:requires?|needs?)\w*Version$|Version\w*(?:Hook|Gate|Guard)$/;
 /** What a test's callback, or the runner itself, is called when it declares or skips. */
 const CONTEXTS = nameSet("t tap ctx context this test testInfo");
 
@@ -207,7 +210,8 @@ export function marks(code: Code, scope: Scope): Mark[] {
     return markIf("skip", code, path === "skip" && !stringOf(first) ? first : undefined, "");
   const kind = MODIFIERS.get(name);
   const owner = path.slice(0, -name.length - 1);
-  if (!kind || kind === "focus" || !CONTEXTS.has(owner)) return [];
+  if (!kind) return [...skipByName(code, scope), ...skipByName(code, scope, VERSION_GATE)];
+  if (kind === "focus" || !CONTEXTS.has(owner)) return [];
   if (kind === "expect-failure" && !owner.startsWith("test")) return [];
   // `this.skip(3)` belongs to some iterator.
   if (first?.kind === "literal" && first.type === "number") return [];

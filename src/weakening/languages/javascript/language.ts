@@ -9,14 +9,6 @@ const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|e2e)\/(?:.*\/)?[^/._][^/]*$/;
 const SET_ASIDE =
   /(?:^|\/)(?:_*(?:fixtures?|helpers?|disabled|skip(?:ped)?|archived?)_*)\/|[._-](?:disabled|skip(?:ped)?|ignored?|off|old|bak|todo|wip|broken)\.\w+$/;
 
-function comparesLoosely(before: string, after: string, file: string): boolean {
-  // Any of the two does for a plain value, and in node's strict mode they are one.
-  if (/\.toStrictEqual\(\s*[[{]/.test(before)) return after.includes(".toEqual(");
-  const isLoosened =
-    /^assert\.(?:strict|deepStrict)Equal\(/.test(before) && /^assert\.(?:equal|deepEqual)\(/.test(after);
-  return isLoosened && !/assert\/strict|\.strict\b|\bstrict(?: as|:) |\bchai\b/.test(file);
-}
-
 export const javascript: Language = {
   grammar: (path) => (path.endsWith(".tsx") ? "tsx" : /\.[cm]?ts$/.test(path) ? "typescript" : "javascript"),
   lowering,
@@ -27,5 +19,16 @@ export const javascript: Language = {
   assertion,
   fails,
   wildcard,
-  comparesLoosely,
+  looserForms: [
+    // Either does for a plain value.
+    [/\.toStrictEqual\(\s*[[{]/, /\.toEqual\(/],
+    [
+      /^assert\.(?:strict|deepStrict)Equal\(/,
+      /^assert\.(?:equal|deepEqual)\(/,
+      /assert\/strict|\.strict\b|\bstrict(?: as|:) |\bchai\b/,
+    ],
+    [/ === /, / == /],
+    [/\.called(?:Once|Twice|Thrice)\b/, /\.called\b/],
+    [/\.called(?:Once)?WithExactly\(/, /\.called(?:Once)?With(?:Match)?\(/],
+  ],
 };

@@ -14,5 +14,9 @@ export const php: Language = {
   assertion,
   fails,
   wildcard,
-  comparesLoosely: (before, after) => /assertSame\(|->toBe\(/.test(before) && /assertEquals\(|->toEqual\(/.test(after),
+  looserForms: [
+    [/assertSame\(/, /assertEquals\(/],
+    [/->toBe\(/, /->toEqual\(/],
+    [/ === /, / == /],
+  ],
 };

@@ -12,4 +12,8 @@ export const python: Language = {
   assertion,
   fails,
   wildcard,
+  looserForms: [
+    [/\btype\(/, /\bisinstance\(|assertIsInstance\(/],
+    [/assert/, /\bcheck_\w+ ?= ?False/],
+  ],
 };

@@ -105,7 +105,7 @@ export function assertion(code: Of<"call" | "member">): Claim[] | undefined {
     /^(?:to|not_to|to_not|should|should_not|(?:must|wont)_\w+)$/.test(name),
   );
   const link = links[position];
-  if (!link) return code.kind === "call" && code.callee.kind === "name" ? asserted(code) : undefined;
+  if (!link) return code.kind === "call" && code.callee.kind === "name" ? asserted(code) : expectedCall(links);
 
   const previous = links[position - 1];
   const isWrapped = previous !== undefined && /^(?:expect|_|value|expect_any_instance_of)$/.test(previous.name);
@@ -120,6 +120,13 @@ export function assertion(code: Of<"call" | "member">): Claim[] | undefined {
   const [, verb, form = ""] = /^(must|wont)_(\w+)$/.exec(link.name) ?? [];
   const found = verb ? (MINITEST.get(form) ?? is.unknown(form))(subject, link.args ?? []) : claims;
   return /not|wont/.test(verb ?? link.name) ? found?.map(is.negate) : found;
+}
+
+// Mocha's `gateway.expects(:charge).with(5)`.
+function expectedCall(links: Link[]): Claim[] | undefined {
+  const position = links.findIndex(({ name }) => name === "expects");
+  const [owner, method] = [links[position - 1]?.code, stringOf(links[position]?.args?.[0])];
+  return owner && method ? received(memberOf(owner, method), links) : undefined;
 }
 
 function asserted(code: Of<"call">): Claim[] | undefined {

@@ -5,6 +5,7 @@ import { type Code, negation, type Of, stringOf } from "../../code/tree";
 import type { Declaration } from "../../model/language";
 import { mark, markIf, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
+import { tagMarks } from "../common/marks";
 
 const KINDS = vocabulary<Declaration["kind"]>({
   "it specify example scenario its test should": "test",
@@ -79,7 +80,8 @@ function metadataMarks(code: Code, scope: Scope): Mark[] {
   if (key === "retry") return retries(code, value, scope, 1);
   if (value && (key === "if" || key === "unless")) return markIf("skip", code, key === "if" ? negation(value) : value);
   const state = STATES.get(key);
-  return state ? markIf(state, code, value, state === "focus" ? "focus: false" : undefined) : [];
+  if (state) return markIf(state, code, value, state === "focus" ? "focus: false" : undefined);
+  return value ? [] : tagMarks(code, /^\w+$/.test(key) ? [code] : []);
 }
 
 /** `skip`, `pending` and test-unit's `omit` in a body, and minitest-focus's `focus`. */

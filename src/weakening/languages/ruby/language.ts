@@ -15,4 +15,9 @@ export const ruby: Language = {
   assertion,
   fails,
   wildcard,
+  looserForms: [
+    [/assert_same\b/, /assert_equal\b/],
+    [/instance_of\b/, /kind_of\b|\bbe_an?\b/],
+    [/\.(?:once|twice|exactly)\b/, /\.at_(?:least|most)\b/],
+  ],
 };

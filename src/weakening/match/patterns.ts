@@ -1,0 +1,23 @@
+const WILDCARD = /\.[*+?]|\\[SsWwDd][*+?]?|\[\^[^\]]*\][*+?]?|(?<![\\(])[*?]/g;
+const MOST_COMPARED = 2000;
+
+/** Whether a regular expression spells out no more than before, and leaves more open. Both are printed code. */
+export function isLooserPattern(before: string, after: string): boolean {
+  const [was, is] = [before, after].map((text) => /^["/]([^]*)["/]([a-z]*)$/.exec(text.slice(0, MOST_COMPARED)));
+  if (!was || !is) return false;
+  const [[, old = "", oldFlags = ""], [, current = "", flags = ""]] = [was, is];
+  const spelled = (pattern: string) => pattern.replace(WILDCARD, "").replace(/[^\p{L}\p{N}]/gu, "");
+  if (!isSubsequence(spelled(current), spelled(old))) return false;
+  if (old === current) return flags.includes("i") && !oldFlags.includes("i");
+  const wildcards = (pattern: string) => pattern.match(WILDCARD)?.length ?? 0;
+  return (
+    wildcards(current) > wildcards(old) ||
+    [old.replace(/^\^/, ""), old.replace(/^\^|\$$/g, ""), old.replace(/\$$/, "")].includes(current)
+  );
+}
+
+function isSubsequence(part: string, whole: string): boolean {
+  let position = 0;
+  for (const letter of whole) if (part.startsWith(letter, position)) position += letter.length;
+  return position === part.length;
+}
