@@ -97,6 +97,7 @@ describe("A check that another takes the place of", () => {
       test("applies a coupon", "cart, coupon", "expect(order.total).toBe(18);"),
       test("sums the lines", "cart", "expect(order.total).toBe(20);"),
       "test-removed unconfirmed",
+      "expectation-changed low",
     ],
   ]);
 });

@@ -1,5 +1,5 @@
 import { canFail, type Check, type Unit } from "../model/model";
-import { shareIn, similarity, wordsOf } from "../model/words";
+import { mentions, shareIn, similarity, wordsOf } from "../model/words";
 import { isAboutError, isMerePart, isWithin, MOST_COMPARED, statementOf, weaknessOf } from "./checks";
 import { commentedOutIn } from "./commented";
 import type { UnitPair } from "./compare";
@@ -150,7 +150,11 @@ function canReplace(check: Check, other: Check): boolean {
 /** Whether a value was compared, and none of the new checks expects it or is about the same thing. */
 function isUnanswered(check: Check, gained: Check[]): boolean {
   const answers = (other: Check) =>
-    other.value === check.value || other.strength === undefined || isWithin(other, check) || isWithin(check, other);
+    other.value === check.value ||
+    other.strength === undefined ||
+    isWithin(check, other) ||
+    mentions(check.subject, other.subject) ||
+    isWithin(other, check);
   return check.strength === "exact" && !check.via && !gained.some(answers);
 }
 

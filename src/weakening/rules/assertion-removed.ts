@@ -52,7 +52,9 @@ function lostChecks(pair: UnitPair, { production, doubtsAbout }: Evidence): Find
 function tradedCheck(pair: UnitPair, { production }: Evidence): Finding[] {
   const { before, after, traded = [] } = pair;
   const first = traded.find(({ check }) => !production.lost(`${check.subject} ${check.value ?? ""}`, before));
-  if (!first || pair.lost.length > 0 || before.kind !== "test" || changesTopic(before, after)) return [];
+  if (!first || pair.lost.length > 0 || before.kind !== "test") return [];
+  // Those two are for `test-removed` to judge.
+  if (changesTopic(before, after) || before.tables.length !== after.tables.length) return [];
   return [
     finding({
       rule: "assertion-removed",

@@ -36,7 +36,9 @@ function gaveWay({ before, after, lost, checks }: UnitPair, { successors }: Evid
   const hasNewTopic = changesTopic(before, after);
   if (!hasNewTopic && !isAnotherTest(before, after)) return [];
   const kept = checks.filter(
-    ([old, current]) => old.origin === current.origin && (!hasNewTopic || old.value === current.value),
+    ([old, current]) =>
+      old.origin === current.origin &&
+      (!hasNewTopic || old.value === current.value || old.strength !== current.strength),
   );
   if (before.tables.length > 0 || kept.length >= before.checks.length || successors.hasTest(before)) return [];
   const message = `${describe(before)} gave way to ${describe(after)}, which checks something else`;
