@@ -188,6 +188,7 @@ describe("Go", () => {
         ["c.Assert(cart.Total, Equals, 3)", "c.Assert(cart.Total, Not(Equals), 0)"],
         ["qt.Assert(t, err, qt.ErrorIs, ErrEmpty)", "qt.Assert(t, err, qt.IsNotNil)"],
         [TOTAL, "assert.Positive(t, cart.Total)"],
+        ["assert.Equal(t, want, cart.Items)", "assert.EqualValues(t, want, cart.Items)"],
         [unless("err != nil"), unless("err != nil && !errors.Is(err, io.EOF)")],
         ["require.NoError(t, err)", unless("err != nil", unless("err != ErrClosed"))],
         [TOTAL, "assert.InDelta(t, 3, cart.Total, 0.5)"],

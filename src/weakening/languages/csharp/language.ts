@@ -17,4 +17,14 @@ export const csharp: Language = {
   assertion,
   fails,
   wildcard,
+  looserForms: [
+    [/Assert\.(?:Are)?Same\(/, /Assert\.(?:Are)?Equal\(/],
+    [/BeSameAs\(/, /(?:\.|Should)Be(?:EquivalentTo)?\(/],
+    [/Assert\.Throws(?:Async)?\b/, /Assert\.(?:ThrowsAny|Catch)/],
+    [/\.ThrowExactly/, /\.Throw(?:Async)?</],
+    [/Assert\.IsType\b/, /Assert\.IsAssignableFrom\b|exactMatch: false/],
+    [/BeOfType\b|\.TypeOf\b/, /BeAssignableTo\b|\.InstanceOf\b/],
+    [/\.Should\(\)\s*\.Equal\(|WithStrictOrdering/, /\.BeEquivalentTo\((?![^]*WithStrictOrdering)/],
+    [/\.Received\(\d/, /\.Received\(\)/],
+  ],
 };

@@ -13,4 +13,18 @@ function collects(path: string): ReturnType<Language["collects"]> {
   return ONE_PLATFORM.test(path) ? "by-folder" : "by-name";
 }
 
-export const go: Language = { grammar: () => "go", lowering, collects, declaration, marks, assertion, fails, wildcard };
+export const go: Language = {
+  grammar: () => "go",
+  lowering,
+  collects,
+  declaration,
+  marks,
+  assertion,
+  fails,
+  wildcard,
+  looserForms: [
+    [/\.Samef?\(/, /\.Equal(?:Values)?f?\(/],
+    // A number or a conversion as the expected value only served the compiler.
+    [/\.(?:Equal|Exactly)f?\((?![^]*\b(?:u?int|float)\d*\()/, /\.Equal(?:Exported)?Valuesf?\((?!t, [\d"])/],
+  ],
+};

@@ -18,4 +18,12 @@ export const java: Language = {
   assertion,
   fails,
   wildcard,
+  looserForms: [
+    // Constants and classes are the same whenever they are equal.
+    [/assertSame\((?![^,]*(?:\b[A-Z][A-Z_]+|\.class),)/, /assertEquals\(/],
+    [/\.isSame(?:Instance)?As\(/, /\.isEqualTo\(/],
+    [/assertThrowsExactly\(/, /assertThrows\(/],
+    [/\.isExactlyInstanceOf\(/, /\.isInstanceOf\(/],
+    [/\.containsExactlyInAnyOrder\(/, /\.containsOnly\(/],
+  ],
 };
