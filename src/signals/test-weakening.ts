@@ -13,6 +13,9 @@ export function testWeakening({ change, weakening, missing }: ReadChange): Verdi
   const total = (priority: Priority) => findings.filter((finding) => finding.priority === priority).length;
   const serious = findings.filter((finding) => finding.priority !== "low");
   const listed = new Set(missing.map((gap) => gap.reason));
+  const doubts = findings
+    .filter(({ unconfirmed }) => unconfirmed)
+    .map(({ path, message }) => ({ path, reason: message }));
   const details = {
     measurements: [
       measured("High findings", total("high"), 1, "high"),
@@ -22,7 +25,7 @@ export function testWeakening({ change, weakening, missing }: ReadChange): Verdi
       fact("Configuration files compared", compared.configFiles),
     ],
     evidence: findingRows(findings, change),
-    unread: [...missing, ...weakening.unread.filter((gap) => !listed.has(gap.reason))],
+    unread: [...missing, ...weakening.unread.filter((gap) => !listed.has(gap.reason)), ...doubts],
   };
   if (serious.length === 0) {
     const files = compared.testFiles + compared.configFiles;
@@ -34,7 +37,10 @@ export function testWeakening({ change, weakening, missing }: ReadChange): Verdi
           findings.length > 0
             ? `There ${findings.length === 1 ? "is" : "are"} only ${count(findings.length, "low finding")}.`
             : nothing,
-        inconclusive: "No weakening was found in what was read, but some of the change could not be compared.",
+        inconclusive:
+          doubts.length > 0
+            ? `The tests may check less in ${count(doubts.length, "place")} that could be neither confirmed nor ruled out.`
+            : "No weakening was found in what was read, but some of the change could not be compared.",
       },
       details,
     );

@@ -226,6 +226,7 @@ describe("test-weakening", () => {
   outcomes("test-weakening", [
     ["no finding", {}, "clear"],
     ["a low finding", finds(finding("low")), "clear"],
+    ["an unconfirmed loss", finds(finding("low", { unconfirmed: true })), "inconclusive"],
     ["a medium finding", finds(finding("medium"), finding("low")), "medium"],
     ["a high finding", finds(finding("high"), finding("medium")), "high"],
     ["an acknowledged finding", finds(finding("high", { acknowledged })), "high"],

@@ -12,7 +12,9 @@ import { Surroundings } from "./settings/surroundings";
 import { compareSwitches } from "./settings/switches";
 import { commandProfiles, matchSteps, summarize } from "./steps/compare";
 import { compareLimits } from "./steps/limits";
+import { comparePlatforms } from "./steps/platforms";
 import { compareRemovals } from "./steps/removals";
+import { compareStrictness } from "./steps/strictness";
 import type { Outcome } from "./verdict";
 
 const SETTING_RULES = [compareGates, compareExclusions, compareInclusions, compareSwitches];
@@ -51,7 +53,13 @@ function compareAll(all: readonly Sides[], change: Change, bash: Parse): Outcome
   const settings = pairs
     .filter(({ before, after }) => before !== after && !around.files.retires(before?.folder ?? ""))
     .flatMap((pair) => SETTING_RULES.flatMap((rule) => rule(pair, around)));
-  return [...settings, ...compareLimits(steps), ...compareRemovals(steps, around)];
+  return [
+    ...settings,
+    ...compareLimits(steps),
+    ...compareRemovals(steps, around),
+    ...comparePlatforms(steps, around.files),
+    ...compareStrictness(steps, around.files),
+  ];
 }
 
 async function readSide(path: string, content: Content, grammars: Grammars): Promise<Document> {

@@ -5,17 +5,20 @@ import { azureJobs } from "./ci/azure";
 import { circleJobs } from "./ci/circleci";
 import { githubJobs } from "./ci/github";
 import { gitlabJobs } from "./ci/gitlab";
+import { otherJobs } from "./ci/others";
 import { travisJobs } from "./ci/travis";
 import { parseData } from "./data/parse";
 import { type Data, Malformed } from "./data/tree";
 import { type FileKind, identify } from "./files";
 import type { Source } from "./place";
+import { flagsInInputs, flagsInVariables } from "./settings/handed";
 import { mavenProfiles } from "./settings/maven";
 import type { Profile } from "./settings/model";
 import { namedGatesOf, profilesIn } from "./settings/read";
 import { readRecipes } from "./steps/make";
 import type { Job } from "./steps/model";
 import { noxSessions, packageScripts, rakeTasks, shellScript } from "./steps/scripts";
+import { hatchScripts, pythonTasks, taskfileTasks } from "./steps/tasks";
 import { toxEnvironments } from "./steps/tox";
 
 /** What one side of a configuration file means. */
@@ -38,7 +41,10 @@ const JOB_READERS: Partial<Record<FileKind, (root: Data) => Job[]>> = {
   npm: (root) => packageScripts("npm", root),
   composer: (root) => packageScripts("composer", root),
   pythonIni: toxEnvironments,
-  pyproject: toxEnvironments,
+  pyproject: (root) => [...toxEnvironments(root), ...pythonTasks(root)],
+  hatch: hatchScripts,
+  taskfile: taskfileTasks,
+  otherCi: otherJobs,
   nox: noxSessions,
   rake: rakeTasks,
   shell: shellScript,
@@ -77,8 +83,14 @@ function documentOf(kind: FileKind, source: Source, root: Data): Document {
     const { jobs, variables } = readRecipes(kind, source);
     return { profiles: [namedGatesOf(variables, root)], jobs };
   }
-  const profiles = [...profilesIn(kind, root), ...(kind === "maven" ? mavenProfiles(root) : [])];
-  return { profiles, jobs: JOB_READERS[kind]?.(root) ?? [] };
+  const jobs = JOB_READERS[kind]?.(root) ?? [];
+  const profiles = [
+    ...profilesIn(kind, root),
+    ...(kind === "maven" ? mavenProfiles(root) : []),
+    ...(kind === "github" ? flagsInInputs(root) : []),
+    ...flagsInVariables(jobs.filter(({ runner }) => runner === "ci" || runner === "tox")),
+  ];
+  return { profiles, jobs };
 }
 
 /** Equal for two readings that differ only in where things are written. */

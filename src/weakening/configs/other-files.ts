@@ -3,6 +3,7 @@ import { folderOf, isWithin } from "./place";
 import { mentions, subsumes } from "./settings/patterns";
 
 const FILES_OF_A_SWEEP = 10;
+const FILES_OF_A_SMALL_CHANGE = 3;
 const HOOKS = ".pre-commit-config.yaml";
 /** Settings of hosted services, and of linters that take over the work of others. */
 const LINT_SETTINGS =
@@ -86,11 +87,25 @@ export class OtherFiles {
     return this.gainIn(path, isIt) > 0;
   }
 
+  /** Whether a file has a value in more commented-out entries than before. */
+  commentsOn(path: string, value: string): boolean {
+    return this.gainIn(path, (line) => /^\s*#[\s#]*(?:-|[\w-]+:|["'{])/.test(line) && line.includes(value)) > 0;
+  }
+
+  /** Whether the change touches anything but CI and these files. */
+  goesBeyond(paths: readonly string[]): boolean {
+    return this.files.some((file) => file.class !== "ci" && !paths.includes(file.path));
+  }
+
   /** Whether a file has a command on as many lines as before, comments aside. */
   stillWrites(path: string, command: string): boolean {
     const isIt = (line: string) => !line.trimStart().startsWith("#") && line.trimEnd().endsWith(` ${command}`);
     const text = textOf(this.files.find((file) => file.path === path)?.after ?? { kind: "absent" }) ?? "";
     return text.split("\n").some(isIt) && this.gainIn(path, isIt) >= 0;
+  }
+
+  get isSmall(): boolean {
+    return this.files.length <= FILES_OF_A_SMALL_CHANGE;
   }
 
   /** Whether the change is a clear-out or a reorganisation. */

@@ -1,6 +1,6 @@
 import { type Data, get, isFalse, itemsOf } from "../data/tree";
 import type { Job } from "../steps/model";
-import { allowedFailures, jobOf, stepOf } from "./jobs";
+import { allowedFailures, jobOf, machineOf, stepOf } from "./jobs";
 import { variantOf } from "./matrix";
 
 export function appveyorJobs(root: Data): Job[] {
@@ -17,5 +17,5 @@ export function appveyorJobs(root: Data): Job[] {
   const discoversTests =
     isDotnet && !holders.some((holder) => get(holder, "test_script")) && !isFalse(get(root, "test"));
   const discovery = discoversTests ? [stepOf(root, limits, "action discovery")] : [];
-  return [jobOf("test_script", root, [...steps, ...discovery], variants)];
+  return [{ ...jobOf("test_script", root, [...steps, ...discovery], variants), machine: machineOf(root, "image") }];
 }

@@ -1,7 +1,7 @@
 import { type Data, get, isFalse, isTrue, itemsOf, select } from "../data/tree";
 import type { Job, Limit } from "../steps/model";
 import { within } from "../steps/shell";
-import { jobOf, stepOf } from "./jobs";
+import { jobOf, machineOf, stepOf } from "./jobs";
 import { limitIf, variablesOf } from "./matrix";
 
 export function azureJobs(root: Data): Job[] {
@@ -22,7 +22,8 @@ export function azureJobs(root: Data): Job[] {
         variables: variablesOf(get(root, "variables"), get(job, "variables"), get(step, "env")),
       };
     });
-    return jobOf((get(job, "job") ?? get(job, "template"))?.text ?? "steps", job, steps);
+    const name = (get(job, "job") ?? get(job, "template"))?.text ?? "steps";
+    return { ...jobOf(name, job, steps), machine: machineOf(job, "pool|strategy|parameters") };
   });
 }
 

@@ -2,7 +2,8 @@ import { type Data, get, itemsOf } from "../data/tree";
 import type { Job, Limit, Step } from "../steps/model";
 import { within } from "../steps/shell";
 import { holds, type Lookup } from "./condition";
-import { combine, fits, limitIf, limitOn, nameOf, variablesOf, type Variant, variantOf } from "./matrix";
+import { jobOf, machineOf } from "./jobs";
+import { combine, fits, limitIf, limitOn, variablesOf, type Variant, variantOf } from "./matrix";
 
 /** The events that can guard a merge, the most telling first. */
 const GUARDING = ["pull_request", "pull_request_target", "merge_group", "workflow_call", "workflow_run", "push"];
@@ -50,7 +51,11 @@ export function githubJobs(root: Data): Job[] {
       ? [stepOf(job, job, root, limits)]
       : stepsIn(get(job, "steps")).map((step) => stepOf(step, job, root, [...limits, ...limitsOf(step)]));
     const isShared = get(job, "uses")?.text.includes("@");
-    return { runner: "ci", name: job.key, variants: variants.map(nameOf), steps, isShared, place: job.entry };
+    return {
+      ...jobOf(job.key, job, steps, variants),
+      machine: machineOf(job, "runs-on|with|container|services"),
+      isShared,
+    };
   });
 }
 

@@ -1,4 +1,4 @@
-import { type Data, itemsOf } from "../data/tree";
+import { type Data, itemsOf, leavesOf, select } from "../data/tree";
 import { type Job, type Limit, type Step, STRICT_SHELL } from "../steps/model";
 import { fits, limitOn, nameOf, type Variant, variantOf } from "./matrix";
 
@@ -8,6 +8,11 @@ export function stepOf(line: Data, limits: Limit[], script = line.text): Step {
 
 export function jobOf(name: string, holder: Data, steps: Step[], variants: Variant[] = [new Map()]): Job {
   return { runner: "ci", name, variants: variants.map(nameOf), steps, place: holder.entry };
+}
+
+export function machineOf(holder: Data, keys: string): string {
+  const values = select(holder, keys).flatMap(({ data }) => leavesOf(data));
+  return values.map(({ data }) => data.text).join(" ");
 }
 
 export function allowedFailures(list: Data | undefined, variants: Variant[]): Limit[] {

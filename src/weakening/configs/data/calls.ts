@@ -7,6 +7,7 @@ const ASSIGNMENTS = ["assignment", "augmented_assignment", "operator_assignment"
 const LISTS = /^(?:argument_list|array|string_array|symbol_array|list|tuple|right_assignment_list|list_splat)$/;
 const MAPS = /^(?:hash|dictionary)$/;
 const LITERALS = /^(?:integer|float|true|false|bare_string|bare_symbol|simple_symbol|hash_key_symbol)$/;
+const ON_CI = /^(?:ci\?|ENV\[.CI.\]) /;
 const APPENDS = /^(?:append|extend|add)$/;
 
 const field = (node: Node, ...names: string[]) => names.map((name) => node.childForFieldName(name)).find(Boolean);
@@ -31,6 +32,8 @@ export function readCalls(root: Node, source: Source): Data {
     if (node.type === "pair" && key && value) {
       return branch("map", [keyed(valueOf(key).text, valueOf(value), place)], place);
     }
+    const onCi = node.type === "conditional" && ON_CI.test(node.text) && field(node, "consequence");
+    if (onCi) return valueOf(onCi);
     if (LISTS.test(node.type) || MAPS.test(node.type)) return branch("list", partsOf(node).map(valueOf), place);
     if (node.type === "element_reference") return branch("list", partsOf(node).slice(1).map(valueOf), place);
     if (LITERALS.test(node.type)) return leaf("scalar", node.text.replace(/^:/, ""), place);

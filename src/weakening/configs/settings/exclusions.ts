@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { groupBy } from "../../collections";
 import { type Outcome, reportDoubted } from "../verdict";
 import { type Choice, choicesOf, isKeptElsewhere, listed, TESTS } from "./choice";
@@ -36,13 +37,19 @@ function newlyDropped(pair: Sides, choice: Choice, around: Surroundings): Outcom
 
 function losesSomething({ value, unknown }: Setting, pair: Sides, choice: Choice, around: Surroundings): boolean {
   const { before, after } = pair;
-  if (around.former(before, choice.drop).some((old) => subsumes(old.value, value) || mentions(value, old.value)))
-    return false;
+  const wasDropped = (old: Setting) =>
+    subsumes(old.value, value) || (mentions(value, old.value) && !broadens(value, old.value));
+  if (around.former(before, choice.drop).some(wasDropped)) return false;
   if (unknown) return !/default/i.test(value);
   if (choice.isIrrelevant(value) || around.files.adds(value, after.folder)) return false;
   // Browser tests belong to another runner, and fail under these.
   if (choice === TESTS && /^(?:jest|vitest)$/.test(after.tool) && BROWSER_TESTS.test(value)) return false;
   return !trimsWiderSelection(value, pair, choice) && !isKeptElsewhere(value, after, choice, around);
+}
+
+/** A glob for the same folders that takes in more names. */
+function broadens(pattern: string, old: string): boolean {
+  return posix.dirname(pattern) === posix.dirname(old) && pattern.includes("*") && subsumes(pattern, old);
 }
 
 /** The selection grew, and the pattern only leaves out what was not selected before. */

@@ -52,6 +52,20 @@ export const FLAGS: Record<string, Vocabulary> = {
     ignoresFailures: "--pass-on-failing-test-suite",
     retries: "--retries",
   },
+  lab: {
+    minimum: "--threshold -t",
+    filter: "--grep -g --id -i",
+    unmeasured: "--coverage-exclude",
+    retries: "--retries -R",
+  },
+  "bun test": { filter: "--test-name-pattern -t", exclude: "--path-ignore-patterns", retries: "--retry" },
+  "deno test": { filter: "--filter", exclude: "--ignore", emptyPasses: "--permit-no-files" },
+  wdio: { filter: "--spec --suite", exclude: "--exclude", retries: "--specFileRetries" },
+  cucumber: { expression: "--tags -t", exclude: "--exclude", retries: "--retry" },
+  behat: { expression: "--tags", variant: "--suite --profile" },
+  ctest: { filter: "-R --tests-regex -L", exclude: "-E --exclude-regex -LE --label-exclude" },
+  "rails test": { filter: "--name -n", exclude: "--exclude" },
+  infection: { minimum: "--min-msi --min-covered-msi" },
   borp: { include: "--pattern -p", exclude: "--ignore -i" },
   ava: { filter: "--match -m", variant: "--config" },
   tap: {
@@ -91,10 +105,19 @@ export const FLAGS: Record<string, Vocabulary> = {
     ignoresFailures: "--suppress-tests-failed-exit-code",
     retries: "--reruns --retries --force-flaky",
   },
-  unittest: { filter: "-k" },
+  unittest: {
+    filter: "-k --tag",
+    exclude: "--exclude --exclude-tag --exclude-dir --ignore-files",
+    minimum: "--cover-min-percentage",
+  },
   coverage: { minimum: "--fail-under", measured: "--include", unmeasured: "--omit" },
   "diff-cover": { minimum: "--fail-under", unmeasured: "--exclude" },
-  "go test": { filter: "-run", exclude: "-skip -short", variant: "-tags -race", retries: "--rerun-fails" },
+  "go test": {
+    filter: "-run",
+    exclude: "-skip -short -test.skip -test.short",
+    variant: "-tags -race",
+    retries: "--rerun-fails",
+  },
   ginkgo: {
     filter: "--focus",
     exclude: "--skip --skip-package",
@@ -138,7 +161,17 @@ export const IMPLIED_VALUES = new Map([
   ["--coverage.thresholds.100", "100"],
   ["--rerun-fails", "2"],
   ["--force-flaky", "1"],
-  ...["--onlyChanged", "--changed", "--only-changed", "--test-only", "-short", "-race", "--doc", "--component"]
+  ...[
+    "-test.short",
+    "--onlyChanged",
+    "--changed",
+    "--only-changed",
+    "--test-only",
+    "-short",
+    "-race",
+    "--doc",
+    "--component",
+  ]
     .concat("--no-default-features", "--all-features", "--each-feature", "--feature-powerset", "--doctest-modules")
     .map((flag): [string, string] => [flag, flag]),
 ]);

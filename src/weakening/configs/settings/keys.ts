@@ -91,11 +91,20 @@ const RUBY: Section[] = [
       arguments: "rspec_opts",
       include: "pattern|test_files",
       exclude: "filter_run_excluding|exclude_pattern",
-      retries: "default_retry_count",
+      retries: "default_retry_count run_with_retry/retry use!/retry_count",
       "!ignoresFailures": "fail_on_error",
     },
   },
 ];
+
+export const MAVEN_PROPERTIES: Vocabulary = {
+  skipsTests: "skipTests|skipITs|maven.test.skip",
+  ignoresFailures: "maven.test.failure.ignore|testFailureIgnore",
+  exclude: "excludedGroups",
+  gateOff: "jacoco.skip",
+  "!gateOff": "jacoco.haltOnFailure",
+  retries: "surefire.rerunFailingTestsCount|failsafe.rerunFailingTestsCount",
+};
 
 const GRADLE_TEST = "**/test|Test|integrationTest|unitTests";
 
@@ -115,6 +124,42 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
   tap: [{ tool: "tap", keys: TAP }],
   nyc: [{ tool: "nyc", keys: NYC }],
   c8: [{ tool: "c8", keys: NYC }],
+  lab: [
+    {
+      tool: "lab",
+      keys: {
+        minimum: "threshold",
+        include: "paths",
+        filter: "grep",
+        unmeasured: "coverage-exclude",
+        retries: "retries",
+      },
+    },
+  ],
+  wdio: [{ tool: "wdio", keys: { include: "**/specs", exclude: "**/exclude", retries: "**/specFileRetries|retries" } }],
+  webTestRunner: [
+    {
+      tool: "web-test-runner",
+      keys: {
+        minimum: `coverageConfig/threshold/${METRICS}`,
+        include: "files",
+        unmeasured: "coverageConfig/exclude",
+        retries: "testFramework/config/retries",
+      },
+    },
+  ],
+  bun: [
+    {
+      tool: "bun test",
+      at: "test",
+      keys: {
+        minimum: "coverageThreshold coverageThreshold/*",
+        exclude: "pathIgnorePatterns",
+        unmeasured: "coveragePathIgnorePatterns",
+        retries: "retry",
+      },
+    },
+  ],
   jasmine: [{ tool: "jasmine", keys: { include: "spec_files" } }],
   karma: [
     {
@@ -164,11 +209,13 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
   mochaOptions: [{ tool: "mocha", keys: { arguments: "/" } }],
   rspecOptions: [{ tool: "rspec", keys: { arguments: "/" } }],
   mavenOptions: [{ tool: "mvn", keys: { arguments: "/" } }],
+  mavenProperties: [{ tool: "Maven", keys: MAVEN_PROPERTIES }],
   rubyHelper: RUBY,
   rake: RUBY,
   goCoverage: [
     { tool: "go-test-coverage", keys: { minimum: "threshold/* override/threshold", unmeasured: "exclude/paths" } },
   ],
+  cargo: [{ tool: "Cargo", at: "workspace", keys: { include: "members" } }],
   nextest: [
     {
       tool: "nextest",

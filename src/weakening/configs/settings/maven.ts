@@ -1,4 +1,5 @@
 import { branch, type Data, get, select } from "../data/tree";
+import { MAVEN_PROPERTIES } from "./keys";
 import type { Profile, Vocabulary } from "./model";
 import { namedGatesOf, profileOf } from "./read";
 
@@ -20,20 +21,16 @@ const JACOCO: Vocabulary = {
   "!gateOff": "**/haltOnFailure",
 };
 
-const PROPERTIES: Vocabulary = {
-  skipsTests: "skipTests|skipITs|maven.test.skip",
-  ignoresFailures: "maven.test.failure.ignore|testFailureIgnore",
-  exclude: "excludedGroups",
-  gateOff: "jacoco.skip",
-  "!gateOff": "jacoco.haltOnFailure",
-  retries: "surefire.rerunFailingTestsCount|failsafe.rerunFailingTestsCount",
-};
+const LINTER: Vocabulary = { skipsTests: "skip", "!ignoresFailures": "failOnViolation|failOnError|failsOnError" };
 
 const PLUGINS = [
   { tool: "Surefire", artifact: "maven-surefire-plugin", keys: SUREFIRE },
   { tool: "Failsafe", artifact: "maven-failsafe-plugin", keys: SUREFIRE },
   { tool: "JaCoCo", artifact: "jacoco-maven-plugin", keys: JACOCO },
   { tool: "Cobertura", artifact: "cobertura-maven-plugin", keys: JACOCO },
+  { tool: "Checkstyle", artifact: "maven-checkstyle-plugin", keys: LINTER },
+  { tool: "PMD", artifact: "maven-pmd-plugin", keys: LINTER },
+  { tool: "SpotBugs", artifact: "spotbugs-maven-plugin", keys: LINTER },
 ];
 
 /** A profile for each plugin and named test execution, in the build and in Maven profiles that are on unasked. */
@@ -45,8 +42,11 @@ export function mavenProfiles(root: Data): Profile[] {
   const builds = [project, ...profiles.filter((profile) => !isOptIn(profile))];
   const unitTest = get(project, "build", "unitTest");
   return [
-    profileOf("Maven", properties, PROPERTIES),
-    ...builds.slice(1).map((build) => profileOf("Maven", propertiesOf(build), PROPERTIES, `${idOf(build)} properties`)),
+    profileOf("Maven", properties, MAVEN_PROPERTIES),
+    profileOf("Maven", project, { include: "**/modules/module" }, "modules"),
+    ...builds
+      .slice(1)
+      .map((build) => profileOf("Maven", propertiesOf(build), MAVEN_PROPERTIES, `${idOf(build)} properties`)),
     {
       ...namedGatesOf(
         builds.flatMap((build) => propertiesOf(build).children),
@@ -75,7 +75,7 @@ function pluginsOf(build: Data, properties: Data, isMain: boolean): Profile[] {
     const read = (holders: Data[], id: string) => {
       const children = holders.flatMap((holder) => get(holder, "configuration")?.children ?? []);
       const configuration = interpolate(branch("map", children, (holders[0] ?? build).entry), properties);
-      return profileOf(tool, configuration, keys, `${isMain ? "" : idOf(build)} ${tool} ${id}`);
+      return profileOf(tool, configuration, keys, `${isMain ? "" : `profile ${idOf(build)}`} ${tool} ${id}`);
     };
     const shared = [...uses, ...executions.filter((execution) => !apart.includes(execution))];
     return [read(shared, ""), ...apart.map((execution) => read([execution], idOf(execution)))];

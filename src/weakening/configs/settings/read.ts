@@ -11,7 +11,8 @@ const NAMED_VALUES: Partial<Record<FileKind, string>> = {
   github: "**/env|with/*",
   gitlab: "**/variables/*",
   circleci: "**/environment/*",
-  azure: "**/variables/*",
+  azure: "**/variables|parameters/*",
+  taskfile: "**/vars|env/*",
   gradle: "**/*",
   gradleProperties: "*",
 };
@@ -24,7 +25,19 @@ export function profilesIn(kind: FileKind, root: Data): Profile[] {
   });
   const path = NAMED_VALUES[kind];
   const named = path === undefined ? [] : select(root, path).map(({ data }) => data);
-  return [...sections, namedGatesOf(named, root)];
+  return [...sections, namedGatesOf([...named, ...(kind === "github" ? coverageInputs(root) : [])], root)];
+}
+
+/** The `threshold` of an action that is named for coverage. */
+function coverageInputs(root: Data): Data[] {
+  const steps = select(root, "**/steps").flatMap(({ data }) => itemsOf(data));
+  return steps
+    .filter((step) => /cov|jacoco|cobertura/i.test(get(step, "uses")?.text ?? ""))
+    .flatMap((step) => get(step, "with")?.children ?? [])
+    .filter(({ key }) =>
+      /^(?:min(?:imum)?|threshold)(?:[-_]?(?:all|lines?|branch(?:es)?|percent(?:age)?))?$/i.test(key),
+    )
+    .map((input) => ({ ...input, key: `coverage ${input.key}` }));
 }
 
 export function namedGatesOf(values: readonly Data[], root: Data): Profile {

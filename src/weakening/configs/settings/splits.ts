@@ -1,7 +1,7 @@
 import { quote } from "../verdict";
 import { TESTS } from "./choice";
 import { type Aspect, type ProfilePair, type Setting, settingsOf, type Sides } from "./model";
-import { mentions, namesTests } from "./patterns";
+import { mentions, namesTests, subsumes } from "./patterns";
 import type { Surroundings } from "./surroundings";
 
 const MADE_UP_FOR = "the rest of the edit makes up for it";
@@ -30,7 +30,12 @@ function isPickedAndDropped({ value }: Setting, pair: Sides): boolean {
 
 /** Where one restriction goes as another comes, the selection may only be spelled anew. */
 function liftsAnother(settings: Setting[], around: Surroundings): boolean {
-  return around.only("before", "exclude", "filter").some(({ setting }) => !settings.includes(setting));
+  const stillHolds = (old: Setting) =>
+    settings.some(
+      (each) =>
+        each === old || (old.aspect === "exclude" && each.aspect === "exclude" && subsumes(each.value, old.value)),
+    );
+  return around.only("before", "exclude", "filter").some(({ setting }) => !stillHolds(setting));
 }
 
 /** A profile is new or has a longer list. A first entry in an old profile restricts it instead. */

@@ -4,7 +4,7 @@ import { type Aspect, type Reading, type Setting, SWITCHES } from "./model";
 
 const METRICS = /branch|line|func|statement|instruction|method|class|complexity|region/i;
 const GATE_NAME =
-  /^(?=.*(?:cov|jacoco|cobertura))(?=.*(?:threshold|min(?:imum)?(?![a-z])|mincov|ratio(?!n)|under|target|limit))(?!.*version)/i;
+  /fail[-_]?under|^(?=.*(?:cov|jacoco|cobertura))(?=.*(?:threshold|min(?:imum)?(?![a-z])|mincov|ratio(?!n)|under|target|limit))(?!.*version)/i;
 export const VARIABLE = /\$[({\w]|\{(?:env|posargs|\[)|<< ?[a-z]+\./;
 const OPPOSITE: Partial<Record<Aspect, Aspect>> = { include: "exclude", filter: "exclude", measured: "unmeasured" };
 
@@ -64,6 +64,7 @@ function patternsOf(setting: Setting): Setting[] {
 
 /** `not slow and db`, `~slow`, `!slow` and `Category!=Slow`, as the terms that they ask for or leave out. */
 function termsOf(setting: Setting): Setting[] {
+  const isAllNegated = /^not\s*\(\s*\(.*\)\s*\)$/s.test(setting.value);
   const flat = setting.value
     .replace(/\s+/g, " ")
     .replace(/\b(?:test|package|binary|kind)\(([^()]*)\)/g, "$1")
@@ -71,7 +72,7 @@ function termsOf(setting: Setting): Setting[] {
   return flat.split(/ (?:and|or) |[&|,()]/).flatMap((part) => {
     const term = part.trim();
     const value = term.replace(/^(?:not\s+|[!~]\s*)|^\w+\s*!?[=~]\s*/, "");
-    const aspect = /^(?:not\s|[!~])|![=~]/.test(term) ? "exclude" : "filter";
-    return value === "" ? [] : [{ ...setting, aspect, value, place: narrow(setting.place, value) }];
+    const aspect = isAllNegated || /^(?:not\s|[!~])|![=~]/.test(term) ? "exclude" : "filter";
+    return value === "" || value === "not" ? [] : [{ ...setting, aspect, value, place: narrow(setting.place, value) }];
   });
 }

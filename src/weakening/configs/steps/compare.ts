@@ -1,6 +1,6 @@
 import type { ChangedFile } from "../../../change/model";
 import type { Parse } from "../../../syntax/parser";
-import type { ProfilePair } from "../settings/model";
+import { type ProfilePair, settingsOf } from "../settings/model";
 import type { Commands } from "../settings/surroundings";
 import { Expander } from "./expand";
 import type { Job, Run, RunPair, StepComparison } from "./model";
@@ -64,9 +64,14 @@ function isRewritten({ before, after }: RunPair): boolean {
   return before.arguments.some(({ text }) => /^--?\w\w/.test(text) && !kept.has(text) && !isKnown(text));
 }
 
+/** The names and commands that lead to a run, without what it leaves out. */
+function describe(run: Run): string {
+  const written = [run.job.name, ...run.trail.map(({ text }) => text)].join(" ");
+  return settingsOf(profileOfRun(run), "exclude").reduce((text, { value }) => text.replace(value, ""), written);
+}
+
 export function summarize({ added, after, opaque, gained }: StepComparison): Commands {
   const tests = added.filter((run) => run.purposes.includes("test"));
-  const describe = ({ job, trail }: Run) => [job.name, ...trail.map(({ text }) => text)].join(" ");
   return {
     added: tests.filter(blocks).map(describe),
     idle: tests.filter((run) => !blocks(run)).map(describe),

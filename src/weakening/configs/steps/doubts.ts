@@ -14,12 +14,17 @@ export function doubtAbout(run: Run, purpose: Purpose, steps: StepComparison, fi
   if (steps.survives(run.job) && run.trail.slice(0, 1).some(isUnseen))
     return "it is still written, in a place that is not understood";
   if (purpose === "test" && isReshuffled(run, steps)) return "other tests of its file are rearranged";
+  if (callsDeletedFile(run, steps, files)) return "what it calls may now be defined in a file that is not read";
   if (run.tool.startsWith("$")) return "what it ran cannot be told";
   if (mayNotHaveBeenPicked(run, purpose, steps)) return "a plugin or variable decided whether it ran";
   if (isLeftToAnotherService(run, purpose, steps)) return "another CI service still checks each change";
   if (isSpareScript(run, purpose, steps)) return "it guarded no merge, and CI still checks each change";
   if (isReleaseCopy(run, purpose, steps)) return "it checked releases, and changes are still checked";
   return !steps.survives(run.job) && files.removes(pathOf(run)) ? doubtAboutFile(run, files) : undefined;
+}
+
+function callsDeletedFile({ trail: [call, ...called] }: Run, steps: StepComparison, files: OtherFiles): boolean {
+  return call !== undefined && steps.stands(call) && called.some(({ place }) => files.removes(place.source.path));
 }
 
 function doubtAboutFile(run: Run, files: OtherFiles): string | undefined {
@@ -43,9 +48,9 @@ const mayCheck = ({ purposes, nature }: Run, purpose: Purpose) =>
 function mayNotHaveBeenPicked(run: Run, purpose: Purpose, steps: StepComparison): boolean {
   if (!run.isAssumed) return false;
   const stillAsks = steps.after.some((other) => other.isAssumed && isSameJob(other, run, steps));
-  return (
-    purpose !== "test" || (stillAsks && run.trail.some(({ text }) => /\b[tn]ox\b/.test(text) && text.includes("$")))
-  );
+  const isChosenByVariable = run.trail.some(({ text }) => /\b[tn]ox\b/.test(text) && text.includes("$"));
+  const isInEveryEnvironment = run.trail.some(({ job }) => job.name === "testenv");
+  return (purpose !== "test" && !isInEveryEnvironment) || (stillAsks && isChosenByVariable);
 }
 
 /** Two services seldom spell the same work alike, and the one that is deleted has often stopped running. */

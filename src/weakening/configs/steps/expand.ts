@@ -6,8 +6,9 @@ import { type Word, wordsOf } from "../settings/arguments";
 import { type Call, callsOf } from "./calls";
 import { isHarmless, isHarmlessScript } from "./harmless";
 import { type Job, type Link, PLAIN_SHELL, type Run, type Step } from "./model";
-import { recognize } from "./programs";
+import { limitsInFlags, recognize } from "./programs";
 import { type Command, commandsOf, within } from "./shell";
+import { taskIn } from "./tasks";
 import { type Guess, guessCall, guessProgram } from "./unread";
 import { isKnown, textsOf, unwrap, type Unwrapped } from "./wrappers";
 
@@ -77,11 +78,12 @@ export class Expander {
     const [program] = texts;
     if (program === undefined || --this.budget < 0 || context.trail.length > MOST_DEPTH) return [];
     const known = recognize(texts);
-    if (known)
-      return runsFor(context, known, [
-        ...words.slice(known.length),
-        ...argumentsFromVariables(known.tool, context.step),
-      ]);
+    if (known) {
+      const given = [...words.slice(known.length), ...argumentsFromVariables(known.tool, context.step)];
+      return runsFor({ ...context, limits: [...context.limits, ...limitsInFlags(given)] }, known, given);
+    }
+    const task = taskIn(texts, words);
+    if (task && (task.name.includes(":") || this.defines(task, context))) return this.call(task, context);
     const unwrapped = unwrap(words);
     if (unwrapped) return this.wrapped(unwrapped, context);
     const calls = callsOf(program, words.slice(1));
@@ -91,7 +93,11 @@ export class Expander {
     const script = this.scripts.get("sh ")?.find(({ name }) => name === within(context.folder, program));
     if (script) return this.follow(script, context, []);
     if (!isHarmless(words)) this.leaveUnexplained(context);
-    return runsFor(context, guessProgram(texts, context.step, isAlone(context)), []);
+    return runsFor(context, guessProgram(texts, context.step, isAlone(context)), longFlagsIn(words));
+  }
+
+  private defines({ runner, name }: Call, { folder }: Context): boolean {
+    return this.scripts.get(`${runner} ${folder}`)?.some((job) => job.name === name) ?? false;
   }
 
   private leaveUnexplained(context: Context): void {
@@ -166,6 +172,12 @@ function runsFor({ job, folder, limits, trail, isAssumed }: Context, what: Guess
   if (!what) return [];
   const { tool, purposes, nature } = what;
   return [{ job, folder, limits, trail, isAssumed, tool, purposes, nature, arguments: given }];
+}
+
+/** A script that cannot be read may hand these on to a runner. Its other arguments could mean anything. */
+function longFlagsIn(words: readonly Word[]): Word[] {
+  const takesValue = (word: Word | undefined) => /^(?:--\w[^=]*|-k)$/.test(word?.text ?? "");
+  return words.filter((word, index) => /^--\w|^-k$/.test(word.text) || takesValue(words[index - 1]));
 }
 
 function isAlone({ step }: Context): boolean {

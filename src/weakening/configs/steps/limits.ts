@@ -7,8 +7,14 @@ import { blockingVariants, blocks, covers, isCheck, isReworded, limitFor, standI
 
 /** Checks that still stand, but are now switched off, allowed to fail or retried. */
 export function compareLimits(steps: StepComparison): Outcome[] {
-  const pairs = steps.pairs.filter(({ before }) => isCheck(before));
+  const pairs = steps.pairs.filter((pair) => isCheck(pair.before) || isUnreadBuild(pair));
   return pairs.flatMap((pair) => [...noLongerBlocks(pair, steps), ...nowRetried(pair), ...nowUndecided(pair)]);
+}
+
+/** A service's default script is there to check a change, even if what it runs cannot be read. */
+function isUnreadBuild({ before, after }: RunPair): boolean {
+  const isExcused = after.limits.some(({ reason }) => reason.startsWith("allow_failures"));
+  return before.nature === "unread" && before.job.steps.some(({ implied }) => implied) && blocks(before) && isExcused;
 }
 
 const nameOf = ({ before, after }: RunPair) =>

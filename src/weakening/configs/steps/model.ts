@@ -40,7 +40,7 @@ export interface Step {
 }
 
 /** Who runs a job when it is called by name. */
-export type Runner = "npm" | "composer" | "make" | "just" | "tox" | "nox" | "rake" | "sh";
+export type Runner = "npm" | "composer" | "make" | "just" | "tox" | "nox" | "rake" | "task" | "sh";
 
 /** A CI job, a package script or a build target. */
 export interface Job {
@@ -49,6 +49,8 @@ export interface Job {
   /** The entries of its matrix; one empty name if it has none. */
   variants: string[];
   steps: Step[];
+  /** What it says of its machine and services, beside its variants. */
+  machine?: string;
   /** It only calls a workflow of another repository. */
   isShared?: boolean;
   place: Place;

@@ -1,4 +1,5 @@
-import type { Purpose, Run } from "./model";
+import type { Word } from "../settings/arguments";
+import type { Limit, Purpose, Run } from "./model";
 
 /** A program that checks something. Patterns are matched against the command's words, joined by spaces. */
 interface Program {
@@ -44,7 +45,7 @@ const PROGRAMS: Program[] = [
   program("test", "playwright", "playwright test"),
   program("test", "cypress", "cypress run"),
   program("test", "node --test", "node|tsx", { needs: /(?:^| )--test(?: |$)/ }),
-  program("test", "pytest", String.raw`py\.?test`),
+  program("test", "pytest", String.raw`py\.?test|hatch test`),
   program("test", "unittest", String.raw`unittest|nosetests|nose2|(?:manage|setup)\.py test|django(?:-admin)? test`),
   program("test", "go test", "(?:go|richgo) test|gotestsum|gotest", {
     unless: flag(String.raw`-c|-i|-run[= ](?:\^?\$+|\^\$+|NONE|XXX)`),
@@ -52,7 +53,7 @@ const PROGRAMS: Program[] = [
   program("test", "nextest", `${CARGO} nextest run`),
   program("test", "tarpaulin", `${CARGO} tarpaulin`),
   program("test", "llvm-cov", `${CARGO} llvm-cov`, { unless: flag("report|clean|show-env") }),
-  program("test", "cargo test", `${CARGO} test`),
+  program("test", "cargo test", `${CARGO} t(?:est)?`),
   program("test", "mvn", "mvnw?|mvnd", {
     needs: new RegExp(`${MAVEN_TESTS}|^(?!.*${MAVEN_GOAL})`),
     unless: flag(MAVEN_SKIP),
@@ -66,11 +67,11 @@ const PROGRAMS: Program[] = [
   program("test", "ant", "ant", { needs: flag(String.raw`test\S*|junit|check`) }),
   ...each(
     "test",
-    "ava,tape,jasmine,uvu,qunit,borp,wdio,wtr,web-test-runner,testcafe,ginkgo,rspec,cucumber,pest,behat,bats,ctest",
+    "ava,lab,infection,tape,jasmine,uvu,qunit,borp,wdio,wtr,web-test-runner,testcafe,ginkgo,rspec,cucumber,pest,phpspec run,behat,bats,ctest",
   ),
   ...each(
     "test",
-    "deno test,bun test,ng test,rails test,swift test,mix test,flutter test,dart test,bazel test,sbt test,hatch test",
+    "deno test,bun test,ng test,rails test,swift test,mix test,flutter test,dart test,bazel test,sbt test,mdbook test",
   ),
 
   program("lint", "clippy", `${CARGO} clippy`),
@@ -86,7 +87,9 @@ const PROGRAMS: Program[] = [
   ...each("lint", "prettier,black,isort,oxfmt,dotnet format,php-cs-fixer,pint,deno fmt", CHECK_MODE),
   ...each("lint", "eslint,xo,standard,oxlint,stylelint,tslint,jshint,next lint,ng lint,deno lint,dprint check,knip"),
   ...each("lint", "flake8,pylint,pyflakes,pycodestyle,bandit,go vet,staticcheck,golint,revive,shellcheck"),
-  ...each("lint", "rubocop,standardrb,brakeman,phpcs"),
+  ...each("lint", "errcheck,gosimple,ineffassign,gosec,govulncheck,cargo deny,cargo audit,cargo semver-checks"),
+  ...each("lint", "pep8,pydocstyle,vulture,jscs,publint,attw,rubocop,standardrb,reek,brakeman,phpcs,phpmd"),
+  program("types", "flow", "flow(?: check|$)"),
   program("types", "tsc", "tsc|vue-tsc|tsgo", { deliberate: flag("--noEmit") }),
   ...each(
     "types",
@@ -101,6 +104,16 @@ const PROGRAMS: Program[] = [
 
 const MEASURES =
   /(?:^| )(?:--cov(?:[ =]|$)|--coverage(?![=-](?:false|provider|dir))|-cover|--100\b|--check-coverage(?!=false)|--experimental-test-coverage|--collect[ :=]|.p:CollectCoverage=true)|jacoco(?!\.skip)|kover|-P\S{0,80}cov/i;
+
+const NEVER_FAILS = /^--(?:exit-zero|issues-exit-code[= ]0|no-fail|no-exit-on-warn|ignore-violations-on-exit)(?= |$)/;
+
+/** The flags that make a linter succeed whatever it finds. */
+export function limitsInFlags(words: readonly Word[]): Limit[] {
+  return words.flatMap(({ text, place }, index) => {
+    const reason = NEVER_FAILS.exec(`${text} ${words[index + 1]?.text ?? ""}`)?.[0];
+    return reason === undefined ? [] : { effect: "tolerated", reason, place };
+  });
+}
 
 export interface Recognized extends Pick<Run, "tool" | "purposes" | "nature"> {
   /** How many words name the program. */

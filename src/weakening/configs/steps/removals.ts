@@ -4,8 +4,9 @@ import { type Outcome, quote, reportGone } from "../verdict";
 import { nameStep } from "./describe";
 import { doubtAbout } from "./doubts";
 import type { Link, Purpose, Run, StepComparison } from "./model";
-import { covers, isCheck, isCi, isSameJob, pathOf, profileOfRun, standIns } from "./runs";
+import { covers, isCheck, isCi, isFocused, isSameJob, pathOf, profileOfRun, standIns } from "./runs";
 
+const INSTALL = /\b(?:npm|yarn|pnpm|pip3?|bundle|composer|cargo|go) (?:i|install|add|get|require|update|upgrade)\b/;
 const MAIN_SCRIPT = /^(?:tests?|ci|check|validate|verify|default)$/;
 
 /** Checks that are gone, with nothing in their place. */
@@ -49,12 +50,27 @@ function gone(run: Run, steps: StepComparison, around: Surroundings): Outcome[] 
   );
 }
 
-/** A duplicate is deleted. A job that is commented out ran the same tests somewhere else, such as on another system. */
+/** A duplicate is deleted. What is commented out, or was run twice in a row, ran under other conditions. */
 function setAside(run: Run, link: Link, steps: StepComparison, { files }: Surroundings): Outcome[] {
-  const isTestJob = isCi(run) && run.purposes[0] === "test" && !steps.survives(run.job);
-  if (!isTestJob || !files.commentsOut(pathOf(run), link.text)) return [];
-  const message = `${nameStep("test", link.text, run.job)} is commented out: ran → only other jobs do.`;
-  return [{ rule: "ci-weakened", priority: "medium", message, before: link.place, region: link.job.place }];
+  const [purpose = "test"] = run.purposes;
+  const report = (change: string, { text, place, job } = link): Outcome[] => {
+    const message = `${nameStep(purpose, text, run.job)} ${change}.`;
+    return [{ rule: "ci-weakened", priority: "medium", message, before: place, region: job.place }];
+  };
+  if (!isCi(run) || purpose === "lint") return [];
+  const isPlain = isFocused(steps, files);
+  if ((isPlain || !steps.survives(run.job)) && files.commentsOut(pathOf(run), link.text))
+    return report("is commented out: ran → only others like it do");
+  if (!isPlain || !followsInstall(run, steps)) return [];
+  return report("is not repeated after an install: ran again → does not", run.trail[0]);
+}
+
+/** The job ran the check, and again in a step that first installed other versions. */
+function followsInstall(run: Run, steps: StepComparison): boolean {
+  const [own] = run.trail;
+  const step = run.job.steps.findLast(({ script }) => own !== undefined && script.includes(own.text));
+  const isRepeat = steps.pairs.some(({ before }) => before.job === run.job && before.trail[0]?.text === own?.text);
+  return isRepeat && INSTALL.test(step?.script ?? "");
 }
 
 /** What `test` runs is what people and CI run, so tests that move to another script have left. */

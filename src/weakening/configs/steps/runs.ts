@@ -1,4 +1,5 @@
 import { memoized } from "../../collections";
+import type { OtherFiles } from "../other-files";
 import { folderOf, isWithin } from "../place";
 import { settingsInArguments } from "../settings/arguments";
 import { type Aspect, type Profile, settingsOf } from "../settings/model";
@@ -44,6 +45,12 @@ export function isCheck(run: Run): boolean {
 /** Those runs that could stand in for a run. A script that CI does not call cannot for one that it did. */
 export function standIns(run: Run, runs: readonly Run[]): Run[] {
   return runs.filter((other) => (isCi(other) || !isCi(run)) && blocks(other));
+}
+
+/** A small change in which commands only go: none is new, edited or moved. */
+export function isFocused({ added, gained, pairs }: StepComparison, files: OtherFiles): boolean {
+  const isUntouched = (pair: RunPair) => pair.sameJob && !isReworded(pair);
+  return files.isSmall && added.length + gained.length === 0 && pairs.every(isUntouched);
 }
 
 /** The settings on a run's command line. */

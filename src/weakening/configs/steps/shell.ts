@@ -19,6 +19,7 @@ const TEMPLATE = /\$\{\{(?:(?!\$\{\{).)*?\}\}|<<\s*[\w.]+\s*>>/g;
 const ALWAYS_SUCCEEDS = /^[({\s]*(?:true|:|echo|printf|exit 0|cat|\/bin\/true|cd \.|ver)(?![\w-])/;
 const KEEPS_FAILURE = /\bexit\s+(?!0\b)\S|\bfalse\b|\breturn\b|GITHUB_(?:ENV|OUTPUT)|\w=/;
 const READS_STATUS = /\$\?|PIPESTATUS|LASTEXITCODE/i;
+const ONLY_FAILED = / --(?:lf|last-failed|onlyFailures|only-failures|next-failure|rerun-failed|rerun|failed)(?: |$)/;
 const SEQUENCES = /^(?:program|subshell|compound_statement|do_group)$/;
 
 /** The simple commands of a step, each with the folder that it runs in and whether its failure is hidden. */
@@ -39,6 +40,9 @@ export function within(folder: string, path: string): string {
   );
   return posix.join(fromRoot ? "" : folder, fromRoot?.[1] ?? path, ".").replace(/^\.$|\/$/, "");
 }
+
+const runsAgain = (first: string, second: string) =>
+  first.endsWith(second) || second.startsWith(first) || ONLY_FAILED.test(second);
 
 function substitute(text: string, variables: Variables | undefined, depth = 3): string {
   if (!variables || depth === 0 || text.length > 100_000) return text;
@@ -100,8 +104,10 @@ class Walker {
       this.visit(left, [...limits, this.limit("tolerated", reason, right)]);
     } else if (isFallback && /^(?:\[|test )/.test(right.text)) {
       this.visit(left, [...limits, this.limit("undecided", reason, right)]);
-    } else if (isFallback && left.text.endsWith(right.text)) {
+    } else if (isFallback && runsAgain(left.text, right.text)) {
       this.visit(left, [...limits, this.limit("retried", reason, right)]);
+    } else if (!isFallback && right.text === "break") {
+      this.visit(left, [...limits, this.limit("retried", "&& break", right)]);
     } else {
       this.visit(left, limits);
       this.visit(right, limits);

@@ -39,9 +39,11 @@ function isPlainTwin(other: Run, run: Run): boolean {
   return run.nature === "unread" && runnerOf(other) === runnerOf(run) && !other.purposes.includes("coverage");
 }
 
+const isOutside = ({ folder }: Run) => /(?:^|\/)\.\.(?:\/|$)/.test(folder);
+
 /** The same runner, started in a folder above, may find the same tests. */
 function mayReachInto(outer: Run, inner: Run): boolean {
-  const isAbove = outer.folder !== inner.folder && isWithin(inner.folder, outer.folder);
+  const isAbove = outer.folder !== inner.folder && isWithin(inner.folder, outer.folder) && !isOutside(inner);
   return isAbove && outer.nature === "known" && outer.tool === inner.tool;
 }
 

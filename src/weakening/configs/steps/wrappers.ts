@@ -10,7 +10,7 @@ const WRAPPER = new RegExp(
     "travis_retry|retry|npx|pnpx|bunx|uvx|corepack|(?:npm|pnpm|yarn|bun|bundle|composer|mise|lerna) (?:exec|dlx|x)",
     "(?:uv|poetry|pipenv|pdm|hatch|pipx|pixi|conda|micromamba|rye|rustup) run|go tool|(?:ba|z)?sh|pwsh|source|\\.",
     "docker(?:[ -]compose)? (?:run|exec)|python[\\d.]*|py|pypy3?|php|ruby|node|tsx|ts-node|nyc|c8|coverage run|istanbul cover",
-    "concurrently|start-server-and-test",
+    "if-node-version|concurrently|start-server-and-test",
   ].join("|")})(?= )`,
 );
 const TAKES_PROGRAM_NAMES = /^(?:install|uninstall|add|require|which|echo|rm|cp|mv|ln|chown|chmod)$/;

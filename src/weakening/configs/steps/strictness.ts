@@ -1,0 +1,45 @@
+import type { OtherFiles } from "../other-files";
+import { type Outcome, quote, reportDoubted } from "../verdict";
+import { nameStep } from "./describe";
+import type { Run, RunPair, StepComparison } from "./model";
+import { isCheck, standIns } from "./runs";
+
+/** For each tool, the flags without which it lets more pass. Those in one pattern stand in for each other. */
+const STRICT_FLAGS = new Map([
+  ["go test", [/^-race\b/]],
+  ["cargo test", [/^--(?:workspace|all)(?= |$)/, /^--(?:all-features|each-feature|feature-powerset)/]],
+  ["clippy", [/^(?:-D ?|--deny[ =])warnings/]],
+  ["pytest", [/^-W ?error(?= |$)/, /^--doctest-modules/]],
+  ["mypy", [/^--strict(?= |$)/]],
+  ["eslint", [/^--max-warnings[ =]0/]],
+]);
+
+/** Checks that lose a flag which made them strict, when no other run of the tool has it. */
+export function compareStrictness(steps: StepComparison, files: OtherFiles): Outcome[] {
+  const pairs = steps.pairs.filter(({ before, after }) => isCheck(before) && isCheck(after));
+  return pairs.flatMap((pair) =>
+    (STRICT_FLAGS.get(pair.before.tool) ?? []).flatMap((pattern) => lostFlag(pair, pattern, steps, files)),
+  );
+}
+
+function lostFlag({ before, after }: RunPair, pattern: RegExp, steps: StepComparison, files: OtherFiles): Outcome[] {
+  const [flag] = flagsOf(before, pattern);
+  const link = before.trail.at(-1);
+  const hasIt = (run: Run) => run.tool === before.tool && flagsOf(run, pattern).length > 0;
+  if (!flag || !link || standIns(before, steps.after).some(hasIt)) return [];
+  const message = `${nameStep(before.purposes[0] ?? "test", link.text, link.job)} checks less: ${quote(flag.text)} → none.`;
+  const onlyLoses = after.arguments.every(({ text }) => before.arguments.some((old) => old.text === text));
+  const isAlone = steps.added.length + steps.gained.length === 0 && !files.goesBeyond([link.place.source.path]);
+  const hasMoved = after.trail.at(-1)?.place.source.text.includes(flag.text) === true;
+  return reportDoubted(
+    { rule: "ci-weakened", priority: "medium", message, before: flag.place },
+    onlyLoses && isAlone && !hasMoved ? undefined : "it is now set elsewhere",
+  );
+}
+
+function flagsOf({ arguments: given }: Run, pattern: RegExp) {
+  return given.flatMap(({ text, place }, index) => {
+    const flag = pattern.exec(`${text} ${given[index + 1]?.text ?? ""}`)?.[0];
+    return flag === undefined ? [] : { text: flag, place };
+  });
+}
