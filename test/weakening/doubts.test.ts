@@ -104,6 +104,13 @@ describe("A loss that cannot be confirmed", () => {
           test("copies no file", "const file = open(path);\n  expect(() => duplicate(file)).toThrow(errors.Copy);"),
         MAY_BE_LOST,
       ],
+      [
+        "of which a grown test has most",
+        first +
+          test("sums", "expect(sum(a, b)).toBe(31);\n  expect(sum(b, c)).toBe(32);\n  expect(wrap(max)).toBe(0);"),
+        first.replace("toBe(3);", "toBe(3);\n  expect(sum(a, b)).toBe(31);\n  expect(sum(b, c)).toBe(32);"),
+        MAY_BE_REMOVED,
+      ],
       ["nor by one on another topic", first + old, first + test("ships", "expect(ship(crate).days).toBe(2);"), REMOVED],
       [
         "nor by a like one elsewhere in the file",

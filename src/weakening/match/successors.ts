@@ -70,6 +70,13 @@ export class Successors {
     return found.length > 0 && found.length >= checks.length * 0.6;
   }
 
+  /** As `hasTest`, with none of the test's words or checks unaccounted for. */
+  hasAllOf(test: Unit): boolean {
+    const checks = tellingChecks(test);
+    const hasEachCheck = checks.length > 0 && checks.every((check) => this.hasCheckOnItsInput(check, test));
+    return hasEachCheck || this.hostOf(test, 1) !== undefined;
+  }
+
   /** A test that grew and now has at least `share` of this one's words. */
   hostOf(test: Unit, share = LIKELY_SHARE): Unit | undefined {
     const words = contentOf(test);

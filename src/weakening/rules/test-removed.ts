@@ -1,4 +1,5 @@
 import { count } from "../../text/format";
+import { lazy } from "../code/lower";
 import { groupBy } from "../collections";
 import { Gaps } from "../edits/reinsert";
 import type { Finding } from "../finding";
@@ -15,13 +16,13 @@ import { switchedOff } from "./switched-off";
 
 export const testRemoved: Rule = (evidence) => {
   const hasTwin = twinsAmong(evidence.files);
-  const gone = evidence.unpaired.filter(
-    (unit) => isRunningTest(unit) && !hasTwin(unit) && !evidence.successors.hasTest(unit),
-  );
-  const rest = switchedOff(gone, evidence);
+  const unpaired = evidence.unpaired.filter((unit) => isRunningTest(unit) && !hasTwin(unit));
+  const byFate = groupBy(unpaired, (test) => (evidence.successors.hasTest(test) ? "absorbed" : "gone"));
+  const rest = switchedOff(byFate.get("gone") ?? [], evidence);
   return [
     ...rest.findings,
     ...removed(rest.removed, evidence),
+    ...partlyAbsorbed(byFate.get("absorbed") ?? [], evidence),
     ...evidence.pairs.flatMap((pair) => [
       ...lostRows(pair, evidence),
       ...deletedScript(pair, evidence),
@@ -29,6 +30,26 @@ export const testRemoved: Rule = (evidence) => {
     ]),
   ];
 };
+
+// The words that a merged test leaves behind may be its layout, or the very case that it was there for.
+function partlyAbsorbed(tests: Unit[], evidence: Evidence): Finding[] {
+  const { successors, production } = evidence;
+  const gaps = lazy(() => new Gaps(evidence));
+  return tests
+    .filter((test) => !successors.hasAllOf(test) && !production.lost(wordingOf(test), test))
+    .map((test) =>
+      finding({
+        rule: "test-removed",
+        priority: "high",
+        message: `${describe(test)} is removed`,
+        doubt: "other tests gain most of what it had",
+        unit: test,
+        at: test.sides.deleted ? test.title : gaps().of(test).line,
+        base: [test, test.title],
+        removal: true,
+      }),
+    );
+}
 
 // A test that was renamed and edited looks just like one that was deleted while a neighbour was added.
 function gaveWay({ before, after, lost, checks }: UnitPair, { successors }: Evidence): Finding[] {
