@@ -77,7 +77,8 @@ function amountIn(code: Code): Code | undefined {
   if (code.kind === "member") return code.object.kind === "literal" ? code.object : undefined;
   const owner = receiverOf(code);
   if (owner?.kind === "literal" && unitOf(lastName(code))) return owner;
-  const wraps = (name: string) => unitOf(name) ?? /^(?:timedelta|Duration|Decimal|BigDecimal|float\d*)$/.test(name);
+  const wraps = (name: string) =>
+    unitOf(name) ?? /^(?:ms|secs?|timedelta|Duration|Decimal|BigDecimal|float\d*)$/.test(name);
   return code.kind === "call" && code.args.length === 1 && wraps(lastName(code)) ? code.args[0] : undefined;
 }
 

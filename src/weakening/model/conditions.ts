@@ -37,6 +37,8 @@ const PREDICATES = vocabulary<Matcher>({
   "isok ispresent": claims.isPresent,
   issome: claims.not(claims.isNull),
   iserr: claims.not(claims.isPresent),
+  "equalfold equalsignorecase eqignoreasciicase": claims.resembles,
+  "almostequal almostequals approxequal approxeq nearlyequal": claims.isWithin,
   "allclose isclose": closeBy(1e-5, 1e-8),
 });
 const MODULES = nameSet(

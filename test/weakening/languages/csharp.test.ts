@@ -218,6 +218,7 @@ describe("C#", () => {
         [THROWS, "Assert.ThrowsAny<Exception>(() => cart.Pay());"],
         [THROWS, "Assert.ThrowsAny<Empty>(() => cart.Pay());"],
         ["bank.Received(1).Charge(7);", "bank.Received().Charge(7);"],
+        ["cart.Items.ShouldBe(items);", "cart.Items.ShouldBe(items, ignoreOrder: true);"],
         ["Assert.Same(guest, cart.User);", "Assert.Equal(guest, cart.User);"],
         ["Assert.IsType<Open>(cart);", "Assert.IsAssignableFrom<Open>(cart);"],
         ["pay.Should().ThrowExactly<Empty>();", "pay.Should().Throw<Empty>();"],

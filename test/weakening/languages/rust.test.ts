@@ -185,6 +185,7 @@ describe("Rust", () => {
       ["a weaker verdict", quick("add(a, 0) == a"), quick("add(a, 0) >= a"), RELAXED],
       ["a test that a macro spells out", shared("#[test]"), shared("#[ignore]\n#[test]"), SKIPPED],
       ["a check in such a test", shared("#[test]", `${TOTAL}\n${OWNER}`), shared("#[test]"), CHECK_LOST],
+      ["one kind of compiler", test(), test("#[rustversion::nightly]\n#[test]"), SOMETIMES_SKIPPED],
       ["a property", property(""), property("#[ignore]\n"), SKIPPED],
       ["an inner attribute", test(), `#![cfg(unix)]\n${test()}`, SOMETIMES_SKIPPED],
     ]);
@@ -230,6 +231,7 @@ describe("Rust", () => {
         [TOTAL, "assert!(cart.total() >= 3);"],
         ["assert_eq!(cart.pop(), Some(3));", "assert!(cart.pop().is_some());"],
         [TOTAL, "assert_ne!(cart.total(), 0);"],
+        [TOTAL, "assert!(cart.total().abs_diff(3) <= 1);"],
         [OWNER, 'assert!(cart.owner.starts_with("guest"));'],
         ["assert_eq!(cart.pay(), Err(Error::Empty));", "assert!(cart.pay().is_err());"],
         ["assert!(matches!(cart.pay(), Err(Error::Empty { .. })));", "assert!(cart.pay().is_err());"],
@@ -242,6 +244,8 @@ describe("Rust", () => {
         [WIDENED],
         ["assert!((cart.total() - 3.0).abs() < 1e-9);", "assert!((cart.total() - 3.0).abs() < 1e-3);"],
         ["assert!(cart.age < Duration::from_millis(50));", "assert!(cart.age < Duration::from_secs(1));"],
+        ["assert!((3..5).contains(&cart.age));", "assert!((3..9).contains(&cart.age));"],
+        ["assert!(cart.age < ms(5));", "assert!(cart.age < ms(50));"],
         ["assert_relative_eq!(cart.total(), 3.0);", "assert_relative_eq!(cart.total(), 3.0, epsilon = 0.1);"],
       ),
       ...changes(

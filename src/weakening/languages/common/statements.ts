@@ -56,6 +56,8 @@ export function joined(span: Span, operator: "&&" | "||", [first, ...others]: Co
   return first && others.reduce((left, right) => at(span, lower.operation(operator, left, right)), first);
 }
 
+const MARGIN = /^\(?\d|margin|slack|tolerance|epsilon|delta/i;
+
 export const binary: Lower = (node) => {
   const code = lower.binary(node);
   if (code.kind !== "binary") return code;
@@ -63,6 +65,9 @@ export const binary: Lower = (node) => {
   // Formatters cut long strings into sums, and join them again.
   if (operator === "+" && left.kind === "literal" && right.kind === "literal" && left.type === "string")
     return { kind: "literal", type: "string", value: left.value + right.value };
+  // `elapsed + 10 >= limit` lowers the limit, and is about `elapsed`.
+  if (/^[<>]=?$/.test(operator) && left.kind === "binary" && left.operator === "+" && MARGIN.test(print(left.right)))
+    return lower.operation(operator, left.left, at(right, lower.operation("-", right, left.right)));
   const [owner, [other]] = [receiverOf(left), argumentsOf(left)];
   const isOrdering = /^[cC]ompareTo$/.test(lastName(left)) && /^[<>]=?$/.test(operator) && print(right) === "0";
   return isOrdering && owner && other ? lower.operation(operator, owner, other) : code;

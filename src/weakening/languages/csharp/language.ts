@@ -25,6 +25,9 @@ export const csharp: Language = {
     [/Assert\.IsType\b/, /Assert\.IsAssignableFrom\b|exactMatch: false/],
     [/BeOfType\b|\.TypeOf\b/, /BeAssignableTo\b|\.InstanceOf\b/],
     [/\.Should\(\)\s*\.Equal\(|WithStrictOrdering/, /\.BeEquivalentTo\((?![^]*WithStrictOrdering)/],
+    [/Assert\.Equal\(|\.ShouldBe\(/, /Comparer\.\w+IgnoreCase|Case\.Insensitive|ignoreOrder: true/],
+    [/\.OnlyContain\(/, /\.Contain\(/],
+    [/\.MustHaveHappened\w+Exactly\(/, /\.MustHaveHappened(?:\w+OrMore)?\(\)/],
     [/\.Received\(\d/, /\.Received\(\)/],
   ],
 };

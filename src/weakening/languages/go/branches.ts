@@ -1,11 +1,11 @@
 import { argumentsOf, lastName, receiverOf } from "../../code/chain";
 import * as lower from "../../code/lower";
 import type { Lower, Syntax } from "../../code/lower";
-import { print } from "../../code/print";
-import { at, type Code, type Of, type Shape } from "../../code/tree";
+import { at, type Code, type Shape } from "../../code/tree";
 import { spanOf } from "../../source";
 import { choice, isAmong, nameAt } from "../common/statements";
 import { fails, isAsserter } from "./assertions";
+import { regrouped } from "./terms";
 
 /** The items of a field that may be repeated or a list, without the commas between them. */
 export const listIn = (node: Syntax, field: string): Code[] =>
@@ -20,7 +20,7 @@ export const branch: Lower = (node) => {
   const condition = difference(node) ?? withComparisons(node.get("condition"));
   const [consequence, alternative] = [node.body("consequence"), node.body("alternative")];
   if (!/^!?assert\.\w+\(/.test(node.field("condition")?.text ?? "") || condition.kind === "binary") {
-    const statement = nested(flattened(at(node, { kind: "if", condition, consequence, alternative })));
+    const statement = regrouped(at(node, { kind: "if", condition, consequence, alternative }));
     return initialized(node, [...unwrappedErrors(node.field("condition")), statement]);
   }
   // In `if assert.NoError(…) { … }` the test has failed already where the body is passed over.
@@ -53,34 +53,6 @@ function unwrappedErrors(condition: Syntax | undefined): Code[] {
   const [, error, target] = /errors\.As\((\w+), &(\w+)\)/.exec(condition?.text ?? "") ?? [];
   if (!condition || !error || !target) return [];
   return [at(condition, { kind: "assign", target: nameAt(condition, target), value: nameAt(condition, error) })];
-}
-
-const NAMED_ERROR = /\b(?:Err[A-Z]\w*|EOF|Canceled|DeadlineExceeded|syscall\.E[A-Z]+|os\.Is[A-Z]\w*)\b/;
-const PLATFORM = /\bruntime\.GO(?:OS|ARCH)\b/;
-
-const isNilTest = (code: Code) => code.kind === "binary" && code.operator === "!=" && print(code.right) === "null";
-
-/** Whether two terms accept either no error or one named error, as `err != nil && err != io.EOF` does. */
-const tolerates = (first: Code, second: Code) => isNilTest(first) && NAMED_ERROR.test(print(second));
-
-// In `if err != nil && !errors.Is(err, want) { fail }` the first term only says when the second is checked.
-function nested(code: Of<"if">): Of<"if"> {
-  const { condition, consequence, alternative } = code;
-  if (condition.kind !== "binary" || condition.operator !== "&&" || alternative.length > 0) return code;
-  const { left, right } = condition;
-  const [outer, inner] = PLATFORM.test(print(right)) ? [right, left] : [left, right];
-  const isGuard = PLATFORM.test(print(outer)) || (isNilTest(outer) && !tolerates(outer, inner));
-  if (!isGuard || !consequence.some(fails)) return code;
-  return { ...code, condition: outer, consequence: [{ ...code, condition: inner }] };
-}
-
-// A tolerated error is one check, also where it is spelled as two conditions.
-function flattened(code: Of<"if">): Of<"if"> {
-  const [inner, other] = code.consequence;
-  if (inner?.kind !== "if" || other || code.alternative.length + inner.alternative.length > 0) return code;
-  if (!inner.consequence.some(fails) || !tolerates(code.condition, inner.condition)) return code;
-  const condition = at(code.condition, lower.operation("&&", code.condition, inner.condition));
-  return { ...code, condition, consequence: inner.consequence };
 }
 
 /** Where a body ends in a failure, the condition under which it returns before that is what it asserts. */

@@ -78,7 +78,7 @@ const call: Lower = (node) => {
   if (callee.kind === "member" && isTester(callee.object) && /^(?:Error|Fatal)f?$/.test(callee.name))
     return { kind: "call", callee: { ...callee, name: "Fail" }, args: [] };
   // A conversion, or an error's text, is the same subject.
-  if (first && /^(?:string|u?int\d*|float\d+)$/.test(path)) return { ...first, ...spanOf(node) };
+  if (first && /^(?:string|u?int\d*|float\d+|time\.Duration)$/.test(path)) return { ...first, ...spanOf(node) };
   if (callee.kind === "member" && !first && /[eE]rr\w*\.Error$/.test(path)) return callee.object;
   return { kind: "call", callee, args };
 };

@@ -19,9 +19,12 @@ export const java: Language = {
   fails,
   wildcard,
   looserForms: [
-    // Constants and classes are the same whenever they are equal.
-    [/assertSame\((?![^,]*(?:\b[A-Z][A-Z_]+|\.class),)/, /assertEquals\(/],
+    // Small numbers, constants and classes are the same whenever they are equal.
+    [/assertSame\((?![^]*(?:\b\d+L?|\b[A-Z][A-Z_]+|\.class),)/, /assertEquals\(/],
     [/\.isSame(?:Instance)?As\(/, /\.isEqualTo\(/],
+    [/\.isEqualTo\(/, /\.isEqualTo(?:Ignoring|Normalizing|ComparingOnly)/],
+    [/\.all(?:Match|Satisfy)\(/, /\.any(?:Match|Satisfy)\(/],
+    [/JSONAssert[^]*(?:true|STRICT)\)$/, /JSONAssert[^]*(?:false|LENIENT)\)$/],
     [/assertThrowsExactly\(/, /assertThrows\(/],
     [/\.isExactlyInstanceOf\(/, /\.isInstanceOf\(/],
     [/\.containsExactlyInAnyOrder\(/, /\.containsOnly\(/],

@@ -42,7 +42,7 @@ const MACROS = vocabulary<Matcher>({
   _err: isErr,
   _none: is.isNull,
   _contains: is.matches,
-  "_abs_diff_eq _relative_eq _approx_eq": approximately,
+  "_abs_diff_eq _relative_eq _approx_eq _almost_eq": approximately,
   "_snapshot _debug_snapshot _json_snapshot _yaml_snapshot": (subject) => is.equals(subject, []),
 });
 

@@ -99,6 +99,11 @@ function attributeMarks(marker: Code, scope: Scope): Mark[] {
       return [mark("skip", marker, "")];
     case "cfg":
       return first ? skipUnless(marker, configurationOf(first), isForTests(marker) ? "#[cfg(test)]" : "") : [];
+    case "stable":
+    case "nightly":
+    case "since":
+    case "before":
+      return skipWhen(marker, `the compiler is not ${print(marker)}`, "");
     case "cfg_attr": {
       const names = others.map(
         (each) => lastName(each.kind === "assign" ? each.target : each) || (each.kind === "pair" ? each.key : ""),

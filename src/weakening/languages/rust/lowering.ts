@@ -95,10 +95,24 @@ export const FAILS = "expectErr?";
 const UNWRAPS = /^(?:unwrap|expect)(_err)?$/;
 const SAME_VALUE = /^(?:to_string|to_owned|into|clone|as_ref|as_str|as_slice|as_deref|to_vec)$/;
 
+const endsOf = (code: Code) => (code.kind === "other" && code.type === "range_expression" ? code.parts : []);
+
 // A value that is unwrapped, copied or converted is the same subject.
 const call: Lower = (node) => {
   const [callee, args] = [node.get("function"), node.body("arguments")];
   if (node.text === "Vec::new()") return listOf(node, []);
+  const [first] = args;
+  if (callee.kind === "member" && callee.name === "abs_diff" && first)
+    return callAt(node, "abs", [at(node, lower.operation("-", callee.object, first))]);
+  const [from, to] = callee.kind === "member" && callee.name === "contains" ? endsOf(callee.object) : [];
+  if (first && from && to) {
+    const upper = node.field("function")?.text.includes("..=") ? "<=" : "<";
+    return lower.operation(
+      "&&",
+      at(node, lower.operation(">=", first, from)),
+      at(node, lower.operation(upper, first, to)),
+    );
+  }
   const isSame =
     callee.kind === "member" &&
     node.field("function")?.type === "field_expression" &&
