@@ -132,6 +132,12 @@ describe("Other ways to let a test pass", () => {
     ["an error that is cleared", onError(""), cleared, SWALLOWED],
     ["but not its turning into a skip", cleared, onError('if (error.code === "EBUSY") return this.skip();')],
     ["a project's own skip", CHECK, `skipOnWindows(this);\n  ${CHECK}`, SOMETIMES_SKIPPED],
+    [
+      "a rejection that is dropped",
+      `await reply.pay();\n  ${CHECK}`,
+      `await reply.pay().catch(() => {});\n  ${CHECK}`,
+      SWALLOWED,
+    ],
     ["but not a wait for done()", onData(""), onData("if (++calls < 3) return;")],
   ]);
   cases("test/setup.js", (text) => `jest.setTimeout(50);\n${text}`, [
@@ -148,6 +154,15 @@ describe("Other ways to let a test pass", () => {
       ),
     [["a provider that passes over a case", "", "if ($cart->id === 21) { continue; }", SOMETIMES_SKIPPED]],
   );
+
+  cases("tests/conftest.py", (text) => `import pytest\n${text}`, [
+    [
+      "a new hook that skips the tests of other files",
+      "",
+      'def pytest_runtest_setup(item):\n    if "cart" in item.name:\n        pytest.skip("slow")\n',
+      SOMETIMES_SKIPPED,
+    ],
+  ]);
 
   it("a doctest example that is skipped, but not a new one", async () => {
     const source = (examples) => ({ "shop/cart.py": `def total():\n    """\n${indented(examples, 4)}\n    """\n` });

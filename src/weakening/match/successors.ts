@@ -34,10 +34,15 @@ export class Successors {
     return this.hostsOf(check, owner).length > 0;
   }
 
-  /** As `hasCheck`, and that test also has what the check's subject was made from. */
+  /** As `hasCheck`, and that test has the owner's input: it was split from it, or took it in. */
   hasCheckOnItsInput(check: Check, owner: Unit): boolean {
     const input = wordsOf(check.origin);
-    return this.hostsOf(check, owner).some(({ unit }) => shareIn(input, this.wordsAround(unit)) >= 0.75);
+    return this.hostsOf(check, owner).some(({ unit }) => {
+      const words = this.wordsAround(unit);
+      const isSplitOrMerged =
+        shareIn(contentOf(unit), contentOf(owner)) >= 0.8 || shareIn(contentOf(owner), words) >= 0.8;
+      return shareIn(input, words) >= 0.75 && (isSplitOrMerged || unit.kind !== "test" || rowsOf(unit).length > 0);
+    });
   }
 
   /** Whether a new helper makes the very same check, as when a closure or a stub is lifted out of a test. */

@@ -15,6 +15,7 @@ export const testSkipped: Rule = (evidence) => [
   ...byMark(evidence.pairs.flatMap(newSkip)).map((group) => skipped(group, evidence)),
   ...evidence.pairs.flatMap(guardedWhole),
   ...overridden(evidence),
+  ...newSharedHooks(evidence),
   ...bornSkipped(evidence.added),
   ...outOfReach(evidence),
   ...unloaded(evidence),
@@ -116,6 +117,19 @@ function overridden({ added, pairs }: Evidence): Finding[] {
         restore: [remove(unit.source, unit)],
       }),
     );
+}
+
+// A hook in a file with no tests, such as conftest.py, acts on the tests of other files.
+function newSharedHooks({ added }: Evidence): Finding[] {
+  if (added.some(({ kind }) => kind === "test")) return [];
+  return added.flatMap((unit) => {
+    const isShared = unit.isHook && unit.parent?.size === 0 && !unit.parent.parent;
+    const mark = isShared ? unit.marks.find(({ kind }) => kind === "skip" || kind === "expect-failure") : undefined;
+    if (!mark) return [];
+    const message = `${describe(unit)} is a new hook that sets tests aside: ${quote(unit.source, mark)}`;
+    const restore = [remove(unit.source, unit)];
+    return finding({ rule: "test-skipped", priority: "medium", message, unit, at: mark, restore });
+  });
 }
 
 function bornSkipped(added: Unit[]): Finding[] {

@@ -34,13 +34,9 @@ const call =
 // `promise.catch(handler)` is a `try` in another spelling.
 function caught(code: Code & { kind: "call" }): Shape | undefined {
   const [promise, [handler]] = [receiverOf(code), code.args];
-  if (
-    lastName(code) !== "catch" ||
-    promise?.kind !== "call" ||
-    lastName(promise) !== "then" ||
-    handler?.kind !== "function"
-  )
-    return undefined;
+  if (lastName(code) !== "catch" || promise?.kind !== "call" || handler?.kind !== "function") return undefined;
+  // After a plain call, a handler with a body is how a test gets hold of an expected error.
+  if (lastName(promise) !== "then" && handler.body().length > 0) return undefined;
   const handlers = [
     { start: promise.end, end: code.end, types: [], variable: handler.parameters[0], body: handler.body() },
   ];

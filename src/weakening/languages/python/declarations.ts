@@ -9,6 +9,7 @@ import type { Mark, Unit } from "../../model/model";
 import { spanOf } from "../../source";
 
 const HOOKS = /^(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|module|method|function))?$/i;
+const PYTEST_HOOKS = nameSet("pytest_collection_modifyitems pytest_runtest_setup");
 const SKIP_CALLS = nameSet("pytest.skip pytest.xfail skip xfail self.skipTest cls.skipTest");
 /** A decorator defined out of sight, whose name says that it leaves tests out. */
 const SOUNDS_CONDITIONAL =
@@ -33,7 +34,8 @@ export function declaration(
   };
   if (code.kind === "class") return { ...common, kind: "suite", marks: [...common.marks, ...uncollected(code)] };
   const fixture = code.markers.find((marker) => lastName(marker) === "fixture");
-  if (HOOKS.test(name) || (fixture && option(argumentsOf(fixture), "autouse"))) return { ...common, kind: "hook" };
+  if (HOOKS.test(name) || PYTEST_HOOKS.has(name) || (fixture && option(argumentsOf(fixture), "autouse")))
+    return { ...common, kind: "hook" };
   const params = fixture && option(argumentsOf(fixture), "params");
   if (params) return { ...common, kind: "helper", parameters: code.parameters, tables: [params.value] };
   if (fixture || !/^(?:test|runTest$)/.test(name)) return undefined;
