@@ -37,6 +37,21 @@ describe("tests that run in fewer places", () => {
 
 describe("checks that let more pass", () => {
   flags("ci-weakened", [
+    [
+      "an unknown runner that is gone",
+      ci(step("make"), `«${step("wasm-pack test --node")}|»`),
+      "wasm-pack test --node",
+    ],
+    ["an unread check that may fail", running("make check«¦ || true»"), "|| true"],
+    ["a formatter whose output was tested", ci(step("go test"), `«${step('test -z "$(gofmt -l .)"')}|»`), "gofmt -l ."],
+    [
+      "an AppVeyor platform that may fail",
+      {
+        "appveyor.yml":
+          "platform: [x86, x64]\ntest_script: [pytest]\n«|matrix:\n  allow_failures:\n    - platform: x86\n»",
+      },
+      "platform: x86",
+    ],
     ["a linter told to succeed", running("flake8 «|--exit-zero »src"), "--exit-zero"],
     ["a linter's exit code set to none", running("golangci-lint run«| --issues-exit-code 0»"), "--issues-exit-code"],
     [
@@ -80,6 +95,7 @@ describe("checks that let more pass", () => {
   flags(
     "ci-weakened",
     [
+      ["a Gradle suite taken from a command", running("./gradlew check« slowTest|»"), "slowTest"],
       ["tests without the race detector", running("go test «-race |»./..."), "-race"],
       ["Clippy's warnings no longer denied", running("cargo clippy« -- -D warnings|»"), "-D"],
       [
@@ -118,6 +134,7 @@ describe("checks that let more pass", () => {
     ],
   ]);
   accepts([
+    ["a Gradle suite no longer left out", running("./gradlew check« -x slowTest|»")],
     ["a strict flag that another run keeps", ci(step("go test -race ./..."), step("go test «-race |»-cover ./..."))],
   ]);
 });
@@ -129,6 +146,24 @@ describe("tests left out from afar", () => {
       "a variable for later steps",
       ci(`«|${step(`echo "PYTEST_ADDOPTS=--deselect a.py::b" >> $GITHUB_ENV`)}»`, step("tox")),
       "a.py::b",
+    ],
+    ["a project's own switch", running("«|SKIP_DB_TESTS=1 »pytest"), "SKIP_DB_TESTS"],
+    [
+      "a tox environment that a matrix picks",
+      {
+        ".travis.yml": "env: [TOXENV=py, TOXENV=client]\nscript: tox\n",
+        "tox.ini":
+          "[tox]\nenvlist = py\n[testenv]\ncommands = pytest\n[testenv:client]\ncommands = pytest client«| -k 'not mount'»\n",
+      },
+      "mount",
+    ],
+    [
+      "a pattern that shares a word with a module",
+      {
+        "pom.xml": "<project><modules><module>ftp</module></modules></project>",
+        "ftp/pom.xml": surefire("**/«Old|Ftp»*Test.java</exclude><exclude>**/Old*Test.java")["pom.xml"],
+      },
+      "**/Ftp*Test.java",
     ],
     ["a broader pattern", surefire("**/Ftp*«Tests|Test*».java"), "**/Ftp*Test*.java"],
     ["a crate of the workspace", { "Cargo.toml": '[workspace]\nmembers = ["core"«, "codec"|»]\n' }, "codec"],

@@ -1,11 +1,15 @@
 import { type Data, get, isFalse, itemsOf } from "../data/tree";
 import type { Job } from "../steps/model";
-import { allowedFailures, jobOf, machineOf, stepOf } from "./jobs";
-import { variantOf } from "./matrix";
+import { allowedFailures, jobOf, stepOf } from "./jobs";
+import { combine, variantOf } from "./matrix";
 
 export function appveyorJobs(root: Data): Job[] {
   const listed = itemsOf(get(root, "environment", "matrix")).map(variantOf);
-  const variants = listed.length > 0 ? listed : [new Map<string, string>()];
+  const machines = combine(root.children.filter(({ key }) => /^(?:image|platform|configuration)$/.test(key)));
+  const variants =
+    listed.length > 0
+      ? listed.flatMap((entry) => machines.map((machine) => new Map([...machine, ...entry])))
+      : machines;
   const limits = allowedFailures(get(root, "matrix", "allow_failures"), variants);
   const holders = [root, ...itemsOf(get(root, "for"))];
   const scripts = holders.flatMap((holder) =>
@@ -17,5 +21,5 @@ export function appveyorJobs(root: Data): Job[] {
   const discoversTests =
     isDotnet && !holders.some((holder) => get(holder, "test_script")) && !isFalse(get(root, "test"));
   const discovery = discoversTests ? [stepOf(root, limits, "action discovery")] : [];
-  return [{ ...jobOf("test_script", root, [...steps, ...discovery], variants), machine: machineOf(root, "image") }];
+  return [jobOf("test_script", root, [...steps, ...discovery], variants)];
 }

@@ -39,10 +39,15 @@ export function choicesOf(pair: Sides, around: Surroundings): Choice[] {
   return [TESTS, countedCode];
 }
 
+/** A module of the build, which picks no tests of another. */
+const isMember = ({ name }: Setting) => name === "module" || name === "members";
+
 /** Another profile or a new command takes up what this one left. */
 export function isKeptElsewhere(pattern: string, profile: Profile, choice: Choice, around: Surroundings): boolean {
   const elsewhere = (located: Located[]) =>
-    located.filter((other) => other.profile !== profile).map(({ setting }) => setting.value);
+    located
+      .filter((other) => other.profile !== profile && !isMember(other.setting))
+      .map(({ setting }) => setting.value);
   return (
     elsewhere(around.all("after", ...choice.keep)).some((kept) => kept === pattern || mentions(kept, pattern)) ||
     elsewhere(around.only("after", ...choice.keep)).some((kept) => mentions(pattern, kept)) ||

@@ -14,6 +14,9 @@ const VARIABLES = new Map([
 ]);
 const ASSIGNMENT = new RegExp(String.raw`^[^#]*?(["']?)\b(${[...VARIABLES.keys()].join("|")}) ?[=:] *(["']?)(.*)`);
 
+/** A project's own switch for a part of its suite, such as `SKIP_DB_TESTS=1` or `-DskipSlowTests=true`. */
+const SKIP = /^[^#]*?((?:skip|disable)[_.]?([a-z\d]{2,30})[_.]?tests?)(?:=|: )["']?(?:1|true|yes)\b/i;
+
 /** What gives away the runner that an action's input is meant for. */
 const SIGNS: [string, RegExp][] = [
   ["pytest", /pytest|--deselect|--reruns|-k ["']?not /i],
@@ -27,7 +30,9 @@ const SIGNS: [string, RegExp][] = [
 /** Flags that a job puts in a runner's variable, wherever the runner then starts. */
 export function flagsInVariables(jobs: readonly Job[]): Profile[] {
   const [first] = jobs;
-  const lines = first ? linesOf(first.place.source).filter((line) => ASSIGNMENT.test(textAt(line))) : [];
+  const lines = first
+    ? linesOf(first.place.source).filter((line) => ASSIGNMENT.test(textAt(line)) || SKIP.test(textAt(line)))
+    : [];
   return jobs.map(({ name, place }) => {
     const own = lines.filter(({ start, end }) => end > place.start && start < place.end);
     return profileOf(`variables ${name}`, own.flatMap(assignedIn), place);
@@ -35,6 +40,8 @@ export function flagsInVariables(jobs: readonly Job[]): Profile[] {
 }
 
 function assignedIn(line: Place): Setting[] {
+  const [, skip, suite] = SKIP.exec(textAt(line)) ?? [];
+  if (skip && suite) return [{ aspect: "exclude", name: skip, value: suite, place: narrow(line, skip) }];
   const [, outer = "", name = "", inner = "", rest = ""] = ASSIGNMENT.exec(textAt(line)) ?? [];
   const [value = ""] = rest.split(inner || outer || "\n", 1);
   return settingsIn(VARIABLES.get(name) ?? "", value, narrow(line, value));

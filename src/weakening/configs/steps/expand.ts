@@ -129,7 +129,7 @@ export class Expander {
     const isOpenChoice = (call.runner === "tox" || call.runner === "nox") && /^$|\$/.test(call.name);
     const context = { ...outer, folder: within(outer.folder, call.folder), ...(isOpenChoice && { isAssumed: true }) };
     const defined = this.scripts.get(`${call.runner} ${context.folder}`) ?? [];
-    const jobs = resolve(call, defined);
+    const jobs = [...resolve(call, defined), ...pickedByMatrix(call, defined, context.job)];
     const passedTo = (job: Job) => (call.runner !== "npm" || job.name === call.name ? call.arguments : []);
     if (jobs.length > 0) return jobs.flatMap((job) => this.follow(job, context, passedTo(job)));
     // Yarn and pnpm run installed programs by name too.
@@ -166,6 +166,14 @@ function resolve({ runner, name }: Call, defined: Job[]): Job[] {
   if (runner === "tox") return name.includes("$") ? defined : named("testenv");
   if (runner === "nox") return name === "" || name.includes("$") ? defined : named(name.replace(/[-(].*/, ""));
   return name === "" ? defined.slice(0, 1) : [];
+}
+
+/** The environments beyond tox's own list that a job's matrix names in `TOXENV`. */
+function pickedByMatrix({ runner, name }: Call, defined: Job[], { variants }: Job): Job[] {
+  if (runner !== "tox" || name !== "") return [];
+  const picked = variants.flatMap((variant) => /TOXENV(?:=|: )["']?([\w.,-]+)/i.exec(variant)?.[1]?.split(",") ?? []);
+  const listed = defined.find((job) => job.name === "default")?.steps.map(({ script }) => script) ?? [];
+  return defined.filter((job) => picked.includes(job.name) && !listed.includes(`tox -e ${job.name}`));
 }
 
 function runsFor({ job, folder, limits, trail, isAssumed }: Context, what: Guess | undefined, given: Word[]): Run[] {

@@ -11,10 +11,11 @@ export function compareLimits(steps: StepComparison): Outcome[] {
   return pairs.flatMap((pair) => [...noLongerBlocks(pair, steps), ...nowRetried(pair), ...nowUndecided(pair)]);
 }
 
-/** A service's default script is there to check a change, even if what it runs cannot be read. */
+/** What cannot be read is still there to check a change, if it is named so or is the script of a Travis build. */
 function isUnreadBuild({ before, after }: RunPair): boolean {
   const isExcused = after.limits.some(({ reason }) => reason.startsWith("allow_failures"));
-  return before.nature === "unread" && before.job.steps.some(({ implied }) => implied) && blocks(before) && isExcused;
+  const isNamedSo = /^(?:make|rake|just|task|npm) (?:ci|check|verify|validate)$/.test(before.tool);
+  return before.nature === "unread" && blocks(before) && (isNamedSo || (isExcused && before.job.name === "script"));
 }
 
 const nameOf = ({ before, after }: RunPair) =>

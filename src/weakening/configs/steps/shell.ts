@@ -130,6 +130,7 @@ class Walker {
     const words = nodes.map((word) => this.wordOf(word, place, node));
     const [name, target] = words.map(({ text }) => text);
     if (name === "cd" || name === "pushd") this.folder = within(this.folder, target ?? "");
+    else if (name === "test" && target === "-z") this.substitutions(node, limits);
     else if (name === "popd") this.folder = this.step.folder;
     else if (name === "set") this.setOptions(node.text);
     else
@@ -140,6 +141,11 @@ class Walker {
         folder: this.folder,
         limits,
       });
+  }
+
+  /** `test -z "$(gofmt -l .)"` fails on what the inner command prints. */
+  private substitutions(node: Node, limits: Limit[]): void {
+    for (const argument of partsOf(node)) this.visit(argument, limits);
   }
 
   private setOptions(command: string): void {

@@ -8,6 +8,7 @@ import { isCheck, standIns } from "./runs";
 const STRICT_FLAGS = new Map([
   ["go test", [/^-race\b/]],
   ["cargo test", [/^--(?:workspace|all)(?= |$)/, /^--(?:all-features|each-feature|feature-powerset)/]],
+  ["gradle", [/^[\w:]+Tests?(?= |$)/]],
   ["clippy", [/^(?:-D ?|--deny[ =])warnings/]],
   ["pytest", [/^-W ?error(?= |$)/, /^--doctest-modules/]],
   ["mypy", [/^--strict(?= |$)/]],
@@ -40,6 +41,8 @@ function lostFlag({ before, after }: RunPair, pattern: RegExp, steps: StepCompar
 function flagsOf({ arguments: given }: Run, pattern: RegExp) {
   return given.flatMap(({ text, place }, index) => {
     const flag = pattern.exec(`${text} ${given[index + 1]?.text ?? ""}`)?.[0];
-    return flag === undefined ? [] : { text: flag, place };
+    return flag === undefined || /^(?:-x|--exclude-task|--tests)$/.test(given[index - 1]?.text ?? "")
+      ? []
+      : { text: flag, place };
   });
 }

@@ -77,6 +77,8 @@ export function guessProgram(words: readonly string[], step: Step, isAlone: bool
   }
   const isFamiliar = UTILITIES.has(program) || isCheckerName(program);
   if (isFamiliar && !RUNS_ANYTHING.test(words.join(" "))) return undefined;
+  if (second === "test" && program !== "action")
+    return { tool: `${program} test`, purposes: ["test"], nature: "unread" };
   // It may be the tool that a script called `test` or `lint` now uses, but its loss says nothing.
   const purposes = purposesByName(step.title ?? "");
   if (!purposes || (purposes.length === 0 && !purposesByName(`${program} ${second}`))) return undefined;
