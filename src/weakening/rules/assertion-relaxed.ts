@@ -30,9 +30,12 @@ function doubtAbout(before: Check, after: Check, pair: UnitPair): string | undef
   return isGuessedInHelper(before, after, pair) ? "another check of its new helper may cover that" : undefined;
 }
 
-// A check that a step gave no error comes and goes with that step. Here the step stays.
+// A check that a step gave no error comes and goes with that step. Here the step stays, and an error is named.
 const toleratesAnError = (before: Check, after: Check) =>
-  before.value === "null" && before.origin === after.origin && (after.alternatives ?? 1) > (before.alternatives ?? 1);
+  before.value === "null" &&
+  after.value !== "null" &&
+  before.origin === after.origin &&
+  (after.alternatives ?? 1) > (before.alternatives ?? 1);
 
 // Where a new helper loops, chooses or checks something else, its nearest check need not be the one that took over.
 function isGuessedInHelper(before: Check, after: Check, { gained }: UnitPair): boolean {

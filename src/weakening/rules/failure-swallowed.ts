@@ -129,9 +129,9 @@ function swallowedStep(pair: UnitPair): Finding[] {
   const stepsOf = ({ calls }: Unit) => groupBy(calls.filter(isStep), stepOf);
   const old = stepsOf(before);
   for (const [step, calls] of stepsOf(after)) {
-    const [was, by] = [old.get(step) ?? [], calls[0].swallowed];
+    const [was, by] = [old.get(step), calls[0].swallowed];
     const isCaught = calls.every(({ swallowed }) => swallowed?.how === "caught");
-    if (!was[0] || !by || !isCaught || was.some(({ swallowed }) => swallowed)) continue;
+    if (!was || !by || !isCaught || was.some(({ swallowed }) => swallowed)) continue;
     return [
       finding({
         rule: "failure-swallowed",

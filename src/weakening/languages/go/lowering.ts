@@ -74,6 +74,8 @@ const call: Lower = (node) => {
     return first && print(first) === "err" ? callAt(node, "Fatal", args) : { kind: "exit", how: "throw", value: first };
   if (first && second && /^errors\.(?:Is|As)$/.test(path))
     return lower.operation(path.endsWith("Is") ? "==" : "instanceof", first, second);
+  if (first && /^os\.Is(?:NotExist|Exist|Permission)$/.test(path))
+    return lower.operation("==", first, nameAt(callee, path.replace("Is", "Err")));
   // The wording of a failure is no part of what a test does, and would only blur its likeness to its next version.
   if (callee.kind === "member" && isTester(callee.object) && /^(?:Error|Fatal)f?$/.test(callee.name))
     return { kind: "call", callee: { ...callee, name: "Fail" }, args: [] };

@@ -5,7 +5,7 @@ import { at, type Code, negation, type Of } from "../../code/tree";
 import { callAt } from "../common/statements";
 import { fails } from "./assertions";
 
-const NAMED_ERROR = /\b(?:Err[A-Z]\w*|EOF|Canceled|DeadlineExceeded|syscall\.E[A-Z]+|os\.Is[A-Z]\w*)\b|\berr\b.*"\w/;
+const NAMED_ERROR = /\b(?:Err[A-Z]\w*|EOF|Canceled|DeadlineExceeded|syscall\.E[A-Z]+)\b|\berr\b.*"\w/;
 const PLATFORM = /\bruntime\.GO(?:OS|ARCH)\b/;
 
 const isNilTest = (code: Code) => code.kind === "binary" && code.operator === "!=" && print(code.right) === "null";
@@ -22,6 +22,7 @@ function withGuardOutside(code: Of<"if">): Of<"if"> {
   const { condition, consequence } = code;
   if (condition.kind !== "binary" || condition.operator !== "&&" || !consequence.some(fails)) return code;
   const { left, right } = condition;
+  if (tolerates(right, left)) return { ...code, condition: { ...condition, left: right, right: left } };
   const [outer, inner] = PLATFORM.test(print(right)) ? [right, left] : [left, right];
   const isGuard = PLATFORM.test(print(outer)) || (isNilTest(outer) && !tolerates(outer, inner));
   return isGuard ? { ...code, condition: outer, consequence: [{ ...code, condition: inner }] } : code;
