@@ -111,6 +111,23 @@ describe("A loss that cannot be confirmed", () => {
         first.replace("toBe(3);", "toBe(3);\n  expect(sum(a, b)).toBe(31);\n  expect(sum(b, c)).toBe(32);"),
         MAY_BE_REMOVED,
       ],
+      [
+        "merged into a neighbour that gains its title",
+        test("logs each ping", "expect(heard(ping, socket, first)).toEqual([1]);") +
+          test("logs each close", "const end = hangUp(line, code);\n  expect(end.reasons).toEqual([7]);"),
+        test("logs each ping and close", "expect(heard(ping, socket, first, hangUp)).toEqual([1]);"),
+        MAY_BE_REMOVED,
+      ],
+      [
+        "or of a check whose field gets a test of its own",
+        test(
+          "opens",
+          "const line = dial(north, fast, plain);\n  expect(line.open).toBe(true);\n  expect(line.mode).toBe(2);",
+        ),
+        test("opens", "const line = dial(north, fast, plain);\n  expect(line.open).toBe(true);") +
+          test("has a mode", "line.choose(binary, south, slow);\n  expect(line.mode).toBe(binary);"),
+        MAY_BE_LOST,
+      ],
       ["nor by one on another topic", first + old, first + test("ships", "expect(ship(crate).days).toBe(2);"), REMOVED],
       [
         "nor by a like one elsewhere in the file",

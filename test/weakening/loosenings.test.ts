@@ -89,7 +89,7 @@ describe("A check that another takes the place of", () => {
     [
       "not one of another field",
       test("pays", "cart", PAID),
-      test("pays", "cart") + test("wraps", "gift", "expect(order.wrapped).toBe(true);"),
+      test("pays", "cart") + test("pays for a gift", "gift", "expect(order.wrapped).toBe(true);"),
       CHECK_LOST,
     ],
     [

@@ -85,6 +85,12 @@ function isFieldOf({ subject, expected = "" }: Check, whole: Check): boolean {
 /** Whether a check was made on the result of this call, which is left behind when only the assertion around it goes. */
 export const wasMadeOn = ({ subject }: Check, { name, args }: Call) => subject.includes(`${name}(${args.join(",")})`);
 
+/** `order.paid` and `order.wrapped` share most of their words, and say nothing of each other. */
+export function isOtherField(check: Check, other: Check): boolean {
+  const [old, current] = [check, other].map(({ subject }) => /^(.*\.)(\w+)(?:\(\))?$/.exec(subject));
+  return old?.[1] !== undefined && old[1] === current?.[1] && old[2] !== current[2];
+}
+
 /** Whether one check is about a part of the other's subject, or about the same subject. */
 export function isWithin(part: Check, whole: Check): boolean {
   const begins = (long: string, short: string) => long.startsWith(short) && !/[\w$]/.test(long[short.length] ?? "");

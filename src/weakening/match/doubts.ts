@@ -1,7 +1,7 @@
 import { groupBy, memoized } from "../collections";
 import { canFail, type Check, isRunningTest, nameOf, rowsOf, type Unit } from "../model/model";
 import { mentions, shareIn, similarity, soundsLikeAssertion, termsOf, wordsOf } from "../model/words";
-import { isAboutError, isWithin, MOST_COMPARED, weaknessOf } from "./checks";
+import { isAboutError, isOtherField, isWithin, MOST_COMPARED, weaknessOf } from "./checks";
 import { commentedOutIn } from "./commented";
 import type { UnitPair } from "./compare";
 import { respellingsAmong, takersAmong } from "./handover";
@@ -17,12 +17,14 @@ export function doubtsAmong(pairs: UnitPair[], added: Unit[]): (pair: UnitPair) 
   const respelled: Doubt = (check) =>
     isRespelled(check) ? "the same edit in several tests may respell it" : undefined;
   const newTests = groupBy(added.filter(isRunningTest), ({ parent }) => parent);
+  const newTestsIn = groupBy(added.filter(isRunningTest), ({ sides }) => sides);
   return memoized((pair) => {
     const doubts = [
       handedOver(takerOf(pair)),
       respelled,
       rewritten(pair),
       splitOff(pair, newTests.get(pair.after.parent)),
+      givenItsOwnTest(newTestsIn.get(pair.after.sides)),
       tabled(pair),
       restated(pair),
       leftWithItsCase(pair),
@@ -59,10 +61,26 @@ function splitOff({ before }: UnitPair, neighbours: Unit[] = []): Doubt {
     const isAlike = (other: Check) =>
       other.aspect === check.aspect &&
       other.strength === check.strength &&
-      (isAboutError(check) || other.value === check.value);
+      (isAboutError(check) || (other.value === check.value && !isOtherField(check, other)));
     const heir = namesakes.find(({ checks }) =>
       checks.slice(0, MOST_COMPARED).some((other) => canFail(other) && isAlike(other)),
     );
+    return heir && `the new test "${nameOf(heir)}" may check that now`;
+  };
+}
+
+/** A new test of the same file is named after the field that the check was about, and checks that field. */
+function givenItsOwnTest(newTests: Unit[] = []): Doubt {
+  return (check) => {
+    const field = /\.(\w{4,})$/.exec(check.subject)?.[1];
+    const isAboutIt = (other: Check) =>
+      other.subject === check.subject && canFail(other) && weaknessOf(other) <= weaknessOf(check);
+    const heir = newTests
+      .slice(0, MOST_COMPARED)
+      .find(
+        ({ names, checks }) =>
+          field && mentions(names.join(" "), field) && checks.slice(0, MOST_COMPARED).some(isAboutIt),
+      );
     return heir && `the new test "${nameOf(heir)}" may check that now`;
   };
 }

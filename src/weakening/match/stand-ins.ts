@@ -3,7 +3,7 @@ import { lazy } from "../code/lower";
 import { groupBy, memoized } from "../collections";
 import { isEnforced, nameOf, rowsOf, tellingChecks, type Unit } from "../model/model";
 import { shareIn, similarity, termsOf, topicOf } from "../model/words";
-import { weaknessOf } from "./checks";
+import { MOST_COMPARED, weaknessOf } from "./checks";
 import type { Comparison } from "./compare";
 import { Pairing, WordIndex } from "./pairing";
 import { placesIn } from "./places";
@@ -28,8 +28,10 @@ export function standInsFor(gone: Unit[], fresh: Unit[], comparison: Comparison,
   const replaced = new Map(replacements(gone, fresh, comparison));
   const [sharedCopyOf, retellingOf] = [sharedCopies(fresh, comparison), retellings(change)];
   const [tableOf, portOf] = [tablesAmong(fresh, comparison), ports(comparison, change)];
+  const mergerOf = mergers(comparison);
   const standInFor = (test: Unit) => {
-    const other = replaced.get(test) ?? comparison.successors.hostOf(test) ?? sharedCopyOf(test) ?? tableOf(test);
+    const other =
+      replaced.get(test) ?? comparison.successors.hostOf(test) ?? sharedCopyOf(test) ?? tableOf(test) ?? mergerOf(test);
     if (other) return `"${nameOf(other)}"${other.sides === test.sides ? "" : ` in ${other.source.path}`}`;
     const path = retellingOf(test) ?? portOf(test);
     return path && `new code in ${path}`;
@@ -76,6 +78,25 @@ function sharedCopies(fresh: Unit[], { pairs }: Comparison): (test: Unit) => Uni
         (other) =>
           checksAsMuch(other, test) && similarity(saidBy(test), saidBy(other)) >= (titleOf(test).size > 2 ? 0.2 : 0.4),
       );
+}
+
+/** A test that others were merged into says so: its title gains what set theirs apart. */
+function mergers({ pairs }: Comparison): (test: Unit) => Unit | undefined {
+  const retitled = groupBy(
+    pairs.filter(
+      ({ before, after }) => nameOf(before) !== nameOf(after) && before.body !== after.body && isEnforced(after),
+    ),
+    ({ before }) => before.parent,
+  );
+  return (test) =>
+    retitled
+      .get(test.parent)
+      ?.slice(0, MOST_COMPARED)
+      .find(({ before, after }) => {
+        const share = shareIn(titleOf(test), titleOf(after));
+        const gainsItsTopic = [...titleOf(test)].some((term) => titleOf(after).has(term) && !titleOf(before).has(term));
+        return share >= 0.75 && gainsItsTopic && checksAsMuch(after, test);
+      })?.after;
 }
 
 /** The strings of a test are what is left of it once it is a row of a table. */

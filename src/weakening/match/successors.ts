@@ -2,7 +2,7 @@ import { lazy } from "../code/lower";
 import { memoized } from "../collections";
 import { canFail, type Check, isEnforced, rowsOf, tellingChecks, type Unit } from "../model/model";
 import { shareIn, similarity, wordsOf } from "../model/words";
-import { checksOf, statementOf, weaknessOf, wordsOfCheck } from "./checks";
+import { checksOf, isOtherField, statementOf, weaknessOf, wordsOfCheck } from "./checks";
 import type { UnitPair } from "./compare";
 import type { Helpers } from "./helpers";
 import { WordIndex } from "./pairing";
@@ -170,12 +170,6 @@ function isRelated(owner: Unit, host: Unit): boolean {
 }
 
 const gainedWords = memoized(({ gained }: Host) => new WordIndex(gained.filter(canFail), wordsOfCheck));
-
-/** `order.paid` and `order.wrapped` share most of their words, and say nothing of each other. */
-function isOtherField(check: Check, other: Check): boolean {
-  const [old, current] = [check, other].map(({ subject }) => /^(.*\.)(\w+)(?:\(\))?$/.exec(subject));
-  return old?.[1] !== undefined && old[1] === current?.[1] && old[2] !== current[2];
-}
 
 function makes(host: Host, check: Check): boolean {
   const words = wordsOfCheck(check);
