@@ -65,7 +65,6 @@ export const FLAGS: Record<string, Vocabulary> = {
   behat: { expression: "--tags", variant: "--suite --profile" },
   ctest: { filter: "-R --tests-regex -L", exclude: "-E --exclude-regex -LE --label-exclude" },
   "rails test": { filter: "--name -n", exclude: "--exclude" },
-  infection: { minimum: "--min-msi --min-covered-msi" },
   borp: { include: "--pattern -p", exclude: "--ignore -i" },
   ava: { filter: "--match -m", variant: "--config" },
   tap: {

@@ -67,7 +67,7 @@ const PROGRAMS: Program[] = [
   program("test", "ant", "ant", { needs: flag(String.raw`test\S*|junit|check`) }),
   ...each(
     "test",
-    "ava,lab,infection,tape,jasmine,uvu,qunit,borp,wdio,wtr,web-test-runner,testcafe,ginkgo,rspec,cucumber,pest,phpspec run,behat,bats,ctest",
+    "ava,lab,tape,jasmine,uvu,qunit,borp,wdio,wtr,web-test-runner,testcafe,ginkgo,rspec,cucumber,pest,phpspec run,behat,bats,ctest",
   ),
   ...each(
     "test",
