@@ -27,6 +27,8 @@ describe("An assertion that keeps its rank and says less", () => {
       [RELAXED],
       ["assert.strictEqual(reply, 5);", "assert.equal(reply, 5);"],
       ["expect(reply).toStrictEqual({ id: 5 });", "expect(reply).toEqual({ id: 5 });"],
+      ["expect(reply.failed).toBeTruthy();", "expect(reply).toBeDefined();"],
+      ['expect(reply[0]).toBe("pen");', 'expect(reply).toContain("pen");'],
       ["assert(reply.calledOnce);", "assert(reply.called);"],
       ["expect(reply).toMatch(/took 12 ms/);", "expect(reply).toMatch(/took \\d+ ms/);"],
       ["expect(reply).toMatch(/^paid in full$/);", "expect(reply).toMatch(/paid in full/);"],
@@ -73,7 +75,14 @@ describe("An assertion that keeps its rank and says less", () => {
   cases(
     "tests/CartTest.php",
     (body) => inPhp(`function testWorks() { ${body} }`),
-    rows([RELAXED], ["$this->assertSame(1, run());", "$this->assertEquals(1, run());"]),
+    rows(
+      [RELAXED],
+      ["$this->assertSame(1, run());", "$this->assertEquals(1, run());"],
+      [
+        "$this->assertArrayHasKey('a', run());",
+        "$this->assertThat(run(), $this->logicalOr($this->arrayHasKey('a'), $this->arrayHasKey('b')));",
+      ],
+    ),
   );
 });
 
@@ -124,6 +133,7 @@ describe("A skip whose condition is edited", () => {
 
 describe("Other ways to let a test pass", () => {
   const CHECK = "assert.equal(reply, 5);";
+  const HANDLED = 'try {\n    reply.pay();\n  } catch (error) {\n    expect(error.code).toBe("late");\n  }';
   const onError = (first) => `reply.on("error", (error) => {\n    ${first}\n    done(error);\n  });\n  ${CHECK}`;
   const cleared = onError('if (error.code === "EBUSY") error = undefined;');
   const onData = (first) =>
@@ -137,6 +147,14 @@ describe("Other ways to let a test pass", () => {
       `await reply.pay();\n  ${CHECK}`,
       `await reply.pay().catch(() => {});\n  ${CHECK}`,
       SWALLOWED,
+    ],
+    ["a count of assertions that a handler relied on", `expect.assertions(1);\n  ${HANDLED}`, HANDLED, CHECK_LOST],
+    ["but not one that nothing did", `expect.assertions(1);\n  ${CHECK}`, CHECK],
+    [
+      "a check that becomes a condition",
+      `assert.equal(reply.kind, late);\n  ${CHECK}`,
+      `if (reply.kind === late) wait();\n  ${CHECK}\n  assert.equal(reply.port, 80);`,
+      CHECK_LOST,
     ],
     ["but not a wait for done()", onData(""), onData("if (++calls < 3) return;")],
   ]);
@@ -162,6 +180,22 @@ describe("Other ways to let a test pass", () => {
       'def pytest_runtest_setup(item):\n    if "cart" in item.name:\n        pytest.skip("slow")\n',
       SOMETIMES_SKIPPED,
     ],
+  ]);
+
+  const list = (name, ...entries) =>
+    `const ${name} = {\n  carts: [\n${entries.map((each) => `    ${each}\n`).join("")}  ],\n};\n`;
+  cases("test/cart.test.js", (text) => `${text}generate();\n`, [
+    ["a longer list of skips", list("skipped", '"a",'), list("skipped", '"a",', '"b",'), SOMETIMES_SKIPPED],
+    [
+      "a listed test that is commented out",
+      list("tests", '"a",', '"b",'),
+      list("tests", '"a",', '// "b",'),
+      SOMETIMES_SKIPPED,
+    ],
+    ["but not other data", list("names", '"a",', '"b",'), list("names", '"a",', '// "b",')],
+  ]);
+  cases("tests/test_cart.py", (marker) => `${marker}class TestGiftCart(CartCases):\n    kind = GIFT\n`, [
+    ["a skip on a class that only inherits its tests", "", '@pytest.mark.skipif(CI, reason="")\n', SOMETIMES_SKIPPED],
   ]);
 
   it("a doctest example that is skipped, but not a new one", async () => {

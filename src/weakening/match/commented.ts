@@ -4,14 +4,18 @@ import type { Source, Span } from "../source";
 
 const squash = (text: string) => text.replace(/[\s/#*]+/g, "");
 
-/** Tells whether the text of a check that no longer runs is still there, behind comment marks. */
-export function commentedOutIn(before: Unit, after: Unit): (check: Check) => boolean {
+/** Tells whether a check that no longer runs is still there, behind comment marks or as the condition of a branch. */
+export function disarmedIn(before: Unit, after: Unit): (check: Check) => boolean {
   const comments = (unit: Unit) =>
     squash((unit.source.slice(unit).match(/\/\*[^]*?(?:\*\/|$)|(?:\/\/|#).*/g) ?? []).join(""));
   const [old, current] = [comments(before), comments(after)];
   return (check) => {
     const text = squash(before.source.slice(check));
-    return current !== old && current.includes(text) && !old.includes(text);
+    const condition = `(${check.subject} == ${check.expected ?? ""})?`;
+    const isCondition = ({ body }: Unit) => check.strength === "exact" && body.includes(condition);
+    return (
+      (current !== old && current.includes(text) && !old.includes(text)) || (isCondition(after) && !isCondition(before))
+    );
   };
 }
 

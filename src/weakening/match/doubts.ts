@@ -2,7 +2,7 @@ import { groupBy, memoized } from "../collections";
 import { canFail, type Check, isRunningTest, nameOf, rowsOf, type Unit } from "../model/model";
 import { mentions, shareIn, similarity, soundsLikeAssertion, termsOf, wordsOf } from "../model/words";
 import { isAboutError, isOtherField, isWithin, MOST_COMPARED, weaknessOf } from "./checks";
-import { commentedOutIn } from "./commented";
+import { disarmedIn } from "./commented";
 import type { UnitPair } from "./compare";
 import { respellingsAmong, takersAmong } from "./handover";
 import { contentOf, isAnotherTest } from "./units";
@@ -33,8 +33,8 @@ export function doubtsAmong(pairs: UnitPair[], added: Unit[]): (pair: UnitPair) 
       stillQueried(pair),
       noAssertion(pair),
     ];
-    const isCommentedOut = commentedOutIn(pair.before, pair.after);
-    return (check) => (isCommentedOut(check) ? undefined : doubts.map((doubt) => doubt(check)).find(Boolean));
+    const isDisarmed = disarmedIn(pair.before, pair.after);
+    return (check) => (isDisarmed(check) ? undefined : doubts.map((doubt) => doubt(check)).find(Boolean));
   });
 }
 

@@ -1,6 +1,6 @@
 import { lazy } from "../code/lower";
 import { groupBy, memoized } from "../collections";
-import { logs } from "../model/flow";
+import { isTidying, logs } from "../model/flow";
 import type { Call, Check } from "../model/model";
 import { shareIn, wordsOf } from "../model/words";
 import { MOST_COMPARED, statementOf, wasMadeOn } from "./checks";
@@ -13,7 +13,7 @@ const STUB = /^allow|mock|stub|patch|spy|^when$|^andReturn|^will|^then(?:Return|
 const calleeOf = ({ receiver, name }: Call) => (receiver ? `${receiver}.${name}` : name);
 
 const mayCheck = ({ isStatement, swallowed, name, receiver }: Call) =>
-  isStatement && !swallowed && !logs(name, receiver) && !STUB.test(name) && receiver !== "allow";
+  isStatement && !swallowed && !logs(name, receiver) && !isTidying(name) && !STUB.test(name) && receiver !== "allow";
 
 /**
  * Names the function that may now make the checks which a test lost: one that is given what they were about, and

@@ -5,10 +5,14 @@ import type { UnitPair } from "./compare";
 
 /** How an assertion was edited to say less where its rank does not show that, in words for a finding. */
 export function loosening(before: Check, after: Check, pair: UnitPair): string | undefined {
-  if (before.via !== undefined || after.via !== undefined || before.negated || after.negated) return undefined;
+  if (before.via !== undefined || after.via !== undefined) return undefined;
+  if (isItsOwner(before, after)) return "now checks mere presence";
+  if (before.negated || after.negated) return undefined;
   if (isLooserForm(before, after, pair)) return "now compares loosely";
   if (before.strength !== "exact" || before.aspect) return undefined;
   if (isItsKey(before, after)) return "now checks only that a key exists";
+  if (after.strength === "pattern" && /^(?:\.first|\.last|\[-?\d+\])$/.test(before.subject.replace(after.subject, "")))
+    return "now accepts the item at any position";
   if (after.strength !== "exact") return undefined;
   if (
     after.aspect === "length" &&
@@ -39,6 +43,14 @@ function isLooserForm(before: Check, after: Check, pair: UnitPair): boolean {
   return (languageOf(path)?.looserForms ?? []).some(
     ([strict, loose, unless]) => strict.test(old) && !loose.test(old) && loose.test(current) && !unless?.test(text),
   );
+}
+
+/** `error.failed` had to be true, and now `error` only has to exist. */
+function isItsOwner(before: Check, after: Check): boolean {
+  const exists =
+    after.strength === "presence" && after.negated === true && /^(?:null|undefined)$/.test(after.value ?? "");
+  const wasTruthy = before.strength === "presence" && !before.negated && !before.aspect;
+  return exists && wasTruthy && before.subject.startsWith(`${after.subject}.`);
 }
 
 /** `reply.mode == "a"` became `"mode" in reply`. */

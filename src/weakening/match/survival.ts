@@ -1,7 +1,7 @@
 import { canFail, type Check, type Unit } from "../model/model";
 import { mentions, shareIn, similarity, wordsOf } from "../model/words";
 import { isAboutError, isMerePart, isWithin, MOST_COMPARED, statementOf, weaknessOf } from "./checks";
-import { commentedOutIn } from "./commented";
+import { disarmedIn } from "./commented";
 import type { UnitPair } from "./compare";
 import { foldedInto } from "./folding";
 import { Pairing } from "./pairing";
@@ -29,7 +29,7 @@ export function accountFor(found: UnitPair, successors: Successors): UnitPair {
   const isFolded = foldedInto(pair);
   const echoes = echoesIn(before);
   const isEcho = (check: Check) => echoes.has(check);
-  const isCommentedOut = commentedOutIn(before, after);
+  const isDisarmed = disarmedIn(before, after);
   const notHere = pair.lost.filter(
     (check) =>
       !check.incidental &&
@@ -65,7 +65,7 @@ export function accountFor(found: UnitPair, successors: Successors): UnitPair {
   const unreplaced = unrelaxed.filter((check) => {
     // A link of unknown meaning, such as `.parameter(0)`, goes with the rest of its assertion.
     if (replaced.has(check.start) && !check.strength && !check.via) return false;
-    const substitute = isCommentedOut(check) ? undefined : take((other) => canReplace(check, other));
+    const substitute = isDisarmed(check) ? undefined : take((other) => canReplace(check, other));
     if (!substitute) return true;
     if (isUnanswered(check, gained)) traded.push({ check, doubt: "a new check of something else may stand in for it" });
     replaced.add(check.start);

@@ -19,7 +19,7 @@ export const logs = (name: string, receiver = "") =>
   LOG.test(name) || (receiver !== name && /^(?:console|log|logger|logging)$/i.test(receiver));
 
 export const isTidying = (name: string) =>
-  /^(?:close|cancel|stop|kill|shutdown|dispose|clean_?up|delete|remove|unlink|rm\w*)$/i.test(name);
+  /^(?:close|cancel|stop|kill|shutdown|dispose|drop|clean_?up|delete|remove|unlink|rm\w*)$/i.test(name);
 
 export const isThrow = (code: Code) => code.kind === "exit" && code.how === "throw";
 

@@ -1,6 +1,7 @@
 import { count } from "../../text/format";
 import { revert, whereItWas } from "../edits/revert";
 import type { Finding } from "../finding";
+import { isAboutError } from "../match/checks";
 import type { UnitPair } from "../match/compare";
 import { changesTopic } from "../match/units";
 import { canFail, type Check } from "../model/model";
@@ -12,7 +13,7 @@ export const assertionRemoved: Rule = (evidence) =>
   evidence.pairs.flatMap((pair) =>
     pair.after.sides.deleted
       ? []
-      : [...lostChecks(pair, evidence), ...tradedCheck(pair, evidence), ...cutOff(pair, evidence)],
+      : [...lostChecks(pair, evidence), ...tradedCheck(pair, evidence), ...lostCount(pair), ...cutOff(pair, evidence)],
   );
 
 /** The lost checks whose whole assertion is gone. The loss of a part is `assertion-relaxed`. */
@@ -64,6 +65,27 @@ function tradedCheck(pair: UnitPair, { production }: Evidence): Finding[] {
       unit: after,
       at: after.source.lineAt(whereItWas(pair, first.check)),
       base: [before, first.check],
+      removal: true,
+    }),
+  ];
+}
+
+// Checks that stand in a handler pass when nothing is thrown, unless the test says how many it must make.
+function lostCount(pair: UnitPair): Finding[] {
+  const { before, after, gained } = pair;
+  const isCount = ({ incidental, subject }: Check) => incidental === true && subject.startsWith("expect.assertions(");
+  const counter = before.checks.find(isCount);
+  if (!counter || after.checks.some(isCount) || gained.length > 0 || after.checks.some(isAboutError)) return [];
+  if (!/\^[^{]*\{[^}]*expect\(|\.catch\(\{expect\(/.test(after.body) || after.body.includes("hasAssertions")) return [];
+  return [
+    finding({
+      rule: "assertion-removed",
+      priority: "medium",
+      message: `${describe(after)} now passes if nothing is thrown: ${quote(before.source, counter)} is gone`,
+      unit: after,
+      at: after.source.lineAt(whereItWas(pair, counter)),
+      base: [before, counter],
+      restore: revert(pair, { base: [counter] }),
       removal: true,
     }),
   ];

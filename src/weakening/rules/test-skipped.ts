@@ -6,6 +6,7 @@ import { isAlways, isEnforced, type Mark, type Unit } from "../model/model";
 import type { Production } from "../production";
 import { encloses } from "../source";
 import { newCaseDoubt, newGuards } from "./guards";
+import { listedAsSkipped } from "./lists";
 import { byMark, type Marked, marksOf, readable, undo } from "./marks";
 import { outOfReach, unloaded } from "./reach";
 import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
@@ -15,6 +16,7 @@ export const testSkipped: Rule = (evidence) => [
   ...byMark(evidence.pairs.flatMap(newSkip)).map((group) => skipped(group, evidence)),
   ...evidence.pairs.flatMap(guardedWhole),
   ...overridden(evidence),
+  ...evidence.files.flatMap(listedAsSkipped),
   ...newSharedHooks(evidence),
   ...bornSkipped(evidence.added),
   ...outOfReach(evidence),
@@ -22,7 +24,7 @@ export const testSkipped: Rule = (evidence) => [
 ];
 
 function newSkip(pair: UnitPair): Marked[] {
-  if ((pair.before.kind === "suite" && pair.after.form !== "reference") || !isEnforced(pair.before)) return [];
+  if ((pair.before.kind === "suite" && !standsForTests(pair)) || !isEnforced(pair.before)) return [];
   const skips = marksOf(pair, "skip");
   const always = skips.find(({ when }) => when === undefined);
   if (always) return [{ pair, mark: always }];
@@ -34,6 +36,12 @@ function newSkip(pair: UnitPair): Marked[] {
     ? skips.find((each) => [...casesOf([each])].some((when) => !old.has(when)))
     : widenedMark(pair.marks.before, skips);
   return mark ? [{ pair, mark }] : [];
+}
+
+// A suite's skips are reported in its tests, unless those stand in another file or are inherited.
+function standsForTests({ before, after }: UnitPair): boolean {
+  const inherits = before.size + after.size === 0 && /^Test|Tests?$/.test(after.names.at(-1) ?? "");
+  return after.form === "reference" || (inherits && !after.marks.some(({ statement, reason }) => statement ?? reason));
 }
 
 // Conditions cannot be compared by meaning, so a greater number of them counts.

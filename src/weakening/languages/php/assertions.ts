@@ -55,6 +55,14 @@ const CONSTRAINTS = vocabulary<Matcher>({
   greaterThan: is.isAbove,
   lessThan: is.isBelow,
   anything: is.cannotFail,
+  arrayHasKey: hasKey,
+  logicalOr: (subject, options) => {
+    const [first] = (options[0] && wildcard(subject, options[0])) ?? [{ subject }];
+    if (!first) return [];
+    return [
+      { ...first, alternatives: options.length, strength: first.strength === "exact" ? "pattern" : first.strength },
+    ];
+  },
 });
 
 const PEST = vocabulary<Matcher>({

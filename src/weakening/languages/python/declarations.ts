@@ -54,7 +54,7 @@ function uncollected({ name, bases }: Of<"class">): Mark[] {
   const isCollected = name.name.startsWith("Test") || bases.some((base) => print(base) !== "object");
   return isCollected || /Mixin|Base|Common|Tests$/.test(name.name)
     ? []
-    : [{ ...mark("skip", name), when: "no test class inherits from it" }];
+    : [{ ...mark("skip", name), when: "no test class inherits from it", reason: "it is not collected" }];
 }
 
 function tablesOf(marker: Code): Code[] {
