@@ -117,6 +117,7 @@ describe("Java", () => {
         `import org.junit.Test;\n${derived("testAdds")}`,
         SKIPPED,
       ],
+      ["a JUnit 3 method with a parameter", ...["testAdds", "adds"].map((name) => old(name).replace("()", "(int n)"))],
       ["JUnit 3 to JUnit 5", old("testAdds"), file(test())],
       ["TestNG's @Test on the class", file(test()), `@Test\n${file(test(""))}`],
       ["an assumption in a hook", hook(""), hook("assumeTrue(online());\n"), SOMETIMES_SKIPPED],

@@ -63,7 +63,7 @@ function withImpliedTest(member: Code, markers: Code[], findsByName: boolean): C
       .map(lastName)
       .filter((name) => !/^(?:final|SuppressWarnings)$/.test(name))
       .join() === "public";
-  const isNamed = findsByName && member.name.name.startsWith("test");
+  const isNamed = findsByName && member.name.name.startsWith("test") && member.parameters.length === 0;
   if (!isPlain || (!isNamed && !markers.some((marker) => lastName(marker) === "Test"))) return member;
   return { ...member, markers: [...member.markers, callAt(member.name, "Test", [])] };
 }
