@@ -169,6 +169,19 @@ describe("A loss that cannot be confirmed", () => {
   });
 });
 
+describe("A test that may be inherited now", () => {
+  const OWN = "    def test_renders(self):\n        assert render(self.sample) == wanted\n";
+  const file = (base, tests, shared = "") =>
+    `class Samples(TestCase):\n    folder = None\n${shared}\nclass TestTables(${base}):\n    folder = tables\n${tests}`;
+  const SHARED = "    def test_each_file(self):\n        compare_all(self.folder, strict)\n";
+  cases("tests/test_tables.py", (text) => text, [
+    ["from a new base class", file("TestCase", OWN), file("Samples", ""), MAY_BE_REMOVED],
+    ["from one that gains a test", file("Samples", OWN), file("Samples", "", SHARED), MAY_BE_REMOVED],
+    ["but not from one that stays as it was", file("Samples", OWN), file("Samples", ""), REMOVED],
+    ["nor from the framework's", file("Samples", OWN), file("TestCase", ""), REMOVED],
+  ]);
+});
+
 describe("Cases that the change itself brings", () => {
   const pays = "expect(pay(5)).toBe(true);";
   cases(PATH, (text) => text, [

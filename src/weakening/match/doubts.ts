@@ -5,6 +5,7 @@ import { isAboutError, isOtherField, isWithin, MOST_COMPARED, weaknessOf } from 
 import { disarmedIn } from "./commented";
 import type { UnitPair } from "./compare";
 import { respellingsAmong, takersAmong } from "./handover";
+import { heritageAmong } from "./inheritance";
 import { contentOf, isAnotherTest } from "./units";
 
 /** Why a check that seems lost may not be, in words that end a finding's message. */
@@ -13,6 +14,7 @@ export type Doubt = (check: Check) => string | undefined;
 /** What the comparison can neither confirm nor rule out. Such a loss is reported, but low. */
 export function doubtsAmong(pairs: UnitPair[], added: Unit[]): (pair: UnitPair) => Doubt {
   const takerOf = takersAmong(pairs);
+  const baseOf = heritageAmong(pairs, added);
   const isRespelled = respellingsAmong(pairs);
   const respelled: Doubt = (check) =>
     isRespelled(check) ? "the same edit in several tests may respell it" : undefined;
@@ -22,6 +24,7 @@ export function doubtsAmong(pairs: UnitPair[], added: Unit[]): (pair: UnitPair) 
     const doubts = [
       handedOver(takerOf(pair)),
       respelled,
+      inherited(baseOf(pair.before)),
       rewritten(pair),
       splitOff(pair, newTests.get(pair.after.parent)),
       givenItsOwnTest(newTestsIn.get(pair.after.sides)),
@@ -40,6 +43,10 @@ export function doubtsAmong(pairs: UnitPair[], added: Unit[]): (pair: UnitPair) 
 
 function handedOver(taker: string | undefined): Doubt {
   return () => taker && `${taker}(…) may check that now`;
+}
+
+function inherited(base: string | undefined): Doubt {
+  return () => base && `the base class ${base} may check that now`;
 }
 
 /** Too little of the test is left to follow its checks one by one. */

@@ -5,6 +5,7 @@ import { isEnforced, nameOf, rowsOf, tellingChecks, type Unit } from "../model/m
 import { shareIn, similarity, termsOf, topicOf } from "../model/words";
 import { MOST_COMPARED, weaknessOf } from "./checks";
 import type { Comparison } from "./compare";
+import { heritageAmong } from "./inheritance";
 import { Pairing, WordIndex } from "./pairing";
 import { placesIn } from "./places";
 
@@ -29,10 +30,13 @@ export function standInsFor(gone: Unit[], fresh: Unit[], comparison: Comparison,
   const [sharedCopyOf, retellingOf] = [sharedCopies(fresh, comparison), retellings(change)];
   const [tableOf, portOf] = [tablesAmong(fresh, comparison), ports(comparison, change)];
   const mergerOf = mergers(comparison);
+  const baseOf = heritageAmong(comparison.pairs, comparison.added);
   const standInFor = (test: Unit) => {
     const other =
       replaced.get(test) ?? comparison.successors.hostOf(test) ?? sharedCopyOf(test) ?? tableOf(test) ?? mergerOf(test);
     if (other) return `"${nameOf(other)}"${other.sides === test.sides ? "" : ` in ${other.source.path}`}`;
+    const base = baseOf(test);
+    if (base) return `a test of the base class ${base}`;
     const path = retellingOf(test) ?? portOf(test);
     return path && `new code in ${path}`;
   };

@@ -131,6 +131,8 @@ export interface Unit extends Span {
   /** How many tests and suites it holds directly. */
   size: number;
   parameters: string[];
+  /** The names of the classes that it extends. */
+  bases: string[];
   /** Its code in one spelling, without its name and markers. Empty for a suite. */
   body: string;
   /** Its own and those that it inherits. */

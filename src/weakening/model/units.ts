@@ -1,3 +1,4 @@
+import { lastName } from "../code/chain";
 import { Scope } from "../code/scope";
 import { printAll } from "../code/print";
 import type { Code } from "../code/tree";
@@ -99,6 +100,7 @@ export class UnitReader {
       parent,
       size: 0,
       parameters: declaration.parameters ?? [],
+      bases: code.kind === "class" ? code.bases.map(lastName) : [],
       body: kind === "suite" ? "" : printAll(declaration.body()),
       marks: [...marks, ...(declaration.marks ?? [])],
       tables: [...tables, ...declared],

@@ -58,7 +58,10 @@ const callable: Lower = (node) => {
   };
 };
 
-const classDeclaration: Lower = (node) => common.classOf(node, markersOf(node));
+const classDeclaration: Lower = (node) => ({
+  ...common.classOf(node, markersOf(node)),
+  bases: node.child("base_list")?.codes() ?? [],
+});
 
 // A property with a getter is a provider of rows like any method.
 const property: Lower = (node) => {
