@@ -43,6 +43,7 @@ const TEST_FOLDER = inFolder(
   raw`[^/]+[._-][Tt]ests?|[^/]*[a-z]Tests|[^/]+\.(?:Specs|Facts|Tests?\.[^/]{1,80})|src/(?:[a-z]+Test|testFixtures|it)`,
 );
 const TEST_NAME = named(
+  raw`(?:setup[-_.]?(?:[Tt]ests?|[Jj]est|[Vv]itest)|(?:jest|vitest|tests?)[-_.]?[Ss]etup)(?:\.\w{1,20})?\.[cm]?[jt]sx?`,
   raw`[^/]+[._-](?:tests?|spec|e2e-spec|e2e|cy)\.\w+|[^/]+\.test-d\.ts|tests?\.\w+|test_[^/]+|test-[^/]+\.[cm]?[jt]s|conftest\.py`,
   raw`[^/]*(?:[a-z\d]Spec\.(?:[jt]sx?|groovy|scala|kt)|(?:Tests?|TestCase|[a-z]IT)\.(?:java|kt|scala|groovy|cs|fs|vb|php|swift))`,
 );

@@ -122,6 +122,15 @@ describe("checks that let more pass", () => {
     "medium",
   );
   flags("threshold-lowered", [
+    [
+      "a gate whose old value only a new profile keeps",
+      {
+        "pom.xml": `<project><properties><jacoco.minimum>«0.9|0.8»</jacoco.minimum></properties>«|
+<profiles><profile><id>next</id><activation><jdk>25</jdk></activation>
+<properties><jacoco.minimum>0.9</jacoco.minimum></properties></profile></profiles>»</project>`,
+      },
+      "0.8",
+    ],
     ["lab's threshold", scripts({ test: "lab -t «100|95»" }), "95"],
     ["an input named for failing", action("org/report", "          fail_under: «90|80»\n"), "80"],
     ["a coverage action's threshold", action("org/check-coverage", "          threshold: «90|80»\n"), "80"],

@@ -47,16 +47,21 @@ export function mavenProfiles(root: Data): Profile[] {
     ...builds
       .slice(1)
       .map((build) => profileOf("Maven", propertiesOf(build), MAVEN_PROPERTIES, `${idOf(build)} properties`)),
-    {
-      ...namedGatesOf(
-        builds.flatMap((build) => propertiesOf(build).children),
-        root,
-      ),
-      id: "properties",
-    },
+    ...propertyGates(properties, builds.slice(1), root),
     ...(unitTest ? [profileOf("Maven", unitTest, SUREFIRE, "unitTest")] : []),
     ...builds.flatMap((build) => pluginsOf(build, properties, build === project)),
     ...profiles.filter(isOptIn).flatMap((profile) => pluginsOf(profile, properties, false).filter(isGate)),
+  ];
+}
+
+/** A property may move between the build and its Maven profiles. One that overrides the build's is a gate of its own. */
+function propertyGates(main: Data, profiles: Data[], root: Data): Profile[] {
+  const gates = (id: string, values: Data[]) => ({ ...namedGatesOf(values, root), id: `${id} gates` });
+  const overrides = ({ key }: Data) => get(main, key) !== undefined;
+  const others = profiles.flatMap((profile) => propertiesOf(profile).children.filter((each) => !overrides(each)));
+  return [
+    gates("", [...main.children, ...others]),
+    ...profiles.map((each) => gates(`profile ${idOf(each)}`, propertiesOf(each).children.filter(overrides))),
   ];
 }
 
