@@ -86,7 +86,11 @@ export function isTest(path: string): boolean {
   return TEST_FOLDER.test(path) || (TEST_NAME.test(path) && isCode(path));
 }
 
+/** Tests of how the project works with others' code. */
+const THIRD_PARTY_TESTS = /^(?:packages\/[^/]+\/)?(?:tests?|spec|e2e)\/third[-_]party\/[^/]+(?:\/[^/]+)?$/;
+
 export function isGenerated(path: string): boolean {
+  if (THIRD_PARTY_TESTS.test(path) && TEST_NAME.test(path) && isCode(path)) return false;
   if (VENDORED_FOLDER.test(path) || GENERATED_NAME.test(path)) return true;
   const output = OUTPUT_FOLDER.exec(path);
   if (!output) return false;
