@@ -22,6 +22,7 @@ async function commitsThatTouchTests({ git }, revision) {
     "-3000",
     "--format=%x00%H %P",
     "--name-only",
+    "--no-renames",
     revision,
   ]);
   const commits = log.split("\0").map((entry) => entry.trim().split("\n"));
