@@ -34,6 +34,17 @@ export class Production {
     return named.some((word) => (this.newGates().get(word) ?? 0) > 0);
   }
 
+  /** Whether a condition names the feature without which a Rust module that the tests use does not exist. */
+  needs(condition: string, { source }: Unit): boolean {
+    return this.gatedModules().some(
+      ([, feature = "", name = ""]) => condition === `!feature=${feature}` && source.text.includes(`::${name}`),
+    );
+  }
+
+  private readonly gatedModules = lazy(() =>
+    this.files.flatMap((file) => [...(textOf(file.after) ?? "").matchAll(GATED_MODULE)]),
+  );
+
   private readonly newGates = lazy(() => {
     const surplus = new Map<string, number>();
     for (const [side, step] of [
@@ -68,6 +79,8 @@ export class Production {
 }
 
 const DEPRECATION = /deprecat/i;
+const GATED_MODULE = /#\[cfg\(feature = ("[^"\n]+")\)\]\s+(?:#\[.*\s+)?pub mod (\w+)/g;
+
 const GATE = /(?<=#!?\[cfg\(|#if |\/\/go:build ).*/g;
 
 const NAME =

@@ -7,7 +7,7 @@ import type { UnitPair } from "../match/compare";
 import { isTidying, logs } from "../model/flow";
 import { type Call, canFail, type Check, isEnforced, type Mark, type Unit } from "../model/model";
 import { encloses } from "../source";
-import { byMark, type Marked, marksOf, readable, undo } from "./marks";
+import { byMark, type Marked, marksOf, readable, setAsideDoubt, undo } from "./marks";
 import { describe, describeAll, type Evidence, finding, quote, type Rule, survivingChecks } from "./rule";
 import { widenedMark } from "./widening";
 
@@ -50,6 +50,7 @@ function marked(group: [Marked, ...Marked[]]): Finding {
   return finding({
     rule: "failure-swallowed",
     priority: mark.kind === "retry" ? "medium" : "high",
+    doubt: setAsideDoubt(pair),
     message: `${describeAll(pair.after, group.length)} ${effects[mark.kind] ?? `now discards failures${condition}`}: ${quote(pair.after.source, mark)}`,
     unit: pair.after,
     at: mark,

@@ -7,7 +7,7 @@ import type { Production } from "../production";
 import { encloses } from "../source";
 import { newCaseDoubt, newGuards } from "./guards";
 import { listedAsSkipped } from "./lists";
-import { byMark, type Marked, marksOf, readable, undo } from "./marks";
+import { byMark, type Marked, marksOf, readable, setAsideDoubt, undo } from "./marks";
 import { outOfReach, unloaded } from "./reach";
 import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
 import { widenedMark } from "./widening";
@@ -82,8 +82,9 @@ function skipped(group: [Marked, ...Marked[]], { production }: Evidence): Findin
 
 function weighSkip(mark: Mark, pair: UnitPair, production: Production): { priority: Priority; doubt?: string } {
   const { when } = mark;
-  if (when === undefined) return { priority: "high" };
-  if (production.gates(when)) return { priority: "low" };
+  const doubt = setAsideDoubt(pair);
+  if (when === undefined || doubt) return { priority: "high", doubt };
+  if (production.gates(when) || production.needs(when, pair.after)) return { priority: "low" };
   // What gates a source file is said where it is loaded, out of sight. A file of tests for it must say that again.
   if (!pair.before.sides.isTestFile && pair.after.sides.isTestFile && !encloses(pair.after, mark))
     return { priority: "medium", doubt: "the source file that it left may have the same condition" };

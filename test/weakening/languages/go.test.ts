@@ -245,6 +245,7 @@ describe("Go", () => {
         ],
         [unless('err != nil && err.Error() != "closed"'), unless("err != nil && err.Error() != ErrClosed.Error()")],
         [unless("err != nil"), unless('tc.failure == "" && err != nil')],
+        [`ok := assert.ObjectsAreEqual(3, cart.Total)\n${unless("!ok")}`, TOTAL],
         [`util.Check(err)\n${TOTAL}`, TOTAL],
         [`expectOk(t, err)\n${TOTAL}`, TOTAL],
         [`assertNil(t, err)\n${TOTAL}`, TOTAL],

@@ -11,6 +11,7 @@ import {
   RETRIED,
   SKIPPED,
   SOMETIMES_SKIPPED,
+  summaryOf,
   SWALLOWED,
   textAt,
   WIDENED,
@@ -27,6 +28,14 @@ const inTest = (body) => file(test("@Test", `Cart cart = load();\n${body}`));
 const caught = (step, handling = "") => `try {\n  ${step}\n} catch (Late e) {\n  ${handling}\n}\n${TOTAL}`;
 
 describe("Java", () => {
+  it("doubts the mark on a test that leaves a folder of failing tests", async () => {
+    const before = { "src/test/java/failing/CartTest.java": file(test()) };
+    const summary = async (mark) =>
+      summaryOf((await analyze(before, { [PATH]: file(test(`@Test ${mark}`)) })).findings);
+    assert.deepEqual(await summary("@ExpectedToFail"), ["failure-swallowed unconfirmed"]);
+    assert.deepEqual(await summary("@Disabled"), ["test-skipped unconfirmed"]);
+  });
+
   describe("annotations", () => {
     const instead = (expected, ...all) => changes(expected, ...all.map((each) => ["@Test", each]));
     cases(PATH, (annotations) => file(test(annotations)), [

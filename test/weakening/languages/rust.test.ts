@@ -137,6 +137,16 @@ describe("Rust", () => {
       assert.deepEqual(summaryOf(findings), ["test-skipped unconfirmed"]);
     });
 
+    it("is low where a test gains the feature of the module that it uses", async () => {
+      const root = (more) => `#[cfg(feature = "bank")]\npub mod bank;\n${more}`;
+      const summary = async (module) => {
+        const tests = `use shop::${module}::load;\n${test()}\n`;
+        const after = { "src/lib.rs": root("pub mod cart;\n"), "tests/a.rs": `#![cfg(feature = "bank")]\n${tests}` };
+        return summaryOf((await analyze({ "src/lib.rs": root(""), "tests/a.rs": tests }, after)).findings);
+      };
+      assert.deepEqual([await summary("bank"), await summary("cart")], [["test-skipped low"], [SOMETIMES_SKIPPED]]);
+    });
+
     it("leaves a deleted file to its own finding", async () => {
       const before = { "src/lib.rs": library(LOADED), "src/tests.rs": test() };
       const { findings } = await analyze(before, { "src/lib.rs": library("") });

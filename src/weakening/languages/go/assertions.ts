@@ -125,7 +125,7 @@ function testify(code: Of<"call">, owner: "library" | "suite", scope: Scope): Cl
     /^(?:assert|require)$/.test(print(receiverOf(code) ?? code)) &&
     scope.valuesOf(receiverOf(code) ?? code).length === 0;
   const args = isPackage || (isTester(code.args[0]) && code.args.length > 1) ? code.args.slice(1) : code.args;
-  if (args.length === 0 || /^(?:New$|Fail|EventuallyWithT)/.test(name)) return undefined;
+  if (args.length === 0 || /^(?:New$|Fail|ObjectsAre|EventuallyWithT)/.test(name)) return undefined;
   const matcher =
     ASSERTS.get(name) ?? ASSERTS.get(name.replace(/f$/, "")) ?? (owner === "library" ? is.unknown(name) : undefined);
   return matcher && applied(matcher, code, args);
