@@ -198,6 +198,10 @@ describe("Other ways to let a test pass", () => {
     ["a skip on a class that only inherits its tests", "", '@pytest.mark.skipif(CI, reason="")\n', SOMETIMES_SKIPPED],
   ]);
 
+  cases("tests/test_cart.py", (line) => `class TestReply(Reply):\n    kind = GIFT\n${line}`, [
+    ["but not on one that only sounds like a test", "", "    __test__ = False\n"],
+  ]);
+
   it("a doctest example that is skipped, but not a new one", async () => {
     const source = (examples) => ({ "shop/cart.py": `def total():\n    """\n${indented(examples, 4)}\n    """\n` });
     const old = ">>> total()\n3";

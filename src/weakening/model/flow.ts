@@ -10,7 +10,7 @@ import { soundsLikeAssertion } from "./words";
 
 const LOG = /^(?:log|print|warn|info|debug|puts|write|trace|dump)(?:f|ln|ing|Line|StackTrace)?!?$|^eprintln!?$/i;
 
-export function isLog(code: Code): boolean {
+function isLog(code: Code): boolean {
   return code.kind === "call" && logs(lastName(code), chainOf(code)[0]?.name);
 }
 

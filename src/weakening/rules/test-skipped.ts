@@ -40,7 +40,7 @@ function newSkip(pair: UnitPair): Marked[] {
 
 // A suite's skips are reported in its tests, unless those stand in another file or are inherited.
 function standsForTests({ before, after }: UnitPair): boolean {
-  const inherits = before.size + after.size === 0 && /^Test|Tests?$/.test(after.names.at(-1) ?? "");
+  const inherits = before.size + after.size === 0 && after.bases.some((base) => /Test|Case|Spec|Mixin/.test(base));
   return after.form === "reference" || (inherits && !after.marks.some(({ statement, reason }) => statement ?? reason));
 }
 
