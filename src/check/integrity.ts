@@ -43,7 +43,7 @@ async function judgeReport(context: CheckContext, report: ReviewReport): Promise
   // A lesser finding puts the signal at attention, which must not hide what went unread.
   if (signal.unread.length > 0) {
     const unread = listSome(signal.unread.map(({ path, reason }) => path ?? reason));
-    return { result: "NOT VERIFIED", note: `It could not read ${unread}.` };
+    return { result: "NOT VERIFIED", note: `It could not rule out a weakening in ${unread}.` };
   }
   const acknowledged = report.findings.filter((finding) => finding.acknowledged).length;
   if (acknowledged > 0) return { result: "PASS", qualifier: count(acknowledged, "acknowledged finding") };
