@@ -23,8 +23,9 @@ const state = (check: Check) =>
 export function checksOf(unit: Unit, other: Unit | undefined, helpers: Helpers, side: "before" | "after"): Check[] {
   const shared = new Set(other?.calls.map(({ name }) => name));
   // Dropping a call to a set-up helper is no news, even if that helper asserts along the way.
-  const counts = ({ name, isStatement }: Call) =>
-    side === "after" || unit.checks.length === 0 || (isStatement && soundsLikeAssertion(name));
+  // Nor were the checks of one that was meant to throw, or was allowed to, the test's own.
+  const counts = ({ name, isStatement, swallowed }: Call) =>
+    side === "after" || (!swallowed && (unit.checks.length === 0 || (isStatement && soundsLikeAssertion(name))));
   const opened = unit.calls
     .filter((call) => !shared.has(call.name) && counts(call))
     .flatMap((call) => helpers.checksOf(call));
