@@ -63,6 +63,8 @@ export interface Gap {
   reason: string;
   /** The head side does not parse, as happens while someone types. */
   syntaxError?: boolean;
+  /** It was read, but gave a finding that could be neither confirmed nor ruled out. */
+  unconfirmed?: boolean;
 }
 
 export function textOf(content: Content): string | undefined {

@@ -2,7 +2,7 @@ import type { Commit } from "../change/model";
 import type { CheckRun } from "../check/model";
 import { summaryOf } from "../check/summary";
 import type { ReviewReport } from "../review/report";
-import { EVIDENCE_ROWS, gapLabel, locationLabel, refLabel, sizeSummary, stateLabel } from "../review/wording";
+import { EVIDENCE_ROWS, gapLabel, notRead, locationLabel, refLabel, sizeSummary, stateLabel } from "../review/wording";
 import type { Evidence as Row, Signal } from "../signals/model";
 import { listSome, shortSha } from "../text/format";
 import { type OutsideFinding, placeOf } from "./findings";
@@ -72,7 +72,7 @@ function rowsOf({ id, state, evidence }: Signal): Row[] {
 }
 
 function signalItem(signal: Signal, longestList: number): string {
-  const rows = [...rowsOf(signal).map(rowItem), ...signal.unread.map((gap) => `Not read: ${inert(gapLabel(gap))}`)];
+  const rows = [...rowsOf(signal).map(rowItem), ...notRead(signal).map((gap) => `Not read: ${inert(gapLabel(gap))}`)];
   const most = signal.id === "test-weakening" ? longestList : Math.min(longestList, EVIDENCE_ROWS / 3);
   const line = `**${signal.title}** (${stateLabel(signal).toLowerCase()}): ${inert(signal.reason)}`;
   return rows.length > 0 ? `${line}\n${bullets(rows, most)}` : line;

@@ -44,6 +44,11 @@ export function measurementLabel({ label, value, threshold }: Measurement): stri
   return `${label}: ${value}${threshold === undefined ? "" : ` (${threshold})`}`;
 }
 
+/** The gaps to list as not read. An unconfirmed finding is among the evidence already. */
+export function notRead({ unread }: Pick<Signal, "unread">): Gap[] {
+  return unread.filter(({ unconfirmed }) => !unconfirmed);
+}
+
 export function gapLabel({ path, reason }: Gap): string {
   return path === undefined ? reason : `${path}: ${reason}`;
 }

@@ -15,7 +15,7 @@ export function testWeakening({ change, weakening, missing }: ReadChange): Verdi
   const listed = new Set(missing.map((gap) => gap.reason));
   const doubts = findings
     .filter(({ unconfirmed }) => unconfirmed)
-    .map(({ path, message }) => ({ path, reason: message }));
+    .map(({ path, message }) => ({ path, reason: message, unconfirmed: true }));
   const details = {
     measurements: [
       measured("High findings", total("high"), 1, "high"),
@@ -73,6 +73,7 @@ function findingRows(findings: Finding[], change: Change): Evidence[] {
       priority,
       path,
       line,
+      ...(finding.unconfirmed && { tag: "unconfirmed" }),
       ...(acknowledged && { tag: "acknowledged", note: acknowledged.reason }),
       ...(before && { before }),
       ...(after && { after }),

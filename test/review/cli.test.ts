@@ -97,6 +97,13 @@ describe("premerge review", () => {
     assert.equal(stateOf(await reviewJson(repository.root, "--body-file", "body.md"), "task-context"), "clear");
   });
 
+  it("lists an unconfirmed loss once, under an inconclusive card", async () => {
+    const test = (body) => ({ "a.test.js": `it("parses", () => {\n  const order = parse(text);\n  ${body}\n});\n` });
+    const { root } = TestRepository.withBranch(test("expect(order.id).toBe(41);"), test("Orders.match(order);"));
+    assert.equal(stateOf(await reviewJson(root), "test-weakening"), "inconclusive");
+    assert.equal((await premerge(root, ["review"])).stdout.match(/"parses" lost/g).length, 1);
+  });
+
   it("prints SARIF with encoded paths and exact regions", async () => {
     const { root } = TestRepository.withBranch({ "a b#.test.js": RUNNING_TEST }, { "a b#.test.js": SKIPPED_TEST });
     const sarif = JSON.parse((await premerge(root, ["review", "--format", "sarif"])).stdout);

@@ -5,6 +5,7 @@ import {
   gapLabel,
   locationLabel,
   measurementLabel,
+  notRead,
   showingLabel,
   stateLabel,
 } from "../../review/wording";
@@ -47,7 +48,7 @@ export function signalRows(signals: readonly Signal[], id: string, open: (place?
 }
 
 function detailRows({ evidence, unread }: Signal, open: (place?: Place) => vscode.Command): Row[] {
-  const gaps = unread.map((gap): Evidence => ({ text: `Not read: ${gapLabel(gap)}`, path: gap.path }));
+  const gaps = notRead({ unread }).map((gap): Evidence => ({ text: `Not read: ${gapLabel(gap)}`, path: gap.path }));
   const all = [...evidence, ...gaps];
   const rows = all.slice(0, EVIDENCE_ROWS).map(({ path, line, ...row }): Row => {
     const where = path === undefined || row.text === path ? "" : locationLabel({ path: basename(path), line });

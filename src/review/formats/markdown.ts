@@ -28,7 +28,7 @@ function signalBlocks(signal: Signal): string[] {
     `### ${signal.title}: ${wording.stateLabel(signal).toLowerCase()}`,
     markdownText(signal.measurements.map(wording.measurementLabel).join(" · ")),
     ...list(signal.evidence.map(evidenceItem)),
-    ...list(signal.unread.map((gap) => `Not read: ${markdownText(wording.gapLabel(gap))}`)),
+    ...list(wording.notRead(signal).map((gap) => `Not read: ${markdownText(wording.gapLabel(gap))}`)),
     signal.caveat === undefined ? "" : `_${markdownText(signal.caveat)}_`,
     signal.question === undefined ? "" : `**Ask:** ${markdownText(signal.question)}`,
   ].filter(Boolean);

@@ -2,7 +2,7 @@ import { version } from "../../../package.json";
 import type { Signal } from "../../signals/model";
 import type { Finding, Priority, RuleId } from "../../weakening/finding";
 import type { ReviewReport } from "../report";
-import { findingLines, gapLabel } from "../wording";
+import { findingLines, gapLabel, notRead } from "../wording";
 
 const LEVELS: Record<Priority, string> = { high: "error", medium: "warning", low: "note" };
 
@@ -68,7 +68,7 @@ function signalNotifications({ id, state, reason, unread }: Signal): object[] {
   if (state === "clear") return [];
   return [
     warning(`${id} (${state}): ${reason}`),
-    ...unread.map((gap) => warning(`${id} did not read ${gapLabel(gap)}`)),
+    ...notRead({ unread }).map((gap) => warning(`${id} did not read ${gapLabel(gap)}`)),
   ];
 }
 

@@ -20,7 +20,7 @@ function signalLines(signal: Signal): string[] {
   const details = [
     ...(signal.measurements.length > 0 ? [signal.measurements.map(wording.measurementLabel).join("; ")] : []),
     ...cut(evidence, evidenceLines),
-    ...cut(signal.unread, (gap) => [`Not read: ${wording.gapLabel(gap)}`]),
+    ...cut(wording.notRead(signal), (gap) => [`Not read: ${wording.gapLabel(gap)}`]),
     ...(signal.question === undefined ? [] : [`Ask: ${signal.question}`]),
   ];
   const heading = `[${wording.stateLabel(signal).toUpperCase()}] ${signal.id}: ${signal.reason}`;

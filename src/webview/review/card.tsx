@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { stateMark } from "../../review/marks";
-import { gapLabel, stateLabel } from "../../review/wording";
+import { gapLabel, notRead, stateLabel } from "../../review/wording";
 import type { Measurement, Signal } from "../../signals/model";
 import { Icon, Prose } from "../controls";
 import { EvidenceList } from "./evidence";
@@ -56,7 +56,7 @@ export function Measurements({ measurements }: { measurements: Measurement[] }) 
 }
 
 export function Details({ signal }: { signal: Signal }) {
-  const gaps = signal.unread.map((gap) => ({
+  const gaps = notRead(signal).map((gap) => ({
     tag: "not read",
     text: gap.path ? gap.reason : gapLabel(gap),
     path: gap.path,
