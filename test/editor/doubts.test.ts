@@ -10,6 +10,7 @@ describe("many removals beside an unconfirmed loss", () => {
     await editor.eventually(() => assert.deepEqual(squiggles(), ["cart.test.js test-removed"]));
     await vscode.commands.executeCommand("premerge.reviewBranch");
     const card = (await editor.webview("Review: feature")).locator("[data-signal=test-weakening]");
+    await card.getByText('"discount", "weight", "volume"').waitFor();
     await card.getByText("unconfirmed").waitFor();
     for (const theme of ["light", "dark"]) {
       await editor.setTheme(theme);

@@ -216,7 +216,7 @@ describe("Many findings of one kind in a file", () => {
 
   it("names the other places, and no single test", async () => {
     const { findings } = await analyze({ [PATH]: many(9) }, { [PATH]: many(9).replaceAll("it(", "it.skip(") });
-    assert.match(findings[0].message, /8 more places.* 5, 9, 13/);
+    assert.match(findings[0].message, /8 more places.* line 5, line 9, line 13/);
     assert.equal(findings[0].test, undefined);
   });
 });

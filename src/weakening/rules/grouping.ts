@@ -1,4 +1,4 @@
-import { count, listSome } from "../../text/format";
+import { count, listSome, truncate } from "../../text/format";
 import { groupBy } from "../collections";
 import type { Finding, Range, TextEdit } from "../finding";
 
@@ -19,10 +19,16 @@ const startsBefore = (a: Range, b: Range) => a.line - b.line || a.column - b.col
 
 function asOne(kind: [Finding, ...Finding[]]): Finding {
   const [first, ...others] = kind.sort(startsBefore);
-  const lines = listSome([...new Set(others.map(({ line }) => String(line)))], 12);
-  const message = `${first.message} (and ${count(others.length, "more place")} in this file, at line ${lines})`;
+  const places = listSome([...new Set(others.map(placeOf))], 12);
+  const message = `${first.message} (and ${count(others.length, "more place")} in this file: ${places})`;
   // It is about several tests, so no single test's result can answer it.
   return { ...first, message, test: undefined, oldTest: undefined, restore: allEdits(kind) };
+}
+
+/** Removed tests often share a line, so they go by their titles. */
+function placeOf({ rule, test, oldTest, line }: Finding): string {
+  const title = rule === "test-removed" ? (oldTest ?? test)?.at(-1) : undefined;
+  return title === undefined ? `line ${line}` : `"${truncate(title, 40)}"`;
 }
 
 function allEdits(kind: Finding[]): TextEdit[] | undefined {
