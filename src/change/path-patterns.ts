@@ -51,6 +51,7 @@ const TEST_NAME = named(
 const CI_FOLDER = inFolder(raw`\.github/(?:workflows|actions)|\.circleci|\.buildkite|\.gitlab/ci|\.woodpecker|\.ci`);
 const CI_NAME = named(
   raw`(?:[^/]*\.gitlab-ci|\.travis|\.?appveyor|\.drone|\.cirrus|\.woodpecker|bitbucket-pipelines|\.?azure-pipelines[^/]*)\.ya?ml`,
+  raw`(?:wercker|circle|shippable|buildspec|cloudbuild|codeship-steps|\.taskcluster|\.semaphore/semaphore)\.ya?ml`,
   raw`Jenkinsfile|(?:GNUm|[Mm])akefile|[^/]+\.mk|[Jj]ustfile|Taskfile\.ya?ml|Rakefile|build\.xml`,
 );
 

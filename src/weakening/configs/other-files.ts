@@ -1,5 +1,8 @@
+import { type Change as Part, diffLines } from "diff";
 import { type Change, type ChangedFile, type Content, textOf } from "../../change/model";
+import { identify } from "./files";
 import { folderOf, isWithin } from "./place";
+import { PLATFORMS } from "./platforms";
 import { mentions, subsumes } from "./settings/patterns";
 
 const FILES_OF_A_SWEEP = 10;
@@ -7,7 +10,12 @@ const FILES_OF_A_SMALL_CHANGE = 3;
 const HOOKS = ".pre-commit-config.yaml";
 /** Settings of hosted services, and of linters that take over the work of others. */
 const LINT_SETTINGS =
-  /(?:^|\/)(?:\.(?:qlty|trunk)\/|\.?(?:codeclimate|codacy|deepsource|hound|styleci|scrutinizer|sonarcloud|golangci|ruff|biome)\.\w+$|sonar-project\.|eslint\.config\.)/;
+  /(?:^|\/)(?:\.(?:qlty|trunk)\/|\.?(?:codeclimate|codacy|deepsource|hound|styleci|scrutinizer|sonarcloud|golangci|ruff|biome|oxlintrc|rubocop|standard)\.\w+$|sonar-project\.|eslint\.config\.|\.eslintrc)/;
+const SCRIPT = /\.(?:sh|bash|ps1|bat|cmd|cake|rake)$|Dockerfile/;
+/** A shorter insertion may only tag a test that was there. */
+const LINES_OF_A_TEST = 3;
+const DECLARES_TEST = /^\s*(?:it|test|specify)[ (]["']|\b(?:def|function|void|fn|func|Task) \w+\(/m;
+const MOST_EDITS = 2000;
 
 /** What the change does to files as a whole, which often explains an edit to configuration. */
 export class OtherFiles {
@@ -61,14 +69,33 @@ export class OtherFiles {
     return this.files.some((file) => file.class === "test" && file.status !== "deleted");
   }
 
-  /** Whether a tag is written in new test files, and in no edited one. */
+  /** Whether a tag is written on new tests, and on no other in the changed files. */
   tagsOnlyNewTests(tag: string): boolean {
-    if (!/^@?[\w-]+$/.test(tag)) return false;
+    if (!/^@?[\w-]+(?::true)?$/.test(tag)) return false;
+    const name = tag.replace(/^@|:true$/g, "");
     const mark = new RegExp(
-      String.raw`(?:@group |mark\.|(?:Tag|Category)[(", ]{1,9}|[ ,]:|@)${tag.replace("@", "")}\b`,
+      String.raw`(?:@group |mark\.|(?:Tag|Category)[(", ]{1,9}|[ ,]:|@)${name}\b|, ${name}: true`,
     );
-    const tagged = this.files.filter((file) => file.class === "test" && mark.test(textOf(file.after) ?? ""));
-    return tagged.length > 0 && tagged.every(({ status }) => status === "added");
+    const tagged = this.files.filter((file) => isSuite(file) && mark.test(textOf(file.after) ?? ""));
+    return tagged.length > 0 && tagged.every((file) => file.status === "added" || marksOnlyInsertions(file, mark));
+  }
+
+  /** A file of CI or a script, other than these, that has a name on more lines than before, comments aside. */
+  newlyRunning(name: string, known: readonly string[]): string | undefined {
+    const isIt = (line: string) => !line.trimStart().startsWith("#") && line.split(/[\s"'/\\=,[\]]/).includes(name);
+    return this.files
+      .filter((file) => (file.class === "ci" || SCRIPT.test(file.path)) && !known.includes(file.path))
+      .find((file) => gainOf(file, isIt) > 0)?.path;
+  }
+
+  /** Whether a file gains a line about a platform that is new to CI. */
+  adaptsToNewPlatform(path: string): boolean {
+    const ci = this.files.filter((file) => file.class === "ci");
+    const had = (side: "before" | "after", name: RegExp) => ci.some((file) => name.test(textOf(file[side]) ?? ""));
+    return PLATFORMS.some(
+      ({ pattern }) =>
+        had("after", pattern) && !had("before", pattern) && this.gainIn(path, (line) => pattern.test(line)) > 0,
+    );
   }
 
   /** Files of CI and of Rake that name a tag, and did not before. */
@@ -137,15 +164,30 @@ export class OtherFiles {
   }
 
   private gainIn(path: string, matches: (line: string) => boolean): number {
-    const amount = (content: Content) => (textOf(content) ?? "").split("\n").filter(matches).length;
     const file = this.files.find((each) => each.path === path);
-    return file ? amount(file.after) - amount(file.before) : 0;
+    return file ? gainOf(file, matches) : 0;
   }
 
   private dropsLine(matches: (line: string) => boolean): boolean {
     const has = (text = "") => text.split("\n").some(matches);
     return this.files.some((file) => file.class === "manifest" && has(textOf(file.before)) && !has(textOf(file.after)));
   }
+}
+
+function gainOf({ before, after }: ChangedFile, matches: (line: string) => boolean): number {
+  const amount = (content: Content) => (textOf(content) ?? "").split("\n").filter(matches).length;
+  return amount(after) - amount(before);
+}
+
+/** A helper names a tag to exclude it. */
+const isSuite = (file: ChangedFile) => file.class === "test" && !identify(file.path);
+
+/** Whether a mark stands only in inserted runs of lines that are long enough to be tests. */
+function marksOnlyInsertions({ before, after }: ChangedFile, mark: RegExp): boolean {
+  const parts = diffLines(textOf(before) ?? "", textOf(after) ?? "", { maxEditLength: MOST_EDITS });
+  const isNewTest = (part: Part, previous: Part | undefined) =>
+    part.added && !previous?.removed && part.count >= LINES_OF_A_TEST && DECLARES_TEST.test(part.value);
+  return parts?.every((part, index) => !mark.test(part.value) || isNewTest(part, parts[index - 1])) ?? false;
 }
 
 /** Folders that lose their manifests together with code. */

@@ -1,4 +1,4 @@
-import { type Data, get, itemsOf } from "../data/tree";
+import { type Data, get, isTrue, itemsOf } from "../data/tree";
 import type { Job, Limit, Step } from "../steps/model";
 import { within } from "../steps/shell";
 import { holds, type Lookup } from "./condition";
@@ -28,6 +28,7 @@ const ACTIONS: [RegExp, string][] = [
   [/\/ruff-action/, "ruff $args"],
   [/^psf\/black/, "black --check"],
   [/staticcheck-action/, "staticcheck"],
+  [/\/actions?-yarn@|\/yarn-action@/, "yarn $args $cmd"],
   [/^cypress-io\/github-action/, "cypress run"],
   [/retry|xvfb|headless-gui|emulator-runner|-vm@|run-on-arch|cross-platform-actions/, "$run $command $script"],
 ];
@@ -45,7 +46,7 @@ export function githubJobs(root: Data): Job[] {
     const eventFor = (holder: Data) =>
       fires(triggers, "merge_group") && /== ?'merge_group'/.test(get(holder, "if")?.text ?? "") ? "merge_group" : event;
     const limitsOf = (holder: Data) =>
-      limitsIn(holder, variants, (variant) => lookupIn(job, variant, eventFor(holder)));
+      secondAttemptAt(holder, job) ?? limitsIn(holder, variants, (variant) => lookupIn(job, variant, eventFor(holder)));
     const limits = [...untriggered, ...limitsOf(job)];
     const steps = get(job, "uses")
       ? [stepOf(job, job, root, limits)]
@@ -111,6 +112,18 @@ function limitsIn(holder: Data, variants: Variant[], lookupFor: (variant: Varian
     ...limit("tolerated", tolerance, true),
     ...[condition, tolerance].flatMap((key) => limit("undecided", key, undefined)),
   ];
+}
+
+/** A step that may fail is retried, if a later one runs its command again on seeing that it did. */
+function secondAttemptAt(step: Data, job: Data): Limit[] | undefined {
+  const [id, command] = [get(step, "id")?.text, get(step, "run")?.text];
+  if (id === undefined || command === undefined || !isTrue(get(step, "continue-on-error"))) return undefined;
+  const repeats = (other: Data) =>
+    get(other, "if")?.text.includes(`steps.${id}.outcome`) === true &&
+    command.includes(get(other, "run")?.text.trim() ?? "\0") &&
+    !isTrue(get(other, "continue-on-error"));
+  const again = get(step, "if") ? undefined : stepsIn(get(job, "steps")).find(repeats);
+  return again && limitIf("retried", get(again, "if"), true);
 }
 
 /** A later step that reads the outcome can still fail the job. */

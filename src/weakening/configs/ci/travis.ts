@@ -1,7 +1,7 @@
 import { type Data, get, itemsOf } from "../data/tree";
 import type { Job, Limit, Step } from "../steps/model";
 import { allowedFailures, jobOf, stepOf } from "./jobs";
-import { combine, fits, limitIf, nameOf, type Variant, variantOf } from "./matrix";
+import { combine, fits, limitIf, limitOn, nameOf, type Variant, variantOf } from "./matrix";
 
 const TRAVIS_AXES = /^(?:os|arch|node_js|python|rvm|ruby|gemfile|jdk|php|go|rust|dotnet|mono|scala|compiler)$/;
 const TRAVIS_DEFAULTS = new Map([
@@ -13,14 +13,25 @@ const TRAVIS_DEFAULTS = new Map([
   ["php", "phpunit"],
 ]);
 
+/** What never holds for a pull request. Any branch may be the one that is merged into, unless its name says otherwise. */
+const NEVER =
+  /^(?:false|type ?==? ?["']?(?:cron|api)\b.*|tag (?:IS present|=.*)|branch ?==? ?["']?(?:disabled?|never|none|nope|skip|off|(?:do-?)?not?)(?:[-_]\S*|["'])?)$/i;
+
 export function travisJobs(root: Data): Job[] {
   const setting = (key: string) => get(root, "jobs", key) ?? get(root, "matrix", key);
   const environment = get(root, "env", "matrix") ?? get(root, "env", "jobs") ?? get(root, "env");
   const axes = root.children.filter(({ key }) => TRAVIS_AXES.test(key));
   if (environment?.kind === "list") axes.push({ ...environment, key: "env" });
-  const job = (name: string, holder: Data, variants: Variant[]) =>
-    jobOf(name, holder, travisSteps(holder, root, allowedFailures(setting("allow_failures"), variants)), variants);
   const included = itemsOf(setting("include"));
+  const job = (name: string, holder: Data, variants: Variant[]) => {
+    const entries = holder === root ? included.filter((entry) => !get(entry, "script")) : [holder];
+    const limits = [
+      ...limitIf("off", get(root, "if"), neverHolds(root)),
+      ...entries.filter(neverHolds).flatMap((entry) => switchedOff(entry, entries, variants)),
+      ...allowedFailures(setting("allow_failures"), variants),
+    ];
+    return jobOf(name, holder, travisSteps(holder, root, limits), variants);
+  };
   const plain = included.filter((entry) => !get(entry, "script")).map(travisVariant);
   const excluded = itemsOf(setting("exclude")).map(variantOf);
   const isWanted = (variant: Variant) => !excluded.some((entry) => entry.size > 0 && fits(variant, entry));
@@ -29,6 +40,19 @@ export function travisJobs(root: Data): Job[] {
     job("script", root, [...(axes.length > 0 || plain.length === 0 ? combine(axes).filter(isWanted) : []), ...plain]),
     ...own.map((entry) => job(nameOf(travisVariant(entry)), entry, [travisVariant(entry)])),
   ];
+}
+
+function neverHolds(holder: Data): boolean {
+  const condition = get(holder, "if")?.text.trim() ?? "";
+  const fails = (alternative: string) => alternative.split(/ (?:AND|&&) /i).some((term) => NEVER.test(term));
+  return !/[()]/.test(condition) && condition.split(/ (?:OR|\|\|) /i).every(fails);
+}
+
+/** The limit of an entry's condition, unless a twin of the entry still runs. */
+function switchedOff(entry: Data, entries: Data[], variants: Variant[]): Limit[] {
+  const name = nameOf(travisVariant(entry));
+  const hasTwin = entries.some((other) => !neverHolds(other) && nameOf(travisVariant(other)) === name);
+  return limitOn(variants, "off", get(entry, "if"), (variant) => !hasTwin && nameOf(variant) === name);
 }
 
 function travisVariant(entry: Data): Variant {

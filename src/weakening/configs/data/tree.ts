@@ -13,6 +13,9 @@ export interface Data {
   entry: Place;
 }
 
+/** The key under which the first document of a YAML file holds each later one. */
+export const NEXT_DOCUMENT = "---";
+
 /** The text is not valid in its format. */
 export class Malformed extends Error {}
 

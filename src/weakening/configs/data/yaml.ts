@@ -1,14 +1,19 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, type Pair, parseDocument, visit } from "yaml";
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type Pair, parseAllDocuments, visit } from "yaml";
 import { type Place, type Source, wholeOf } from "../place";
-import { branch, type Data, keyed, leaf, Malformed } from "./tree";
+import { branch, type Data, keyed, leaf, Malformed, NEXT_DOCUMENT } from "./tree";
 
 // A few lines of nested aliases can stand for billions of values.
 const MOST_VALUES = 200_000;
 
 /** Aliases and merge keys are resolved. Every scalar is kept as the text that was written. */
 export function parseYaml(source: Source): Data {
-  const document = parseDocument(source.text, { schema: "failsafe", uniqueKeys: false, logLevel: "error" });
-  const error = document.errors.find(({ code }) => code !== "MULTIPLE_DOCS");
+  const documents = parseAllDocuments(source.text, { schema: "failsafe", uniqueKeys: false, logLevel: "error" });
+  const [first = leaf("scalar", "", wholeOf(source)), ...later] = documents.map((each) => dataOf(each, source));
+  return { ...first, children: [...first.children, ...later.map((each) => keyed(NEXT_DOCUMENT, each, each.place))] };
+}
+
+function dataOf(document: Document, source: Source): Data {
+  const [error] = document.errors;
   if (error) throw new Malformed(`it is not valid YAML at line ${error.linePos?.[0].line ?? 1}`);
 
   const anchors = new Map<string, unknown>();

@@ -40,7 +40,7 @@ export function choicesOf(pair: Sides, around: Surroundings): Choice[] {
 }
 
 /** A module of the build, which picks no tests of another. */
-const isMember = ({ name }: Setting) => name === "module" || name === "members";
+export const isMember = ({ name }: Setting) => name === "module" || name === "members";
 
 /** Another profile or a new command takes up what this one left. */
 export function isKeptElsewhere(pattern: string, profile: Profile, choice: Choice, around: Surroundings): boolean {

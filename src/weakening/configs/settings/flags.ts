@@ -58,7 +58,13 @@ export const FLAGS: Record<string, Vocabulary> = {
     unmeasured: "--coverage-exclude",
     retries: "--retries -R",
   },
-  "bun test": { filter: "--test-name-pattern -t", exclude: "--path-ignore-patterns", retries: "--retry" },
+  "bun test": {
+    filter: "--test-name-pattern -t",
+    exclude: "--path-ignore-patterns",
+    emptyPasses: "--pass-with-no-tests",
+    retries: "--retry",
+  },
+  "web-test-runner": { include: "--files", filter: "--group", variant: "--config" },
   "deno test": { filter: "--filter", exclude: "--ignore", emptyPasses: "--permit-no-files" },
   wdio: { filter: "--spec --suite", exclude: "--exclude", retries: "--specFileRetries" },
   cucumber: { expression: "--tags -t", exclude: "--exclude", retries: "--retry" },
@@ -181,4 +187,4 @@ export const VALUELESS =
 
 /** Tools whose other arguments are the paths of tests. */
 export const TAKES_PATHS =
-  /^(?:jest|vitest|mocha|ava|tape?|borp|uvu|bats|bun test|deno test|jasmine|playwright|node --test|pytest|go test|rspec|phpunit|pest|dotnet test)$/;
+  /^(?:jest|vitest|mocha|ava|tape?|borp|uvu|web-test-runner|bats|bun test|deno test|jasmine|playwright|node --test|pytest|go test|rspec|phpunit|pest|dotnet test)$/;

@@ -1,8 +1,10 @@
 import { isWithin, type Place } from "../place";
-import { type Outcome, quote, reportGone, type Verdict } from "../verdict";
+import { type Outcome, quote, reportDoubted, reportGone, type Verdict } from "../verdict";
 import { nameOf, unevaluated } from "./describe";
 import { type Profile, type ProfilePair, type Setting, settingsOf } from "./model";
 import { type Located, onlyOn, type Surroundings } from "./surroundings";
+
+const DEMANDING_TARGET = 80;
 
 const verdict = (message: string, before?: Place, after?: Place): Verdict => ({
   rule: "threshold-lowered",
@@ -129,12 +131,13 @@ function describeGone(profile: Profile, gates: Setting[], doubt: string | undefi
 
 /** Why gates that seem to be gone may not be. */
 function doubtAbout({ before, after }: ProfilePair, gates: Setting[], around: Surroundings): string | undefined {
-  const { successorIn, added } = around.commands;
-  const successor = successorIn(gates[0]?.place.source.path ?? "");
+  const { successorIn, coverageService, added } = around.commands;
+  const successor = successorIn(gates[0]?.place.source.path ?? "") ?? coverageService;
   if (successor) return `whether ${quote(successor)} enforces it cannot be told`;
   if (before?.tool === "Codecov" && mayBeIdle(before, gates)) {
     return "it may have been informational, or no stricter than Codecov's default";
   }
+  if (before?.isSpare) return "its script is deleted, and CI was not seen to call it";
   if (after?.tool === "tap") return "tap 15 and later ask for full coverage by default";
   if (!after && added.length > 0) {
     return "whether the new test command has a gate of its own cannot be told";
@@ -156,7 +159,12 @@ function mayBeIdle(codecov: Profile, gates: Setting[]): boolean {
 function loophole(gate: Setting, before: Profile, after: Profile): Verdict[] {
   const isKnown = settingsOf(before, "slack").some(({ name }) => name === gate.name);
   if (after.tool === "Codecov" && gate.aspect === "slack" && amountOf(gate) > 0 && !isKnown) {
-    return [verdict(`Coverage gate ${nameOf(after, gate)} allows more: 0 → ${gate.value}.`, undefined, gate.place)];
+    const isNew = ({ name }: Setting) => !settingsOf(before, "minimum").some((old) => old.name === name);
+    const target = settingsOf(after, "minimum").find(({ name }) => name === gate.name.replace(/threshold$/, "target"));
+    return reportDoubted(
+      verdict(`Coverage gate ${nameOf(after, gate)} allows more: 0 → ${gate.value}.`, undefined, gate.place),
+      target && isNew(target) && amountOf(target) >= DEMANDING_TARGET ? "its new target makes up for it" : undefined,
+    );
   }
   const [scope, counted] = gate.metric?.split(" ") ?? [];
   const general = settingsOf(before, "minimum").find(({ metric }) => metric === counted);

@@ -1,5 +1,5 @@
 import { type Outcome, reportDoubted } from "../verdict";
-import { type Choice, choicesOf, isKeptElsewhere, listed, TESTS } from "./choice";
+import { type Choice, choicesOf, isKeptElsewhere, isMember, listed, TESTS } from "./choice";
 import { nameOf, unevaluated } from "./describe";
 import { type Aspect, type Profile, type ProfilePair, type Setting, settingsOf, type Sides } from "./model";
 import { isPartOfSuite, mentions, stemOf, subsumes } from "./patterns";
@@ -55,7 +55,7 @@ function firstRestriction({ before, after }: Sides, aspect: Aspect, around: Surr
   const former = around.former(before, ...TESTS.keep);
   const hasMovedHere = ({ value }: Setting) =>
     former.some((old) => subsumes(value, old.value) || mentions(old.value, value));
-  if (!first || isSplit(after, aspect, around) || gained.some(hasMovedHere)) return [];
+  if (!first || isMember(first) || isSplit(after, aspect, around) || gained.some(hasMovedHere)) return [];
   if (gained.some(({ unknown }) => unknown)) return aspect === "filter" ? [unevaluated(after, first)] : [];
   if (aspect === "include" && !gained.every(({ value }) => isPartOfSuite(value))) return [];
   if (gained.every(({ value }) => value.includes("*") && stemOf(value).length === 0)) return [];

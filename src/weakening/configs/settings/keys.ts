@@ -136,13 +136,25 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
       },
     },
   ],
-  wdio: [{ tool: "wdio", keys: { include: "**/specs", exclude: "**/exclude", retries: "**/specFileRetries|retries" } }],
+  wdio: [
+    {
+      tool: "wdio",
+      keys: {
+        include: "**/specs",
+        filter: "mochaOpts|jasmineOpts/grep",
+        expression: "cucumberOpts/tags|tagExpression",
+        exclude: "exclude capabilities/exclude|wdio:exclude",
+        retries: "specFileRetries mochaOpts/retries cucumberOpts/retry",
+      },
+    },
+  ],
   webTestRunner: [
     {
       tool: "web-test-runner",
       keys: {
         minimum: `coverageConfig/threshold/${METRICS}`,
-        include: "files",
+        include: "files groups/files",
+        measuring: "coverage",
         unmeasured: "coverageConfig/exclude",
         retries: "testFramework/config/retries",
       },
@@ -154,7 +166,9 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
       at: "test",
       keys: {
         minimum: "coverageThreshold coverageThreshold/*",
+        include: "root",
         exclude: "pathIgnorePatterns",
+        measuring: "coverage",
         unmeasured: "coveragePathIgnorePatterns",
         retries: "retry",
       },

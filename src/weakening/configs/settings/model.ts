@@ -43,6 +43,8 @@ export interface Profile {
   inherits: string[];
   /** It is a command that lost flags of unknown meaning. */
   isRewritten?: boolean;
+  /** It is a command of a script that is deleted whole, in a project that has CI. */
+  isSpare?: boolean;
   place: Place;
 }
 

@@ -17,7 +17,7 @@ const anyOf = (...patterns: string[]) =>
 
 const NO_TESTS = anyOf(`^(?!.*src/).*${folder("utils?|lib|es|esm|cjs|data|resources|assets|public")}`);
 const NO_PRODUCT = anyOf(
-  word("tests?|specs?|e2e|testing|types|migrations|pb|pb2|testutils?"),
+  word("tests?|specs?|e2e|testing|benchmarks?|types|migrations|pb|pb2|testutils?"),
   String.raw`\.(?:json|s?css|md|html|svg)$`,
 );
 const TEST_FILE = /(?:[^*][._-](?:test|spec)\\?\.\w+|test_\w{1,200}\.py|\wTests?\.\w+)\$?$|::/;

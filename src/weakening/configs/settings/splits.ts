@@ -5,6 +5,8 @@ import { mentions, namesTests, subsumes } from "./patterns";
 import type { Surroundings } from "./surroundings";
 
 const MADE_UP_FOR = "the rest of the edit makes up for it";
+const SIDE_FOLDER = /^(?:\.\/)?(?:fuzz|requirements|changelog|changes|news)\/?$/i;
+const BASE_CLASS = /(?:^|[/.])(?:Base[A-Z]\w*Test|\w*(?:BaseTest|TestBase|TestCase))\.(?:php|java|class)$/;
 
 /** Says why the tests or code that some settings leave out may not be lost. Undefined if nothing suggests that. */
 export function doubtAboutSelection(settings: Setting[], pair: Sides, around: Surroundings): string | undefined {
@@ -14,6 +16,10 @@ export function doubtAboutSelection(settings: Setting[], pair: Sides, around: Su
   if (settings.every((each) => isPickedAndDropped(each, pair))) return "another project or task of this file runs them";
   if (settings.some(({ aspect, value }) => aspect === "filter" && value === "default"))
     return "all tests are in these groups";
+  if (settings.every(({ value }) => BASE_CLASS.test(value))) return "that is a base class, with no tests of its own";
+  if (settings.every(({ value }) => SIDE_FOLDER.test(value))) return "that folder holds no tests";
+  if (settings.every(({ place }) => around.files.adaptsToNewPlatform(place.source.path)))
+    return "that holds only on a platform that is new";
   // Single test files are seldom given a run of their own.
   if (settings.every(({ aspect, value }) => aspect === "exclude" && namesTests(value))) return undefined;
   if (settings.every(({ value }) => around.files.tagsOnlyNewTests(value))) return "only new tests are tagged so";

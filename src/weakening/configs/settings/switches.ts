@@ -39,6 +39,7 @@ function doubtAboutSkip({ after: profile }: Sides, around: Surroundings): string
   const isSibling = ({ before, after }: ProfilePair) =>
     !before && after?.tool === profile.tool && after.folder === profile.folder;
   if (around.pairs.some(isSibling)) return "a new test run takes them up";
+  if (/bench|jmh/i.test(profile.folder)) return "the module holds only benchmarks";
   return around.files.isSweep ? "they left with the many files that move" : undefined;
 }
 

@@ -6,7 +6,7 @@ import { Expander } from "./expand";
 import type { Job, Run, RunPair, StepComparison } from "./model";
 import { hidesArguments, mayServe, opaqueRuns } from "./opaque";
 import { pairRuns } from "./pairing";
-import { blocks, covers, passesThrough, profileOfRun, standIns } from "./runs";
+import { blocks, covers, isCi, passesThrough, profileOfRun, standIns } from "./runs";
 
 /** Scripts that people and unseen CI run by convention. Any other counts only through what calls it. */
 const ENTRY_SCRIPT =
@@ -28,6 +28,7 @@ export function matchSteps(before: Job[], after: Job[], files: readonly ChangedF
     !base.reaches(basePaths.get(place.source.path) ?? place.source.path, trail);
   return {
     ...paired,
+    unexplained: head.unexplained,
     gained: head.unexplained.filter(isNew),
     opaque: opaqueRuns(runs, paired, files),
     after: runs,
@@ -38,13 +39,14 @@ export function matchSteps(before: Job[], after: Job[], files: readonly ChangedF
 }
 
 /** The settings on the command lines that decide a result. */
-export function commandProfiles({ pairs, lost, added, after: runs }: StepComparison): ProfilePair[] {
+export function commandProfiles({ pairs, lost, added, after: runs, survives }: StepComparison): ProfilePair[] {
   // A pairing is wrong if a third command does all that the old one did: a new one, or any if the pair is a guess.
   const isMispaired = ({ before, after, sameJob }: RunPair) =>
     !covers(after, before) && standIns(before, sameJob ? added : runs).some((other) => covers(other, before));
   const apart = new Set(pairs.filter(isMispaired));
   const gone = [...lost, ...[...apart].map(({ before }) => before)];
   const arrived = [...added, ...[...apart].map(({ after }) => after)];
+  const isSpare = (run: Run) => !isCi(run) && !survives(run.job) && runs.some(isCi);
   return [
     ...pairs
       .filter((pair) => blocks(pair.before) && !apart.has(pair))
@@ -52,7 +54,7 @@ export function commandProfiles({ pairs, lost, added, after: runs }: StepCompari
         before: profileOfRun(pair.before),
         after: { ...profileOfRun(pair.after), isRewritten: isRewritten(pair) },
       })),
-    ...gone.filter(blocks).map((run) => ({ before: profileOfRun(run) })),
+    ...gone.filter(blocks).map((run) => ({ before: { ...profileOfRun(run), isSpare: isSpare(run) } })),
     ...arrived.filter(blocks).map((run) => ({ after: profileOfRun(run) })),
   ];
 }
@@ -76,6 +78,7 @@ export function summarize({ added, after, opaque, gained }: StepComparison): Com
     added: tests.filter(blocks).map(describe),
     idle: tests.filter((run) => !blocks(run)).map(describe),
     measureCoverage: after.some(({ purposes }) => purposes.includes("coverage")),
+    coverageService: gained.find((run) => blocks(run) && /coveralls|codecov|codacy|sonar/i.test(run.tool))?.tool,
     successorIn: (path) =>
       [
         ...opaque.filter((run) => (run.nature === "unread" || hidesArguments(run)) && mayServe(run, "coverage")),

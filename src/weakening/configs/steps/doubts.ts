@@ -5,6 +5,7 @@ import { quote } from "../verdict";
 import type { Link, Purpose, Run, RunPair, StepComparison } from "./model";
 import { blocks, isCi, isSameJob, pathOf, standIns } from "./runs";
 import { successorOf } from "./successors";
+import { saysTests } from "./unread";
 
 /** Why a check that seems to be gone may not be. Undefined if its loss is plain. */
 export function doubtAbout(run: Run, purpose: Purpose, steps: StepComparison, files: OtherFiles): string | undefined {
@@ -15,12 +16,23 @@ export function doubtAbout(run: Run, purpose: Purpose, steps: StepComparison, fi
     return "it is still written, in a place that is not understood";
   if (purpose === "test" && isReshuffled(run, steps)) return "other tests of its file are rearranged";
   if (callsDeletedFile(run, steps, files)) return "what it calls may now be defined in a file that is not read";
-  if (run.tool.startsWith("$")) return "what it ran cannot be told";
+  if (run.tool.startsWith("$") || isFaintlyNamed(run, purpose, steps)) return "what it ran cannot be told";
   if (mayNotHaveBeenPicked(run, purpose, steps)) return "a plugin or variable decided whether it ran";
   if (isLeftToAnotherService(run, purpose, steps)) return "another CI service still checks each change";
   if (isSpareScript(run, purpose, steps)) return "it guarded no merge, and CI still checks each change";
   if (isReleaseCopy(run, purpose, steps)) return "it checked releases, and changes are still checked";
   return !steps.survives(run.job) && files.removes(pathOf(run)) ? doubtAboutFile(run, files) : undefined;
+}
+
+/** Only its step's title or a word for coverage said that it tests, and its job still runs tests. */
+function isFaintlyNamed(run: Run, purpose: Purpose, steps: StepComparison): boolean {
+  const stillTests = (other: Run) => isSameJob(other, run, steps) && other.purposes.includes("test");
+  const own = run.trail.at(-1);
+  const isInScript = own?.job.runner !== "ci" && own?.job.steps.length !== 1;
+  const isFaint = run.purposes.includes("coverage") || isInScript;
+  return (
+    purpose === "test" && run.nature === "unread" && isFaint && !saysTests(run.tool) && steps.after.some(stillTests)
+  );
 }
 
 function callsDeletedFile({ trail: [call, ...called] }: Run, steps: StepComparison, files: OtherFiles): boolean {
@@ -57,11 +69,12 @@ function mayNotHaveBeenPicked(run: Run, purpose: Purpose, steps: StepComparison)
 function isLeftToAnotherService(run: Run, purpose: Purpose, steps: StepComparison): boolean {
   const serviceOf = (each: Run) => identify(pathOf(each))?.kind;
   const remaining = standIns(run, steps.after);
+  const isUnreadScript = (other: Run) => serviceOf(other) !== serviceOf(run) && serviceOf(other) !== "github";
   return (
     isCi(run) &&
     !steps.survives(run.job) &&
     remaining.every((other) => serviceOf(other) !== serviceOf(run)) &&
-    remaining.some((other) => mayCheck(other, purpose))
+    (remaining.some((other) => mayCheck(other, purpose)) || standIns(run, steps.unexplained).some(isUnreadScript))
   );
 }
 

@@ -89,7 +89,9 @@ export class Expander {
     const calls = callsOf(program, words.slice(1));
     // A variable on make's command line can change what its targets run.
     if (program === "make" && texts.some((text) => /^\w+=[a-z]/.test(text))) this.leaveUnexplained(context);
-    if (calls) return calls.flatMap((call) => this.call(call, context));
+    // The words after a recipe of just are its arguments, unless they are recipes too.
+    const isCalled = (call: Call, index: number) => program !== "just" || index === 0 || this.defines(call, context);
+    if (calls) return calls.filter(isCalled).flatMap((call) => this.call(call, context));
     const script = this.scripts.get("sh ")?.find(({ name }) => name === within(context.folder, program));
     if (script) return this.follow(script, context, []);
     if (!isHarmless(words)) this.leaveUnexplained(context);

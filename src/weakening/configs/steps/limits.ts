@@ -13,7 +13,7 @@ export function compareLimits(steps: StepComparison): Outcome[] {
 
 /** What cannot be read is still there to check a change, if it is named so or is the script of a Travis build. */
 function isUnreadBuild({ before, after }: RunPair): boolean {
-  const isExcused = after.limits.some(({ reason }) => reason.startsWith("allow_failures"));
+  const isExcused = after.limits.some(({ reason }) => /^(?:allow_failures|if:)/.test(reason));
   const isNamedSo = /^(?:make|rake|just|task|npm) (?:ci|check|verify|validate)$/.test(before.tool);
   return before.nature === "unread" && blocks(before) && (isNamedSo || (isExcused && before.job.name === "script"));
 }
@@ -34,7 +34,8 @@ function noLongerBlocks(pair: RunPair, steps: StepComparison): Outcome[] {
   const where = isPartial ? ` for ${listSome(dropped.map(quote), 2)}` : "";
   // A command that was rewritten with its condition may share out the same work anew.
   const partial = isReworded(pair) ? "low" : "medium";
-  const doubt = limit.effect === "off" ? doubtAboutOff(pair, limit, dropped, steps) : doubtAboutTolerance(before);
+  const doubt =
+    limit.effect === "off" ? doubtAboutOff(pair, limit, dropped, steps) : doubtAboutTolerance(before, limit);
   return reportDoubted(
     {
       rule: "ci-weakened",
@@ -59,12 +60,16 @@ function doubtAboutOff(
   if (heir) return `${quote(heir.tool)} does that work there`;
   const isNewTo = (variant: string) => before.job.variants.includes(variant) && limitFor(before, variant);
   if (blockingVariants(after).some(isNewTo)) return "the entries that it now runs for make up for that";
+  const wasLimited = blockingVariants(before).length < before.job.variants.length;
+  if (wasLimited && blockingVariants(after).length >= blockingVariants(before).length)
+    return "the entries that it now runs for make up for that";
   const wasUndecided = before.limits.some(({ effect }) => effect === "undecided");
   const isOutright = limit.isTrigger === true || /\bfalse\W*$/.test(limit.reason);
   return wasUndecided && !isOutright ? "its old condition kept it from running too" : undefined;
 }
 
-function doubtAboutTolerance({ limits }: Run): string | undefined {
+function doubtAboutTolerance({ limits, purposes }: Run, limit: Limit): string | undefined {
+  if (purposes[0] === "coverage" && limit.reason.startsWith("after_")) return "that only reports what was measured";
   const mayHaveTolerated = ({ effect, reason }: Limit) => effect === "undecided" && !reason.startsWith("if");
   return limits.some(mayHaveTolerated) ? "it could fail freely before" : undefined;
 }

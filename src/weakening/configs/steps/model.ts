@@ -97,7 +97,9 @@ export interface StepComparison {
   after: Run[];
   /** Those that may have taken on new work unseen. */
   opaque: Run[];
-  /** The new commands that are neither understood nor known to be harmless. */
+  /** The commands of the head side that are neither understood nor known to be harmless. */
+  unexplained: Run[];
+  /** The new ones among them. */
   gained: Run[];
   /** The same for a job on either side. */
   idOf: (job: Job) => string;

@@ -1,34 +1,15 @@
 import type { OtherFiles } from "../other-files";
 import { narrow, textAt } from "../place";
+import { PLATFORMS } from "../platforms";
 import { type Outcome, quote, reportDoubted } from "../verdict";
 import { doubtAbout } from "./doubts";
 import type { Run, RunPair, StepComparison } from "./model";
 import { blockingVariants, covers, isCheck, isCi, isFocused, pathOf } from "./runs";
 
-/** Versions come and go as a matter of course, so only kinds of system, interpreter, browser and database are here. */
-const PLATFORMS = Object.entries({
-  Windows: "windows|win|msvc|mingw",
-  macOS: "mac|macos|osx|darwin",
-  BSD: "freebsd|openbsd|netbsd",
-  Solaris: "solaris|illumos",
-  ARM: "arm|armv|aarch",
-  "32-bit x86": "i?386|i686",
-  PyPy: "pypy",
-  JRuby: "jruby",
-  TruffleRuby: "truffleruby",
-  Firefox: "firefox",
-  WebKit: "webkit|safari",
-  MySQL: "mysql|mariadb",
-  PostgreSQL: "postgres|postgresql|pgsql",
-  "SQL Server": "mssql|sqlserver|sqlsrv",
-  SQLite: "sqlite",
-  MongoDB: "mongo|mongodb|mongoid",
-}).map(([platform, names]) => ({ platform, pattern: new RegExp(`(?<![a-z])(?:${names})(?![a-z])`, "i") }));
-
 const KIND = { rule: "ci-weakened", priority: "medium" } as const;
 
 const isCiTest = (run: Run) => isCi(run) && isCheck(run) && run.purposes[0] === "test";
-const describe = ({ job }: Run, variants: string[]) => [job.name, job.machine, ...variants].join(" ");
+const describe = ({ job, tool }: Run, variants: string[]) => [job.name, job.machine, tool, ...variants].join(" ");
 
 /** Tests that still run, but in fewer places. */
 export function comparePlatforms(steps: StepComparison, files: OtherFiles): Outcome[] {
@@ -56,8 +37,15 @@ function lostPlatform(
   const { name, place } = run.job;
   const before = narrow(place, pattern.exec(textAt(place))?.[0] ?? "");
   const message = `Tests of job ${quote(name)} no longer run on ${platform}: ran → only elsewhere.`;
-  const isPlain = isFocused(steps, files) && !(steps.lost.includes(run) && doubtAbout(run, "test", steps, files));
+  const isElsewhere = stillThere.some((other) => isCiTest(other) && pathOf(other) !== pathOf(run));
+  const isInDoubt = steps.lost.includes(run) ? doubtAbout(run, "test", steps, files) : isSwap(run, steps);
+  const isPlain = isFocused(steps, files) && !isElsewhere && !isInDoubt;
   return reportDoubted({ ...KIND, message, before, region: place }, isPlain ? undefined : "that is made up for");
+}
+
+/** The only job that tests has one machine, and now has another. */
+function isSwap({ job }: Run, { pairs }: StepComparison): boolean {
+  return job.variants.length === 1 && pairs.every(({ before }) => !isCiTest(before) || before.job === job);
 }
 
 /** An entry that has had its day is deleted. One that fails is commented out. */

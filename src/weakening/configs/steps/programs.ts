@@ -42,6 +42,7 @@ const PROGRAMS: Program[] = [
   program("test", "mocha", "_?mocha|ts-mocha|electron-mocha"),
   program("test", "tap", "tap", { unless: /^(?:report\b|--coverage-report=\S+$)/ }),
   program("test", "karma", "karma start"),
+  program("test", "web-test-runner", "wtr|web-test-runner"),
   program("test", "playwright", "playwright test"),
   program("test", "cypress", "cypress run"),
   program("test", "node --test", "node|tsx", { needs: /(?:^| )--test(?: |$)/ }),
@@ -67,7 +68,7 @@ const PROGRAMS: Program[] = [
   program("test", "ant", "ant", { needs: flag(String.raw`test\S*|junit|check`) }),
   ...each(
     "test",
-    "ava,lab,tape,jasmine,uvu,qunit,borp,wdio,wtr,web-test-runner,testcafe,ginkgo,rspec,cucumber,pest,phpspec run,behat,bats,ctest",
+    "ava,lab,tape,jasmine,uvu,qunit,borp,wdio,testcafe,ginkgo,rspec,cucumber,pest,phpspec run,behat,bats,ctest",
   ),
   ...each(
     "test",

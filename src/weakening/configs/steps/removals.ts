@@ -28,7 +28,8 @@ function lostItsSubject(run: Run, around: Surroundings): boolean {
   ];
   return (
     around.files.retires(run.folder) ||
-    subjects.some((subject) => around.files.dropsNamed(subject) || around.files.dropsFeature(subject))
+    subjects.some((subject) => around.files.dropsNamed(subject)) ||
+    subjects.flatMap((subject) => subject.split(/[ ,]+/)).some((name) => around.files.dropsFeature(name))
   );
 }
 
@@ -104,7 +105,10 @@ function unmeasured(run: Run, steps: StepComparison, around: Surroundings): Outc
   const isStillNamed = standIns(run, steps.after).some(
     ({ purposes, trail }) => purposes.includes("test") && trail.some(speaksOfCoverage),
   );
-  const named = !isGated && isStillNamed ? "the tests that still run speak of coverage" : undefined;
+  const isOwnJob = (other: Run) =>
+    isCi(other) && !isSameJob(other, run, steps) && /coverage/i.test(`${pathOf(other)} ${other.job.name}`);
+  const isLeft = isStillNamed || steps.unexplained.some((other) => isOwnJob(other) && /tox|nox|test/.test(other.tool));
+  const named = !isGated && isLeft ? "the tests that still run speak of coverage" : undefined;
   return reportGone(
     nameStep("coverage", link.text, run.job),
     "measured → not measured",

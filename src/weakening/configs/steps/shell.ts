@@ -18,6 +18,7 @@ const REFERENCE = /\$\{\{\s*env\.(\w+)\s*\}\}|\{\{\s*(\w+)\s*\}\}|\$\((\w+)\)|\$
 const TEMPLATE = /\$\{\{(?:(?!\$\{\{).)*?\}\}|<<\s*[\w.]+\s*>>/g;
 const ALWAYS_SUCCEEDS = /^[({\s]*(?:true|:|echo|printf|exit 0|cat|\/bin\/true|cd \.|ver)(?![\w-])/;
 const KEEPS_FAILURE = /\bexit\s+(?!0\b)\S|\bfalse\b|\breturn\b|GITHUB_(?:ENV|OUTPUT)|\w=/;
+const FAILS_ON_MATCH = /&&\s*(?:exit [1-9]\d*|false)$/;
 const READS_STATUS = /\$\?|PIPESTATUS|LASTEXITCODE/i;
 const ONLY_FAILED = / --(?:lf|last-failed|onlyFailures|only-failures|next-failure|rerun-failed|rerun|failed)(?: |$)/;
 const SEQUENCES = /^(?:program|subshell|compound_statement|do_group)$/;
@@ -99,6 +100,7 @@ class Walker {
     // `|| echo $? > status` saves the failure for later.
     const isKept =
       KEEPS_FAILURE.test(right.text) ||
+      FAILS_ON_MATCH.test(left.text) ||
       (right.text.startsWith("echo") && /^\s*>>?\s*[\w"$]/.test(this.script.slice(right.endIndex)));
     if (isFallback && ALWAYS_SUCCEEDS.test(right.text) && !isKept) {
       this.visit(left, [...limits, this.limit("tolerated", reason, right)]);

@@ -16,7 +16,17 @@ export function successorOf(run: Run, purpose: Purpose, steps: StepComparison, f
     ...(steps.survives(run.job) ? [] : steps.after.filter((other) => mayDoWholeJob(other, run, purpose))),
     ...(isMigration(run, purpose, files) ? steps.after.filter(({ purposes }) => purposes.includes(purpose)) : []),
   ]);
-  return successor?.tool ?? (purpose === "lint" || purpose === "types" ? files.heirOf(run.tool) : undefined);
+  return successor?.tool ?? (isStatic(purpose) ? files.heirOf(run.tool) : undefined) ?? newCallerOf(run, steps, files);
+}
+
+const isStatic = (purpose: Purpose | undefined) => purpose === "lint" || purpose === "types";
+
+/** Another file newly names the tool, or a script that led to it, and was not seen to run it. */
+function newCallerOf({ tool, trail }: Run, { after }: StepComparison, files: OtherFiles): string | undefined {
+  const names = [tool, ...trail.slice(1).map(({ job }) => job.name)].filter((name) => !/^(?:tests?|ci)$/.test(name));
+  const links = [...trail, ...after.filter((other) => other.tool === tool).flatMap((other) => other.trail)];
+  const known = links.map(({ job }) => job.place.source.path);
+  return names.map((name) => files.newlyRunning(name, known)).find(Boolean);
 }
 
 const sharesFile = (a: Run, { trail }: Run) => trail.some(({ job }) => passesThrough(a, job.place.source.path));
@@ -59,10 +69,14 @@ function successorsOfUnread(run: Run, purpose: Purpose, steps: StepComparison): 
   ];
 }
 
-/** A check of the same kind in the same job was edited, and may now take on more. */
+const gainsFlag = ({ before, after }: RunPair) =>
+  after.arguments.some(({ text }) => text.startsWith("--") && !before.arguments.some((old) => old.text === text));
+
+/** A check of the same kind in the same job was edited, or a linter anywhere gains a flag, and may now take on more. */
 function mayHaveAbsorbed(pair: RunPair, run: Run, steps: StepComparison): boolean {
   const { before, after } = pair;
   const [purpose] = run.purposes;
+  if (isStatic(purpose) && isStatic(after.purposes[0]) && gainsFlag(pair)) return true;
   if (!isSameJob(after, run, steps) || after.purposes[0] !== purpose || !isReworded(pair)) return false;
   return purpose !== "test" || !covers(before, after);
 }

@@ -6,12 +6,13 @@ import { isCheckerName } from "./programs";
 /** What a command is taken to do, from names alone. */
 export type Guess = Pick<Run, "tool" | "purposes" | "nature">;
 
+const RUNNERS = /\b(?:jest|vitest|mocha|jasmine|qunit|rspec|phpunit|cypress|playwright)\b/;
+const TESTS = new RegExp(String.raw`\b(?:(?:run|unit|doc|py)?tests?|specs?|e2e)\b|${RUNNERS.source}`);
+const COVERAGE = /\b(?:cov|cover|coverage)\b/;
+
 const NAMED: [Purpose, RegExp][] = [
-  [
-    "test",
-    /\b(?:(?:run|unit|doc|py)?tests?|specs?|e2e|jest|vitest|mocha|rspec|phpunit|cypress|playwright|cov|cover|coverage)\b/,
-  ],
-  ["coverage", /\b(?:cov|cover|coverage)\b/],
+  ["test", new RegExp(`${TESTS.source}|${COVERAGE.source}`)],
+  ["coverage", COVERAGE],
   ["types", /\b(?:type ?checks?|(?:check|test) (?:types|typescript|dts)|typing|mypy|pyright|tsc|phpstan|psalm)\b/],
   [
     "lint",
@@ -37,6 +38,8 @@ export const UTILITIES = new Set(
 const RUNS_ANYTHING = /^(?:docker(?:[ -]compose)?|go|cargo|dotnet) (?:run|exec)\b/;
 const OTHER_RUNNERS = /^(?:gulp|grunt|task|mage|invoke|poe|cake|hereby|xtask|cargo-make|moon|rush|vp|nr)$/;
 const OWN_SCRIPT = /\.(?:sh|bash|ps1|bat|py|[cm]?[jt]s|rb|php)$|^[\w.][\w.-]*\//;
+
+export const saysTests = (name: string) => TESTS.test(wordsIn(name).join(" "));
 
 /** What a name says that something does. Undefined for a mere chore; empty if the name does not tell. */
 function purposesByName(name: string): Purpose[] | undefined {
@@ -82,5 +85,7 @@ export function guessProgram(words: readonly string[], step: Step, isAlone: bool
   // It may be the tool that a script called `test` or `lint` now uses, but its loss says nothing.
   const purposes = purposesByName(step.title ?? "");
   if (!purposes || (purposes.length === 0 && !purposesByName(`${program} ${second}`))) return undefined;
+  if (purposes.includes("test") && RUNNERS.test(program) && purposesByName(`${program} ${second}`))
+    return { tool: program, purposes: ["test"], nature: "unread" };
   return { tool: program === "action" ? second : program, purposes, nature: "incidental" };
 }

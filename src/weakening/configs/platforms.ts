@@ -1,0 +1,21 @@
+/** Versions come and go as a matter of course, so only kinds of system, interpreter, browser and database are here. */
+export const PLATFORMS = Object.entries({
+  Windows: "windows|win|msvc|mingw",
+  macOS: "mac|macos|osx|darwin",
+  BSD: "freebsd|openbsd|netbsd",
+  Solaris: "solaris|illumos",
+  ARM: "arm|armv|aarch",
+  "32-bit x86": "i?386|i686",
+  PyPy: "pypy",
+  JRuby: "jruby",
+  TruffleRuby: "truffleruby",
+  Deno: "deno",
+  Bun: "bun",
+  Firefox: "firefox",
+  WebKit: "webkit|safari",
+  MySQL: "mysql|mariadb",
+  PostgreSQL: "postgres|postgresql|pgsql",
+  "SQL Server": "mssql|sqlserver|sqlsrv",
+  SQLite: "sqlite",
+  MongoDB: "mongo|mongodb|mongoid",
+}).map(([platform, names]) => ({ platform, pattern: new RegExp(`(?<![a-z])(?:${names})(?![a-z])`, "i") }));
