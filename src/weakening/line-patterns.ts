@@ -1,6 +1,7 @@
 import { type ChangedFile, textOf } from "../change/model";
 import { count, truncate } from "../text/format";
 import type { Finding, RuleId } from "./finding";
+import { mentions } from "./model/words";
 import { Source, type Span } from "./source";
 
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"));
@@ -62,18 +63,52 @@ export function findByLinePatterns(files: readonly ChangedFile[]): Finding[] {
       const line =
         lines.find(({ text }) => !known.has(text)) ?? lines.find(({ text }, at) => others[at]?.text !== text);
       const amount = lines.length - others.length;
-      return line && amount > 0 ? [{ file, line, amount }] : [];
+      return line && amount > 0 ? [{ file, line, amount, ...both }] : [];
     });
   };
 
   const lostTests = surplus(TEST, "before");
   const lostChecks = surplus(ASSERTION, "before").filter(({ file }) => !lostTests.some((lost) => lost.file === file));
   return [
-    ...surplus(SKIP, "after").map(({ file, line }) => marker("test-skipped", "skip", file, line)),
+    ...surplus(SKIP, "after").map((found) => skipped(found, sides)),
     ...surplus(FOCUS, "after").map(({ file, line }) => marker("test-focused", "focus", file, line)),
     ...lostTests.map(({ file, line, amount }) => loss("test-removed", count(amount, "test"), file, line)),
     ...lostChecks.map(({ file, line, amount }) => loss("assertion-removed", count(amount, "assertion"), file, line)),
   ];
+}
+
+interface Sides {
+  file: ChangedFile;
+  before: Line[];
+  after: Line[];
+}
+
+// A test that is skipped from the start switches nothing off. One that only got a new name adds no test to its file.
+function skipped({ file, line, amount, before, after }: Sides & { line: Line; amount: number }, all: Sides[]): Finding {
+  const titlesIn = (lines: Line[]) =>
+    lines.flatMap((each, at) => (SKIP.test(each.text) ? [{ line: each, title: titleOfSkipped(lines, at) }] : []));
+  const [old, current] = [titlesIn(before), titlesIn(after)];
+  const added = current.filter(({ title }) => !old.some((each) => each.title === title));
+  const existed = (title: string) => all.some((side) => side.before.some(({ text }) => mentions(text, title)));
+  const stopped = added.find(({ title }) => !title || existed(title));
+  const testsIn = (lines: Line[]) => lines.filter(({ text }) => TEST.test(text)).length;
+  const isNew = added.length >= amount && (before.length === 0 || testsIn(after) - testsIn(before) >= amount);
+  if (stopped || !isNew) return marker("test-skipped", "skip", file, stopped?.line ?? line);
+  const message = `A line pattern found a new test that is skipped from the start: ${truncate(line.text, 80)}`;
+  return { ...marker("test-skipped", "skip", file, line), priority: "low", message };
+}
+
+const ANNOTATION = /^(?:@|#\[|\[)/;
+const TITLE = /DISABLED_(\w+)|["'`]([^"'`]+)["'`]|\b(?:class|object|fun|func|fn|def|void|let) (\w+)|, *(\w+)\)/;
+
+/** The name of the test that a marker stands above, on or within. */
+function titleOfSkipped(lines: Line[], position: number): string | undefined {
+  const heading = ANNOTATION.test(lines[position]?.text ?? "")
+    ? lines.find(({ text }, at) => at > position && !ANNOTATION.test(text))
+    : lines.findLast(({ text }, at) => at <= position && TEST.test(text));
+  return TITLE.exec(heading?.text ?? "")
+    ?.slice(1)
+    .find(Boolean);
 }
 
 function marker(rule: RuleId, kind: string, file: ChangedFile, line: Line): Finding {

@@ -1,7 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import type { Span } from "../source";
 import { print } from "./print";
-import type { Code, Name, Shape } from "./tree";
+import { at, type Code, type Name, type Shape } from "./tree";
 
 /** How a grammar's node types become the neutral tree. A type that is not listed keeps its children, uninterpreted. */
 export type Lowering = Record<string, Lower | undefined>;
@@ -192,4 +192,11 @@ export const unary: Lower = (node) => {
   if (operator !== "-") return { kind: "not", operand };
   if (operand.kind === "literal") return { kind: "literal", type: "number", value: `-${operand.value}` };
   return operation("-", { kind: "literal", type: "number", value: "0", start: node.start, end: node.start }, operand);
+};
+
+/** `yield from rows` yields each of them. */
+export const yielding: Lower = (node) => {
+  const parts = node.codes();
+  const value = /^yield\s+from\b/.test(node.text) ? at(node, { kind: "other", type: "spread", parts }) : parts[0];
+  return { kind: "exit", how: "yield", value };
 };

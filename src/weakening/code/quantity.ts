@@ -2,7 +2,7 @@ import { type Span, spanOf } from "../source";
 import { lastName, receiverOf, vocabulary } from "./chain";
 import { print } from "./print";
 import type { Scope } from "./scope";
-import type { Code } from "./tree";
+import type { Code, Of } from "./tree";
 
 /** A number as far as it can be worked out. Two can be compared when their unknowns are the same. */
 export interface Quantity {
@@ -31,6 +31,10 @@ const ARITHMETIC = vocabulary<(a: number, b: number) => number>({
   "<<": (a, b) => a * 2 ** b,
 });
 
+const METHODS = vocabulary({ "Add plus": "+", "Subtract minus": "-" });
+
+const ON_CI = /\b(?:[iI]s_?|[oO]n_?|IS_|ON_)?(?:CI|ci|Ci(?:Cd)?)\b/;
+
 const MOST_STEPS = 200;
 
 const unitOf = (name: string) => SECONDS.get(name.toLowerCase().replace(/^(?:from|of)_?/, ""));
@@ -40,6 +44,7 @@ export function quantityOf(code: Code, scope: Scope, choose: (...values: number[
   const unknowns = new Set<string>();
   const constants: Quantity["constants"] = [];
   const open = new Set<Code>();
+  let givenValues = new Map<string, number>();
   let steps = 0;
 
   const unknown = (name: string, factor = 1) => {
@@ -53,13 +58,38 @@ export function quantityOf(code: Code, scope: Scope, choose: (...values: number[
     open.delete(value);
     return result;
   };
+  // A helper that is one expression is worked out with the values that it is given.
+  const throughHelper = (call: Of<"call">) => {
+    const helper = scope.resolve(call.callee);
+    if (helper.kind !== "function") return undefined;
+    const [only, other] = helper.body();
+    const result = only?.kind === "exit" ? only.value : only;
+    if (!result || other || open.has(result) || !isNumeric(result)) return undefined;
+    const [outer, names] = [givenValues, helper.parameters.filter((name) => name !== "self")];
+    givenValues = new Map(call.args.map((arg, position) => [names[position] ?? "", evaluate(arg)]));
+    const value = follow(call, result);
+    givenValues = outer;
+    return value;
+  };
+  // A limit that is only named, and only for CI, is there to be looser than the number beside it.
+  const chosen = ({ condition, consequence, alternative }: Of<"if">) => {
+    const [[onCi], [usual]] = [consequence, alternative];
+    const isOutOfSight = (onCi?.kind === "name" || onCi?.kind === "member") && scope.valuesOf(onCi).length === 0;
+    if (isOutOfSight && usual?.kind === "literal" && condition.kind !== "not" && ON_CI.test(print(condition)))
+      return choose(evaluate(usual) * 2, evaluate(usual) / 2);
+    return choose(...[...consequence, ...alternative].map(evaluate));
+  };
   const evaluate = (part: Code): number => {
     if (steps++ > MOST_STEPS) return unknown("…");
     if (part.kind === "literal" && part.type === "number") return Number(part.value);
     if (part.kind === "pair") return evaluate(part.value) * (unitOf(part.key) ?? unknown(part.key));
-    if (part.kind === "if") return choose(...[...part.consequence, ...part.alternative].map(evaluate));
-    const operate = part.kind === "binary" && ARITHMETIC.get(part.operator);
-    if (operate) return operate(evaluate(part.left), evaluate(part.right));
+    if (part.kind === "if") return chosen(part);
+    const [operate, left, right] = operationIn(part);
+    if (operate && left && right) return operate(evaluate(left), evaluate(right));
+    const given = givenValues.get(print(part));
+    if (given !== undefined) return given;
+    const result = part.kind === "call" ? throughHelper(part) : undefined;
+    if (result !== undefined) return result;
     if (part.kind === "call" && part.args.length === 2 && /^[mM]ax$/.test(lastName(part)))
       return Math.max(...part.args.map(evaluate));
     const values = scope.valuesOf(part).filter((value) => !open.has(value) && isNumeric(value));
@@ -72,18 +102,26 @@ export function quantityOf(code: Code, scope: Scope, choose: (...values: number[
   return { value: evaluate(code), unknowns: [...unknowns].sort(), constants };
 }
 
+// `a + b`, also as `a.Add(b)`.
+function operationIn(code: Code): [operate?: (a: number, b: number) => number, left?: Code, right?: Code] {
+  if (code.kind === "binary") return [ARITHMETIC.get(code.operator), code.left, code.right];
+  if (code.kind !== "call" || code.args.length !== 1) return [];
+  return [ARITHMETIC.get(METHODS.get(lastName(code)) ?? ""), receiverOf(code), code.args[0]];
+}
+
 // The 5 of `Duration.ofSeconds(5)`, `timedelta(seconds=5)`, `within(5)` and `5.seconds`.
 function amountIn(code: Code): Code | undefined {
   if (code.kind === "member") return code.object.kind === "literal" ? code.object : undefined;
   const owner = receiverOf(code);
   if (owner?.kind === "literal" && unitOf(lastName(code))) return owner;
   const wraps = (name: string) =>
-    unitOf(name) ?? /^(?:ms|secs?|timedelta|Duration|Decimal|BigDecimal|float\d*)$/.test(name);
+    unitOf(name) ?? /^(?:ms|secs?|timedelta|Duration|Decimal|BigDecimal|float\d*)$|^(?:[sS]cale|[aA]djust)/.test(name);
   return code.kind === "call" && code.args.length === 1 && wraps(lastName(code)) ? code.args[0] : undefined;
 }
 
 function isNumeric(code: Code): boolean {
   if (code.kind === "literal") return code.type === "number";
+  if (operationIn(code)[0]) return true;
   return ["binary", "if", "name"].includes(code.kind) || amountIn(code) !== undefined || !!unitOf(lastName(code));
 }
 

@@ -1,36 +1,22 @@
 import { chainOf, lastName, nameSet, receiverOf } from "../code/chain";
 import { print } from "../code/print";
 import { referenceIn, Scope } from "../code/scope";
-import { at, blockFunction, type Code, negation, type Of, partsOf } from "../code/tree";
+import { at, type Code, type Of, partsOf } from "../code/tree";
 import { type Source, type Span, spanOf } from "../source";
+import { readAttempt } from "./attempts";
+import { isFailure, placeAfter, readBranch } from "./branches";
 import { factsOf } from "./checks";
-import { type Claim, throwing } from "./claims";
-import { claimsOfFailure } from "./conditions";
+import type { Claim } from "./claims";
 import { customClaims, isCustomAssertion, isUsedRepeatedly } from "./custom";
 import { clearedError, passedOverCase, waitsForDone } from "./excuses";
-import {
-  asBranch,
-  type Departure,
-  departureIn,
-  discardsErrors,
-  holdsChecks,
-  holdsRunningCode,
-  holdsStatements,
-  isShortCircuit,
-  isThrow,
-  limitsAttempts,
-  onlyLog,
-  swallows,
-  triesUntilItPasses,
-  withFailureAfter,
-} from "./flow";
+import { asBranch, departureIn, holdsStatements, isShortCircuit, triesUntilItPasses, withFailureAfter } from "./flow";
 import type { Language } from "./language";
-import { mark, narrowed, truthOf } from "./marks";
-import { type Check, nameOf, type Unit } from "./model";
+import { mark, narrowed } from "./marks";
+import type { Unit } from "./model";
 import { type Nested, plainDeclaration } from "./nested";
-import { joined, type Place, swallowing } from "./place";
-import { marksOfRows, tableOf } from "./tables";
-import { allWords, mentions, soundsLikeAssertion } from "./words";
+import { joined, type Place, swallowerOf, swallowing } from "./place";
+import { grownTable, marksOfRows, tableOf } from "./tables";
+import { allWords, soundsLikeAssertion } from "./words";
 
 export interface FileReading {
   source: Source;
@@ -45,14 +31,15 @@ const MAY_HOLD_FUNCTIONS = /=>|->|\) *\{|\b(?:func|function|lambda|do)\b/;
 /** Walks one body and fills its unit with what it checks, skips, calls and loops over. */
 export class BodyReader {
   readonly nested: Nested[] = [];
-  private openLoops = 0;
+  openLoops = 0;
 
   constructor(
-    private readonly unit: Unit,
-    private readonly file: FileReading,
+    readonly unit: Unit,
+    readonly file: FileReading,
   ) {}
 
-  block(statements: Code[], outer: Place): void {
+  /** `doomed` gives the expectation of an error that keeps a statement from ever ending well. */
+  block(statements: Code[], outer: Place, doomed?: ReadonlyMap<Code, Span>): void {
     let place = outer;
     for (const code of statements) {
       if (code.kind === "function" && code.name) place.scope.define(code.name.name, code);
@@ -63,24 +50,29 @@ export class BodyReader {
       if (isFirstStep && triesUntilItPasses(code, statements[position + 1], this.file.language))
         this.unit.marks.push({ ...mark("retry", this.file.source.lineAt(code.start)), statement: spanOf(this.unit) });
       const [checks, marks] = [this.unit.checks.length, this.unit.marks.length];
-      this.visit(withFailureAfter(code, statements[position + 1], this.file.language), place, true);
+      const [next, expectation] = [statements[position + 1], doomed?.get(code)];
+      const failure =
+        next && (code.kind === "try" || code.kind === "loop") && isFailure(this, next, place) ? next : undefined;
+      const own = expectation ? swallowing(place, "expected", expectation) : place;
+      this.visit(failure ? withFailureAfter(code, failure) : code, own, true);
       const departure = code === statements.at(-1) ? undefined : departureIn(code);
       const isAccountedFor = this.unit.marks.length > marks || this.checkedSince(checks);
       if (!departure) continue;
       const rest = statements.slice(position + 1, position + MOST_LOOKED_AHEAD);
-      this.unit.marks.push(...passedOverCase(departure, code, rest, this.unit));
+      this.unit.marks.push(...passedOverCase(departure, code, rest, this.unit, place));
       const waits = place.inCallback === true && waitsForDone(code, rest, this.unit);
-      place = this.after(departure, code, place, isAccountedFor || waits);
+      place = placeAfter(this, departure, code, place, isAccountedFor || waits);
     }
   }
 
-  assert(claims: Claim[], span: Span, { scope, guards, branch, swallowed, repeated }: Place): void {
+  assert(claims: Claim[], span: Span, place: Place): void {
+    const { scope, guards, branch, repeated } = place;
     for (const fact of factsOf(claims, scope, this.file.language)) {
       this.unit.checks.push(
         Object.assign(fact, spanOf(span), {
           guards,
           branch,
-          swallowed,
+          swallowed: swallowerOf(fact, place),
           repeated: repeated === true || this.openLoops > 0,
         }),
       );
@@ -108,7 +100,7 @@ export class BodyReader {
     return helper;
   }
 
-  private visit(code: Code, place: Place, isStatement = false): void {
+  visit(code: Code, place: Place, isStatement = false): void {
     if (this.declare(code, place) || this.mark(code, place, isStatement)) return;
     if ((code.kind === "call" || code.kind === "member") && this.assertion(code, place)) return;
     if (code.kind === "call") this.call(code, place, isStatement);
@@ -117,11 +109,11 @@ export class BodyReader {
       this.call(at(code, { kind: "call", callee: code, args: [] }), place, true);
     else if (code.kind === "function") this.callback(code, place);
     else if (code.kind === "assign") this.assign(code, place);
-    else if (code.kind === "if") this.branch(code, place);
-    else if (isStatement && isShortCircuit(code)) this.branch(asBranch(code), place);
+    else if (code.kind === "if") readBranch(this, code, place);
+    else if (isStatement && isShortCircuit(code)) readBranch(this, asBranch(code), place);
     else if (code.kind === "loop")
       this.loop(code.over, allWords(code.variables ? print(code.variables) : ""), code.body, place);
-    else if (code.kind === "try") this.attempt(code, place);
+    else if (code.kind === "try") readAttempt(this, code, place);
     else if (code.kind === "block") this.block(code.statements, place);
     else if (code.kind === "other" && code.type === "unawaited")
       this.block(code.parts, swallowing(place, "unawaited", code));
@@ -181,6 +173,8 @@ export class BodyReader {
       return;
     }
     if (this.file.language.fails(code)) return;
+    const grown = this.unit.kind === "suite" && this.openLoops === 0 ? grownTable(code, place.scope) : undefined;
+    if (grown && receiver) place.scope.define(print(receiver), grown);
     const helper = this.use(code, place, isStatement);
     if (isStatement && isCustomAssertion(code, helper, place.scope, this.file.language))
       this.assert(customClaims(code, helper), code, place);
@@ -205,88 +199,6 @@ export class BodyReader {
     if (name !== undefined) place.scope.define(name, defined, { conditionally: place.conditions.length > 0 });
   }
 
-  private branch(code: Of<"if">, place: Place): void {
-    const { condition, consequence, alternative } = code;
-    this.visit(condition, place);
-    const failing = [consequence, alternative].findIndex((body) => body.some((each) => this.isFailure(each, place)));
-    if (failing >= 0) {
-      this.failsIf(failing === 0, code, place);
-      return;
-    }
-    for (const [body, when] of [
-      [consequence, condition],
-      [alternative, negation(condition)],
-    ] as const) {
-      const log = onlyLog(body, place.scope, this.file.language);
-      if (log) this.assert(claimsOfFailure(when), code, swallowing(place, "logged", code, log));
-    }
-    const isBalanced = [alternative, consequence].every((body) =>
-      this.unit.kind === "suite" ? holdsRunningCode(body) : holdsChecks(body, place.scope, this.file.language),
-    );
-    this.block(consequence, this.under(condition, code, place, isBalanced));
-    this.block(alternative, this.under(negation(condition), code, place, isBalanced));
-  }
-
-  /** `if (condition) fail()`, or the same with the failure in the other branch. */
-  private failsIf(holds: boolean, code: Of<"if">, place: Place): void {
-    const { condition, consequence, alternative } = code;
-    const isSetUp = this.unit.kind === "helper" && !soundsLikeAssertion(nameOf(this.unit));
-    const thrown = [...consequence, ...alternative].some(isThrow);
-    const claims = claimsOfFailure(holds ? condition : negation(condition)).map((claim) => ({
-      ...claim,
-      thrown,
-      incidental: (isSetUp && thrown) || (this.openLoops > 0 && limitsAttempts(claim)),
-    }));
-    const { end } = (holds && alternative.length > 0 && consequence.at(-1)) || code;
-    this.assert(claims, { start: code.start, end }, place);
-    this.block(holds ? alternative : consequence, place);
-  }
-
-  private under(condition: Code, statement: Code, place: Place, isBalanced: boolean): Place {
-    if (truthOf(condition)) return place;
-    const when = print(condition);
-    const guard = { ...spanOf(condition), statement: spanOf(statement), ...(truthOf(condition) !== false && { when }) };
-    const isCase = this.isExpectedCase(when, place);
-    const isGuard = guard.when === undefined || (!isBalanced && !isCase);
-    return {
-      ...place,
-      conditions: [...place.conditions, when],
-      branch: isBalanced && !isCase ? spanOf(statement) : place.branch,
-      guards: isGuard ? [...place.guards, guard] : place.guards,
-    };
-  }
-
-  /** The place of whatever follows an early exit. */
-  private after(
-    { exit, conditions, branch }: Departure,
-    statement: Code,
-    place: Place,
-    isAccountedFor: boolean,
-  ): Place {
-    const when = joined(conditions.map(print));
-    const isExcused = (condition: string) =>
-      isAccountedFor || this.isExpectedCase(condition, place) || branch.some((code) => this.isFailure(code, place));
-    if (when !== undefined && isExcused(when)) return place;
-    const guard = { ...spanOf(conditions[0] ?? exit), statement: spanOf(statement), when: when && `!${when}` };
-    const isWholeTest = this.unit.kind === "test" && !place.inCallback && exit.how === "return" && !exit.value;
-    if (!isWholeTest || place.conditions.length + place.tables.length > 0 || this.checkedSince(0)) {
-      return { ...place, guards: [...place.guards, guard] };
-    }
-    this.unit.marks.push({ ...mark("skip", statement, ""), when });
-    return place;
-  }
-
-  // A condition on a table's row or a helper's argument picks a case; one on a checked subject narrows a type.
-  private isExpectedCase(condition: string, { scope }: Place): boolean {
-    const isChecked = ({ subject, guards, swallowed }: Check) =>
-      guards.length === 0 && !swallowed && mentions(condition, subject);
-    const isCase = this.unit.kind === "helper" || this.unit.tables.length > 0 || this.openLoops > 0;
-    return (
-      (isCase && allWords(condition).some((word) => scope.isVariable(word))) ||
-      this.unit.checks.slice(-3).some(isChecked)
-    );
-  }
-
   private loop(over: Code | undefined, variables: string[], body: Code[], place: Place): void {
     if (over) this.visit(over, place);
     const table = over ? [tableOf(over, place.scope)] : [];
@@ -302,34 +214,7 @@ export class BodyReader {
     if (this.checkedSince(checks) || delegates) this.unit.tables.push(...table);
   }
 
-  private attempt(code: Of<"try">, place: Place): void {
-    const { language } = this.file;
-    const failure = code.body.findIndex((each, position) => position > 0 && (language.fails(each) || isThrow(each)));
-    const expected = failure > 0 ? code.handlers[0] : undefined;
-    if (expected)
-      this.assert(throwing(blockFunction(code, code.body.slice(0, failure)), expected.types[0]), code, place);
-    const swallower = expected ? undefined : code.handlers.find((each) => swallows(each, place.scope, language));
-    const [handler] = code.handlers;
-    const isRetry = this.openLoops > 0 && !expected && !swallower && code.body.some((each) => departureIn(each));
-    if (handler && isRetry && holdsChecks(code.body, place.scope, language))
-      this.unit.marks.push({ ...mark("retry", handler), statement: spanOf(this.unit) });
-    this.block(code.body, swallower ? swallowing(place, "caught", code, swallower) : place);
-    for (const { body } of code.handlers)
-      this.block(body, { ...place, conditions: [...place.conditions, "an error is caught"] });
-    this.block(code.cleanup, place);
-    const discarding = discardsErrors(code.cleanup);
-    if (discarding) this.unit.marks.push(mark("swallow", discarding));
-  }
-
-  private isFailure(code: Code, place: Place): boolean {
-    if (code.kind !== "exit") return this.file.language.fails(code);
-    if (code.how !== "throw") return code.value !== undefined && this.file.language.fails(code.value);
-    if (this.file.language.marks(code, place.scope).length > 0) return false;
-    // A throw in a callback is more often a stub's behaviour than a check.
-    return (!place.inCallback && this.unit.kind !== "suite") || /Assert|[fF]ailure/.test(print(code));
-  }
-
-  private checkedSince(position: number): boolean {
+  checkedSince(position: number): boolean {
     const { checks } = this.unit;
     for (let at = position; at < checks.length; at++) {
       if (checks[at]?.strength !== "vacuous" && checks[at]?.swallowed?.how !== "logged") return true;

@@ -2,7 +2,7 @@ import { argumentsOf, chainOf, lastName, nameSet, receiverOf } from "../code/cha
 import { print } from "../code/print";
 import { type Quantity, quantityOf } from "../code/quantity";
 import type { Scope } from "../code/scope";
-import { at, booleanOf, type Code } from "../code/tree";
+import { at, booleanOf, type Code, stringOf } from "../code/tree";
 import { type Claim, isCalledTimes, negate, type Tolerance } from "./claims";
 import { claimsOfCondition, isConstant } from "./conditions";
 import type { Language } from "./language";
@@ -21,22 +21,26 @@ const MOST_FIELDS = 300;
 /** Brings claims to one form, so that two ways of asserting the same thing compare as equal, and makes them data. */
 export function factsOf(claims: Claim[], scope: Scope, language: Language): Fact[] {
   return claims
-    .flatMap(openCondition)
+    .flatMap((claim) => openCondition(claim, scope))
     .map(subjectFirst)
     .flatMap((claim) => openWildcard(claim, scope, language))
     .map((claim) => readDistance(claim, scope))
-    .map(readBlur)
+    .map((claim) => readBlur(claim, scope))
+    .map(readType)
     .map(readLength)
     .map(readCalls)
     .map((claim) => factOf(claim, scope, language));
 }
 
-function openCondition(claim: Claim): Claim[] {
+function openCondition(claim: Claim, scope: Scope): Claim[] {
   const { subject, negated = false, incidental, thrown } = claim;
   const compared = claim.strength === "exact" && !claim.aspect ? booleanOf(claim.expected) : undefined;
   const isBare = claim.strength === "presence" && !claim.aspect && !claim.expected;
   if (compared === undefined && !isBare) return [claim];
-  const opened = claimsOfCondition(subject, (compared ?? true) !== negated);
+  // A variable that holds the answer of a type test stands for that test.
+  const value = scope.resolve(subject);
+  const isTypeTest = value.kind === "binary" && value.operator === "instanceof";
+  const opened = claimsOfCondition(isTypeTest ? value : subject, (compared ?? true) !== negated);
   const learnedNothing = opened[0]?.asCondition && opened[0].subject === subject;
   return learnedNothing ? [claim] : opened.map((each) => ({ ...each, incidental, thrown }));
 }
@@ -78,9 +82,15 @@ function readDistance(claim: Claim, scope: Scope): Claim {
 }
 
 // Equality after sorting or rounding says less of the value itself.
-function readBlur(claim: Claim): Claim {
+function readBlur(claim: Claim, scope: Scope): Claim {
   const { subject } = claim;
-  if (claim.strength !== "exact" || claim.aspect || subject.kind === "name") return claim;
+  if (claim.strength !== "exact" || claim.aspect) return claim;
+  if (subject.kind === "name") {
+    const value = scope.resolve(subject);
+    return value.kind === "call" && /^(?:sort|sorted|toSorted)$/.test(lastName(value))
+      ? { ...claim, strength: "subset" }
+      : claim;
+  }
   const name = lastName(subject);
   const owner = subject.kind === "member" ? subject.object : receiverOf(subject);
   const [value, places = 0, extra] = [
@@ -95,6 +105,14 @@ function readBlur(claim: Claim): Claim {
     (extra !== undefined || (typeof places !== "number" && print(places).includes(".")));
   if (!value || !ROUNDED.has(name) || isTested) return claim;
   return { ...claim, subject: value, strength: "subset", tolerance: [{ amount: places, unit: "places", factor: 0.5 }] };
+}
+
+// `typeof a == "string"` says what a matcher of types says. Nearly anything is an "object", which says less.
+function readType(claim: Claim): Claim {
+  const { subject, expected, strength, negated } = claim;
+  if (subject.kind !== "member" || subject.name !== "typeof" || strength !== "exact" || negated) return claim;
+  const isType = /^(?:string|number|boolean|function|symbol|bigint)$/.test(stringOf(expected) ?? "");
+  return isType ? { ...claim, subject: subject.object, strength: "bound" } : claim;
 }
 
 function readLength(claim: Claim): Claim {

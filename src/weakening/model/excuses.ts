@@ -15,10 +15,19 @@ export function clearedError(code: Of<"assign">, { inCallback, conditions, scope
 }
 
 /** A data provider that goes on to its next case before it yields this one skips that case. */
-export function passedOverCase({ exit, conditions }: Departure, statement: Code, rest: Code[], unit: Unit): Mark[] {
+export function passedOverCase(
+  { exit, conditions }: Departure,
+  statement: Code,
+  rest: Code[],
+  unit: Unit,
+  { scope }: Place,
+): Mark[] {
   const isProvider = unit.kind === "helper" && /provide|data|cases|examples/i.test(nameOf(unit));
   const yields = rest.some((code) => code.kind === "exit" && code.how === "yield");
-  if (!isProvider || !yields || exit.how !== "continue") return [];
+  // Loops that combine values leave out the pairs that make no case, as in `if (from == to) continue`.
+  const relatesVariables = (code: Code) =>
+    code.kind === "binary" && [code.left, code.right].every((side) => scope.isVariable(print(side)));
+  if (!isProvider || !yields || conditions.some(relatesVariables) || exit.how !== "continue") return [];
   return [{ ...mark("skip", statement, ""), when: joined(conditions.map(print)) }];
 }
 

@@ -1,16 +1,17 @@
 import { chainOf, lastName } from "../code/chain";
 import { print } from "../code/print";
-import { at, type Code, contains, type Handler, negation, type Of, stringOf } from "../code/tree";
+import { at, type Code, contains, negation, type Of } from "../code/tree";
 import type { Scope } from "../code/scope";
 import { factsOf } from "./checks";
 import type { Claim } from "./claims";
+import { isConstant } from "./conditions";
 import type { Language } from "./language";
 import { truthOf } from "./marks";
 import { soundsLikeAssertion } from "./words";
 
 const LOG = /^(?:log|print|warn|info|debug|puts|write|trace|dump)(?:f|ln|ing|Line|StackTrace)?!?$|^eprintln!?$/i;
 
-function isLog(code: Code): boolean {
+export function isLog(code: Code): boolean {
   return code.kind === "call" && logs(lastName(code), chainOf(code)[0]?.name);
 }
 
@@ -99,37 +100,26 @@ export function holdsRunningCode(body: Code[]): boolean {
   return body.some((code) => code.kind === "call" && code.args.at(-1)?.kind === "function" && !isOff(code.callee));
 }
 
-/** Whether the test goes on to pass after this handler has caught a failure. */
-export function swallows(handler: Handler, scope: Scope, language: Language): boolean {
-  const ends = (code: Code) => isThrow(code) || language.marks(code, scope).length > 0;
-  if (handler.body.some((code) => contains(code, ends))) return false;
-  // Accepting one kind of error and leaving passes the test too, whatever is asserted of that error.
-  const last = handler.body.at(-1);
-  const leaves = last?.kind === "exit" && last.how === "return" && !last.value;
-  if (leaves && holdsChecks(handler.body, scope, language)) return !handler.body.some((code) => language.fails(code));
-  return !passesErrorOn(handler) && !holdsChecks(handler.body, scope, language);
+/** Reads a failure into the statement before it, where that statement holds the only way around it. */
+export function withFailureAfter(code: Code, failure: Code): Code {
+  if (code.kind === "loop") return { ...code, body: code.body.map((each) => averting(each, failure)) };
+  if (code.kind !== "try") return code;
+  // `try { run() } catch { return } fail()` expects an error, just as if `fail()` ended the `try`.
+  const leaves = code.handlers[0]?.body.at(-1)?.kind === "exit" && failure.kind !== "exit";
+  return leaves && !code.body.some((each) => departureIn(each)) ? { ...code, body: [...code.body, failure] } : code;
 }
 
-// `done(error)` and `last = error` hand it to something that may still fail the test.
-function passesErrorOn({ variable, body }: Handler): boolean {
-  const isError = (part: Code) =>
-    part.kind === "name" ? part.name === variable : stringOf(part)?.includes(`{${variable ?? ""}`) === true;
-  const mentions = (code: Code) => variable !== undefined && contains(code, isError);
-  const passes = (code: Code): boolean => {
-    if (code.kind === "if") return [...code.consequence, ...code.alternative].some(passes);
-    return !isLog(code) && mentions(code);
-  };
-  return body.some(passes);
+// A search that returns once it has found something asserts that it does.
+function averting(code: Code, failure: Code): Code {
+  if (code.kind !== "if" || code.alternative.length > 0) return code;
+  const last = code.consequence.at(-1);
+  return last?.kind === "exit" && last.how === "return" && !last.value ? { ...code, alternative: [failure] } : code;
 }
 
-/** `try { run() } catch { return } fail()` expects an error, just as if `fail()` ended the `try`. */
-export function withFailureAfter(code: Code, next: Code | undefined, language: Language): Code {
-  if (code.kind !== "try" || !next || !language.fails(next)) return code;
-  const leaves = code.handlers[0]?.body.at(-1)?.kind === "exit";
-  return leaves && !code.body.some((each) => departureIn(each)) ? { ...code, body: [...code.body, next] } : code;
-}
-
-/** Whether a `finally` body returns, which discards any error on its way out. */
-export function discardsErrors(cleanup: Code[]): Code | undefined {
-  return cleanup.map((code) => departureIn(code)).find((found) => found?.exit.how === "return")?.exit;
+/** Whether a body is one assertion that says nothing, such as `pass()` or `assert(true)`. */
+export function onlyPasses([only, other]: Code[], scope: Scope, language: Language): boolean {
+  if (only?.kind !== "call" || other) return false;
+  const claims = chainOf(only).every(({ args = [] }) => args.every(isConstant)) && language.assertion(only, scope);
+  const facts = claims ? factsOf(claims, scope, language) : [];
+  return facts.length > 0 && facts.every(({ strength }) => strength === "vacuous");
 }

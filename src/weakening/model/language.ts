@@ -26,6 +26,10 @@ export interface Language {
   assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | undefined;
   /** Whether a statement fails the test outright, such as `fail()`. A `throw` is known already. */
   fails(code: Code): boolean;
+  /** The base types of a failed assertion. A handler that names only other types lets that failure through. */
+  failureTypes?: RegExp;
+  /** Whether a statement says that the rest of the test must throw, such as `expectException(…)`. */
+  announcesError?: (code: Code) => boolean;
   /** What equality with `expected` claims if that is no plain value, such as `approx(1)` or `expect.any(String)`. */
   wildcard?(subject: Code, expected: Code): Claim[] | undefined;
   /** Spellings of one assertion of which the second lets more pass, unless the file holds what makes them the same. */
@@ -42,6 +46,8 @@ export interface Declaration {
   marks?: Mark[];
   /** Each is a list of rows, or a reference to a constant or function that gives one. */
   tables?: Code[];
+  /** Subclasses may bring the rows, so an empty table skips nothing. */
+  isAbstract?: boolean;
   /** What the declaration itself asserts, such as `@Test(expected = …)`. Each is placed at its `expected`. */
   claims?: Claim[];
   /** Functions that run for this test without being called in it, such as fixtures and the project's decorators. */

@@ -122,6 +122,8 @@ export interface Unit extends Span {
    * suite that only names the file which holds it.
    */
   form?: "example" | "override" | "reference";
+  /** A test that only passes or only fails, whatever the code does. */
+  isPlaceholder?: boolean;
   /** The names of its suites, then its own. */
   names: string[];
   title: Span;
@@ -161,7 +163,7 @@ export const tellingChecks = ({ checks }: Unit) => checks.filter((check) => canF
 
 // A test that only holds other tests goes or stays with them, and one that neither calls nor checks did nothing.
 export function isRunningTest(unit: Unit): boolean {
-  if (unit.kind !== "test" || !isEnforced(unit)) return false;
+  if (unit.kind !== "test" || !isEnforced(unit) || unit.isPlaceholder) return false;
   if (tellingChecks(unit).length > 0) return true;
   return unit.size === 0 && unit.form !== "example" && unit.body !== "" && !/^(?:return|yield) \[/.test(unit.body);
 }

@@ -25,6 +25,7 @@ export function plainDeclaration(code: Of<"call" | "function" | "class">): Decla
 function titledBlock({ args }: Of<"call">): Declaration | undefined {
   const [title, block] = [args[0], args.at(-1)];
   const name = stringOf(title);
-  if (!title || !name?.includes(" ") || block?.kind !== "function") return undefined;
+  // One that begins with a slash is the route of a server.
+  if (!title || !name?.includes(" ") || name.startsWith("/") || block?.kind !== "function") return undefined;
   return { kind: "test", name, title, body: block.body, parameters: block.parameters };
 }

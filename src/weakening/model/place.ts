@@ -13,6 +13,8 @@ export interface Place {
   tables: Table[];
   branch?: Span;
   swallowed?: Check["swallowed"];
+  /** Set where what is caught cannot be the failure of an assertion: the printed code whose errors are. */
+  onlyErrorsOf?: string;
   inCallback?: boolean;
   /** It stands in a local function that is used more than once. */
   repeated?: boolean;
@@ -27,5 +29,15 @@ export function swallowing(
   statement: Span,
   cause = statement,
 ): Place {
-  return { ...place, swallowed: { ...spanOf(cause), how, statement: spanOf(statement) } };
+  return { ...place, onlyErrorsOf: undefined, swallowed: { ...spanOf(cause), how, statement: spanOf(statement) } };
+}
+
+/** A handler of other errors lets a failed check through, but passes over one whose subject throws. */
+export function swallowerOf(
+  { subject, origin }: Pick<Check, "subject" | "origin">,
+  { swallowed, onlyErrorsOf }: Place,
+): Check["swallowed"] {
+  if (onlyErrorsOf === undefined) return swallowed;
+  const calls = [subject, origin].map((text) => text.slice(0, text.indexOf("(") + 1));
+  return calls.some((call) => call !== "" && onlyErrorsOf.includes(call)) ? swallowed : undefined;
 }

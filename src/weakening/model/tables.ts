@@ -1,7 +1,7 @@
 import { lastName, nameSet, receiverOf } from "../code/chain";
 import { print } from "../code/print";
 import type { Scope } from "../code/scope";
-import { type Code, listOf } from "../code/tree";
+import { at, type Code, listOf, type Of } from "../code/tree";
 import { type Source, spanOf } from "../source";
 import type { Mark, Table } from "./model";
 
@@ -16,6 +16,15 @@ export function tableOf(code: Code, scope: Scope): Table {
   const list = listBehind(code, scope, MOST_STEPS);
   const rows = list && rowsIn(list, scope, MOST_STEPS);
   return { ...spanOf(list ?? code), rows: rows?.map((row) => ({ ...spanOf(row), text: print(row) })) };
+}
+
+/** The list that `rows.append(row)` or `rows.extend(more)` leaves in `rows`. */
+export function grownTable(code: Of<"call">, scope: Scope): Code | undefined {
+  const [name, owner] = [lastName(code), receiverOf(code)];
+  const list = owner?.kind === "name" && /^(?:append|extend|push)$/.test(name) ? scope.resolve(owner) : undefined;
+  if (list?.kind !== "list") return undefined;
+  const more = name === "extend" ? [at(code, { kind: "other", type: "spread", parts: code.args })] : code.args;
+  return listOf({ start: list.start, end: code.end }, [...list.items(), ...more]);
 }
 
 const SWITCH = /^\(*\w+\.(\w+)(?:$| &&| != (?:""|null))/;

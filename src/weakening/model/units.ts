@@ -4,6 +4,8 @@ import { printAll } from "../code/print";
 import type { Code } from "../code/tree";
 import { type Source, spanOf } from "../source";
 import { BodyReader } from "./body";
+import { doomedChecks } from "./doomed";
+import { onlyPasses } from "./flow";
 import type { Language } from "./language";
 import { mark, narrowed } from "./marks";
 import type { Call, Guard, Mark, Sides, Table, Unit } from "./model";
@@ -68,11 +70,12 @@ export class UnitReader {
 
     const tables = [...unit.tables];
     const empty = tables.slice(outline.tables.length).find(({ rows }) => rows?.length === 0);
-    if (empty) unit.marks.push({ ...mark("skip", empty), reason: "its table is empty" });
+    if (empty && !declaration.isAbstract) unit.marks.push({ ...mark("skip", empty), reason: "its table is empty" });
     const place = { scope, conditions: [], guards: [], tables: [] };
     const body = new BodyReader(unit, this);
     for (const used of declaration.uses ?? []) body.use(used, { ...place, scope: outline.place.scope }, true);
-    body.block(declaration.body(), place);
+    body.block(declaration.body(), place, doomedChecks(declaration, scope, this.language));
+    unit.isPlaceholder = unit.kind === "test" && isPlaceholder(declaration.body(), scope, this.language);
     for (const claim of declaration.claims ?? []) body.assert([claim], claim.expected ?? declaration.title, place);
     unit.marks.push(...unit.calls.flatMap((call) => marksThrough(call, call.helper)));
     reading.nested = this.outlines(body.nested, outline, unit, tables);
@@ -133,6 +136,9 @@ export class UnitReader {
     return outlines.filter(({ declaration, isTestCode }) => isTestCode || declaration.kind === "suite");
   }
 }
+
+const isPlaceholder = (body: Code[], scope: Scope, language: Language) =>
+  body.length === 1 && (body.some((code) => language.fails(code)) || onlyPasses(body, scope, language));
 
 function skipUnless({ when, statement, ...span }: Guard): Mark {
   // The rules count each `||` as a further reason to skip, which inside a negation it is not.

@@ -29,11 +29,14 @@ const equal: Matcher = (subject, [expected = subject, ...rest]) => {
 const areEqual: Matcher = (subject, [expected = subject, ...rest]) => {
   const delta = option(rest, "delta")?.value ?? positional(rest)[0];
   if (booleanOf(delta)) return is.resembles(subject, [expected]);
-  return equalsWithin(
-    subject,
-    !delta || isMessage(delta) || booleanOf(delta) === false ? [expected] : [expected, delta],
-  );
+  return equalsWithin(subject, delta && mayBeDelta(delta) ? [expected, delta] : [expected]);
 };
+
+// A message stands in the same place. Of calls, only those that sound like a number are taken for one.
+function mayBeDelta(code: Code): boolean {
+  if (isMessage(code) || booleanOf(code) === false) return false;
+  return code.kind !== "call" || /^(?:Math|TimeSpan)\.|delta|tolerance|epsilon|precision/i.test(print(code.callee));
+}
 
 const throws =
   (alternatives: number): Matcher =>

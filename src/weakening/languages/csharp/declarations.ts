@@ -11,13 +11,13 @@ import { skipByName, skipUnless, skipWhen, tagMarks } from "../common/marks";
 import { nameAt } from "../common/statements";
 import { RETURNS } from "./lowering";
 
-const TEST = /(?:Fact|Theory)(?:$|[A-Z])|^(?:\w*Test|\w*TestMethod|TestCase|TestCaseSource|Property)$/;
+const TEST = /(?:Fact|Theory)(?:$|[A-Z])|^(?:\w*Test|\w*TestMethod\w*|TestCase|TestCaseSource|Property)$/;
 const HOOK = /^(?:(?:OneTime)?(?:SetUp|TearDown)|(?:Test|Class|Assembly)(?:Initialize|Cleanup))$/;
 const ROW = /^(?:Inline\w*Data|TestCase|DataRow|Arguments)$/;
 const SOURCE = /^(?:MemberData|ClassData|TestCaseSource|ValueSource|DynamicData|Range)$/;
 /** The frameworks' conditions, and a project's own attribute whose name says that it leaves tests out. */
 const CONDITIONAL =
-  /^(?:Platform|Culture|(?:OS|CI)Condition|ActiveIssue|OuterLoop)$|^(?:Skip(?!pable|Locals)|Ignore|Requires?[A-Z](?!TA|hread)|RunOn|Conditional)|[a-z]Skip|^M(?:in|ax)\w*Version|Only|LongRunning|Manual|Flaky|Quarantine|Explicit|Windows|Linux|Unix|Platform/;
+  /^(?:Platform|Culture|(?:OS|CI)Condition|ActiveIssue|OuterLoop)$|^(?:Skip(?!pable|Locals)|Ignore|Requires?(?!UnreferencedCode|DynamicCode|AssemblyFiles|PreviewFeatures|[SM]TA|Thread)[A-Z]|RunOn|Conditional)|[a-z]Skip|^M(?:in|ax)\w*Version|Only|LongRunning|Manual|Flaky|Quarantine|Explicit|Windows|Linux|Unix|Platform/;
 
 export const declaration: Language["declaration"] = (code, scope, within) => {
   if (code.kind === "call") return undefined;

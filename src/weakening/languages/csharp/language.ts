@@ -17,6 +17,7 @@ export const csharp: Language = {
   assertion,
   fails,
   wildcard,
+  failureTypes: /^(?:Xunit|Equal|True|False|Null|NotNull|Mock)?Exception$/,
   looserForms: [
     [/Assert\.(?:Are)?Same\(/, /Assert\.(?:Are)?Equal\(/],
     [/BeSameAs\(/, /(?:\.|Should)Be(?:EquivalentTo)?\(/],

@@ -45,15 +45,30 @@ function hoisted(body: Code[]): Code[] {
   return [...body.filter(isLocalFunction), ...body.filter((code) => !isLocalFunction(code))];
 }
 
+const LONGEST_HEADING = 400;
+
+// `#if A`, a heading that is no test's, `#else`, and this method's own. `respell` hid the first from the grammar.
+function choiceOfHeadings(node: Syntax): Code | undefined {
+  const before = node.fileText.slice(Math.max(0, node.start - LONGEST_HEADING), node.start);
+  const [heading, name] = (before.includes("#else") && /#if +(.*\S)[^#{};[]*\)\s*#else\s*$/.exec(before)) || [];
+  if (!heading || !name) return undefined;
+  const span = { start: node.start - heading.length, end: node.field("body")?.start ?? node.end };
+  const condition = nameAt({ start: span.start, end: span.start + heading.indexOf(name) + name.length }, name);
+  return at(span, { kind: "if", condition, consequence: [], alternative: markersOf(node) });
+}
+
 const callable: Lower = (node) => {
   const parameters = node.field("parameters");
   const isVoid = /^(?:void|(?:Value)?Task)$/.test(node.field("returns")?.text ?? "void");
   const ofParameters = () => (parameters?.text.includes("[") ? parameters.children.flatMap(markersOf) : []);
+  const choice = node.type === "method_declaration" ? choiceOfHeadings(node) : undefined;
   return {
+    start: choice?.start ?? node.start,
+    end: node.end,
     kind: "function",
     name: node.name(),
     parameters: parameters?.type === "implicit_parameter" ? [parameters.text] : common.parameterNames(parameters),
-    markers: [...markersOf(node), ...ofParameters(), ...(isVoid ? [] : [nameAt(node, RETURNS)])],
+    markers: [...(choice ? [choice] : markersOf(node)), ...ofParameters(), ...(isVoid ? [] : [nameAt(node, RETURNS)])],
     body: lazy(() => hoisted((node.field("body") ?? node.child("block"))?.statements() ?? [])),
   };
 };

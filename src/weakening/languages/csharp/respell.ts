@@ -1,6 +1,7 @@
 const TEXT_OR_COMMENT =
   /\/\/.*|\/\*[^]*?\*\/|("""+)[^]*?\1|@\$?"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'/g;
 const DIRECTIVE = /^[ \t]*#[ \t]*(\w+).*/gm;
+const TEST_ATTRIBUTE = /\[\w*(?:Fact|Theory|Test|TestMethod)\b/;
 
 /** The text to put at an offset. */
 type Patch = [offset: number, text: string];
@@ -64,7 +65,7 @@ function collections(code: string): Patch[] {
   });
 }
 
-// Of an `#if` that cuts through a statement, only the first branch is left.
+// Of an `#if` that cuts through a statement, only one branch is left: the first, unless only the second declares a test.
 function directives(code: string): Patch[] {
   const groups: RegExpExecArray[][] = [];
   return Array.from(code.matchAll(DIRECTIVE)).flatMap((line): Patch[] => {
@@ -76,6 +77,13 @@ function directives(code: string): Patch[] {
     const [first, second] = group;
     if (!first || !second) return [];
     if (group.every((each) => isBetweenStatements(code, each, each === first))) return joinedAttributes(code, group);
+    const declaresTest = (start: number, end: number) => TEST_ATTRIBUTE.test(code.slice(start, end));
+    if (group.length === 3 && !declaresTest(first.index, second.index) && declaresTest(second.index, line.index)) {
+      return [
+        [first.index, blank(code.slice(first.index, second.index + second[0].length))],
+        [line.index, blank(line[0])],
+      ];
+    }
     return [
       [first.index, blank(first[0])],
       [second.index, blank(code.slice(second.index, line.index + line[0].length))],

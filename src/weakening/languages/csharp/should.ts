@@ -1,4 +1,5 @@
 import { type Link, vocabulary } from "../../code/chain";
+import { index } from "../../code/lower";
 import { print } from "../../code/print";
 import { at, type Code, option, positional } from "../../code/tree";
 import * as is from "../../model/claims";
@@ -9,6 +10,8 @@ import { TYPE } from "./lowering";
 
 const throws: Matcher = (action, args) => is.throwing(action, option(args, TYPE)?.value);
 
+const hasValueAt: Matcher = (subject, [key = subject, ...value]) => is.equals(at(subject, index(subject, key)), value);
+
 // FluentAssertions, and the names that Shouldly adds. `Not` before any of them negates it.
 const MATCHERS = vocabulary<Matcher>({
   "Should And": nothing,
@@ -16,8 +19,14 @@ const MATCHERS = vocabulary<Matcher>({
   Equal: spread(is.equals),
   // It compares every member, and is what a row of single checks is folded into.
   BeEquivalentTo: is.equals,
-  "BeSubsetOf ContainEquivalentOf": is.resembles,
+  "BeSubsetOf ContainEquivalentOf ContainWithoutWhitespace": is.resembles,
   "Contain ContainKey ContainValue StartWith EndWith Match MatchRegex HaveFlag": is.matches,
+  ContainValueForKey: hasValueAt,
+  // The key is implied, and is claimed only to succeed a check of its own.
+  ContainKeyAndValue: (subject, args) => [
+    ...hasValueAt(subject, args),
+    ...is.matches(subject, args).map((claim) => ({ ...claim, incidental: true })),
+  ],
   "ContainAll ContainInOrder ContainKeys": spread(is.matches),
   "BeOneOf ContainAny": spread(is.isOneOf),
   "BeOfType BeAssignableTo": ofType(is.hasType),

@@ -52,9 +52,25 @@ const callable: Lower = (node) => {
     name,
     parameters: parameters.map(({ text }) => text),
     markers: [],
-    body: lazy(() => [...node.body("body"), ...(name?.name.startsWith("Example") ? expectedOutput(node) : [])]),
+    body: lazy(() =>
+      name?.name.startsWith("Example")
+        ? [...node.body("body").map(failingOnReturn), ...expectedOutput(node)]
+        : node.body("body"),
+    ),
   };
 };
+
+// An example that gives up leaves its output unprinted, and so fails.
+function failingOnReturn(code: Code): Code {
+  const within = (body: Code[]) =>
+    body.map((each) =>
+      each.kind === "exit" && each.how === "return" ? callAt(each, "Fatal", []) : failingOnReturn(each),
+    );
+  if (code.kind === "loop") return { ...code, body: code.body.map(failingOnReturn) };
+  return code.kind === "if"
+    ? { ...code, consequence: within(code.consequence), alternative: within(code.alternative) }
+    : code;
+}
 
 // An example's closing comment is its assertion.
 function expectedOutput(node: Syntax): Code[] {
@@ -91,11 +107,18 @@ function resultOf(call: Code, position: number, [first]: Code[]): Code {
   return nameAt(call, isAnswer ? print(call) : `${print(call)}[${position}]`);
 }
 
+// `errors.AsType[T](err)` gives the error, and whether it has that type.
+function typedError(node: Syntax | undefined): Code[] | undefined {
+  const [, type, name] = /^errors\.AsType\[\*?([\w.]+)\]\(([\w.]+)\)$/.exec(node?.text ?? "") ?? [];
+  if (!node || !type || !name) return undefined;
+  return [nameAt(node, name), at(node, lower.operation("instanceof", nameAt(node, name), nameAt(node, type)))];
+}
+
 const assignment =
   (left: string, right: string): Lower =>
   (node) => {
     const targets = listIn(node, left);
-    const values = node.body(right);
+    const values = typedError(node.field(right)) ?? node.body(right);
     const operator = node.field("operator")?.text.slice(0, -1);
     const assignments = targets.flatMap((target, position): Code[] => {
       const given = values[position] ?? (values[0] && resultOf(values[0], position, targets));

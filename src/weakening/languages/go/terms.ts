@@ -47,7 +47,10 @@ function failingCondition(code: Code): Code | undefined {
   if (!error) return undefined;
   if (lastName(code) === "NoError")
     return at(code, lower.operation("!=", error, at(error, { kind: "literal", type: "null", value: "null" })));
-  return lastName(code) === "ErrorIs" && expected
-    ? negation(at(code, lower.operation("==", error, expected)))
-    : undefined;
+  if (!expected) return undefined;
+  if (/^(?:ErrorIs|EqualError)$/.test(lastName(code)))
+    return negation(at(code, lower.operation("==", error, expected)));
+  // `Equal` takes the error's text second.
+  const isText = lastName(code) === "Equal" && print(expected) === "err";
+  return isText ? negation(at(code, lower.operation("==", expected, error))) : undefined;
 }

@@ -6,7 +6,7 @@ import * as is from "../../model/claims";
 import { applied, type Claim, flipped, type Matcher, not } from "../../model/claims";
 import { called, equalsWithin, isMessage, ofMessage } from "../common/matchers";
 import { assertj } from "./assertj";
-import { hamcrest } from "./hamcrest";
+import { hamcrest, usesOwnMatcher } from "./hamcrest";
 import { LIBRARY } from "./lowering";
 
 // These take one operand and perhaps a message.
@@ -35,7 +35,8 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   if (!opening?.args) return undefined;
   const { name, args } = opening;
   const rest = links.slice(start + 1);
-  if (name === "assertThat" && args.length > 1 && rest.length === 0) return applied(hamcrest, code, args.slice(-2));
+  if (name === "assertThat" && args.length > 1 && rest.length === 0)
+    return applied(usesOwnMatcher(args.at(-1), scope) ? is.unknown(name) : hamcrest, code, args.slice(-2));
   if (name === "assertWithMessage") return assertj(rest);
   // Mockito's `then(mock).should(times(2)).send(message)` and `verify(mock, times(2)).send(message)`.
   if (name === "then" && args[0] && rest[0]?.name === "should") return called(args[0], rest[1], rest[0].args?.[0]);
@@ -69,10 +70,19 @@ function plain(code: Of<"call">, scope: Scope): Claim[] | undefined {
     const [type, action] = args.filter((arg) => !isMessage(arg));
     return type && (action ? is.throwing(action, type) : is.throwing(type));
   }
-  // JUnit 4's ExpectedException rule.
-  if (!owner || !args[0] || !/thrown|exception|^expected/i.test(lastName(owner))) return undefined;
+  if (!owner || !args[0] || !announcesError(code)) return undefined;
   if (name === "expectMessage") return ofMessage(is.matches)(owner, args);
   return name === "expect" ? is.throwing(owner, args[0]) : undefined;
+}
+
+/** JUnit 4's ExpectedException rule. */
+export function announcesError(code: Code): boolean {
+  const owner = receiverOf(code);
+  return (
+    owner !== undefined &&
+    /^expect(?:Message|Cause)?$/.test(lastName(code)) &&
+    /thrown|exception|^expected/i.test(lastName(owner))
+  );
 }
 
 // JUnit 4 takes the message first and the others take it last. What follows the two values may be a delta.

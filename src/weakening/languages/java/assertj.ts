@@ -1,5 +1,5 @@
 import { argumentsOf, lastName, type Link, vocabulary } from "../../code/chain";
-import type { Code } from "../../code/tree";
+import { type Code, stringOf } from "../../code/tree";
 import * as is from "../../model/claims";
 import { about, type Claim, type Matcher, not } from "../../model/claims";
 import { anyOf, chained, isRelativelyClose, nothing, ofEach, ofMessage, spread, withNumber } from "../common/matchers";
@@ -20,6 +20,13 @@ const messageOf =
       args,
     );
 
+// The whole text must match, so a pattern with nothing special in it is a value. A variable may hold either.
+const matchesWhole: Matcher = (subject, [pattern = subject]) => {
+  if (/^[\w ,:/-]+$/.test(stringOf(pattern) ?? "")) return is.equals(subject, [pattern]);
+  const isValue = pattern.kind === "name" && /^expected(?!.*(?:pattern|regex))/i.test(pattern.name);
+  return (isValue ? is.unknown("matches") : is.matches)(subject, [pattern]);
+};
+
 const LABELS = "as describedAs withFailMessage overridingErrorMessage withRepresentation inOrder and";
 const SETTINGS =
   "usingRecursiveComparison usingComparator usingElementComparator usingRecursiveFieldByFieldElementComparator";
@@ -38,7 +45,8 @@ const MATCHERS = vocabulary<Matcher>({
   "containsExactlyInAnyOrderElementsOf hasSameElementsAs isEqualToIgnoringCase isEqualToIgnoringWhitespace":
     is.resembles,
   "contains containsKey containsKeys containsValue containsAtLeast": ofEach(is.matches),
-  "startsWith endsWith matches containsPattern containsMatch containsIgnoringCase containsAll containsEntry containsSequence containsSubsequence":
+  matches: matchesWhole,
+  "startsWith endsWith containsPattern containsMatch containsIgnoringCase containsAll containsEntry containsSequence containsSubsequence":
     spread(is.matches),
   "doesNotContain doesNotContainKey doesNotMatch doesNotStartWith doesNotEndWith": ofEach(not(is.matches)),
   "isIn isAnyOf containsAnyOf": spread(is.isOneOf),
@@ -71,6 +79,7 @@ const MATCHERS = vocabulary<Matcher>({
   "isBetween isStrictlyBetween": is.isBetween,
   hasMessage: messageOf(is.equals),
   "hasMessageContaining hasMessageStartingWith hasMessageEndingWith hasMessageMatching": messageOf(is.matches),
+  hasMessageContainingAll: ofEach(messageOf(is.matches)),
 });
 
 const OF_ERRORS = vocabulary<Matcher>({
@@ -78,6 +87,7 @@ const OF_ERRORS = vocabulary<Matcher>({
   "hasMessage withMessage": ofMessage(is.equals),
   "hasMessageContaining hasMessageStartingWith hasMessageEndingWith hasMessageMatching": ofMessage(is.matches),
   "withMessageContaining withMessageStartingWith withMessageEndingWith withMessageMatching": ofMessage(is.matches),
+  "hasMessageContainingAll withMessageContainingAll": ofEach(ofMessage(is.matches)),
 });
 
 /** The claims of a chain that begins with `assertThat…` or `then…`. */

@@ -1,5 +1,6 @@
 import { lastName, vocabulary } from "../../code/chain";
-import { listOf, stringOf } from "../../code/tree";
+import type { Scope } from "../../code/scope";
+import { type Code, listOf, stringOf } from "../../code/tree";
 import * as is from "../../model/claims";
 import { about, type Matcher, not } from "../../model/claims";
 import { anyOf, matching, ofEach, spread } from "../common/matchers";
@@ -40,3 +41,11 @@ const MATCHERS: ReadonlyMap<string, Matcher> = vocabulary<Matcher>({
   greaterThan: is.isAbove,
   greaterThanOrEqualTo: is.isAtLeast,
 });
+
+export const isMatcherName = (name: string) => MATCHERS.has(name);
+
+/** Whether a matcher has a name that Hamcrest also uses, but is defined or imported as the project's own. */
+export function usesOwnMatcher(code: Code | undefined, scope: Scope): boolean {
+  if (code?.kind !== "call" || !isMatcherName(lastName(code))) return false;
+  return scope.valuesOf(code.callee).length > 0 || code.args.some((arg) => usesOwnMatcher(arg, scope));
+}

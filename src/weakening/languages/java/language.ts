@@ -1,5 +1,5 @@
 import type { Language } from "../../model/language";
-import { assertion, fails, wildcard } from "./assertions";
+import { announcesError, assertion, fails, wildcard } from "./assertions";
 import { declaration, marks } from "./declarations";
 import { lowering } from "./lowering";
 
@@ -18,6 +18,8 @@ export const java: Language = {
   assertion,
   fails,
   wildcard,
+  failureTypes: /^(?:Throwable|Error)$|Invo(?:ked|cations?)$|^ArgumentsAreDifferent$/,
+  announcesError,
   looserForms: [
     // Small numbers, constants and classes are the same whenever they are equal.
     [/assertSame\((?![^]*(?:\b\d+L?|\b[A-Z][A-Z_]+|\.class),)/, /assertEquals\(/],

@@ -5,6 +5,7 @@ import { at, blockFunction, type Code, listOf, option, stringOf } from "../../co
 import { spanOf } from "../../source";
 import * as common from "../common/statements";
 import { callAt, nameAt } from "../common/statements";
+import { isMatcherName } from "./hamcrest";
 
 /** The name under which a scope holds the library whose assertions the file imports. They differ in their order. */
 export const LIBRARY = "#library";
@@ -12,6 +13,9 @@ export const LIBRARY = "#library";
 const LATER_FRAMEWORK = /@Test\b|\borg\.(?:testng|junit\.(?:jupiter|Test\b|\*))/;
 
 const imported: Lower = (node) => {
+  const [, owner = "", name = ""] = /^import static ([\w.]+)\.(\w+);/.exec(node.text) ?? [];
+  if (isMatcherName(name) && !/hamcrest|mockito|assertj/.test(owner))
+    return { kind: "assign", target: nameAt(node, name), value: nameAt(node, `${owner}.${name}`) };
   const library = /\b(testng|jupiter|junit)\.(?:api\.|framework\.)?(?:Assert(?:ions)?|TestCase)\b/.exec(node.text)?.[1];
   return library
     ? { kind: "assign", target: nameAt(node, LIBRARY), value: nameAt(node, library) }

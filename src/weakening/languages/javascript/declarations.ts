@@ -6,6 +6,7 @@ import type { Declaration } from "../../model/language";
 import { mark, markIf, narrowed, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
 import { skipByName } from "../common/marks";
+import { usesTap } from "./lowering";
 
 const KINDS = vocabulary<Declaration["kind"]>({
   "it test specify scenario": "test",
@@ -64,13 +65,15 @@ export function declaration(
   const [macro, ...macroArgs] = rest.filter((arg) => arg.kind !== "list" || rest.length > 2);
   const pending =
     !callback && !macro && head.kind === "test" ? [{ ...mark("skip", code), reason: "it has no body" }] : [];
+  const marks = [...head.marks, ...(macro && !callback ? [] : optionMarks(options, scope)), ...pending];
   return {
     kind: head.kind,
     name: head.kind === "hook" ? lastName(code) : (stringOf(title) ?? (title === callback ? "" : print(title))),
     title: title === callback ? code.callee : title,
     body: callback?.body ?? (() => (macro ? [at(macro, { kind: "call", callee: macro, args: macroArgs })] : [])),
     parameters: callback?.parameters,
-    marks: [...head.marks, ...(macro && !callback ? [] : optionMarks(options, scope)), ...pending],
+    // tap heeds `only` just in a run that asks for it.
+    marks: marks.filter(({ kind }) => kind !== "focus" || !usesTap(scope)),
     tables: head.tables,
   };
 }
@@ -121,6 +124,8 @@ function rootHead(root: Link, [next]: Link[], scope: Scope, steps: number): Head
   }
   const kind = KINDS.get(name) ?? (/^(?:t|tap|Deno|QUnit|lab)$/.test(name) ? KINDS.get(next?.name ?? "") : undefined);
   if (kind) return { kind, marks: [], tables: [] };
+  if ((name === "skip" || name === "todo") && !next && usesTap(scope))
+    return { kind: "test", marks: [mark("skip", code, "test")], tables: [] };
   const prefixed = /^[xf]/.test(name) ? KINDS.get(name.slice(1)) : undefined;
   if (prefixed)
     return { kind: prefixed, marks: [mark(name.startsWith("x") ? "skip" : "focus", code, name.slice(1))], tables: [] };
@@ -212,7 +217,8 @@ export function marks(code: Code, scope: Scope): Mark[] {
   const owner = path.slice(0, -name.length - 1);
   if (!kind) return [...skipByName(code, scope), ...skipByName(code, scope, VERSION_GATE)];
   if (kind === "focus" || !CONTEXTS.has(owner)) return [];
-  if (kind === "expect-failure" && !owner.startsWith("test")) return [];
+  // Where `test` is handed to the test, as in nodeunit, `test.fail()` fails it.
+  if (kind === "expect-failure" && owner !== "testInfo" && (owner !== "test" || scope.isVariable(owner))) return [];
   // `this.skip(3)` belongs to some iterator.
   if (first?.kind === "literal" && first.type === "number") return [];
   return markIf(kind, code, stringOf(first) !== undefined && !second ? undefined : first, "");

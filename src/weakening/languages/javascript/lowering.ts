@@ -1,8 +1,39 @@
 import { lastName, receiverOf } from "../../code/chain";
 import * as lower from "../../code/lower";
 import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
+import { print } from "../../code/print";
+import type { Scope } from "../../code/scope";
 import { at, type Code, type Shape } from "../../code/tree";
 import { spanOf } from "../../source";
+import { booleanAt, callAt, nameAt } from "../common/statements";
+
+/** The name that a file's scope holds if it imports tap, which shares its spelling with AVA and node:test. */
+const TAP = "#tap";
+
+export const usesTap = (scope: Scope) => scope.lookUp(TAP) !== undefined;
+
+const program: Lower = (node) => {
+  const statements = statementsOf(node);
+  if (!/(?:\bfrom |\brequire\()["']tap["']/.test(node.text)) return { kind: "block", statements };
+  const start = { start: node.start, end: node.start };
+  const note = at(start, { kind: "assign", target: nameAt(start, TAP), value: booleanAt(start, true) });
+  return { kind: "block", statements: [note, ...statements] };
+};
+
+const TYPE_TESTS = /\bfrom ["'](?:tsd|tstyche|expect-type)["']/;
+
+// Among tests of types, `// @ts-expect-error` asserts what tsd's `expectError` does. Elsewhere it quiets the compiler.
+function statementsOf(node: Syntax): Code[] {
+  if (!node.text.includes("@ts-expect-error") || !TYPE_TESTS.test(node.fileText)) return node.codes();
+  const directives = node.tokens.filter(({ type, text }) => type === "comment" && /^\W*@ts-expect-error/.test(text));
+  return node.codes().flatMap((code) => {
+    const own = directives.splice(0, directives.findLastIndex(({ end }) => end <= code.start) + 1);
+    const text = node.fileText.slice(code.start, code.end);
+    const holdsOne = code.kind === "call" && text.includes("@ts-expect-error") && !/^(?:describe|it|test)\b/.test(text);
+    const places = holdsOne ? [...own, code] : own;
+    return [...places.map((place) => callAt(place, "expectError", [nameAt(code, print(code))])), code];
+  });
+}
 
 const parametersOf = (node: Syntax) => {
   const all = node.field("parameters")?.children ?? [node.field("parameter")].filter((each) => each !== undefined);
@@ -46,8 +77,16 @@ function caught(code: Code & { kind: "call" }): Shape | undefined {
 const ASYNC_ASSERTION =
   /^(?:expectAsync\(|assert\.rejects\(|t\.throwsAsync\(|expect\([^]*\)\s*\.(?:rejects|resolves|toHave(?:Text|URL|Title|Count)|toContainText)\b)/;
 
-const statement: Lower = (node) =>
-  ASYNC_ASSERTION.test(node.text) ? { kind: "other", type: "unawaited", parts: node.codes() } : lower.firstChild(node);
+/** A query of Testing Library that throws if it finds nothing. */
+const QUERY = /^(?:screen\.)?find(?:All)?By(?:\w*Text|Role|Title|DisplayValue|TestId)$/;
+
+const statement: Lower = (node) => {
+  if (ASYNC_ASSERTION.test(node.text)) return { kind: "other", type: "unawaited", parts: node.codes() };
+  const code = lower.firstChild(node);
+  if (code.kind !== "call" || !lastName(code.callee).includes("By") || !QUERY.test(print(code.callee))) return code;
+  const object = callAt(node, "expect", [at(node, code)]);
+  return { kind: "call", callee: at(node, { kind: "member", object, name: "toBeInTheDocument" }), args: [] };
+};
 
 // Each line of test.each`…` after its heading is a row.
 function taggedTable(node: Syntax): Code {
@@ -107,8 +146,8 @@ const renamedImports: Lower = (node) => {
 };
 
 export const lowering: Lowering = {
-  program: lower.block,
-  statement_block: lower.block,
+  program,
+  statement_block: (node) => ({ kind: "block", statements: statementsOf(node) }),
   else_clause: lower.block,
   lexical_declaration: lower.block,
   variable_declaration: lower.block,

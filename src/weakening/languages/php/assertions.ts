@@ -144,9 +144,14 @@ function mockExpectation(links: Link[], position: number): Claim[] | undefined {
   const given = argsOf("with") ?? argsOf("withConsecutive");
   // A map or a callback may check the arguments in its own way.
   const isDelegated = !given && (argsOf("willReturnMap") ?? argsOf("willReturnCallback"));
+  // A getter that is told what to return feeds the code under test, and goes when a real object does that.
+  const incidental = !given && argsOf("willReturn") !== undefined && /^(?:get|is|has)[A-Z]/.test(method.name);
+  const calls = count
+    ? about("calls", count)(method, argumentsOf(times).length > 0 ? argumentsOf(times) : [times])
+    : [];
   return [
     ...(isDelegated ? [{ subject: method, incidental: true }] : []),
-    ...(count ? about("calls", count)(method, argumentsOf(times).length > 0 ? argumentsOf(times) : [times]) : []),
+    ...calls.map((claim) => ({ ...claim, incidental })),
     ...(given ? is.equals(method, [listOf(method, given)]) : []),
   ];
 }

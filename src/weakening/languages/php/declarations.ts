@@ -5,7 +5,7 @@ import { at, type Code, listOf, type Of, stringOf } from "../../code/tree";
 import { type Claim, throwing } from "../../model/claims";
 import type { Declaration } from "../../model/language";
 import { mark, markIf, retries } from "../../model/marks";
-import type { Mark } from "../../model/model";
+import type { Mark, Unit } from "../../model/model";
 import { expectedError, THE_TEST } from "./assertions";
 
 const PEST = vocabulary<Declaration["kind"]>({
@@ -14,7 +14,14 @@ const PEST = vocabulary<Declaration["kind"]>({
   "beforeEach afterEach beforeAll afterAll": "hook",
 });
 
-export function declaration(code: Of<"call" | "function" | "class">, scope: Scope): Declaration | undefined {
+// The names of methods are not case-sensitive.
+const HOOK = /^(?:setUp|tearDown)|^(?:[sS]etup|SetUp|[tT]eardown|TearDown)(?:BeforeClass|AfterClass)?$/;
+
+export function declaration(
+  code: Of<"call" | "function" | "class">,
+  scope: Scope,
+  within: Unit,
+): Declaration | undefined {
   if (code.kind === "call") return ofPest(code);
   if (!code.name) return undefined;
   const { name } = code.name;
@@ -26,9 +33,9 @@ export function declaration(code: Of<"call" | "function" | "class">, scope: Scop
   };
   if (code.kind === "class") return { ...common, kind: "suite" };
   const marked = (pattern: RegExp) => code.markers.filter((marker) => pattern.test(lastName(marker)));
-  if (/^(?:setUp|tearDown)/.test(name) || marked(/^(?:before|after)(?:Class)?$/i).length > 0)
-    return { ...common, kind: "hook" };
+  if (HOOK.test(name) || marked(/^(?:before|after)(?:Class)?$/i).length > 0) return { ...common, kind: "hook" };
   if (!name.startsWith("test") && marked(/^test$/i).length === 0) return undefined;
+  if (marked(/^(?:private|protected)$/).length > 0) return undefined;
 
   const providers = marked(/^dataProvider$/i).map((marker) =>
     at(marker, { kind: "name", name: stringOf(argumentsOf(marker)[0]) ?? "" }),
@@ -45,7 +52,9 @@ export function declaration(code: Of<"call" | "function" | "class">, scope: Scop
       ) ?? []
     );
   });
-  return { ...common, kind: "test", parameters: code.parameters, tables: [...providers, ...inline], claims };
+  const isAbstract = /\babstract +class\b/.test(within.source.slice(within.source.lineAt(within.title.start)));
+  const tables = [...providers, ...inline];
+  return { ...common, kind: "test", parameters: code.parameters, tables, isAbstract, claims };
 }
 
 function markerMarks(marker: Code, scope: Scope): Mark[] {
@@ -56,7 +65,15 @@ function markerMarks(marker: Code, scope: Scope): Mark[] {
   const requirement = [name.slice("requires".length), ...args.map((arg) => stringOf(arg) ?? print(arg))]
     .join(" ")
     .trim();
-  return [{ ...mark("skip", marker), when: `${requirement} is missing` }];
+  return [{ ...mark("skip", marker), when: unmet(requirement) }];
+}
+
+const OPPOSITES = vocabulary({ ">=": "<", ">": "<=", "<=": ">", "<": ">=" });
+
+// A version is said as a comparison, so that a gate which moves can be told from a new one.
+function unmet(requirement: string): string {
+  const [, subject, operator = ">=", version] = /^([\w -]*?\w)(?: ?([<>]=?) ?| )(\d[\w.-]*)$/.exec(requirement) ?? [];
+  return subject && version ? `${subject} ${OPPOSITES.get(operator) ?? "<"} ${version}` : `${requirement} is missing`;
 }
 
 // `it("…", function () { … })->with(rows)->skip()`

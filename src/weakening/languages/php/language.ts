@@ -1,3 +1,4 @@
+import { lastName } from "../../code/chain";
 import type { Language } from "../../model/language";
 import { assertion, fails, wildcard } from "./assertions";
 import { declaration, marks } from "./declarations";
@@ -14,6 +15,8 @@ export const php: Language = {
   assertion,
   fails,
   wildcard,
+  failureTypes: /^(?:Throwable|Exception|RuntimeException)$/,
+  announcesError: (code) => code.kind === "call" && /^(?:expect|setExpected)Exception/.test(lastName(code)),
   looserForms: [
     [/assertSame\(/, /assertEquals\(/],
     [/->toBe\(/, /->toEqual\(/],

@@ -12,11 +12,17 @@ const attributesOf = (node: Syntax): Code[] =>
     return attributes.length === 1 ? attributes.map((each) => ({ ...each, ...spanOf(group) })) : attributes;
   });
 
+// It is a marker too, since it decides whether a test is found.
+function visibilityOf(node: Syntax): Code[] {
+  const modifier = node.child("visibility_modifier");
+  return modifier ? [at(modifier, lower.name(modifier))] : [];
+}
+
 const callable: Lower = (node) => ({
   kind: "function",
   name: node.name(),
   parameters: (node.field("parameters")?.children ?? []).flatMap(({ text }) => /\$(\w+)/.exec(text)?.[1] ?? []),
-  markers: attributesOf(node),
+  markers: [...attributesOf(node), ...visibilityOf(node)],
   body: lazy(() => node.body("body")),
 });
 
@@ -181,7 +187,7 @@ export const lowering: Lowering = {
   try_statement: attempt,
   return_statement: lower.exit("return"),
   throw_expression: lower.exit("throw"),
-  yield_expression: lower.exit("yield"),
+  yield_expression: lower.yielding,
   continue_statement: lower.exit("continue"),
   break_statement: lower.exit("break"),
 };

@@ -10,6 +10,8 @@ import { spanOf } from "../../source";
 
 const HOOKS = /^(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|module|method|function))?$/i;
 const PYTEST_HOOKS = nameSet("pytest_collection_modifyitems pytest_runtest_setup");
+/** A base class that brings tests, unlike one such as `BaseTest` that only sets them up. */
+const HOLDS_TESTS = /Tests(?:Mixin)?$|Suite$|^Test(?!Case|Base)[A-Z]/;
 const SKIP_CALLS = nameSet("pytest.skip pytest.xfail skip xfail self.skipTest cls.skipTest");
 /** A decorator defined out of sight, whose name says that it leaves tests out. */
 const SOUNDS_CONDITIONAL =
@@ -46,7 +48,14 @@ export function declaration(
     kind: "test",
     parameters: code.parameters,
     uses: [...code.markers, ...fixtures.filter(isDefined)],
+    ...(within.bases.some((base) => HOLDS_TESTS.test(base)) && isStub(code, scope) && { form: "override" }),
   };
+}
+
+// Nothing marks an override. A test that does nothing, in a class that inherits tests, is there to replace one.
+function isStub({ body }: Of<"function">, scope: Scope): boolean {
+  const [only, other] = body();
+  return !only || (!other && (only.kind === "literal" || print(only) === "..." || marks(only, scope).length > 0));
 }
 
 // Runners collect `Test…` classes and subclasses of TestCase; any other class runs only as somebody's base.

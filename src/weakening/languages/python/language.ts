@@ -3,6 +3,15 @@ import { assertion, fails, wildcard } from "./assertions";
 import { declaration, marks } from "./declarations";
 import { lowering } from "./lowering";
 
+// Those of pandas, GeoPandas, xarray, DeepDiff and their like.
+const LOOSENING_OPTIONS = [
+  "check_like",
+  "check_less_precise",
+  "normalize",
+  "ignore_\\w*order",
+  "ignore_(?!\\w*order)\\w+",
+];
+
 export const python: Language = {
   grammar: () => "python",
   lowering,
@@ -12,8 +21,11 @@ export const python: Language = {
   assertion,
   fails,
   wildcard,
+  failureTypes: /\b(?:Base)?Exception(?:Group)?$|failureException$|\.fail\./,
   looserForms: [
     [/\btype\(/, /\bisinstance\(|assertIsInstance\(/],
     [/assert/, /\bcheck_\w+ ?= ?False/],
+    ...LOOSENING_OPTIONS.map((name): [RegExp, RegExp] => [/assert/, new RegExp(`\\b${name} ?= ?True`)]),
+    [/assert_\w+\([^]*\b(?:check_exact|strict) ?= ?True/, /^(?![^]*\b(?:check_exact|strict) ?= ?True)/],
   ],
 };

@@ -100,6 +100,14 @@ const withStatement: Lower = (node) => {
   return { kind: "block", statements };
 };
 
+// `rows += [row]` is `rows.extend([row])`.
+const augmented: Lower = (node) => {
+  const [object, value] = [node.get("left"), node.get("right")];
+  if (node.field("operator")?.text !== "+=" || value.kind !== "list")
+    return { kind: "other", type: node.type, parts: [object, value] };
+  return { kind: "call", callee: at(object, { kind: "member", object, name: "extend" }), args: [value] };
+};
+
 const renamedImports: Lower = (node) => ({
   kind: "block",
   statements: / as /.test(node.text)
@@ -161,6 +169,7 @@ export const lowering: Lowering = {
   not_operator: lower.unary,
   unary_operator: lower.unary,
   assignment: lower.assign("left", "right"),
+  augmented_assignment: augmented,
 
   lambda: callable,
   function_definition: callable,
@@ -177,5 +186,5 @@ export const lowering: Lowering = {
   raise_statement: lower.exit("throw"),
   continue_statement: lower.exit("continue"),
   break_statement: lower.exit("break"),
-  yield: lower.exit("yield"),
+  yield: lower.yielding,
 };

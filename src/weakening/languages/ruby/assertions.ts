@@ -1,5 +1,5 @@
 import { argumentsOf, chainOf, lastName, type Link, vocabulary } from "../../code/chain";
-import { at, type Code, listOf, type Of, stringOf } from "../../code/tree";
+import { at, booleanOf, type Code, listOf, type Of, stringOf } from "../../code/tree";
 import * as is from "../../model/claims";
 import { about, applied, type Claim, flipped, type Matcher, not } from "../../model/claims";
 
@@ -144,6 +144,7 @@ function asserted(code: Of<"call">): Claim[] | undefined {
 export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
   const name = lastName(expected);
   if (name === "anything") return is.cannotFail(subject, []);
+  if (expected.kind === "name" && /^be_(?:present|truthy)$/.test(name)) return is.isPresent(subject, []);
   const isMatcher =
     expected.kind === "call" &&
     expected.callee.kind === "name" &&
@@ -153,5 +154,6 @@ export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
 
 export function fails(code: Code): boolean {
   const callee = code.kind === "call" ? code.callee : code;
-  return callee.kind === "name" && /^(?:flunk|fail)$/.test(callee.name);
+  if (callee.kind !== "name") return false;
+  return callee.name === "assert" ? booleanOf(argumentsOf(code)[0]) === false : /^(?:flunk|fail)$/.test(callee.name);
 }

@@ -1,15 +1,16 @@
 import { argumentsOf, lastName, receiverOf, vocabulary } from "../../code/chain";
 import { print, printAll } from "../../code/print";
 import type { Scope } from "../../code/scope";
-import { type Code, negation, type Of, stringOf } from "../../code/tree";
+import { booleanOf, type Code, negation, type Of, stringOf } from "../../code/tree";
 import type { Declaration } from "../../model/language";
 import { mark, markIf, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
 import { tagMarks } from "../common/marks";
+import { textAt } from "../common/statements";
 
 const KINDS = vocabulary<Declaration["kind"]>({
   "it specify example scenario its test should": "test",
-  "describe context feature example_group shared_examples shared_examples_for share_examples_for shared_context":
+  "describe context feature example_group shared_examples shared_examples_for share_examples_for shared_context include_context":
     "suite",
   "before after around setup teardown background": "hook",
 });
@@ -42,6 +43,8 @@ function ofCall(code: Of<"call">, scope: Scope): Declaration | undefined {
   if (title && SHARED.test(method)) {
     return { kind: "test", name: `behaves like ${titleOf(title)}`, title, body: () => code.args };
   }
+  if (title && block && method === "define_method" && titleOf(title).startsWith("test_"))
+    return { kind: "test", name: titleOf(title), title, body: block.body };
   const head = headOf(method, code.callee);
   if (!head || (!block && !/^(?:x?it|specify|example|scenario)$/.test(method))) return undefined;
   const bodiless = block ? [] : [{ ...mark("skip", code), reason: "it has no body" }];
@@ -81,7 +84,9 @@ function metadataMarks(code: Code, scope: Scope): Mark[] {
   if (value && (key === "if" || key === "unless")) return markIf("skip", code, key === "if" ? negation(value) : value);
   const state = STATES.get(key);
   if (state) return markIf(state, code, value, state === "focus" ? "focus: false" : undefined);
-  return value ? [] : tagMarks(code, /^\w+$/.test(key) ? [code] : []);
+  // `:slow` is short for `slow: true`.
+  const isTag = /^\w+$/.test(key) && (!value || booleanOf(value) === true);
+  return isTag ? tagMarks(code, [textAt(code, key)]) : [];
 }
 
 /** `skip`, `pending` and test-unit's `omit` in a body, and minitest-focus's `focus`. */

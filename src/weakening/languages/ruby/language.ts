@@ -15,6 +15,8 @@ export const ruby: Language = {
   assertion,
   fails,
   wildcard,
+  // The failures of test-unit are standard errors, unlike those of RSpec and Minitest.
+  failureTypes: /^\.?(?:Exception|StandardError)$/,
   looserForms: [
     [/assert_same\b/, /assert_equal\b/],
     [/instance_of\b/, /kind_of\b|\bbe_an?\b/],

@@ -107,6 +107,7 @@ export const lowering: Lowering = {
   bare_string: lower.string,
   bare_symbol: symbol,
   simple_symbol: symbol,
+  delimited_symbol: (node) => ({ kind: "literal", type: "string", value: node.text.slice(2, -1) }),
   hash_key_symbol: symbol,
   heredoc_body: (node) => ({ kind: "literal", type: "string", value: node.text.replace(/\s+/g, " ") }),
   regex: lower.regex,

@@ -21,6 +21,7 @@ const approximately = is.isCloseTo((args) => [
 const equals: Matcher = (subject, [expected, ...args]) => {
   if (expected && lastName(expected) === "()") return is.doesNotThrow(subject, []);
   const inner = expected?.kind === "call" && /^(?:Some|Ok)$/.test(lastName(expected)) ? expected.args[0] : undefined;
+  if (inner && lastName(inner) === "()") return is.isPresent(subject, []);
   const isTurned = subject.kind === "call" && /^(?:Some|Ok|Err)$/.test(lastName(subject)) && expected && !inner;
   if (isTurned && lastName(expected) !== "Err") return equals(expected, [subject]);
   return is.equals(subject, expected ? [inner ?? expected, ...args] : []);

@@ -1,4 +1,4 @@
-import { argumentsOf, lastName } from "../../code/chain";
+import { argumentsOf, chainOf, lastName } from "../../code/chain";
 import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
 import { at, type Code, contains, listOf, negation, type Of, option, partsOf } from "../../code/tree";
@@ -123,9 +123,14 @@ function attributeMarks(marker: Code, scope: Scope): Mark[] {
   }
 }
 
+// The build decides whether `#[cfg_attr(unix, case::small(1))]` is a row, so such rows are not counted.
+const isConditionalRow = (marker: Code) =>
+  lastName(marker) === "cfg_attr" && argumentsOf(marker).some((inner) => ROW.test(chainOf(inner)[0]?.name ?? ""));
+
 function tablesOf({ markers }: Of<"function">): Code[] {
   return [
     ...rowsOf(markers, ROW),
+    ...markers.filter(isConditionalRow),
     ...markers.filter((marker) => lastName(marker) === "values").map((marker) => listOf(marker, argumentsOf(marker))),
   ];
 }
@@ -167,8 +172,10 @@ function macroTest(code: Of<"call">, scope: Scope, inTestCode: boolean): Declara
 }
 
 /** The attributes that stand among statements: `#![cfg(…)]`, and those of the test that a macro defines. */
-export function marks(code: Code, scope: Scope): Mark[] {
+export function marks(code: Code, scope: Scope, within?: Unit): Mark[] {
   // Unlike a real call, an attribute is one span with its name.
   if (code.kind !== "call" || code.callee.end !== code.end) return skipByName(code, scope);
+  // Among items, any other stands in the arguments of a macro, on something that is no test.
+  if (within?.kind === "suite" && !within.source.slice(code).startsWith("#!")) return [];
   return attributeMarks(code, scope).map((each) => ({ ...each, undo: lastName(code) === "ignore" ? "" : undefined }));
 }

@@ -21,7 +21,8 @@ import {
 } from "../common/statements";
 import { configurationOf } from "./configuration";
 import { docTests } from "./doc-tests";
-import { argumentsIn, bindings, fits, macroDefinition, macroInvocation, patternAt } from "./macros";
+import { argumentsIn, macroDefinition, macroInvocation } from "./macros";
+import { bindings, fits, patternAt } from "./patterns";
 
 // The grammar puts attributes beside the item or statement to which they belong.
 function statementsOf(node: Syntax): Code[] {
@@ -93,6 +94,7 @@ const container =
 export const FAILS = "expectErr?";
 
 const UNWRAPS = /^(?:unwrap|expect)(_err)?$/;
+const SHOWN_UNWRAPPED = /^dbg!\([^]*\.(?:unwrap|expect)(_err)?\([^()]*\)\s*\)$/;
 const SAME_VALUE = /^(?:to_string|to_owned|into|clone|as_ref|as_str|as_slice|as_deref|to_vec)$/;
 
 const endsOf = (code: Code) => (code.kind === "other" && code.type === "range_expression" ? code.parts : []);
@@ -125,7 +127,9 @@ const call: Lower = (node) => {
 function unwrapping(node: Syntax | undefined): string | undefined {
   if (node?.type === "try_expression") return SUCCEEDS;
   const method =
-    node?.type === "call_expression" ? UNWRAPS.exec(node.field("function")?.field("field")?.text ?? "") : null;
+    node?.type === "call_expression"
+      ? UNWRAPS.exec(node.field("function")?.field("field")?.text ?? "")
+      : SHOWN_UNWRAPPED.exec(node?.text ?? "");
   return method ? (method[1] ? FAILS : SUCCEEDS) : undefined;
 }
 

@@ -1,10 +1,9 @@
-import { lastName } from "../../code/chain";
 import * as lower from "../../code/lower";
 import { lazy, type Lower, type Syntax } from "../../code/lower";
-import { print } from "../../code/print";
 import { at, blockFunction, type Code } from "../../code/tree";
 import { type Span, spanOf } from "../../source";
 import { callAt, nameAt } from "../common/statements";
+import { fits, fitsGuarded, patternAt } from "./patterns";
 
 const inside = ({ start, end }: Span): Span => ({ start: start + 1, end: Math.max(start + 1, end - 1) });
 
@@ -70,57 +69,15 @@ function loose(tokens: Syntax[]): Code[] {
   });
 }
 
-/** The pattern of a `match` arm or of `matches!`, in one spelling. */
-export const patternAt = (span: Span, text: string): Code =>
-  nameAt(span, text.replace(/\bref |\bmut |\s+|,(?=\s*[)}\]])/g, ""));
-
-/** `_`, `..` or a variable: a pattern without any is one value. */
-const WILDCARD = /\.\.|(?<![\w"])[a-z_]\w*(?![\w:"])/;
-
-/** A guard that names the value of a variable, as in `Err(e) if e.kind() == Empty`. */
-const PINNED = /[)}]if.*==/;
-
-/** The patterns that `A | B` or `Err(A | B)` chooses among. */
-function optionsIn(text: string): string[] {
-  const [, variant, inner] = /^(\w+)\(([^()]*\|[^()]*)\)$/.exec(text) ?? [];
-  if (variant && inner) return optionsIn(inner).map((option) => `${variant}(${option})`);
-  return text.replace(/\([^()]*\)|\{[^{}]*\}/g, "").includes("|") ? text.split("|") : [text];
-}
-
-/** That a value fits a pattern. One that only takes an `Option` or `Result` apart says that it is present. */
-export function fits(span: Span, value: Code, pattern: Code): Code {
-  const text = pattern.kind === "name" ? pattern.name : "";
-  const variant = /^(?:(Some|Ok|Err)\((?:[a-z_]\w*|\.\.|\(\))\)|(None))$/.exec(text);
-  if (variant) return at(span, { kind: "member", object: value, name: `is_${(variant[1] ?? "none").toLowerCase()}` });
-  return optionsIn(text)
-    .map((option): Code =>
-      at(
-        span,
-        lower.operation(
-          WILDCARD.test(option) && !PINNED.test(option) ? "=~" : "==",
-          value,
-          nameAt(pattern, option.replaceAll("::", ".")),
-        ),
-      ),
-    )
-    .reduce((left, right) => at(span, lower.operation("||", left, right)));
-}
-
-/** The variables of a pattern, each as the part of the value that it names. */
-export function bindings(value: Code, pattern: Code): Code[] {
-  const [text = ""] = lastName(pattern).split(/(?<=[)}])if/);
-  return Array.from(text.matchAll(/(?<=[(,{:])[a-z]\w*(?=[),}])/g), ({ 0: name }) => {
-    const isWhole = text === `Ok(${name})` || text === `Some(${name})`;
-    const part = isWhole ? value : at(pattern, { kind: "member", object: value, name });
-    // As a name, the value is not read a second time for its checks.
-    return at(pattern, { kind: "assign", target: nameAt(pattern, name), value: nameAt(pattern, print(part)) });
-  });
-}
-
 function matches(span: Span, tree: Syntax): Code | undefined {
   const [subject = [], pattern = []] = piecesOf(tree);
   const [value] = subject.length > 0 ? piece(tree, subject) : [];
-  return value && fits(span, value, patternAt(spanOfAll(pattern), pattern.map(({ text }) => text).join(" ")));
+  if (!value) return undefined;
+  const shapeOf = (tokens: Syntax[]) => patternAt(spanOfAll(tokens), tokens.map(({ text }) => text).join(" "));
+  const position = pattern.findIndex(({ text }) => text === "if");
+  const [guard] = position > 0 ? (asArguments(tree, spanOfAll(pattern.slice(position + 1))) ?? []) : [];
+  const guarded = guard && fitsGuarded(span, value, shapeOf(pattern.slice(0, position)), guard);
+  return guarded ?? fits(span, value, shapeOf(pattern));
 }
 
 function invocation(span: Span, macro: Syntax, tree: Syntax): Code {
@@ -129,6 +86,8 @@ function invocation(span: Span, macro: Syntax, tree: Syntax): Code {
   if (/^(?:panic|unreachable|bail)$/.test(name)) return callAt(span, "panic!", []);
   const condition = /^(?:(?:debug_)?assert_)?matches$/.test(name) ? matches(span, tree) : undefined;
   if (condition) return name === "matches" ? condition : callAt(span, "assert!", [condition]);
+  const [shown, other] = name === "dbg" ? argumentsIn(tree) : [];
+  if (shown && !other) return shown;
   if (name === "json") return { ...spanOf(span), kind: "list", items: lazy(() => jsonItems(tree)) };
   const properties = name === "quickcheck" ? asStatements(tree, inside(tree)) : undefined;
   if (properties) return at(span, { kind: "block", statements: properties.map(asProperty) });

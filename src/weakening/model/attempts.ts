@@ -1,0 +1,87 @@
+import { lastName } from "../code/chain";
+import { print, printAll } from "../code/print";
+import type { Scope } from "../code/scope";
+import { blockFunction, booleanOf, type Code, contains, type Handler, type Of, stringOf } from "../code/tree";
+import type { BodyReader } from "./body";
+import { throwing } from "./claims";
+import { departureIn, holdsChecks, isLog, isThrow } from "./flow";
+import type { Language } from "./language";
+import { mark } from "./marks";
+import { spanOf } from "../source";
+import { type Place, swallowing } from "./place";
+
+/** Reads a `try`, which may expect an error, retry a failure or swallow one. */
+export function readAttempt(reader: BodyReader, code: Of<"try">, place: Place): void {
+  const { unit, file } = reader;
+  const { language } = file;
+  const failure = code.body.findIndex((each, position) => position > 0 && (language.fails(each) || isThrow(each)));
+  const expected = failure > 0 ? code.handlers[0] : undefined;
+  if (expected)
+    reader.assert(throwing(blockFunction(code, code.body.slice(0, failure)), expected.types[0]), code, place);
+  const swallowers = expected
+    ? []
+    : code.handlers.filter((each) => swallows(each, place.scope, language) && !asksAgain(each, place));
+  const [handler] = code.handlers;
+  const mayRetry = reader.openLoops > 0 && !expected && swallowers.length === 0;
+  if (
+    handler &&
+    mayRetry &&
+    code.body.some((each) => departureIn(each)) &&
+    holdsChecks(code.body, place.scope, language)
+  )
+    unit.marks.push({ ...mark("retry", handler), statement: spanOf(unit) });
+  reader.block(code.body, placeWithin(code, swallowers, place, language));
+  for (const { body } of code.handlers)
+    reader.block(body, { ...place, conditions: [...place.conditions, "an error is caught"] });
+  reader.block(code.cleanup, place);
+  // A `finally` that returns discards any error on its way out.
+  const leaving = code.cleanup.map((each) => departureIn(each)).find((found) => found?.exit.how === "return");
+  if (leaving) unit.marks.push(mark("swallow", leaving.exit));
+}
+
+function placeWithin(code: Of<"try">, swallowers: Handler[], place: Place, language: Language): Place {
+  const wide = swallowers.find((handler) => catchesFailures(handler, language));
+  if (wide) return swallowing(place, "caught", code, wide);
+  const [narrow] = swallowers;
+  if (!narrow || (place.swallowed && place.onlyErrorsOf === undefined)) return place;
+  return { ...swallowing(place, "caught", code, narrow), onlyErrorsOf: printAll(code.body) };
+}
+
+/** The failures of assertion libraries, and a name in lower case, which is a variable that may hold any type. */
+const FAILURE = /Assert|Fail(?:ure|ed)|Expectation|^[a-z_]+$/;
+
+function catchesFailures({ types }: Handler, { failureTypes }: Language): boolean {
+  if (types.length === 0 || !failureTypes) return true;
+  return types
+    .flatMap((type) => (type.kind === "list" ? type.items() : [type]))
+    .some((type) => lastName(type) === "" || FAILURE.test(lastName(type)) || failureTypes.test(print(type)));
+}
+
+// A polled condition that answers false is asked again, and fails the test when the time is up.
+function asksAgain({ body }: Handler, { inCallback }: Place): boolean {
+  const last = body.at(-1);
+  return inCallback === true && last?.kind === "exit" && booleanOf(last.value) === false;
+}
+
+/** Whether the test goes on to pass after this handler has caught a failure. */
+function swallows(handler: Handler, scope: Scope, language: Language): boolean {
+  const ends = (code: Code) => isThrow(code) || language.marks(code, scope).length > 0;
+  if (handler.body.some((code) => contains(code, ends))) return false;
+  // Accepting one kind of error and leaving passes the test too, whatever is asserted of that error.
+  const last = handler.body.at(-1);
+  const leaves = last?.kind === "exit" && last.how === "return" && !last.value;
+  if (leaves && holdsChecks(handler.body, scope, language)) return !handler.body.some((code) => language.fails(code));
+  return !passesErrorOn(handler) && !holdsChecks(handler.body, scope, language);
+}
+
+// `done(error)` and `last = error` hand it to something that may still fail the test.
+function passesErrorOn({ variable, body }: Handler): boolean {
+  const isError = (part: Code) =>
+    part.kind === "name" ? part.name === variable : stringOf(part)?.includes(`{${variable ?? ""}`) === true;
+  const mentions = (code: Code) => variable !== undefined && contains(code, isError);
+  const passes = (code: Code): boolean => {
+    if (code.kind === "if") return [...code.consequence, ...code.alternative].some(passes);
+    return !isLog(code) && mentions(code);
+  };
+  return body.some(passes);
+}
