@@ -1,4 +1,5 @@
-import { accepts, doubts, flags, job, running, scripts, step, WORKFLOW, workflow } from "./check";
+import assert from "node:assert/strict";
+import { accepts, compareMarked, doubts, flags, job, running, scripts, step, WORKFLOW, workflow } from "./check";
 
 const ci = (...steps) => workflow(job("test", steps.join("")));
 const gone = (command) => `«${step(command)}|»`;
@@ -66,6 +67,10 @@ describe("a check that stops where it is easy to miss", () => {
 describe("a check that may live on", () => {
   doubts("ci-weakened", [
     [
+      "a strict flag spelled anew in a variable",
+      ci(step("cargo clippy« -- --deny warnings|»"), "«|        env: { RUSTFLAGS: -D warnings }\n»"),
+    ],
+    [
       "a linter that goes as ESLint's rules are edited",
       { ...ci(gone("jshint ."), step("eslint .")), ".eslintrc.yml": "rules: «{}|{ eqeqeq: 2 }»\n" },
     ],
@@ -115,6 +120,11 @@ describe("a check that may live on", () => {
 
   doubts("threshold-lowered", [
     [
+      "a gate that is switched off as another tool's comes",
+      { ".taprc": "lines: 90\ncheck-coverage: «true|false»\n", ".c8rc.json": '«|{ "lines": 90 }»' },
+      ".taprc",
+    ],
+    [
       "slack that comes with a first target",
       codecov("        base: auto\n«|        target: 95%\n        threshold: 1%\n»"),
       "codecov.yml",
@@ -123,13 +133,28 @@ describe("a check that may live on", () => {
       "a gate that goes as another service comes",
       {
         ...codecov("        base: auto\n«        target: 95%\n|»"),
-        ...ci("«|      - uses: coverallsapp/coveralls@v2\n»"),
+        ...ci("«|      - uses: coverallsapp/github-action@v2\n»"),
       },
       "codecov.yml",
     ],
   ]);
 
+  it("doubts a gate and its coverage when their tool leaves the work to tap", async () => {
+    const { findings } = await compareMarked({
+      "package.json": '{ "scripts": { "test": "«c8 --lines 100 |»tap" },\n"devDependencies": {«\n"c8": "^9.0.0"|»} }',
+    });
+    assert.deepEqual(
+      findings.map(({ rule, priority }) => `${rule} ${priority}`),
+      ["threshold-lowered low", "ci-weakened low"],
+    );
+  });
+
   doubts("suite-excluded", [
+    [
+      "benchmarks",
+      { ".github/workflows/bench.yml": running("go test -bench .«| -skip Big»")[WORKFLOW] },
+      ".github/workflows/bench.yml",
+    ],
     ["a folder of requirements", { "pytest.ini": "[pytest]\nnorecursedirs = docs«| requirements»\n" }, "pytest.ini"],
     [
       "a base class",
@@ -156,6 +181,10 @@ describe("a check that may live on", () => {
   ]);
 
   accepts([
+    [
+      "retries after which a pass still fails",
+      { "build.gradle": "test {\n«|  retry {\n    maxRetries = 3\n    failOnPassedAfterRetry = true\n  }\n»}\n" },
+    ],
     ...["branch = main", "branch = next", "type = cron OR type = pull_request", "NOT (type = cron)"].map(
       (condition) => [`a Travis job with ${condition}`, onlyIf(condition)],
     ),

@@ -158,7 +158,7 @@ function commandOf(action: string, inputs: Data | undefined): string {
   const isOwn = action.startsWith("./") || action.includes("/.github/workflows/");
   const name =
     action
-      .replace(/@.*|\.ya?ml(?:@.*)?$/, "")
+      .replace(/(?:\/(?:github-)?action)?@.*|\.ya?ml(?:@.*)?$/, "")
       .split("/")
       .at(-1) ?? "";
   if (!isOwn && !/lint|\btest\b/.test(name)) return name && `action ${name}`;

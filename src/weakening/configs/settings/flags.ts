@@ -86,6 +86,7 @@ export const FLAGS: Record<string, Vocabulary> = {
     exclude: "--grep-invert",
     variant: "--config -c",
     emptyPasses: "--pass-with-no-tests",
+    flakyFails: "--fail-on-flaky-tests",
     skipsTests: "--ignore-snapshots",
     retries: "--retries",
   },

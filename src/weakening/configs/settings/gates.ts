@@ -138,7 +138,9 @@ function doubtAbout({ before, after }: ProfilePair, gates: Setting[], around: Su
     return "it may have been informational, or no stricter than Codecov's default";
   }
   if (before?.isSpare) return "its script is deleted, and CI was not seen to call it";
-  if (after?.tool === "tap") return "tap 15 and later ask for full coverage by default";
+  const isLeftToTap =
+    around.pairs.some((each) => each.after?.tool === "tap") && around.files.dropsDependency(before?.tool ?? "");
+  if (after?.tool === "tap" || isLeftToTap) return "tap 15 and later ask for full coverage by default";
   if (!after && added.length > 0) {
     return "whether the new test command has a gate of its own cannot be told";
   }

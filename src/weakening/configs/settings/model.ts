@@ -16,7 +16,15 @@ type Pattern =
   | "variant"; // another configuration of the same runner, such as a feature or a build tag
 
 /** A setting that exists only while it is on. */
-export const SWITCHES = ["measuring", "gateOn", "gateOff", "emptyPasses", "skipsTests", "ignoresFailures"] as const;
+export const SWITCHES = [
+  "measuring",
+  "gateOn",
+  "gateOff",
+  "emptyPasses",
+  "skipsTests",
+  "ignoresFailures",
+  "flakyFails",
+] as const;
 
 export type Aspect = Amount | Pattern | (typeof SWITCHES)[number];
 

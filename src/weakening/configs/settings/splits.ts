@@ -17,6 +17,7 @@ export function doubtAboutSelection(settings: Setting[], pair: Sides, around: Su
   if (settings.some(({ aspect, value }) => aspect === "filter" && value === "default"))
     return "all tests are in these groups";
   if (settings.every(({ value }) => BASE_CLASS.test(value))) return "that is a base class, with no tests of its own";
+  if (settings.every(({ place }) => /\bbench/i.test(place.source.path))) return "these are only benchmarks";
   if (settings.every(({ value }) => SIDE_FOLDER.test(value))) return "that folder holds no tests";
   if (settings.every(({ place }) => around.files.adaptsToNewPlatform(place.source.path)))
     return "that holds only on a platform that is new";

@@ -28,10 +28,19 @@ function turnedOn(pair: Sides, around: Surroundings): Outcome[] {
     return settings.flatMap((setting): Outcome[] => {
       if (setting.unknown) return [unevaluated(pair.after, setting)];
       const message = `${effect}: ${nameOf(pair.after, setting)} → ${setting.value}.`;
-      const doubt = aspect === "skipsTests" ? doubtAboutSkip(pair, around) : undefined;
+      const doubt = doubtAbout(aspect, pair, around);
       return hasMoved ? [] : reportDoubted({ ...kind, message, after: setting.place }, doubt);
     });
   });
+}
+
+function doubtAbout(aspect: Aspect, pair: Sides, around: Surroundings): string | undefined {
+  if (aspect === "skipsTests") return doubtAboutSkip(pair, around);
+  const isNewGate = ({ before, after }: ProfilePair) =>
+    after?.tool !== pair.after.tool &&
+    settingsOf(before, "minimum").length === 0 &&
+    settingsOf(after, "minimum").length > 0;
+  return aspect === "gateOff" && around.pairs.some(isNewGate) ? "another tool's new gate makes up for it" : undefined;
 }
 
 /** A plugin is often skipped as a whole, so that only its own executions run. */
@@ -72,6 +81,7 @@ function switchedOn({ before, after }: ProfilePair, aspect: Aspect): Setting[] {
 
 function moreRetries(pair: Sides, around: Surroundings): Outcome[] {
   const { after } = pair;
+  if (settingsOf(after, "flakyFails").some(({ unknown }) => !unknown)) return [];
   const [most] = around.former(pair.before, "retries").sort((a, b) => Number(b.value) - Number(a.value));
   return onlyOn("after", pair, "retries").flatMap((setting): Outcome[] => {
     const increase = Number(setting.value) - Number(most?.value ?? 0);

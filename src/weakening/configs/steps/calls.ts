@@ -12,7 +12,7 @@ export interface Call {
 }
 
 const NPM_OWN =
-  /^(?:i|install|ci|add|remove|rm|update|up|upgrade|audit|pack|publish|link|config|cache|version|view|info|ls|list|why|init|set|store|dedupe|prune|rebuild|global|env|require|validate|self-update|show|outdated|dump-autoload)$/;
+  /^(?:i|install|ci|add|remove|rm|update|up|upgrade|audit|pack|publish|link|config|cache|version|view|info|ls|list|why|init|set|store|dedupe|prune|rebuild|global|env|require|validate|self-?update|show|outdated|dump-autoload)$/;
 const FOLDER_FLAGS = /^(?:--prefix|--cwd|-C|--dir|--directory|--working-dir|-d)$/;
 const WORKSPACE_FLAGS = /^(?:--workspace|--filter|-F|--scope)$/;
 const EVERY_WORKSPACE = /^(?:-r|--recursive|--workspaces|-ws|workspaces|foreach|run-many|affected)$/;

@@ -31,7 +31,9 @@ function lostFlag({ before, after }: RunPair, pattern: RegExp, steps: StepCompar
   const message = `${nameStep(before.purposes[0] ?? "test", link.text, link.job)} checks less: ${quote(flag.text)} → none.`;
   const onlyLoses = after.arguments.every(({ text }) => before.arguments.some((old) => old.text === text));
   const isAlone = steps.added.length + steps.gained.length === 0 && !files.goesBeyond([link.place.source.path]);
-  const hasMoved = after.trail.at(-1)?.place.source.text.includes(flag.text) === true;
+  const [old, current] = [link.place.source.text, after.trail.at(-1)?.place.source.text ?? ""];
+  const timesIn = (text: string) => text.match(new RegExp(pattern.source.slice(1), "gm"))?.length ?? 0;
+  const hasMoved = current.includes(flag.text) || timesIn(current) >= Math.max(1, timesIn(old));
   return reportDoubted(
     { rule: "ci-weakened", priority: "medium", message, before: flag.place },
     onlyLoses && isAlone && !hasMoved ? undefined : "it is now set elsewhere",

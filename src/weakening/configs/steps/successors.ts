@@ -14,7 +14,7 @@ export function successorOf(run: Run, purpose: Purpose, steps: StepComparison, f
     ...successorsOfUnread(run, purpose, steps),
     ...steps.pairs.filter((pair) => mayHaveAbsorbed(pair, run, steps)).map(({ after }) => after),
     ...(steps.survives(run.job) ? [] : steps.after.filter((other) => mayDoWholeJob(other, run, purpose))),
-    ...(isMigration(run, purpose, files) ? steps.after.filter(({ purposes }) => purposes.includes(purpose)) : []),
+    ...(isMigration(run, purpose, files) ? steps.after.filter((other) => servesAlready(other, purpose)) : []),
   ]);
   return successor?.tool ?? (isStatic(purpose) ? files.heirOf(run.tool) : undefined) ?? newCallerOf(run, steps, files);
 }
@@ -87,6 +87,10 @@ function mayDoWholeJob(other: Run, run: Run, purpose: Purpose): boolean {
   const isFitting = other.purposes.includes(purpose) || /\b(?:ci|checks?|main|pr)\b/.test(other.tool);
   return other.job.isShared === true && isFitting;
 }
+
+/** tap measures coverage unasked. */
+const servesAlready = ({ purposes, tool }: Run, purpose: Purpose) =>
+  purposes.includes(purpose) || (purpose === "coverage" && tool === "tap");
 
 /** The tool is no longer installed. Tests that it ran need edits to run under another. */
 function isMigration({ tool }: Run, purpose: Purpose, files: OtherFiles): boolean {
