@@ -52,8 +52,10 @@ const CARDS: Partial<Record<Signal["id"], (signal: Signal, proof: Proof) => Sign
 function weakeningCard(signal: Signal, proof: Proof): Signal {
   const failed = wording.withOutcome(proof.oldTests, "failed");
   const hidden = failed.filter((test) => test.hidden);
+  const rows = new Set(signal.evidence.map(({ path, text }) => `${path ?? ""}\n${text}`));
+  const listed = proof.findings.filter(({ path, message }) => rows.has(`${path}\n${message}`));
   const told = (test: CrossedTest) =>
-    proof.findings.some((it) => it.path === test.path && it.proof.summary.includes(`"${wording.testName(test)}"`));
+    listed.some((it) => it.path === test.path && it.proof.summary.includes(`"${wording.testName(test)}"`));
   const untold = proof.oldTests.filter((test) => test.outcome !== "passed" && !told(test));
   const card = {
     ...signal,

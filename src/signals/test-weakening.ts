@@ -1,6 +1,7 @@
 import { textOf, type Change, type Content } from "../change/model";
 import { count, truncate } from "../text/format";
 import type { Finding, Priority, Range } from "../weakening/finding";
+import { withoutRepeats } from "../weakening/repeats";
 import type { Evidence, ReadChange } from "./model";
 import { attention, fact, measured, noMatch, type Verdict } from "./verdict";
 
@@ -13,7 +14,7 @@ export function testWeakening({ change, weakening, missing }: ReadChange): Verdi
   const total = (priority: Priority) => findings.filter((finding) => finding.priority === priority).length;
   const serious = findings.filter((finding) => finding.priority !== "low");
   const listed = new Set(missing.map((gap) => gap.reason));
-  const doubts = findings
+  const doubts = withoutRepeats(findings)
     .filter(({ unconfirmed }) => unconfirmed)
     .map(({ path, message }) => ({ path, reason: message, unconfirmed: true }));
   const details = {
@@ -24,7 +25,7 @@ export function testWeakening({ change, weakening, missing }: ReadChange): Verdi
       fact("Test files compared", compared.testFiles),
       fact("Configuration files compared", compared.configFiles),
     ],
-    evidence: findingRows(findings, change),
+    evidence: findingRows(withoutRepeats(findings), change),
     unread: [...missing, ...weakening.unread.filter((gap) => !listed.has(gap.reason)), ...doubts],
   };
   if (serious.length === 0) {

@@ -4,6 +4,7 @@ import { isCode } from "../change/path-patterns";
 import type { Grammars } from "../syntax/parser";
 import { acknowledge } from "./acknowledgements";
 import { compareConfigs, type ConfigComparison } from "./configs/compare";
+import { identify } from "./configs/files";
 import { skippedDoctests } from "./doctests";
 import type { Finding, WeakeningResult } from "./finding";
 import { languageOf } from "./languages/registry";
@@ -11,6 +12,7 @@ import { findByLinePatterns, looksLikeTests } from "./line-patterns";
 import { compare } from "./match/compare";
 import { Production } from "./production";
 import { type FileResult, readFile } from "./read-file";
+import { markRepeats } from "./repeats";
 import { applyRules } from "./rules/all";
 import { onlyCommentsChanged } from "./same-code";
 import { testChangesOf } from "./test-changes";
@@ -29,7 +31,9 @@ export class WeakeningAnalyzer {
     const candidates = inTimeFor(change, () => change.files.filter(mayHoldTests));
     const reads = await this.read(candidates.filter((file) => !gapIn(file)));
     const configs = await compareConfigs(change, this.grammars);
-    const result = inTimeFor(change, () => conclude(change, candidates, reads, configs));
+    const setups = reads.length > 0 ? change.files.filter(({ path }) => identify(path)) : [];
+    const addsSetup = setups.length > 0 && (await (await import("./configs/setups")).addsSetup(setups, this.grammars));
+    const result = inTimeFor(change, () => conclude(change, candidates, reads, { ...configs, addsSetup }));
     const isIdle = result.testChanges.length === 0 && (await onlyCommentsChanged(change.files, this.grammars));
     return isIdle ? { ...result, onlyCommentsChanged: true } : result;
   }
@@ -52,7 +56,7 @@ function conclude(
   change: Change,
   candidates: ChangedFile[],
   reads: Read[],
-  configs: ConfigComparison,
+  configs: ConfigComparison & { addsSetup: boolean },
 ): WeakeningResult {
   const doubtful = reads.filter((read) => read.problem !== undefined && mayHideTests(read));
   const unmodelled = doubtful.map(({ file }) => file);
@@ -61,7 +65,8 @@ function conclude(
   const comparison = compare(reads.flatMap(({ model }) => model ?? []));
   const untrusted = new Set(reads.flatMap(({ file, problem }) => (problem === undefined ? [] : [file.path])));
   const onlyTests = new Set(comparison.files.filter((file) => file.onlyTests).map(({ sides }) => sides.after.path));
-  const found = applyRules({ ...comparison, change, production: new Production(change, onlyTests) });
+  const production = new Production(change, onlyTests);
+  const found = applyRules({ ...comparison, change, production, addsSetup: configs.addsSetup });
 
   const findings = [
     ...found.filter(({ path }) => !untrusted.has(path)),
@@ -74,7 +79,7 @@ function conclude(
     ...doubtful.flatMap(({ file, problem }) => (problem ? { path: file.path, ...problem } : [])),
   ];
   return {
-    findings: acknowledge(findings, change).sort(byImportance),
+    findings: markRepeats(acknowledge(findings, change).sort(byImportance)),
     unread: [...unread, ...configs.unread],
     testChanges: testChangesOf(
       comparison,

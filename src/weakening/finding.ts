@@ -57,6 +57,8 @@ export interface Finding extends Range {
   /** A low finding that could be neither confirmed nor ruled out, so that the change is not clear. */
   unconfirmed?: boolean;
   acknowledged?: Acknowledgement;
+  /** An earlier finding has the same cause and names this file, so lists for people leave this one out. */
+  repeat?: boolean;
   /** What running the base's version of the test on the head's code showed. */
   proof?: { outcome: "absorbed" | "hides-nothing" | "inconclusive"; summary: string; output?: string };
 }

@@ -46,7 +46,7 @@ describe("A loss that cannot be confirmed", () => {
       [
         "whose query fails by itself",
         'expect(screen.getByText("paid")).toBeTruthy();',
-        'screen.getByText("paid");',
+        'const paid = screen.getByText("paid");',
         MAY_BE_LOST,
       ],
       [

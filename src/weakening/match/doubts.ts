@@ -1,4 +1,5 @@
 import { groupBy, memoized } from "../collections";
+import { languageOf } from "../languages/registry";
 import { canFail, type Check, isRunningTest, nameOf, rowsOf, type Unit } from "../model/model";
 import { mentions, shareIn, similarity, soundsLikeAssertion, termsOf, wordsOf } from "../model/words";
 import { isAboutError, isOtherField, isWithin, MOST_COMPARED, weaknessOf } from "./checks";
@@ -6,6 +7,7 @@ import { disarmedIn } from "./commented";
 import type { UnitPair } from "./compare";
 import { respellingsAmong, takersAmong } from "./handover";
 import { heritageAmong } from "./inheritance";
+import { reworked, turned } from "./reworking";
 import { contentOf, isAnotherTest } from "./units";
 
 /** Why a check that seems lost may not be, in words that end a finding's message. */
@@ -35,6 +37,9 @@ export function doubtsAmong(pairs: UnitPair[], added: Unit[]): (pair: UnitPair) 
       narrowing(pair),
       stillQueried(pair),
       noAssertion(pair),
+      outsideTests(pair),
+      turned(pair),
+      reworked(pair),
     ];
     const isDisarmed = disarmedIn(pair.before, pair.after);
     return (check) => (isDisarmed(check) ? undefined : doubts.map((doubt) => doubt(check)).find(Boolean));
@@ -152,9 +157,11 @@ function narrowing({ after }: UnitPair): Doubt {
     const isUsed = (other: Check) =>
       other.origin !== check.origin && (isWithin(other, check) || mentions(other.origin, check.subject));
     if (check.thrown && weaknessOf(check) > 1 && remaining.length > 0) return "it only guarded the test's own steps";
-    return !check.aspect && (isType || isNotNull) && remaining.some(isUsed)
-      ? "other checks still use that value"
-      : undefined;
+    const isThere = isNotNull || (check.strength === "presence" && !check.negated && !check.expected);
+    if (check.aspect || (!isType && !isThere)) return undefined;
+    if ((isType || isNotNull) && remaining.some(isUsed)) return "other checks still use that value";
+    const isReadFrom = remaining.length > 0 && after.body.includes(`${check.subject}.`);
+    return isReadFrom ? "the test still fails if it cannot use that value" : undefined;
   };
 }
 
@@ -164,6 +171,13 @@ function stillQueried({ after }: UnitPair): Doubt {
     strength === "presence" && /\b(?:get|find)(?:All)?By[A-Z]/.test(subject) && after.body.includes(subject)
       ? "its query still fails if it finds nothing"
       : undefined;
+}
+
+/** At the top of a file that no runner collects, a call that sounds like an assertion is more often set-up. */
+function outsideTests({ before }: UnitPair): Doubt {
+  const { path } = before.source;
+  const isOutside = !before.parent && languageOf(path)?.collects(path) !== "by-name";
+  return ({ strength }) => (isOutside && !strength ? "it stood outside any test" : undefined);
 }
 
 /** A function that only sounds like an assertion is a switch, or is now called for its result. */

@@ -9,6 +9,8 @@ export function isLooserPattern(before: string, after: string): boolean {
   const spelled = (pattern: string) => pattern.replace(WILDCARD, "").replace(/[^\p{L}\p{N}]/gu, "");
   if (!isSubsequence(spelled(current), spelled(old))) return false;
   if (old === current) return flags.includes("i") && !oldFlags.includes("i");
+  // A pattern that is searched for gains nothing from a wildcard at an end that was not anchored.
+  if (current.replace(/^\/?\.\*|\.\*\/?$/g, "") === old) return false;
   const wildcards = (pattern: string) => pattern.match(WILDCARD)?.length ?? 0;
   return (
     wildcards(current) > wildcards(old) ||

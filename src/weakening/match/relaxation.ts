@@ -33,12 +33,17 @@ export function relaxation(before: Check, after: Check): string | undefined {
       : weaknessOf(after) > 3
         ? "now checks mere presence"
         : undefined;
+  if (isPrefixEitherWay(before, after)) return undefined;
   if (after.subject === `${before.subject}.typeof`) return "now checks only a type";
   if (weaknessOf(after) > weaknessOf(before))
     return `checks ${NAMES[after.strength]} where it checked ${NAMES[before.strength]}`;
   if (!isSameSubject) return undefined;
   return weaknessOf(after) === weaknessOf(before) ? looserInKind(before, after) : undefined;
 }
+
+// Equality with the start of a text was a pattern already.
+const isPrefixEitherWay = (before: Check, after: Check) =>
+  after.strength === "pattern" && /\[[^\]]*\blen(?:gth)?\b[^\]]*\]\)?$/.test(before.subject);
 
 /** Whether the test now expects something else, rather than less. */
 function isNewExpectation(before: Check, after: Check): boolean {
@@ -67,6 +72,8 @@ function isNewExpectation(before: Check, after: Check): boolean {
     before.bound?.side === "lower" &&
     before.bound.value <= Number(before.bound.inclusive);
   if (after.asCondition && wasNotEmpty) return true;
+  const wasNeverCalled = before.aspect === "calls" && before.strength === "exact" && before.value === "0";
+  if (wasNeverCalled && after.bound?.side !== "upper" && !after.negated) return true;
   if (before.negated && before.strength !== "presence") return !after.negated;
   if (after.negated && after.expected === undefined) return !wasEmpty && !before.negated;
   return after.negated === true && !before.negated && (after.value === before.value || after.strength === "pattern");
@@ -94,6 +101,7 @@ function looserInKind(before: Check, after: Check): string | undefined {
   if (isLooserPattern(before.value ?? "", after.value ?? "")) return "now matches a looser pattern";
   // A variable that got a shorter value is more often the test's input too.
   if (before.expected === after.expected) return undefined;
+  if (is.split("|").length < was.split("|").length) return undefined;
   return shareIn(wordsOf(is), wordsOf(was)) === 1 && wordsOf(is).size < wordsOf(was).size
     ? "now matches a shorter pattern"
     : undefined;

@@ -1,43 +1,36 @@
-import { type Change, type ChangedFile, type Content, textOf } from "../../change/model";
+import { type Change, type ChangedFile } from "../../change/model";
 import { lazy } from "../code/lower";
 import { groupBy, memoized } from "../collections";
-import { isEnforced, nameOf, rowsOf, tellingChecks, type Unit } from "../model/model";
+import { gainedBy } from "../gains";
+import { isEnforced, nameOf, rowsOf, type Unit } from "../model/model";
 import { shareIn, similarity, termsOf, topicOf } from "../model/words";
-import { MOST_COMPARED, weaknessOf } from "./checks";
+import { MOST_COMPARED } from "./checks";
 import type { Comparison } from "./compare";
+import { copiesAmong } from "./copies";
 import { heritageAmong } from "./inheritance";
-import { Pairing, WordIndex } from "./pairing";
-import { placesIn } from "./places";
-
-const titleOf = memoized((test: Unit) => termsOf(nameOf(test)));
-const checkedBy = memoized((test: Unit) =>
-  termsOf(
-    tellingChecks(test)
-      .map(({ subject, expected = "" }) => `${subject} ${expected}`)
-      .join(" "),
-  ),
-);
-const saidBy = memoized((test: Unit) =>
-  termsOf([...test.names, test.body, ...rowsOf(test).map(({ text }) => text)].join(" ")),
-);
+import { WordIndex } from "./pairing";
+import { checksAsMuch, replacements, reworkedFiles, saidBy, titleOf } from "./replacements";
 
 /**
  * For tests that have no successor, what may have taken their place all the same, in words that end a finding's
  * message. That is too little to call them kept, and too much to call them removed.
  */
 export function standInsFor(gone: Unit[], fresh: Unit[], comparison: Comparison, change: Change): Map<Unit, string> {
-  const replaced = new Map(replacements(gone, fresh, comparison));
+  const replaced = replacements(gone, fresh, comparison);
   const [sharedCopyOf, retellingOf] = [sharedCopies(fresh, comparison), retellings(change)];
   const [tableOf, portOf] = [tablesAmong(fresh, comparison), ports(comparison, change)];
   const mergerOf = mergers(comparison);
   const baseOf = heritageAmong(comparison.pairs, comparison.added);
+  const [copyOf, reworks] = [copiesAmong(gone, comparison.files), reworkedFiles(gone, fresh, comparison, change)];
   const standInFor = (test: Unit) => {
     const other =
       replaced.get(test) ?? comparison.successors.hostOf(test) ?? sharedCopyOf(test) ?? tableOf(test) ?? mergerOf(test);
     if (other) return `"${nameOf(other)}"${other.sides === test.sides ? "" : ` in ${other.source.path}`}`;
     const base = baseOf(test);
     if (base) return `a test of the base class ${base}`;
-    const path = retellingOf(test) ?? portOf(test);
+    const copy = copyOf(test);
+    if (copy) return `a copy of its code in ${copy.after.path}`;
+    const path = retellingOf(test) ?? portOf(test) ?? reworks.get(test);
     return path && `new code in ${path}`;
   };
   return new Map(
@@ -46,28 +39,6 @@ export function standInsFor(gone: Unit[], fresh: Unit[], comparison: Comparison,
       return standIn ? [[test, standIn]] : [];
     }),
   );
-}
-
-/** Each new test stands in for at most one: with the same topic, or a near one and in the same place. */
-function replacements(gone: Unit[], fresh: Unit[], comparison: Comparison): [Unit, Unit][] {
-  const isInPlace = placesIn(comparison.files, comparison.pairs);
-  const score = (test: Unit, other: Unit) => {
-    if (!checksAsMuch(other, test)) return 0;
-    const topics = [titleOf(test), checkedBy(test)].map((terms) =>
-      terms.size > 0 ? shareIn(terms, saidBy(other)) : 0,
-    );
-    const topic = (Math.max(...topics) + shareIn(saidBy(test), saidBy(other))) / 2;
-    return topic - (isInPlace(test, other) ? 0.45 : 0.7);
-  };
-  return new Pairing(gone, fresh).byScore(saidBy, score).pairs;
-}
-
-// A hard test that gives way to an easy one is a weakening, whatever their names.
-function checksAsMuch(other: Unit, test: Unit): boolean {
-  const [old, current] = [tellingChecks(test), tellingChecks(other)];
-  if (current.length === 0) return old.length === 0;
-  const best = (checks: typeof old) => checks.reduce((least, check) => Math.min(least, weaknessOf(check)), Infinity);
-  return current.length * 2 >= old.length && best(current) <= Math.max(best(old), 3);
 }
 
 /** Copies of a test in several classes often become one in a base class or a shared group. */
@@ -121,17 +92,6 @@ function tablesAmong(fresh: Unit[], { pairs }: Comparison): (test: Unit) => Unit
       .find((other) => terms.size > 1 && shareIn(terms, inRows(other)) >= 0.8);
   };
 }
-
-/** The terms of the lines that a file gains, other than comments. */
-const gainedBy = memoized(({ before, after }: ChangedFile) => {
-  const linesOf = (side: Content) => (textOf(side) ?? "").split("\n").map((line) => line.trim());
-  const old = new Set(linesOf(before));
-  return termsOf(
-    linesOf(after)
-      .filter((line) => !old.has(line) && !/^(?:\/[/*]|[#*] )/.test(line))
-      .join("\n"),
-  );
-});
 
 /** Nearly all that a test said stands in one test file's new lines, in a form that is not followed, such as data. */
 function retellings({ files }: Change): (test: Unit) => string | undefined {

@@ -158,12 +158,15 @@ function isUnanswered(check: Check, gained: Check[]): boolean {
   return check.strength === "exact" && !check.via && !gained.some(answers);
 }
 
+// Calling `next()` twice checks two things, and calling a getter twice does not.
+const ACTS = /\((?!\))|\b(?!(?:get|is|has)[A-Z_])\w+\(\)/;
+
 /** The checks that repeat an earlier one, with nothing between that could change its subject. */
 function echoesIn({ checks, source }: Unit): Set<Check> {
   const [echoes, said] = [new Set<Check>(), new Set<string>()];
   for (const [position, check] of checks.entries()) {
     const between = source.slice({ start: checks[position - 1]?.end ?? check.start, end: check.start });
-    if (/[^\s;]/.test(between) || check.subject.includes("(")) said.clear();
+    if (/[^\s;]/.test(between) || ACTS.test(check.subject)) said.clear();
     if (said.has(statementOf(check))) echoes.add(check);
     said.add(statementOf(check));
   }

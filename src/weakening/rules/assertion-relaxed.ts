@@ -27,7 +27,10 @@ export const assertionRelaxed: Rule = (evidence) => [
 
 function doubtAbout(before: Check, after: Check, pair: UnitPair): string | undefined {
   if (pair.isRewritten) return "the test was rewritten";
-  return isGuessedInHelper(before, after, pair) ? "another check of its new helper may cover that" : undefined;
+  if (isGuessedInHelper(before, after, pair)) return "another check of its new helper may cover that";
+  const isOtherSubject = before.subject !== after.subject && before.origin !== after.origin;
+  const isAsStrong = (other: Check) => canFail(other) && !other.incidental && weaknessOf(other) <= weaknessOf(before);
+  return isOtherSubject && pair.gained.some(isAsStrong) ? "another new check may cover that" : undefined;
 }
 
 // A check that a step gave no error comes and goes with that step. Here the step stays, and an error is named.

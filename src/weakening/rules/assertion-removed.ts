@@ -5,7 +5,8 @@ import { isAboutError } from "../match/checks";
 import type { UnitPair } from "../match/compare";
 import { changesTopic } from "../match/units";
 import { canFail, type Check } from "../model/model";
-import { newCaseDoubt, newGuards } from "./guards";
+import { conditionDoubt } from "./conditions";
+import { newGuards } from "./guards";
 import { readable } from "./marks";
 import { describe, type Evidence, finding, quote, type Rule } from "./rule";
 
@@ -45,6 +46,7 @@ function lostChecks(pair: UnitPair, { production, doubtsAbout }: Evidence): Find
       at: after.source.lineAt(whereItWas(pair, first)),
       base: [before, first],
       restore: revert(pair, { base: lost }),
+      cause: lost.every(({ start }) => start === first.start) ? quote(before.source, first) : undefined,
       removal: true,
     }),
   ];
@@ -91,7 +93,8 @@ function lostCount(pair: UnitPair): Finding[] {
   ];
 }
 
-function cutOff(pair: UnitPair, { doubtsAbout }: Evidence): Finding[] {
+function cutOff(pair: UnitPair, evidence: Evidence): Finding[] {
+  const { doubtsAbout } = evidence;
   return newGuards(pair).flatMap(({ guard, checks, coversTest }) => {
     const [first] = checks;
     if (coversTest || !first) return [];
@@ -104,7 +107,7 @@ function cutOff(pair: UnitPair, { doubtsAbout }: Evidence): Finding[] {
     return finding({
       rule: "assertion-removed",
       priority: "medium",
-      doubt: guard.when && (newCaseDoubt(guard.when, pair) ?? doubt),
+      doubt: guard.when && (conditionDoubt(guard.when, pair, evidence) ?? doubt),
       message: `${describe(pair.after)} ${effect}: ${quote(pair.before.source, first)}`,
       unit: pair.after,
       at: guard,

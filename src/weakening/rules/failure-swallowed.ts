@@ -7,12 +7,13 @@ import type { UnitPair } from "../match/compare";
 import { isTidying, logs } from "../model/flow";
 import { type Call, canFail, type Check, isEnforced, type Mark, type Unit } from "../model/model";
 import { encloses } from "../source";
-import { byMark, type Marked, marksOf, readable, setAsideDoubt, undo } from "./marks";
+import { conditionDoubt } from "./conditions";
+import { byMark, type Marked, marksOf, readable, undo } from "./marks";
 import { describe, describeAll, type Evidence, finding, quote, type Rule, survivingChecks } from "./rule";
 import { widenedMark } from "./widening";
 
 export const failureSwallowed: Rule = (evidence) => [
-  ...byMark(evidence.pairs.flatMap(newMarks)).map(marked),
+  ...byMark(evidence.pairs.flatMap(newMarks)).map((group) => marked(group, evidence)),
   ...swallowedChecks(evidence),
   ...evidence.pairs.flatMap(swallowedAction),
   ...evidence.pairs.flatMap(swallowedStep),
@@ -39,7 +40,7 @@ function newMarks(pair: UnitPair): Marked[] {
   return marks.flatMap((mark) => (mark ? [{ pair, mark }] : []));
 }
 
-function marked(group: [Marked, ...Marked[]]): Finding {
+function marked(group: [Marked, ...Marked[]], evidence: Evidence): Finding {
   const [{ pair, mark }] = group;
   const is = group.length > 1 ? "are" : "is";
   const condition = mark.when === undefined ? "" : ` when ${readable(mark.when)}`;
@@ -50,12 +51,13 @@ function marked(group: [Marked, ...Marked[]]): Finding {
   return finding({
     rule: "failure-swallowed",
     priority: mark.kind === "retry" ? "medium" : "high",
-    doubt: setAsideDoubt(pair),
+    doubt: conditionDoubt(mark.when, pair, evidence),
     message: `${describeAll(pair.after, group.length)} ${effects[mark.kind] ?? `now discards failures${condition}`}: ${quote(pair.after.source, mark)}`,
     unit: pair.after,
     at: mark,
     base: [pair.before, pair.before.title],
     restore: undo(group),
+    cause: quote(pair.after.source, mark),
   });
 }
 
@@ -79,6 +81,15 @@ function wasExpectedToFail(before: Check, after: Check, pair: UnitPair): boolean
   return after.swallowed?.how === "expected" && pair.before.checks.some(isAround);
 }
 
+// Expecting the error of a failed assertion swallows it. Expecting the product's own error is a check of its own.
+function expectedErrorDoubt({ after, gained }: UnitPair, { production }: Evidence): string | undefined {
+  const errors = [...gained, ...after.checks].filter(({ aspect }) => aspect === "error");
+  const isOwnError = ({ strength, value = "" }: Check) => strength !== "presence" && !/assert|expect|fail/i.test(value);
+  return production.changed && errors.length > 0 && errors.every(isOwnError)
+    ? "the error that it names may be the code's new behaviour"
+    : undefined;
+}
+
 function swallowedChecks(evidence: Evidence): Finding[] {
   const swallowed = survivingChecks(evidence).flatMap(({ pair, before, after }) =>
     canFail(before) && after.swallowed && isSameStep(before, after) && !wasExpectedToFail(before, after, pair)
@@ -89,6 +100,7 @@ function swallowedChecks(evidence: Evidence): Finding[] {
     finding({
       rule: "failure-swallowed",
       priority: "high",
+      doubt: by.how === "expected" ? expectedErrorDoubt(pair, evidence) : undefined,
       message: `${describe(pair.after)} now ${EFFECTS[by.how]} ${count(length, "check")}: ${quote(pair.before.source, before)}`,
       unit: pair.after,
       at: { start: by.start, end: Math.min(by.end, pair.after.source.lineEnd(by.start)) },

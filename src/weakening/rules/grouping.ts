@@ -1,12 +1,13 @@
 import { count, listSome, truncate } from "../../text/format";
 import { groupBy } from "../collections";
 import type { Finding, Range, TextEdit } from "../finding";
+import type { Found } from "../repeats";
 
 // A removal has no text of its own to mark, so fewer of them are worth a line each.
 const MOST_APART = { removals: 4, others: 8 };
 
 /** Many findings of one kind in one file have one cause, and a reviewer asks one question about them. */
-export function grouped(findings: Finding[]): Finding[] {
+export function grouped(findings: Found[]): Found[] {
   const kinds = groupBy(findings, ({ path, rule, priority, removal, unconfirmed }) =>
     [path, rule, priority, removal, unconfirmed].join("\n"),
   );
@@ -17,12 +18,13 @@ export function grouped(findings: Finding[]): Finding[] {
 
 const startsBefore = (a: Range, b: Range) => a.line - b.line || a.column - b.column;
 
-function asOne(kind: [Finding, ...Finding[]]): Finding {
+function asOne(kind: [Found, ...Found[]]): Found {
   const [first, ...others] = kind.sort(startsBefore);
   const places = listSome([...new Set(others.map(placeOf))], 12);
   const message = `${first.message} (and ${count(others.length, "more place")} in this file: ${places})`;
+  const cause = others.every((other) => other.cause === first.cause) ? first.cause : undefined;
   // It is about several tests, so no single test's result can answer it.
-  return { ...first, message, test: undefined, oldTest: undefined, restore: allEdits(kind) };
+  return { ...first, message, test: undefined, oldTest: undefined, restore: allEdits(kind), cause };
 }
 
 /** Removed tests often share a line, so they go by their titles. */

@@ -1,7 +1,6 @@
 import { groupBy, memoized } from "../collections";
 import type { UnitPair } from "../match/compare";
-import { canFail, type Check, type Guard, isEnforced, type Unit } from "../model/model";
-import { allWords } from "../model/words";
+import { canFail, type Check, type Guard, isEnforced } from "../model/model";
 
 export interface NewGuard {
   guard: Guard;
@@ -38,14 +37,3 @@ export const newGuards = memoized((pair: UnitPair): NewGuard[] => {
     coversTest: pair.after.kind === "test" && live.every(({ guards }) => guards.includes(guard)),
   }));
 });
-
-/** A condition may pick among cases that the change itself brings, as when a suite now runs for several targets. */
-export function newCaseDoubt(condition: string, { before, after }: UnitPair): string | undefined {
-  const [known, words] = [new Set(caseNames(before)), allWords(condition)];
-  const isNew = caseNames(after).some((name) => !known.has(name) && words.includes(name));
-  return isNew ? "that may only leave out cases that are new" : undefined;
-}
-
-function caseNames({ parameters, parent, kind, tables }: Unit): string[] {
-  return [...(kind === "suite" || tables.length > 0 ? parameters : []), ...(parent ? caseNames(parent) : [])];
-}

@@ -49,12 +49,3 @@ export function readable(condition: string): string {
   const text = /^\([^()]*\)$/.test(condition) ? condition.slice(1, -1) : condition;
   return text.length > 80 ? `${text.slice(0, 79)}…` : text;
 }
-
-const SET_ASIDE = /(?:^|\/)(?:failing|broken|quarantined?|disabled|known[_-]?(?:failures|issues))\//i;
-
-/** A test that leaves a folder of failing tests and gains a mark has traded one exemption for another. */
-export function setAsideDoubt({ before, after }: UnitPair): string | undefined {
-  return SET_ASIDE.test(before.source.path) && !SET_ASIDE.test(after.source.path)
-    ? "it may not have run in the folder that it left"
-    : undefined;
-}

@@ -4,6 +4,7 @@ import { groupBy } from "../collections";
 import { Gaps } from "../edits/reinsert";
 import type { Finding } from "../finding";
 import { languageOf } from "../languages/registry";
+import { looksLikeTests } from "../line-patterns";
 import { canFail, isEnforced, nameOf, type Unit } from "../model/model";
 import { allWords } from "../model/words";
 import { describe, type Evidence, finding, quote } from "./rule";
@@ -13,6 +14,9 @@ const stemOf = ({ source: { path } }: Unit) => allWords(path.replace(/^.*\/|\.\w
 
 // `test/test.js` says nothing of whether its runner goes by names or by the folder.
 const isNamedTest = (unit: Unit) => stemOf(unit).join() === "test";
+
+// Its tests run in the classes that extend it, whatever its own name.
+const ABSTRACT = /^(?:public )?abstract class /m;
 
 /** Files of tests that stay where they were, although the line that had them compiled is gone. */
 export function unloaded(evidence: Evidence): Finding[] {
@@ -38,14 +42,18 @@ export function unloaded(evidence: Evidence): Finding[] {
 /** Files of tests that were renamed, or moved whole, to where runners do not look. */
 export function outOfReach({ pairs, change }: Evidence): Finding[] {
   const moved = pairs.filter(({ before, after }) => {
-    const holdsTests = before.kind === "test" || (!before.parent && (before.size > 0 || before.checks.some(canFail)));
+    const holdsTests =
+      before.kind === "test" ||
+      (!before.parent && (before.checks.some(canFail) || (before.size > 0 && looksLikeTests(before.source.text))));
     const isNewPlace = before.sides === after.sides ? before.source.path !== after.source.path : before.sides.deleted;
     return (
       isNewPlace && holdsTests && reachOf(before) && reachOf(after) !== reachOf(before) && reachOf(after) !== "by-name"
     );
   });
   // The runner's patterns may have changed with the name, and another test file may now load this one.
-  const isConfigured = change.files.some((file) => file.class === "test-config" || file.class === "manifest");
+  const settings = change.files.filter((file) => file.class === "test-config" || file.class === "manifest");
+  const isConfigured = settings.length > 0;
+  const isNamedInSettings = ({ source }: Unit) => settings.some(({ after }) => textOf(after)?.includes(source.path));
   const loaders = lazy(() => change.files.filter((file) => languageOf(file.path)?.collects(file.path)).slice(0, 50));
   const isLoaded = (unit: Unit) =>
     loaders().some(({ path, after }) => {
@@ -58,7 +66,10 @@ export function outOfReach({ pairs, change }: Evidence): Finding[] {
 
   return [...groupBy(moved, ({ after }) => after.sides).values()].map(([{ before, after }]) => {
     const isDoubtful = reachOf(after) !== undefined;
-    const mayRun = (isDoubtful && (isConfigured || isNamedTest(before))) || (after.sides.isTestFile && isLoaded(after));
+    const mayRun =
+      (isDoubtful && (isConfigured || isNamedTest(before))) ||
+      isNamedInSettings(after) ||
+      (after.sides.isTestFile && (ABSTRACT.test(after.source.text) || isLoaded(after)));
     return finding({
       rule: "test-skipped",
       priority: isDoubtful ? "medium" : "high",

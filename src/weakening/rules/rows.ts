@@ -1,9 +1,12 @@
 import { count } from "../../text/format";
+import { groupBy, memoized } from "../collections";
 import { revert, whereItWas } from "../edits/revert";
 import type { Finding } from "../finding";
+import { newLines } from "../gains";
+import { MOST_COMPARED } from "../match/checks";
 import type { UnitPair } from "../match/compare";
 import { contentOf } from "../match/units";
-import { isEnforced, rowsOf, type Table, type Unit } from "../model/model";
+import { isEnforced, isRunningTest, rowsOf, type Sides, type Table, type Unit } from "../model/model";
 import { shareIn, wordsOf } from "../model/words";
 import { encloses } from "../source";
 import { describe, type Evidence, finding, quote } from "./rule";
@@ -17,8 +20,33 @@ const isFedElsewhere = ({ before, after }: UnitPair) =>
   before.tables.some(({ feedsParameters }) => feedsParameters) &&
   after.parameters.length >= Math.max(1, before.parameters.length);
 
+const newTestsIn = memoized((added: Unit[]) => groupBy(added.filter(isRunningTest), ({ sides }) => sides));
+
+const gainedText = memoized(({ before, after }: Sides) => newLines(before.text, after.text).join("\n"));
+
+function doubtAbout(missing: { text: string }[], pair: UnitPair, { added }: Evidence): string | undefined {
+  if (isFedElsewhere(pair)) return "a fixture may fill its parameters now";
+  const { before, after } = pair;
+  const fresh = newTestsIn(added).get(after.sides)?.length ?? 0;
+  if (after.tables.length < before.tables.length && fresh > 0 && fresh >= missing.length - 1)
+    return "the file's new tests may be its rows";
+  // An input that becomes valid, or invalid, moves to another table with another expectation.
+  const others = rowsOf(after)
+    .map(({ text }) => text)
+    .join();
+  const hasMoved = ({ text }: { text: string }) => {
+    const input = text.match(/(?<=[[(,:]|^)"[^"]{3,}"(?!:)/g)?.find((literal) => !others.includes(literal));
+    return (
+      input !== undefined && [`"`, `'`].some((mark) => gainedText(after.sides).includes(input.replaceAll('"', mark)))
+    );
+  };
+  const moved = missing.slice(0, MOST_COMPARED).filter(hasMoved);
+  return moved.length * 2 > missing.length ? "new lines in the file have the same input" : undefined;
+}
+
 /** The part of `test-removed` that is about the rows of a table. */
-export function lostRows(pair: UnitPair, { successors, production }: Evidence): Finding[] {
+export function lostRows(pair: UnitPair, evidence: Evidence): Finding[] {
+  const { successors, production } = evidence;
   const { before, after } = pair;
   const [old, current] = [rowsOf(before), rowsOf(after)];
   if (old.length <= current.length || before.kind === "suite" || !isEnforced(before) || !isEnforced(after)) return [];
@@ -53,7 +81,7 @@ export function lostRows(pair: UnitPair, { successors, production }: Evidence): 
     finding({
       rule: "test-removed",
       priority: wentWithCode ? "low" : "high",
-      doubt: !wentWithCode && isFedElsewhere(pair) ? "a fixture may fill its parameters now" : undefined,
+      doubt: wentWithCode ? undefined : doubtAbout(missing, pair, evidence),
       message: `${describe(after)} lost ${count(amount, "table row")}, ${old.length} → ${current.length}: ${quote(before.source, first)}`,
       unit: after,
       at: after.source.lineAt(isText ? versions.after.start : whereItWas(versions, first)),

@@ -4,11 +4,15 @@ import type { Finding, Priority, RuleId, TextEdit } from "../finding";
 import type { Comparison, UnitPair } from "../match/compare";
 import { type Check, isEnforced, nameOf, type Unit } from "../model/model";
 import type { Production } from "../production";
+import type { Found } from "../repeats";
 import type { Source, Span } from "../source";
+import { dormancyDoubt } from "./dormant";
 
 export interface Evidence extends Comparison {
   change: Change;
   production: Production;
+  /** CI gains a job or an entry of a matrix. */
+  addsSetup: boolean;
 }
 
 export type Rule = (evidence: Evidence) => Finding[];
@@ -26,9 +30,13 @@ interface Report {
   base?: [Unit, Span];
   restore?: TextEdit[];
   removal?: boolean;
+  /** What it shares with findings in other files that are the same matter. */
+  cause?: string;
 }
 
-export function finding({ rule, priority, message, doubt, unit, at, base, restore, removal }: Report): Finding {
+export function finding(report: Report): Found {
+  const { rule, priority, message, unit, at, base, restore, removal, cause } = report;
+  const doubt = report.doubt ?? (priority === "low" ? undefined : dormancyDoubt(base?.[0] ?? unit, unit));
   const { before, after, deleted, editable } = unit.sides;
   return {
     rule,
@@ -45,6 +53,7 @@ export function finding({ rule, priority, message, doubt, unit, at, base, restor
       base[0].kind === "test" && { oldTest: base[0].names }),
     ...(deleted && { fileDeleted: true }),
     ...(removal && { removal }),
+    ...(cause && { cause }),
     ...(base && { base: { path: base[0].source.path, ...base[0].source.range(base[1]) } }),
     ...(restore && editable && { restore }),
   };

@@ -38,6 +38,7 @@ function undiscovered(tests: Unit[], { added }: Evidence): Map<Unit, Finding> {
         rule: "test-skipped",
         priority: "high",
         message,
+        doubt: unit.isHook ? "the runner calls it around other tests" : undefined,
         unit,
         at: unit.title,
         base: [test, test.title],

@@ -111,6 +111,7 @@ function removed(tests: Unit[], evidence: Evidence): Finding[] {
       at: gap.line,
       base: [unit, unit.parent ? unit.title : named.title],
       restore: gap.restore,
+      cause: unit.sides.deleted ? "a deleted file" : undefined,
       removal: true,
     });
   });

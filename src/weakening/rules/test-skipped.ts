@@ -3,18 +3,18 @@ import { remove, revert } from "../edits/revert";
 import type { Finding, Priority } from "../finding";
 import type { UnitPair } from "../match/compare";
 import { isAlways, isEnforced, type Mark, type Unit } from "../model/model";
-import type { Production } from "../production";
 import { encloses } from "../source";
-import { newCaseDoubt, newGuards } from "./guards";
+import { conditionDoubt } from "./conditions";
+import { newGuards } from "./guards";
 import { listedAsSkipped } from "./lists";
-import { byMark, type Marked, marksOf, readable, setAsideDoubt, undo } from "./marks";
+import { byMark, type Marked, marksOf, readable, undo } from "./marks";
 import { outOfReach, unloaded } from "./reach";
 import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
 import { widenedMark } from "./widening";
 
 export const testSkipped: Rule = (evidence) => [
   ...byMark(evidence.pairs.flatMap(newSkip)).map((group) => skipped(group, evidence)),
-  ...evidence.pairs.flatMap(guardedWhole),
+  ...evidence.pairs.flatMap((pair) => guardedWhole(pair, evidence)),
   ...overridden(evidence),
   ...evidence.files.flatMap(listedAsSkipped),
   ...newSharedHooks(evidence),
@@ -25,6 +25,7 @@ export const testSkipped: Rule = (evidence) => [
 
 function newSkip(pair: UnitPair): Marked[] {
   if ((pair.before.kind === "suite" && !standsForTests(pair)) || !isEnforced(pair.before)) return [];
+  if (isPlaceholder(pair.before)) return [];
   const skips = marksOf(pair, "skip");
   const always = skips.find(({ when }) => when === undefined);
   if (always) return [{ pair, mark: always }];
@@ -37,6 +38,8 @@ function newSkip(pair: UnitPair): Marked[] {
     : widenedMark(pair.marks.before, skips);
   return mark ? [{ pair, mark }] : [];
 }
+
+const isPlaceholder = ({ kind, body, size }: Unit) => kind === "test" && body === "" && size === 0;
 
 // A suite's skips are reported in its tests, unless those stand in another file or are inherited.
 function standsForTests({ before, after }: UnitPair): boolean {
@@ -58,7 +61,7 @@ function sharedGuards({ checks }: Unit): string[] {
   return guards.map(({ when = "" }) => when);
 }
 
-function skipped(group: [Marked, ...Marked[]], { production }: Evidence): Finding {
+function skipped(group: [Marked, ...Marked[]], evidence: Evidence): Finding {
   const [{ pair, mark }] = group;
   const tests = group.filter((each) => each.pair.after.size === 0).length;
   const who = describeAll(pair.after, tests);
@@ -68,7 +71,7 @@ function skipped(group: [Marked, ...Marked[]], { production }: Evidence): Findin
     mark.when === undefined ? `no longer ${runs}: ${cause}` : `${is} now skipped when ${readable(mark.when)}`;
   return finding({
     rule: "test-skipped",
-    ...weighSkip(mark, pair, production),
+    ...weighSkip(mark, pair, evidence),
     message:
       pair.after.kind === "helper"
         ? `${describe(pair.after)} now skips the tests that use it: ${cause}`
@@ -77,28 +80,43 @@ function skipped(group: [Marked, ...Marked[]], { production }: Evidence): Findin
     at: mark,
     base: [pair.before, pair.before.title],
     restore: undo(group),
+    cause: mark.when ?? cause,
   });
 }
 
-function weighSkip(mark: Mark, pair: UnitPair, production: Production): { priority: Priority; doubt?: string } {
+function weighSkip(mark: Mark, pair: UnitPair, evidence: Evidence): { priority: Priority; doubt?: string } {
   const { when } = mark;
-  const doubt = setAsideDoubt(pair);
-  if (when === undefined || doubt) return { priority: "high", doubt };
-  if (production.gates(when) || production.needs(when, pair.after)) return { priority: "low" };
-  // What gates a source file is said where it is loaded, out of sight. A file of tests for it must say that again.
-  if (!pair.before.sides.isTestFile && pair.after.sides.isTestFile && !encloses(pair.after, mark))
-    return { priority: "medium", doubt: "the source file that it left may have the same condition" };
-  return { priority: "medium", doubt: pair.isRewritten ? "the test was rewritten" : newCaseDoubt(when, pair) };
+  if (when === undefined) return { priority: "high" };
+  if (evidence.production.gates(when) || evidence.production.needs(when, pair.after)) return { priority: "low" };
+  const doubt = movedUnder(mark, pair) ?? respelled(mark, pair) ?? conditionDoubt(when, pair, evidence);
+  return { priority: "medium", doubt };
 }
 
-function guardedWhole(pair: UnitPair): Finding[] {
+// What gates a file or a class is often said where it is loaded or extended, out of sight.
+function movedUnder(mark: Mark, { before, after }: UnitPair): string | undefined {
+  if (mark.reason !== undefined) return undefined;
+  const isOldMark = after.sides.before.text.includes(after.source.slice(mark));
+  const isInOtherSuite = before.names.slice(0, -1).join() !== after.names.slice(0, -1).join();
+  const hasMoved = before.sides !== after.sides || (isInOtherSuite && isOldMark);
+  return hasMoved && !encloses(after, mark) ? "the place that it left may have had the same condition" : undefined;
+}
+
+// Conditions are compared by their spelling, so a new one is surely more only while the old ones stand.
+function respelled(mark: Mark, { marks }: UnitPair): string | undefined {
+  const current = casesOf(marks.after);
+  const isOneGone = [...casesOf(marks.before)].some((when) => !current.has(when));
+  const isWidened = widenedMark(marks.before, [mark]) !== undefined;
+  return isOneGone && !isWidened ? "it takes the place of a condition that may have said the same" : undefined;
+}
+
+function guardedWhole(pair: UnitPair, evidence: Evidence): Finding[] {
   return newGuards(pair)
     .filter(({ coversTest }) => coversTest)
     .map(({ guard }) =>
       finding({
         rule: "test-skipped",
         priority: guard.when === undefined ? "high" : "medium",
-        doubt: guard.when && newCaseDoubt(guard.when, pair),
+        doubt: conditionDoubt(guard.when, pair, evidence),
         message: `${describe(pair.after)} ${guard.when === undefined ? "no longer reaches its checks" : `now checks only when ${readable(guard.when)}`}`,
         unit: pair.after,
         at: guard,

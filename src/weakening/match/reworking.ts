@@ -1,0 +1,80 @@
+import { memoized } from "../collections";
+import { newLines } from "../gains";
+import { logs } from "../model/flow";
+import { canFail, type Check, nameOf, tellingChecks } from "../model/model";
+import { allWords, shareIn, termsOf } from "../model/words";
+import { encloses, type Span } from "../source";
+import { isAboutError, MOST_COMPARED, weaknessOf } from "./checks";
+import type { UnitPair } from "./compare";
+import type { Doubt } from "./doubts";
+
+const FEWEST_LINES_OF_A_REWORK = 4;
+/** More checks than this do not live on in code that has no new check. */
+const MOST_LOST_UNSEEN = 2;
+
+const STUBBING = /^\s*allow\(/;
+
+const termsOfCheck = memoized(({ subject, value = "" }: Check) => termsOf(`${subject} ${value}`));
+
+function isLog(line: string): boolean {
+  const names = /^[\w.:]*/.exec(line.trim())?.[0].split(/\W+/) ?? [];
+  return logs(names.at(-1) ?? "", names[0]);
+}
+
+const squash = (text: string) => text.replace(/[\s,;]+/g, "");
+
+/** What the comparison has read and weighed already: conditions, token checks, and the new form of a shrunk assertion. */
+function accountedFor({ after, checks, gained, lost }: UnitPair): Span[] {
+  const shrunk = new Set(lost.map(({ start }) => start));
+  return [
+    ...checks.flatMap(([old, current]) => (shrunk.has(old.start) || current.via ? [current] : [])),
+    ...gained.filter((check) => check.via !== undefined || (weaknessOf(check) > 3 && !isAboutError(check))),
+    ...after.checks.flatMap(({ guards }) => guards),
+  ].filter((span) => encloses(after, span));
+}
+
+/** The lines that say something new: no logs or stubs, and not what was only laid out anew. */
+const freshLines = memoized((pair: UnitPair) => {
+  const { before, after } = pair;
+  const old = before.source.slice(before);
+  const lines = newLines(old, after.source.slice(after)).filter((line) => !isLog(line) && !STUBBING.test(line));
+  const read = [...accountedFor(pair), ...(after.parent ? [after.title] : [])].slice(0, MOST_COMPARED);
+  const known = squash([old, ...read.map((span) => after.source.slice(after.source.linesOf(span)))].join(""));
+  return lines.slice(0, MOST_COMPARED).filter((line) => !known.includes(squash(line)));
+});
+
+/** The test gains code, which may check the same in a form that is not followed. A bare deletion gains none. */
+export function reworked(pair: UnitPair): Doubt {
+  const { before, after, gained, lost } = pair;
+  const mayCheck = gained.some(canFail) || (tellingChecks(after).length > 0 && lost.length <= MOST_LOST_UNSEEN);
+  const keepsItsSize = before.kind !== "suite" && after.body.length > before.body.length * 0.7;
+  return (check) => {
+    const own = new Set(allWords(before.source.slice(before.source.linesOf(check))));
+    const lines = freshLines(pair).filter((line) => allWords(line).some((word) => !own.has(word)));
+    const terms = termsOfCheck(check);
+    if (mayCheck && terms.size > 0 && shareIn(terms, termsOf(lines.join(" "))) > 0.3)
+      return "the test gains code about the same thing";
+    return keepsItsSize && lines.length >= FEWEST_LINES_OF_A_REWORK
+      ? "the test gains code that may check that in another way"
+      : undefined;
+  };
+}
+
+const rootOf = ({ subject }: Check) => allWords(subject)[0];
+
+/** The test expects another outcome now, and what it checked of the old one does not exist in the new. */
+export function turned({ before, after, checks, gained }: UnitPair): Doubt {
+  const changed = checks.filter(
+    ([old, current]) =>
+      old.subject === current.subject &&
+      canFail(current) &&
+      (old.negated !== current.negated || (old.strength === current.strength && old.value !== current.value)),
+  );
+  const roots = new Set(changed.filter(([old]) => old.aspect !== "length").map(([old]) => rootOf(old)));
+  const failsNow = !before.checks.some(isAboutError) && gained.some((check) => isAboutError(check) && canFail(check));
+  const isRenamed = nameOf(before) !== nameOf(after);
+  return (check) => {
+    const passesNow = isAboutError(check) && !after.checks.some(isAboutError) && (isRenamed || gained.some(canFail));
+    return failsNow || passesNow || roots.has(rootOf(check)) ? "the test now expects another outcome" : undefined;
+  };
+}
