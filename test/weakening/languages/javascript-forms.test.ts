@@ -38,6 +38,7 @@ describe("Further forms of JavaScript", () => {
     ],
     ['expect(await screen.findByText("paid")).toBeInTheDocument();', 'await screen.findByText("paid");'],
     [`await screen.findByText("paid");\n${NAME}`, NAME, CHECK_LOST],
+    ['await screen.findByText("paid");', 'screen.getByText("paid");'],
     [`await Cart.findById(1);\n${NAME}`, NAME],
     ["assert(cart.paid);", "if (cart.paid) assert(true);\nelse assert(false);"],
     [NAME, `// @ts-expect-error\n${NAME}`],

@@ -29,7 +29,10 @@ function statementsOf(node: Syntax): Code[] {
   return node.codes().flatMap((code) => {
     const own = directives.splice(0, directives.findLastIndex(({ end }) => end <= code.start) + 1);
     const text = node.fileText.slice(code.start, code.end);
-    const holdsOne = code.kind === "call" && text.includes("@ts-expect-error") && !/^(?:describe|it|test)\b/.test(text);
+    const holdsOne =
+      (code.kind === "call" || code.kind === "member") &&
+      text.includes("@ts-expect-error") &&
+      !/^(?:describe|it|test)\b/.test(text);
     const places = holdsOne ? [...own, code] : own;
     return [...places.map((place) => callAt(place, "expectError", [nameAt(code, print(code))])), code];
   });
@@ -78,7 +81,7 @@ const ASYNC_ASSERTION =
   /^(?:expectAsync\(|assert\.rejects\(|t\.throwsAsync\(|expect\([^]*\)\s*\.(?:rejects|resolves|toHave(?:Text|URL|Title|Count)|toContainText)\b)/;
 
 /** A query of Testing Library that throws if it finds nothing. */
-const QUERY = /^(?:screen\.)?find(?:All)?By(?:\w*Text|Role|Title|DisplayValue|TestId)$/;
+const QUERY = /^(?:screen\.)?(?:find|get)(?:All)?By(?:\w*Text|Role|Title|DisplayValue|TestId)$/;
 
 const statement: Lower = (node) => {
   if (ASYNC_ASSERTION.test(node.text)) return { kind: "other", type: "unawaited", parts: node.codes() };
