@@ -1,5 +1,5 @@
 import { canFail, type Check, rowsOf } from "../model/model";
-import { allWords, shareIn, similarity, wordsOf } from "../model/words";
+import { allWords, mentions, shareIn, similarity, wordsOf } from "../model/words";
 import { isAboutError, isWithin, MOST_COMPARED, wasMadeOn, weaknessOf } from "./checks";
 import type { UnitPair } from "./compare";
 import { contentOf } from "./units";
@@ -36,7 +36,10 @@ const intoWiderCheck: Fold = (pair) => {
       return true;
     const [words, expected] = [isStrong(check) ? byStrong : byAny, expectedWords(check)];
     const isTelling = words.has(allWords(check.subject).at(-1) ?? "") || (expected.size > 1 && !isAboutError(check));
-    return isTelling && shareIn(expected, words) === 1;
+    // Within a structure, as in `{ url }`, a variable is not replaced by its value.
+    const field = `${allWords(check.subject).at(-1) ?? ""}:${check.expected ?? "\n"}`;
+    const isNamed = !check.negated && wider.some(({ value = "" }) => mentions(value, field));
+    return isTelling && (isNamed || shareIn(expected, words) === 1);
   };
 };
 

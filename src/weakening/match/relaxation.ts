@@ -15,6 +15,9 @@ const NAMES: Record<Strength, string> = {
 /** How a check accepts more than its earlier version did, in words for a finding; undefined if it does not. */
 export function relaxation(before: Check, after: Check): string | undefined {
   if (after.strength === "vacuous") return "has a check that can no longer fail";
+  // Whatever an unknown matcher asked, it asked it of one value.
+  const isNowAChoice = (after.alternatives ?? 1) > 1 && !after.negated && before.subject === after.subject;
+  if (!before.strength && /^[\d"-]/.test(before.value ?? "") && isNowAChoice) return "now accepts more outcomes";
   if (!before.strength || !after.strength || isNewExpectation(before, after)) return undefined;
   if (before.aspect === "error" && weaknessOf(after) > weaknessOf(before)) return "now accepts any error";
   if (before.aspect === "error")
@@ -99,9 +102,10 @@ function looserInKind(before: Check, after: Check): string | undefined {
   if (is.split("|").length > was.split("|").length && shareIn(wordsOf(was), wordsOf(is)) >= 0.8)
     return "now accepts more outcomes";
   if (isLooserPattern(before.value ?? "", after.value ?? "")) return "now matches a looser pattern";
+  // A pattern that drops an alternative is stricter, and what is interpolated is not part of the text.
+  if (is.split("|").length < was.split("|").length || /[$#]\{/.test(is)) return undefined;
   // A variable that got a shorter value is more often the test's input too.
   if (before.expected === after.expected) return undefined;
-  if (is.split("|").length < was.split("|").length) return undefined;
   return shareIn(wordsOf(is), wordsOf(was)) === 1 && wordsOf(is).size < wordsOf(was).size
     ? "now matches a shorter pattern"
     : undefined;

@@ -10,6 +10,7 @@ export function loosening(before: Check, after: Check, pair: UnitPair): string |
   if (before.negated || after.negated) return undefined;
   if (isLooserForm(before, after, pair)) return "now compares loosely";
   if (before.strength !== "exact" || before.aspect) return undefined;
+  if (isAnyOrder(before, after)) return "now accepts the items in any order";
   if (isItsKey(before, after)) return "now checks only that a key exists";
   if (after.strength === "pattern" && /^(?:\.first|\.last|\[-?\d+\])$/.test(before.subject.replace(after.subject, "")))
     return "now accepts the item at any position";
@@ -58,4 +59,13 @@ function isItsKey(before: Check, after: Check): boolean {
   if (after.strength !== "pattern" && after.strength !== "presence" && after.strength !== undefined) return false;
   const named = allWords(`${after.subject} ${after.expected ?? ""}`).filter((word) => word !== "hasattr");
   return after.subject !== before.subject && named.join() === allWords(before.subject).join();
+}
+
+/** `rows[0].name == "a"` became a comparison of all the names, sorted. */
+function isAnyOrder(before: Check, after: Check): boolean {
+  const path = before.subject.replace(/\[\d+\]/g, "");
+  if (path === before.subject || after.strength !== "subset" || after.tolerance || /sort(?:ed)?\(/i.test(before.origin))
+    return false;
+  const isListed = after.fields?.has("[1]") === true && after.value?.includes(before.value ?? "\n") === true;
+  return isListed && shareIn(wordsOf(path), wordsOf(`${after.subject} ${after.origin}`)) === 1;
 }

@@ -12,7 +12,8 @@ import { change, describe, type Evidence, finding, type Rule, survivingChecks } 
 export const assertionRelaxed: Rule = (evidence) => [
   ...survivingChecks(evidence).flatMap(({ pair, before, after }): Finding[] => {
     if (!canFail(before)) return [];
-    if (before.incidental)
+    // The stub of a getter may go, but while it stays its count says what it said.
+    if (before.incidental && before.aspect !== "calls")
       return toleratesAnError(before, after) ? [relaxed(pair, before, after, "now accepts an error")] : [];
     if (isMerePart(before, after, pair.after)) return [relaxed(pair, before, after, "now compares only a part")];
     const how = relaxation(before, after) ?? loosening(before, after, pair);
