@@ -63,6 +63,18 @@ describe("A new condition on a test", () => {
     assert.deepEqual(await summary(before, { "tests/test_dask.py": `${gated}\n${pays()}` }), [MAY_BE_SKIPPED]);
   });
 
+  const [skip, check] = ["if (onWindows) this.skip();", "expect(pay(5)).toBe(1);"];
+  const suite = (hook, test) =>
+    `describe("cart", () => {\n  beforeEach(function () {\n    ${hook}\n  });\n  it("pays", function () {\n    ${test}\n  });\n});\n`;
+  cases("test/cart.test.js", (text) => text, [
+    [
+      "that moves from the only test to its hook",
+      suite("open();", `${skip} ${check}`),
+      suite(`${skip} open();`, check),
+    ],
+    ["but not a new one in the hook", suite("open();", check), suite(`${skip}\n    open();`, check), SOMETIMES_SKIPPED],
+  ]);
+
   const rust = (gate, body) => `#[test]\n${gate}fn pays() {\n    assert_eq!(${body}, 1);\n}\n`;
   cases("tests/cart.rs", (text) => text, [
     [

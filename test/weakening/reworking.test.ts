@@ -93,6 +93,9 @@ describe("A test that is gone", () => {
     ],
   ]);
 
+  const refund = (amount) => test("refunds", `expect(refund(${amount})).toBe(true);`);
+  cases(PATH, (text) => text, [["whose namesake stays", refund(5) + refund(6), refund(5), MAY_BE_REMOVED]]);
+
   const coupon = test(
     "applies a coupon code",
     'const cart = open(coupon("spring"));',

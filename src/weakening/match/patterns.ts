@@ -12,7 +12,9 @@ export function isLooserPattern(before: string, after: string): boolean {
   // A pattern that is searched for gains nothing from a wildcard at an end that was not anchored.
   if (current.replace(/^\/?\.\*|\.\*\/?$/g, "") === old) return false;
   const wildcards = (pattern: string) => pattern.match(WILDCARD)?.length ?? 0;
+  const dots = (pattern: string) => pattern.match(/(?<!\\)\./g)?.length ?? 0;
   return (
+    (after.startsWith("/") && dots(current) > old.split(".").length - 1) ||
     wildcards(current) > wildcards(old) ||
     [old.replace(/^\^/, ""), old.replace(/^\^|\$$/g, ""), old.replace(/\$$/, "")].includes(current)
   );

@@ -68,7 +68,8 @@ export function turned({ before, after, checks, gained }: UnitPair): Doubt {
     ([old, current]) =>
       old.subject === current.subject &&
       canFail(current) &&
-      (old.negated !== current.negated || (old.strength === current.strength && old.value !== current.value)),
+      (old.negated !== current.negated ||
+        (old.strength === "exact" && current.strength === "exact" && old.value !== current.value)),
   );
   const roots = new Set(changed.filter(([old]) => old.aspect !== "length").map(([old]) => rootOf(old)));
   const failsNow = !before.checks.some(isAboutError) && gained.some((check) => isAboutError(check) && canFail(check));

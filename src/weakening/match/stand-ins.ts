@@ -10,6 +10,7 @@ import { copiesAmong } from "./copies";
 import { heritageAmong } from "./inheritance";
 import { WordIndex } from "./pairing";
 import { checksAsMuch, replacements, reworkedFiles, saidBy, titleOf } from "./replacements";
+import { twinsAmong } from "./twins";
 
 /**
  * For tests that have no successor, what may have taken their place all the same, in words that end a finding's
@@ -22,12 +23,14 @@ export function standInsFor(gone: Unit[], fresh: Unit[], comparison: Comparison,
   const mergerOf = mergers(comparison);
   const baseOf = heritageAmong(comparison.pairs, comparison.added);
   const [copyOf, reworks] = [copiesAmong(gone, comparison.files), reworkedFiles(gone, fresh, comparison, change)];
+  const { hasNamesake } = twinsAmong(comparison.files);
   const standInFor = (test: Unit) => {
     const other =
       replaced.get(test) ?? comparison.successors.hostOf(test) ?? sharedCopyOf(test) ?? tableOf(test) ?? mergerOf(test);
     if (other) return `"${nameOf(other)}"${other.sides === test.sides ? "" : ` in ${other.source.path}`}`;
     const base = baseOf(test);
     if (base) return `a test of the base class ${base}`;
+    if (hasNamesake(test)) return "a test of the same title";
     const copy = copyOf(test);
     if (copy) return `a copy of its code in ${copy.after.path}`;
     const path = retellingOf(test) ?? portOf(test) ?? reworks.get(test);

@@ -9,6 +9,7 @@ export function loosening(before: Check, after: Check, pair: UnitPair): string |
   if (isItsOwner(before, after)) return "now checks mere presence";
   if (before.negated || after.negated) return undefined;
   if (isLooserForm(before, after, pair)) return "now compares loosely";
+  if (isNowBlurred(before, after)) return "now evens out what it compares";
   if (before.strength !== "exact" || before.aspect) return undefined;
   if (isAnyOrder(before, after)) return "now accepts the items in any order";
   if (isItsKey(before, after)) return "now checks only that a key exists";
@@ -30,6 +31,17 @@ export function loosening(before: Check, after: Check, pair: UnitPair): string |
 const ANY_CASE = /^\.(?:to)?(?:lower|upper|down|up)(?:case)?(?:\(\))?$/i;
 const FIELD = /^(?:\.(?!to_|__dict__|value$)\w+|\[[^\]]+\])$/;
 const SLICE = /^\.(?:slice|substring|substr)\(\d.*\)$|^\[[^\]]*:[^\]]*\]$/;
+
+const EVENS_OUT =
+  /normali[sz]|flip|strip|trim|^f?abs$|clean|ignor|without|trunc|scrub|saniti[sz]|replace|g?sub$|mask|floor/i;
+
+/** Both sides go through the same new step, and its name says that it drops differences. */
+function isNowBlurred(before: Check, after: Check): boolean {
+  const stepsAround = (old = "", current = "") =>
+    old !== "" && current.includes(old) ? allWords(current.replace(old, " ")).filter((it) => EVENS_OUT.test(it)) : [];
+  const onExpected = stepsAround(before.expected, after.expected);
+  return stepsAround(before.subject, after.subject).some((step) => onExpected.includes(step));
+}
 
 function isLooserForm(before: Check, after: Check, pair: UnitPair): boolean {
   const [old, current] = [pair.before.source.slice(before), pair.after.source.slice(after)];

@@ -1,5 +1,5 @@
 import { groupBy, memoized } from "../collections";
-import type { FileModel } from "../model/file";
+import type { FileModel, Kept } from "../model/file";
 import { lazy } from "../code/lower";
 import type { Unit } from "../model/model";
 
@@ -7,11 +7,14 @@ const MOST_NEIGHBOURS = 200;
 
 const withoutLayout = (text: string) => text.replace(/\s+/g, "");
 
-/**
- * Tells whether a test was a copy of one that stays unchanged: in the same suite but for its title, or in a second
- * suite of the same name.
- */
-export function twinsAmong(files: FileModel[]): (test: Unit) => boolean {
+interface Twins {
+  /** It was a copy of a test that stays unchanged: in its suite but for its title, or in a second suite of that name. */
+  hasTwin: (test: Unit) => boolean;
+  /** A test of the same title stays in one of those two places. */
+  hasNamesake: (test: Unit) => boolean;
+}
+
+export function twinsAmong(files: FileModel[]): Twins {
   const kept = lazy(() =>
     groupBy(
       files.flatMap((file) => file.kept),
@@ -26,7 +29,7 @@ export function twinsAmong(files: FileModel[]): (test: Unit) => boolean {
     const namesakes = keptBeside(suite).filter(({ before }) => source.text.startsWith(head, before.start));
     return [...namesakes.map(({ before }) => withoutLayout(source.slice(before))), ...namesakesOf(parent)];
   });
-  return (test) => {
+  const hasTwin = (test: Unit) => {
     const { source, title, end, parent, tables } = test;
     if (tables.length > 0 || !parent) return false;
     const code = source.slice({ start: title.end, end });
@@ -35,4 +38,15 @@ export function twinsAmong(files: FileModel[]): (test: Unit) => boolean {
       namesakesOf(parent).some((text) => text.includes(withoutLayout(source.slice(test))))
     );
   };
+  const hasNamesake = (test: Unit) => {
+    const { source, title, parent } = test;
+    if (!parent || test.tables.length > 0 || !/^["']/.test(source.slice(title))) return false;
+    const head = withoutLayout(source.slice({ start: test.start, end: title.end }));
+    const opens = ({ before }: Kept) => withoutLayout(source.slice({ ...before, end: before.start + head.length * 3 }));
+    return (
+      keptBeside(test).some((each) => opens(each).startsWith(head)) ||
+      namesakesOf(parent).some((text) => text.includes(head))
+    );
+  };
+  return { hasTwin, hasNamesake };
 }

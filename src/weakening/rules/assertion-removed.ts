@@ -99,7 +99,9 @@ function cutOff(pair: UnitPair, evidence: Evidence): Finding[] {
     const [first] = checks;
     if (coversTest || !first) return [];
     const amount = count(checks.length, "check");
-    const doubt = checks.every(doubtsAbout(pair)) ? doubtsAbout(pair)(first) : undefined;
+    // A check that stays has not moved anywhere, so only the test's being rewritten or handing it on is in question.
+    const isEdited = pair.gained.length > 0 || pair.after.calls.length > pair.before.calls.length + 1;
+    const doubt = isEdited && checks.every(doubtsAbout(pair)) ? doubtsAbout(pair)(first) : undefined;
     const effect =
       guard.when === undefined
         ? `no longer reaches ${amount}`
@@ -107,7 +109,7 @@ function cutOff(pair: UnitPair, evidence: Evidence): Finding[] {
     return finding({
       rule: "assertion-removed",
       priority: "medium",
-      doubt: guard.when && (conditionDoubt(guard.when, pair, evidence) ?? doubt),
+      doubt: conditionDoubt(guard.when, pair, evidence) ?? (guard.when && doubt),
       message: `${describe(pair.after)} ${effect}: ${quote(pair.before.source, first)}`,
       unit: pair.after,
       at: guard,

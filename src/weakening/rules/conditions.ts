@@ -35,16 +35,21 @@ function caseNames({ parameters, parent }: Unit): string[] {
 
 const SYSTEMS = [/windows|win32/i, /macos|darwin|osx/i, /linux|ubuntu/i];
 
-// A new job is for a newer version, not an older one, and none is needed to leave a feature off.
-const OLD_GROUND = /version[^&|]* <=? |\bmin:|^!feature=/i;
+// A new job is for a newer version, not an older one, and none is needed to leave a feature off or set a switch.
+const OLD_GROUND = /(?:[vV]ersion|VERSION)[^&|]* <=? |\bmin:|^!feature=|SKIP_/;
 
 const oldSystems = memoized(({ files }: Change) => {
   const texts = files.filter((file) => file.class === "ci").map(({ before }) => textOf(before) ?? "");
   return SYSTEMS.filter((system) => texts.some((text) => system.test(text)));
 });
 
-const picksNewSetup: Reason = (condition, _, { addsSetup, change }) =>
+// What the test itself computes is the same on any machine.
+const isAboutItsResult = (condition: string, { after }: UnitPair) =>
+  after.checks.slice(0, MOST_COMPARED).some(({ subject }) => allWords(subject)[0] === allWords(condition)[0]);
+
+const picksNewSetup: Reason = (condition, pair, { addsSetup, change }) =>
   addsSetup &&
+  !isAboutItsResult(condition, pair) &&
   !OLD_GROUND.test(condition) &&
   !oldSystems(change).some((system) => system.test(condition)) &&
   "it may hold only in a CI job that this change adds";

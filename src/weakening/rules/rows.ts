@@ -1,6 +1,6 @@
 import { count } from "../../text/format";
 import { groupBy, memoized } from "../collections";
-import { revert, whereItWas } from "../edits/revert";
+import { revert, type Stretch, whereItWas } from "../edits/revert";
 import type { Finding } from "../finding";
 import { newLines } from "../gains";
 import { MOST_COMPARED } from "../match/checks";
@@ -74,6 +74,9 @@ export function lostRows(pair: UnitPair, evidence: Evidence): Finding[] {
   const versions = isSameTable
     ? { before: { ...table, source: before.source }, after: { ...counterpart, source: after.source } }
     : pair;
+  // A row of a returned list cannot be put back among rows that are yielded.
+  const yields = ({ source, ...span }: Stretch) => /\byield\b/.test(source.slice(span));
+  const canRestore = yields(versions.before) === yields(versions.after);
   // No comment can stand inside a table that is a string, so its finding stays outside.
   const isText = ["`", '"""'].some((quote) => after.source.text.startsWith(quote, versions.after.start));
   const wentWithCode = missing.every(({ text }) => production.lost(text, before));
@@ -86,7 +89,7 @@ export function lostRows(pair: UnitPair, evidence: Evidence): Finding[] {
       unit: after,
       at: after.source.lineAt(isText ? versions.after.start : whereItWas(versions, first)),
       base: [before, first],
-      restore: revert(versions, { base: missing }),
+      restore: canRestore ? revert(versions, { base: missing }) : undefined,
       removal: true,
     }),
   ];

@@ -15,7 +15,7 @@ import { describe, type Evidence, finding, quote, type Rule } from "./rule";
 import { switchedOff } from "./switched-off";
 
 export const testRemoved: Rule = (evidence) => {
-  const hasTwin = twinsAmong(evidence.files);
+  const { hasTwin } = twinsAmong(evidence.files);
   const unpaired = evidence.unpaired.filter((unit) => isRunningTest(unit) && !hasTwin(unit));
   const byFate = groupBy(unpaired, (test) => (evidence.successors.hasTest(test) ? "absorbed" : "gone"));
   const rest = switchedOff(byFate.get("gone") ?? [], evidence);

@@ -25,7 +25,7 @@ export const testSkipped: Rule = (evidence) => [
 
 function newSkip(pair: UnitPair): Marked[] {
   if ((pair.before.kind === "suite" && !standsForTests(pair)) || !isEnforced(pair.before)) return [];
-  if (isPlaceholder(pair.before)) return [];
+  if (isEmptyTest(pair.before) || isHookOfTests(pair.after)) return [];
   const skips = marksOf(pair, "skip");
   const always = skips.find(({ when }) => when === undefined);
   if (always) return [{ pair, mark: always }];
@@ -39,7 +39,10 @@ function newSkip(pair: UnitPair): Marked[] {
   return mark ? [{ pair, mark }] : [];
 }
 
-const isPlaceholder = ({ kind, body, size }: Unit) => kind === "test" && body === "" && size === 0;
+const isEmptyTest = ({ kind, body, size }: Unit) => kind === "test" && body === "" && size === 0;
+
+// Its skips are reported in those tests, each of which knows whether it ran before.
+const isHookOfTests = ({ isHook, parent }: Unit) => isHook && (parent?.size ?? 0) > 0;
 
 // A suite's skips are reported in its tests, unless those stand in another file or are inherited.
 function standsForTests({ before, after }: UnitPair): boolean {

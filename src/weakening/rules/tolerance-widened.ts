@@ -8,6 +8,7 @@ import type { FileModel } from "../model/file";
 import { canFail, type Check, type Unit } from "../model/model";
 import { soundsLikeAssertion } from "../model/words";
 import type { Span } from "../source";
+import { loosenedArguments } from "./limits";
 import { change, describe, finding, quote, type Rule, survivingChecks } from "./rule";
 
 export const toleranceWidened: Rule = (evidence) => [
@@ -18,6 +19,7 @@ export const toleranceWidened: Rule = (evidence) => [
       ? [widened(pair, before, after)]
       : [],
   ),
+  ...evidence.pairs.flatMap(loosenedArguments),
   ...evidence.files.flatMap(namedTolerances),
 ];
 
