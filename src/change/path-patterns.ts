@@ -39,7 +39,8 @@ const TEST_CONFIG = named(
 );
 
 const TEST_FOLDER = inFolder(
-  "[Tt]ests?|specs?|__tests?__|__mocks__|__fixtures__|e2e|cypress|testdata|testsuite",
+  "[Tt]ests?|specs?|__tests?__|__mocks__|__fixtures__|e2e|cypress|testdata",
+  "(?:[^/]{1,80}[._-])?[Tt]est[-_]?[Ss]uites?",
   raw`[^/]+[._-][Tt]ests?|[^/]*[a-z]Tests|[^/]+\.(?:Specs|Facts|Tests?\.[^/]{1,80})|src/(?:[a-z]+Test|testFixtures|it)`,
 );
 const TEST_NAME = named(
@@ -54,6 +55,14 @@ const CI_NAME = named(
   raw`(?:wercker|circle|shippable|buildspec|cloudbuild|codeship-steps|\.taskcluster|\.semaphore/semaphore)\.ya?ml`,
   raw`Jenkinsfile|(?:GNUm|[Mm])akefile|[^/]+\.mk|[Jj]ustfile|Taskfile\.ya?ml|Rakefile|build\.xml`,
 );
+
+/** The name of a shell script that says that it checks something. */
+export const CHECK_SCRIPT = anyOf(
+  raw`(?:(?:run|ci)[-_]?)?(?:(?:unit|integration|e2e|all|go|py)[-_]?)?(?:tests?|lint|checks?|cover(?:age)?|ci)\.sh`,
+  raw`tests?[-_](?:unit|integration|e2e|all|ci|cover(?:age)?)\.sh|(?:check[-_]coverage|coverage[-_]check)\.sh`,
+  "(?:scripts?|bin)/(?:tests?|lint|check|coverage|ci|cibuild)",
+);
+const CHECK_SCRIPT_NAME = named(CHECK_SCRIPT);
 
 const PROSE = endingIn("md mdx markdown rst adoc asciidoc rdoc");
 const DOCS_FOLDER =
@@ -77,6 +86,7 @@ export const isLockfile = (path: string) => LOCKFILE.test(path);
 export const isManifest = (path: string) => MANIFEST.test(path) && !VENDORED_FOLDER.test(path) && !isFixture(path);
 export const isTestConfig = (path: string) => TEST_CONFIG.test(path) && !isFixture(path);
 export const isCi = (path: string) => CI_FOLDER.test(path) || CI_NAME.test(path);
+export const isCheckScript = (path: string) => CHECK_SCRIPT_NAME.test(path);
 export const isDocs = (path: string) => PROSE.test(path) || DOCS_FOLDER.test(path) || DOCS_NAME.test(path);
 export const isCode = (path: string) => CODE.test(path);
 export const isProduction = (path: string) => isCode(path) && !SAMPLE_FOLDER.test(path);

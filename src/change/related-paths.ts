@@ -1,4 +1,4 @@
-import { isCi, isManifest, isTestConfig } from "./path-patterns";
+import { isCheckScript, isCi, isManifest, isTestConfig } from "./path-patterns";
 
 export const CONFIG_PATHS = [".premerge.yml", ".premerge.yaml"];
 
@@ -56,7 +56,7 @@ export function policyPaths(changedPaths: readonly string[]): string[] {
 
 /** Whether the change could have moved a CI step, so that the files of `WORKFLOW_FOLDER` are worth listing. */
 export function needsWorkflows(changedPaths: readonly string[]): boolean {
-  return changedPaths.some((path) => isCi(path) || isTestConfig(path) || isManifest(path));
+  return changedPaths.some((path) => isCi(path) || isCheckScript(path) || isTestConfig(path) || isManifest(path));
 }
 
 /** Unchanged files that help to understand a change. `workflows` lists the head's `WORKFLOW_FOLDER`, if needed. */

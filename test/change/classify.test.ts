@@ -9,7 +9,7 @@ const EXAMPLES = {
     "test/third_party/lib.js dist/a.js build/a.js vendor/x/a_test.go a.min.js test/__snapshots__/a.snap api_pb2.py node_modules/a/package.json",
   "test-config":
     "jest.config.js vitest.config.mts .c8rc.json pytest.ini .coveragerc phpunit.xml.dist .github/codecov.yml",
-  test: "setupTests.js jest.setup.ts test/third-party/axios.test.ts a.test.ts tests/data.json a_test.go test_a.py spec/a_spec.rb src/test/java/A.java App.Tests/A.cs App.Specs/A.cs App.Tests.Unit/A.cs build/a.test.js test/build/a.js",
+  test: "setupTests.js jest.setup.ts test/third-party/axios.test.ts a.test.ts tests/data.json a_test.go test_a.py spec/a_spec.rb src/test/java/A.java App.Tests/A.cs App.Specs/A.cs App.Tests.Unit/A.cs build/a.test.js test/build/a.js test-suite/a.js integration-testsuite/src/A.java",
   ci: ".github/workflows/test.yml .gitlab-ci.yml Makefile",
   docs: "README.md docs/conf.py packages/docs/.vitepress/config.ts test/README.md LICENSE",
   source: "src/build/plan.js build/plan.ts src/latest.ts src/contest.py src/Attest.java lib/license.rb",

@@ -1,6 +1,7 @@
 import { inTimeFor } from "../../change/limits";
 import { type Change, type ChangedFile, type Content, gapIn } from "../../change/model";
 import type { Grammars, Parse } from "../../syntax/parser";
+import { inheritFromCallers } from "./ci/callers";
 import { type Document, meaningOf, NO_DOCUMENT, readDocument } from "./document";
 import { identify } from "./files";
 import { OtherFiles } from "./other-files";
@@ -15,6 +16,7 @@ import { compareLimits } from "./steps/limits";
 import { comparePlatforms } from "./steps/platforms";
 import { compareRemovals } from "./steps/removals";
 import { compareStrictness } from "./steps/strictness";
+import { compareTriggers, compareUncalled } from "./steps/triggers";
 import type { Outcome } from "./verdict";
 
 const SETTING_RULES = [compareGates, compareExclusions, compareInclusions, compareSwitches];
@@ -46,7 +48,7 @@ export async function analyze(files: readonly ChangedFile[], change: Change, gra
 }
 
 function compareAll(all: readonly Sides[], change: Change, bash: Parse): Outcome[] {
-  const jobs = (side: keyof Sides) => all.flatMap((sides) => sides[side].jobs);
+  const jobs = (side: keyof Sides) => inheritFromCallers(all.flatMap((sides) => sides[side].jobs));
   const steps = matchSteps(jobs("before"), jobs("after"), change.files, bash);
   const pairs = [...all.flatMap(pairProfiles), ...commandProfiles(steps)];
   const around = new Surroundings(pairs, summarize(steps), new OtherFiles(change));
@@ -56,6 +58,8 @@ function compareAll(all: readonly Sides[], change: Change, bash: Parse): Outcome
   return [
     ...settings,
     ...compareLimits(steps),
+    ...compareTriggers(steps),
+    ...compareUncalled(steps, around.files),
     ...compareRemovals(steps, around),
     ...comparePlatforms(steps, around.files),
     ...compareStrictness(steps, around.files),

@@ -1,9 +1,13 @@
+import { CHECK_SCRIPT } from "../../change/path-patterns";
 import { CONFIG_PATHS } from "../../change/related-paths";
 
 const raw = String.raw;
 const MODULE = raw`(?:[\w.-]{1,80}\.)?(?:[cm]?[jt]s|json)`;
 const moduleOf = (tool: string) => raw`${tool}(?:[.-][\w.-]+)?[.-]conf(?:ig)?\.${MODULE}`;
 const rcOf = (tool: string) => raw`\.${tool}rc(?:(?:[.-][\w-]{1,40})?\.(?:[cm]?js|jsonc?|ya?ml))?`;
+const variantOf = (tool: string) =>
+  raw`${tool}[./-](?:config|base|common|shared|preset|unit|integration|e2e|ci|node|browser|coverage)\.[cm]?[jt]s`;
+const RUBY_SETUP = raw`(?:\w{1,40}_)?(?:helpers?|setup|config|coverage)|env|environment|common|init|boot|abstract_unit|rspec\w*`;
 
 /** How the path of each kind of file ends. The first match wins. */
 const NAMES = {
@@ -17,31 +21,35 @@ const NAMES = {
   taskfile: raw`Taskfile\.ya?ml`,
   hatch: raw`hatch\.toml`,
   npm: raw`package\.json`,
+  workspace: raw`^pnpm-workspace\.yaml|^lerna\.json`,
   composer: raw`composer\.json`,
-  make: raw`(?:GNUm|[Mm])akefile|[^/]+\.mk`,
+  make: raw`(?:GNUm|[Mm])akefile(?:\.(?:am|in|inc|include|common|ci|tests?))?|[^/]+\.mk`,
   just: raw`\.?[Jj]ustfile`,
-  rake: "Rakefile",
+  rake: raw`[Rr]akefile(?:\.rb)?|(?:tests?|r?specs?|testing|coverage|ci|default)\.rake`,
   nox: raw`noxfile\.py`,
-  shell: raw`(?:(?:run|ci)[-_]?)?(?:tests?|lint|checks?|coverage|ci)\.sh|\.?ci/[^/]+\.sh|(?:scripts?|bin)/(?:test|lint|check|coverage|ci)`,
-  jest: raw`${moduleOf("jest")}|jest[.-][\w-]+\.json|jest\.(?:unit|integration|e2e|base|ci)\.[cm]?[jt]s`,
-  vitest: raw`${moduleOf("vite(?:st)?")}|vitest\.(?:workspace|shared)\.${MODULE}`,
+  shell: raw`${CHECK_SCRIPT}|\.?ci/[^/]+\.sh`,
+  jest: raw`${moduleOf("jest")}|jest[.-][\w-]+\.json|${variantOf("jest")}|${rcOf("jest")}`,
+  vitest: raw`${moduleOf("vite(?:st)?")}|vitest\.(?:workspace|shared)\.${MODULE}|${variantOf("vitest")}`,
   mocha: rcOf("mocha"),
   mochaOptions: raw`mocha\.opts`,
   ava: moduleOf("ava"),
   tap: rcOf("tap"),
-  jasmine: raw`jasmine\.(?:json|[cm]?js)`,
-  karma: raw`${moduleOf("karma")}|karma\.[\w-]+\.[cm]?[jt]s`,
+  jasmine: raw`jasmine\.(?:json|[cm]?js)|jasmine[.-][\w-]+\.json`,
+  karma: raw`${moduleOf("karma")}|karma\.[\w-]+\.[cm]?[jt]s|${variantOf("karma")}`,
   lab: rcOf("lab"),
   wdio: moduleOf("wdio"),
   webTestRunner: moduleOf("web-test-runner"),
   bun: raw`bunfig\.toml`,
-  playwright: moduleOf("playwright"),
+  playwright: `${moduleOf("playwright")}|${variantOf("playwright")}`,
   cypress: raw`${moduleOf("cypress")}|cypress\.json`,
   nyc: `${rcOf("nyc")}|${moduleOf("nyc")}`,
   c8: `${rcOf("c8")}|${moduleOf(raw`\.?c8`)}`,
+  istanbul: raw`\.istanbul\.ya?ml`,
+  stryker: raw`\.?${moduleOf("stryker")}`,
+  infection: raw`infection\.json(?:\.dist)?`,
   pyproject: raw`pyproject\.toml`,
   pythonIni: raw`setup\.cfg|tox\.(?:ini|toml)|\.?pytest(?:[.-][\w-]+)?\.(?:ini|toml)`,
-  coveragePy: raw`\.coveragerc(?:\.toml)?`,
+  coveragePy: raw`\.?coveragerc(?:[-_.][\w-]{1,40})?|\.?coverage\.(?:ini|cfg|toml)`,
   conftest: raw`conftest\.py`,
   goCoverage: raw`\.testcoverage\.ya?ml`,
   cargo: raw`^Cargo\.toml`,
@@ -54,27 +62,28 @@ const NAMES = {
   gradleProperties: raw`gradle\.properties`,
   ant: raw`build\.xml`,
   testng: raw`testng[^/]*\.xml`,
-  rspecOptions: raw`\.rspec`,
+  rspecOptions: raw`\.rspec(?:[-_](?:ci|parallel))?|spec\.opts`,
   rubyHelper: raw`\.simplecov|(?:spec|test|rails|coverage|simplecov)_helper\.rb|support/(?:simplecov|coverage)\.rb`,
+  rubySupport: raw`(?:specs?|tests?|features)/(?:[\w-]+/){0,2}(?:${RUBY_SETUP})\.rb|\.?simple_?cov\w*\.rb`,
   phpunit: raw`phpunit(?:[.-][\w-]+)?\.xml(?:\.dist)?`,
   runsettings: raw`[^/]*\.runsettings`,
-  msbuild: raw`[^/]*Tests?\.(?:cs|fs|vb)proj|Directory\.Build\.(?:props|targets)`,
+  msbuild: raw`[^/]*(?:Tests?|Specs|Facts)(?:\.\w{1,40})?\.(?:(?:cs|fs|vb)proj|props)|Directory\.Build\.(?:props|targets)`,
   codecov: raw`^(?:\.github/|dev/)?\.?codecov\.ya?ml`,
 };
 
 export type FileKind = keyof typeof NAMES;
 
 const FORMATS = {
-  text: /(?:[Mm]akefile|[Jj]ustfile|\.(?:mk|sh|opts|rspec)|maven\.config|\/[a-z]+)$/,
-  json: /\.jsonc?$/,
+  text: /(?:[Mm]akefile(?:\.\w+)?|[Jj]ustfile|\.(?:mk|sh|opts|rspec(?:[-_]\w+)?)|maven\.config|(?:scripts?|bin)\/[a-z]+)$/,
+  json: /\.json(?:c|\.dist)?$/,
   yaml: /\.ya?ml$/,
   toml: /\.toml$/,
-  ini: /\.(?:ini|cfg|properties|coveragerc)$/,
+  ini: /(?:\.(?:ini|cfg|properties)|coveragerc[\w.-]{0,41})$/,
   xml: /\.(?:xml|xml\.dist|runsettings|\w+proj|props|targets)$/,
   gradle: /\.gradle(?:\.kts)?$/,
   javascript: /\.[cm]?js$/,
   typescript: /\.[cm]?ts$/,
-  ruby: /(?:\.rb|\.simplecov|Rakefile)$/,
+  ruby: /(?:\.rb|\.rake|\.simplecov|[Rr]akefile)$/,
   python: /\.py$/,
   "json-or-yaml": /rc$/,
 };

@@ -60,6 +60,12 @@ export class OtherFiles {
     return this.dropsLine((line) => line.split(name).slice(1).some(declares));
   }
 
+  /** Whether a package.json asks for another version of a package. */
+  changesDependency(name: string): boolean {
+    const versionIn = (content: Content) => textOf(content)?.split(`"${name}": "`)[1]?.split('"', 1)[0];
+    return this.files.some((file) => file.class === "manifest" && versionIn(file.before) !== versionIn(file.after));
+  }
+
   /** Whether a folder lies in a package that the change deletes. */
   retires(folder: string): boolean {
     return this.retired.some((retired) => isWithin(folder, retired));

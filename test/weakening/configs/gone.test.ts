@@ -62,7 +62,6 @@ describe("a check that seems to be gone", () => {
   );
 
   doubts("ci-weakened", [
-    ["tests replaced by an unread linter", running("«pytest|./tools/style-lint.sh»"), WORKFLOW],
     ["unread coverage replaced by another runner's tests", running("«npm run coverage|make test»"), WORKFLOW],
     ["coverage replaced by another runner", running("«nyc mocha|tap»"), WORKFLOW],
     ["tests replaced by a script named like a utility", running("«rake test|bin/test»"), WORKFLOW],

@@ -8,6 +8,8 @@ import { combine, fits, limitIf, limitOn, variablesOf, type Variant, variantOf }
 /** The events that can guard a merge, the most telling first. */
 const GUARDING = ["pull_request", "pull_request_target", "merge_group", "workflow_call", "workflow_run", "push"];
 
+const LONG_LIVED = /^(?:main|master|trunk|dev|develop|development|next|stable|release\S*|v?[\d[]\S*|v\*|\*\.x)$/;
+
 /** What holds for an ordinary pull request on which all has gone well so far. */
 const ORDINARY: [RegExp, string][] = [
   [/^(?:always|success)\(\)$/, "true"],
@@ -56,6 +58,9 @@ export function githubJobs(root: Data): Job[] {
       ...jobOf(job.key, job, steps, variants),
       machine: machineOf(job, "runs-on|with|container|services"),
       isShared,
+      calls: /^\.\/(.+)/.exec(get(job, "uses")?.text ?? "")?.[1],
+      isReusable: event === "workflow_call" && !composite && (!fires(triggers, "push") || isOnlyMerged(triggers)),
+      afterMerge: limitIf("off", triggers, event === "push" && isOnlyMerged(triggers))[0],
     };
   });
 }
@@ -68,6 +73,12 @@ function fires(triggers: Data | undefined, event: string): boolean {
   const filters = get(triggers, event);
   if (!filters) return itemsOf(triggers).some(({ text }) => text === event);
   return !get(filters, "tags") || filters.children.some(({ key }) => key.startsWith("branches"));
+}
+
+/** Pushes start it only on branches into which changes are merged. */
+function isOnlyMerged(triggers: Data | undefined): boolean {
+  const branches = itemsOf(get(triggers, "push", "branches"));
+  return branches.length > 0 && branches.every(({ text }) => LONG_LIVED.test(text));
 }
 
 function variantsOf(matrix: Data | undefined): Variant[] {

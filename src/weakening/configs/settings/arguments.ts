@@ -2,6 +2,7 @@ import { leaf } from "../data/tree";
 import { narrow, type Place } from "../place";
 import { FLAGS, IMPLIED_VALUES, TAKES_PATHS, VALUELESS } from "./flags";
 import { entriesOf, type Reading, type Setting, SWITCHES } from "./model";
+import { packagesIn } from "./packages";
 import { settingsFrom } from "./values";
 
 export interface Word {
@@ -29,6 +30,8 @@ export function settingsInArguments(tool: string, words: readonly Word[]): Setti
     const reading = readings.get(flag);
     if (reading !== undefined) return settingsOfFlag(reading, { ...word, text: flag }, attached, words[index + 1]);
     const previous = words[index - 1]?.text ?? "";
+    const packages = packagesIn(tool, word, previous);
+    if (packages) return packages;
     const isValue = /^-[^=]*$/.test(previous) && !standsAlone(previous, readings.get(previous));
     const isPath = TAKES_PATHS.test(tool) && /^[^-=]/.test(word.text) && attached === undefined && !isValue;
     if (!isPath || !(LOOKS_LIKE_TESTS.test(word.text) || word.text.includes("$"))) return [];

@@ -40,7 +40,7 @@ export function choicesOf(pair: Sides, around: Surroundings): Choice[] {
 }
 
 /** A module of the build, which picks no tests of another. */
-export const isMember = ({ name }: Setting) => name === "module" || name === "members";
+export const isMember = ({ name }: Setting) => /^(?:module|members|workspaces|packages)$/.test(name);
 
 /** Another profile or a new command takes up what this one left. */
 export function isKeptElsewhere(pattern: string, profile: Profile, choice: Choice, around: Surroundings): boolean {

@@ -8,7 +8,7 @@ const NYC: Vocabulary = {
 };
 
 const CARGO: Vocabulary = {
-  filter: "--package -p --doc --test",
+  filter: "--package -p --doc --test --lib",
   exclude: "--skip --exclude",
   variant:
     "--features -F --all-features --each-feature --feature-powerset --no-default-features --manifest-path --target",
@@ -176,6 +176,7 @@ export const IMPLIED_VALUES = new Map([
     "-short",
     "-race",
     "--doc",
+    "--lib",
     "--component",
   ]
     .concat("--no-default-features", "--all-features", "--each-feature", "--feature-powerset", "--doctest-modules")

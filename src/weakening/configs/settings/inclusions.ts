@@ -8,6 +8,8 @@ import { onlyOn, type Surroundings } from "./surroundings";
 
 /** With these tools, a key that is left out takes its default rather than nothing. */
 const KEYS_HAVE_DEFAULTS = /^(?:jest|vitest|pytest|playwright)$/;
+/** Nobody lists a whole suite by the names of its tests. */
+const PICKS_BY_NAME = /^(?:-k|-g|-run|-Dtest|--f?grep|--testNamePattern|--test-name-pattern)$/;
 
 /** Lists of what to take that now take fewer tests, or less code for coverage. */
 export function compareInclusions({ before, after }: ProfilePair, around: Surroundings): Outcome[] {
@@ -59,6 +61,7 @@ function firstRestriction({ before, after }: Sides, aspect: Aspect, around: Surr
   if (gained.some(({ unknown }) => unknown)) return aspect === "filter" ? [unevaluated(after, first)] : [];
   if (aspect === "include" && !gained.every(({ value }) => isPartOfSuite(value))) return [];
   if (gained.every(({ value }) => value.includes("*") && stemOf(value).length === 0)) return [];
+  if (aspect === "filter" && gained.every(({ value }) => /\/\*+$/.test(value))) return [];
   if (gained.some(({ value }) => around.files.adds(value, after.folder))) return [];
   // Where packages were already named one by one, the plain command ran only the root's.
   const namesPackage = ({ name }: Setting) => name === "-p" || name === "--package";
@@ -75,5 +78,6 @@ function firstRestriction({ before, after }: Sides, aspect: Aspect, around: Surr
 function isSplit(profile: Profile, aspect: Aspect, around: Surroundings): boolean {
   const picksPart = ({ before, after }: ProfilePair) =>
     !before && after?.tool === profile.tool && settingsOf(after, aspect, "exclude", "variant").length > 0;
-  return settingsOf(profile, aspect).length > 2 || around.pairs.some(picksPart);
+  const parts = settingsOf(profile, aspect).filter(({ name }) => !PICKS_BY_NAME.test(name));
+  return parts.length > 2 || around.pairs.some(picksPart);
 }

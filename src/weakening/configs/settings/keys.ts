@@ -76,15 +76,17 @@ const COVERAGE_PY: Vocabulary = {
   gateOn: "run|coverage:run/branch",
 };
 
-const RUBY: Section[] = [
-  {
-    tool: "SimpleCov",
-    keys: {
-      minimum: "minimum_coverage|minimum_coverage_by_file",
-      slack: "maximum_coverage_drop",
-      unmeasured: "add_filter",
-    },
+const SIMPLECOV: Section = {
+  tool: "SimpleCov",
+  keys: {
+    minimum: "minimum_coverage|minimum_coverage_by_file",
+    slack: "maximum_coverage_drop",
+    unmeasured: "add_filter",
   },
+};
+
+const RUBY: Section[] = [
+  SIMPLECOV,
   {
     tool: "rspec",
     keys: {
@@ -116,7 +118,9 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
     { tool: "tap", at: "tap", keys: TAP },
     { tool: "nyc", at: "nyc", keys: NYC },
     { tool: "c8", at: "c8", keys: NYC },
+    { tool: "npm", keys: { include: "workspaces workspaces/packages" } },
   ],
+  workspace: [{ tool: "the workspace", keys: { include: "packages" } }],
   jest: [{ tool: "jest", keys: JEST }],
   vitest: [{ tool: "vitest", keys: VITEST }],
   mocha: [{ tool: "mocha", keys: MOCHA }],
@@ -124,6 +128,9 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
   tap: [{ tool: "tap", keys: TAP }],
   nyc: [{ tool: "nyc", keys: NYC }],
   c8: [{ tool: "c8", keys: NYC }],
+  istanbul: [{ tool: "istanbul", keys: { minimum: `check/*/${METRICS}`, unmeasured: "**/excludes" } }],
+  stryker: [{ tool: "Stryker", keys: { minimum: "**/thresholds/break" } }],
+  infection: [{ tool: "Infection", keys: { minimum: "minMsi|minCoveredMsi" } }],
   lab: [
     {
       tool: "lab",
@@ -226,6 +233,11 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
   mavenOptions: [{ tool: "mvn", keys: { arguments: "/" } }],
   mavenProperties: [{ tool: "Maven", keys: MAVEN_PROPERTIES }],
   rubyHelper: RUBY,
+  // Any code may stand here, so only names that mean nothing else are read.
+  rubySupport: [
+    SIMPLECOV,
+    { tool: "rspec", keys: { exclude: "filter_run_excluding", retries: "default_retry_count" } },
+  ],
   rake: RUBY,
   goCoverage: [
     { tool: "go-test-coverage", keys: { minimum: "threshold/* override/threshold", unmeasured: "exclude/paths" } },

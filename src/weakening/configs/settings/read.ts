@@ -17,6 +17,9 @@ const NAMED_VALUES: Partial<Record<FileKind, string>> = {
   gradleProperties: "*",
 };
 
+/** Folders that pytest leaves out by default, and that a list of one's own has to repeat. */
+const NEVER_ENTERED = /^(?:\.\*|_darcs|CVS|\{arch\}|_build|__pycache__)$/;
+
 /** The profiles that a file's keys describe. */
 export function profilesIn(kind: FileKind, root: Data): Profile[] {
   const sections = (SECTIONS[kind] ?? []).map(({ tool, at = "", keys }) => {
@@ -80,7 +83,12 @@ function settingsAt(tool: string, reading: Reading, { data, keys }: Match, root:
 function textOf(reading: Reading, key: string, item: Data, inner: string[]): string {
   if (key === "100") return item.text === "true" ? "100" : "";
   if (reading === "exclude" && inner[0] !== undefined && item.kind === "scalar") return `${inner[0]}:${item.text}`;
-  return /^(?:testpaths|norecursedirs|python_files)$/.test(key) ? item.text.replace(/\s+/g, "\n") : item.text;
+  if (key === "norecursedirs")
+    return item.text
+      .split(/\s+/)
+      .filter((name) => !NEVER_ENTERED.test(name))
+      .join("\n");
+  return /^(?:testpaths|python_files)$/.test(key) ? item.text.replace(/\s+/g, "\n") : item.text;
 }
 
 /** JaCoCo names what a minimum counts in a key beside it. */

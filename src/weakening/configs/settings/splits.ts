@@ -47,8 +47,10 @@ function liftsAnother(settings: Setting[], around: Surroundings): boolean {
 
 /** A profile is new or has a longer list. A first entry in an old profile restricts it instead. */
 function picksMore({ before, after }: ProfilePair): boolean {
-  const [old, current] = [settingsOf(before, ...TESTS.keep).length, settingsOf(after, ...TESTS.keep).length];
-  return current > old && (old > 0 || !before);
+  return TESTS.keep.some((aspect) => {
+    const [old, current] = [settingsOf(before, aspect).length, settingsOf(after, aspect).length];
+    return current > old && (old > 0 || !before);
+  });
 }
 
 /** A file that now names an excluded tag for another reason than to exclude it, or to run it in vain. */

@@ -21,10 +21,18 @@ function isGated({ after }: Sides, around: Surroundings): boolean {
   return after.tool === "Codecov" || around.all("before", "minimum").length > 0;
 }
 
+/** Nobody switches off a check that is not there, though a new version of the tool may have brought it. */
+function provesGate({ name }: Setting, { after }: Sides, { files }: Surroundings): boolean {
+  const namesGate = /check-coverage|incomplete-coverage|coverageThreshold|haltOnFailure|FailOnViolation/i.test(name);
+  return namesGate && files.isSmall && !files.changesDependency(after.tool);
+}
+
 function turnedOn(pair: Sides, around: Surroundings): Outcome[] {
   return EFFECTS.flatMap(({ aspect, effect, ...kind }) => {
     const hasMoved = around.only("before", aspect).length > 0;
-    const settings = aspect === "gateOff" && !isGated(pair, around) ? [] : switchedOn(pair, aspect);
+    const matters = (setting: Setting) =>
+      aspect !== "gateOff" || isGated(pair, around) || provesGate(setting, pair, around);
+    const settings = switchedOn(pair, aspect).filter(matters);
     return settings.flatMap((setting): Outcome[] => {
       if (setting.unknown) return [unevaluated(pair.after, setting)];
       const message = `${effect}: ${nameOf(pair.after, setting)} → ${setting.value}.`;

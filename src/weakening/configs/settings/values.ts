@@ -51,8 +51,19 @@ function metricOf(name: string): string {
   return [...scopes, counted ?? "total"].join(" ");
 }
 
-/** Splits a list written in one string, and turns `!pattern` into its opposite. */
+/** Splits a list written in one string, and turns `!pattern` and `a-!(b|c)` into their opposites. */
 function patternsOf(setting: Setting): Setting[] {
+  const [, start, names, end = ""] = /^([^!(]+)!\(([\w|.-]+)\)([^(]*)$/.exec(setting.value) ?? [];
+  const opposite = OPPOSITE[setting.aspect];
+  if (start !== undefined && names !== undefined && opposite) {
+    const leftOut = (name: string) => ({
+      ...setting,
+      aspect: opposite,
+      value: start + name + end,
+      place: narrow(setting.place, name, start.length + 2),
+    });
+    return [{ ...setting, value: `${start}*${end}` }, ...names.split("|").map(leftOut)];
+  }
   const alternatives = !/[([]/.test(setting.value) ? /[\n,;|]/ : /\n/;
   const patterns = setting.value.split(setting.value.includes("{") ? /\n/ : alternatives).map((part) => part.trim());
   return patterns.filter(Boolean).flatMap((pattern) => {

@@ -25,12 +25,13 @@ export function callsOf(program: string, words: readonly Word[]): Call[] | undef
     case "yarn":
     case "pnpm":
     case "bun":
+    case "bolt":
     case "composer":
       return packageScript(program, words);
     case "turbo":
     case "lerna":
     case "nx":
-      return targets("npm", words)
+      return targets("npm", words, /^(?:--ignore|--exclude|--projects|-p)$/)
         .filter(({ name }) => !/^(?:run|run-many|affected)$/.test(name))
         .map((call) => ({ ...call, folder: "*" }));
     case "npm-run-all":
@@ -71,7 +72,8 @@ function packageScript(program: string, words: readonly Word[]): Call[] {
     const isOwn = program === "npm" || names.length === 0;
     const picksWorkspace =
       WORKSPACE_FLAGS.test(previous) || previous === "workspace" || (program === "npm" && previous === "-w");
-    if (isOwn && (FOLDER_FLAGS.test(previous) || picksWorkspace)) folder = word;
+    if (isOwn && picksWorkspace) folder = folder === "" && !/[!*{]|\.\.\./.test(word) ? word : "*";
+    else if (isOwn && FOLDER_FLAGS.test(previous)) folder = word;
     else if (isOwn && EVERY_WORKSPACE.test(word)) folder ||= "*";
     else if (!/^(?:-|(?:run|run-script|workspace)$)/.test(word) && !OTHER_VALUE_FLAGS.test(previous)) names.push(word);
   }
@@ -89,12 +91,12 @@ function packageScript(program: string, words: readonly Word[]): Call[] {
   ];
 }
 
-function targets(runner: Runner, words: readonly Word[]): Call[] {
+function targets(runner: Runner, words: readonly Word[], ...more: RegExp[]): Call[] {
   // To make, `--` only ends the options.
   const { own } = split(runner === "make" ? words.filter(({ text }) => text !== "--") : words);
   const folder = own.find((_, index) => FOLDER_FLAGS.test(own[index - 1] ?? "")) ?? "";
   const isValue = (index: number) =>
-    [FOLDER_FLAGS, WORKSPACE_FLAGS, /^(?:-f|--file)$/].some((flags) => flags.test(own[index - 1] ?? ""));
+    [FOLDER_FLAGS, WORKSPACE_FLAGS, /^(?:-f|--file)$/, ...more].some((flags) => flags.test(own[index - 1] ?? ""));
   const names = own.filter((word, index) => !/^-|=|^\d+$/.test(word) && !isValue(index));
   return (names.length > 0 ? names : [""]).map((name) => ({ runner, name, folder, arguments: [] }));
 }

@@ -7,10 +7,16 @@ import type { Job, Run, RunPair, StepComparison } from "./model";
 import { hidesArguments, mayServe, opaqueRuns } from "./opaque";
 import { pairRuns } from "./pairing";
 import { blocks, covers, isCi, passesThrough, profileOfRun, standIns } from "./runs";
+import { isNamedForOtherWork } from "./unread";
+import { workspaceScripts } from "./workspaces";
 
 /** Scripts that people and unseen CI run by convention. Any other counts only through what calls it. */
 const ENTRY_SCRIPT =
   /^(?:tests?|ci|check|validate|verify|default|testenv|lint|type-?check|coverage|test[:_-](?:ci|all|unit|integration|e2e|cov(?:erage)?))$|(?:^|\/)(?:run[-_]?)?(?:tests?|ci)(?:\.sh)?$/;
+
+/** Flags for output, speed or the whole workspace. A command that loses one runs no test that it did not. */
+const NARROWS_NOTHING =
+  /^--?(?:v+|verbose|quiet|silent|colors?|reporters?|tb|durations|junit-?xml|cov[\w-]*|timeout|bail|parallel|workspace|all)(?:=|$)/;
 
 /** Follows both sides' jobs to what they run, and pairs that up. */
 export function matchSteps(before: Job[], after: Job[], files: readonly ChangedFile[], bash: Parse): StepComparison {
@@ -22,6 +28,10 @@ export function matchSteps(before: Job[], after: Job[], files: readonly ChangedF
   const runs = after.filter(isEntry).flatMap((job) => head.runsOf(job));
   const surviving = new Set(after.map(idOf));
   const formerRuns = before.filter(isEntry).flatMap((job) => base.runsOf(job));
+  const isRunByWorkspace = workspaceScripts(formerRuns, runs);
+  const isFurtherEntry = (job: Job) => !isEntry(job) && isRunByWorkspace(job);
+  runs.push(...after.filter(isFurtherEntry).flatMap((job) => head.runsOf(job)));
+  formerRuns.push(...before.filter(isFurtherEntry).flatMap((job) => base.runsOf(job)));
   const paired = pairRuns(formerRuns, runs, idOf);
   const basePaths = new Map(files.map(({ path, oldPath }) => [path, oldPath]));
   const isNew = ({ job: { place }, trail }: Run) =>
@@ -33,6 +43,7 @@ export function matchSteps(before: Job[], after: Job[], files: readonly ChangedF
     opaque: opaqueRuns(runs, paired, files),
     after: runs,
     idOf,
+    isRunByWorkspace,
     survives: (job) => surviving.has(idOf(job)),
     stands: ({ job, text }) => head.holds(headPathOf(job.place.source.path), job.name, text),
   };
@@ -63,7 +74,8 @@ function isRewritten({ before, after }: RunPair): boolean {
   const kept = new Set(after.arguments.map(({ text }) => text));
   const isKnown = (flag: string) => profileOfRun(before).settings.some(({ name }) => name === flag.split("=")[0]);
   if (hidesArguments(before) && !hidesArguments(after)) return true;
-  return before.arguments.some(({ text }) => /^--?\w\w/.test(text) && !kept.has(text) && !isKnown(text));
+  const mayHaveSelected = (flag: string) => /^--?\w\w/.test(flag) && !isKnown(flag) && !NARROWS_NOTHING.test(flag);
+  return before.arguments.some(({ text }) => !kept.has(text) && mayHaveSelected(text));
 }
 
 /** The names and commands that lead to a run, without what it leaves out. */
@@ -82,7 +94,7 @@ export function summarize({ added, after, opaque, gained }: StepComparison): Com
     successorIn: (path) =>
       [
         ...opaque.filter((run) => (run.nature === "unread" || hidesArguments(run)) && mayServe(run, "coverage")),
-        ...gained.filter((run) => passesThrough(run, path)),
+        ...gained.filter((run) => passesThrough(run, path) && !isNamedForOtherWork(run, "coverage")),
       ].find(blocks)?.tool,
   };
 }

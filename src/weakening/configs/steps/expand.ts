@@ -10,10 +10,11 @@ import { limitsInFlags, recognize } from "./programs";
 import { type Command, commandsOf, within } from "./shell";
 import { taskIn } from "./tasks";
 import { type Guess, guessCall, guessProgram } from "./unread";
+import { scopesIn } from "./workspaces";
 import { isKnown, textsOf, unwrap, type Unwrapped } from "./wrappers";
 
 /** Where a command stands, and what the commands that led to it pass down. */
-type Context = Pick<Run, "job" | "folder" | "limits" | "trail" | "isAssumed"> & { step: Step };
+type Context = Pick<Run, "job" | "folder" | "limits" | "trail" | "isAssumed" | "scopes"> & { step: Step };
 
 const MOST_DEPTH = 12;
 const MOST_COMMANDS = 2000;
@@ -91,7 +92,8 @@ export class Expander {
     if (program === "make" && texts.some((text) => /^\w+=[a-z]/.test(text))) this.leaveUnexplained(context);
     // The words after a recipe of just are its arguments, unless they are recipes too.
     const isCalled = (call: Call, index: number) => program !== "just" || index === 0 || this.defines(call, context);
-    if (calls) return calls.filter(isCalled).flatMap((call) => this.call(call, context));
+    const scopes = [...(context.scopes ?? []), ...scopesIn(program, words)];
+    if (calls) return calls.filter(isCalled).flatMap((call) => this.call(call, { ...context, scopes }));
     const script = this.scripts.get("sh ")?.find(({ name }) => name === within(context.folder, program));
     if (script) return this.follow(script, context, []);
     if (!isHarmless(words)) this.leaveUnexplained(context);
@@ -178,10 +180,14 @@ function pickedByMatrix({ runner, name }: Call, defined: Job[], { variants }: Jo
   return defined.filter((job) => picked.includes(job.name) && !listed.includes(`tox -e ${job.name}`));
 }
 
-function runsFor({ job, folder, limits, trail, isAssumed }: Context, what: Guess | undefined, given: Word[]): Run[] {
+function runsFor(
+  { job, folder, limits, trail, isAssumed, scopes }: Context,
+  what: Guess | undefined,
+  given: Word[],
+): Run[] {
   if (!what) return [];
   const { tool, purposes, nature } = what;
-  return [{ job, folder, limits, trail, isAssumed, tool, purposes, nature, arguments: given }];
+  return [{ job, folder, limits, trail, isAssumed, scopes, tool, purposes, nature, arguments: given }];
 }
 
 /** A script that cannot be read may hand these on to a runner. Its other arguments could mean anything. */

@@ -25,7 +25,7 @@ function noLongerBlocks(pair: RunPair, steps: StepComparison): Outcome[] {
   const { before, after, sameJob } = pair;
   const still = blockingVariants(after);
   const dropped = sameJob
-    ? blockingVariants(before).filter((name) => after.job.variants.includes(name) && !still.includes(name))
+    ? after.job.variants.filter((name) => !still.includes(name) && blockedBefore(name, pair))
     : [];
   const limit = limitFor(after, dropped[0] ?? after.job.variants[0] ?? "");
   const isPartial = still.length > 0;
@@ -47,6 +47,17 @@ function noLongerBlocks(pair: RunPair, steps: StepComparison): Outcome[] {
     },
     doubt,
   );
+}
+
+/** An entry of a matrix is the same one when it gains a key, such as the one that now switches a step off. */
+function blockedBefore(variant: string, { before, after }: RunPair): boolean {
+  const keys = variant.split(", ");
+  const hasGrown = (old: string) =>
+    old !== "" &&
+    after.job.variants.length <= before.job.variants.length &&
+    !after.job.variants.includes(old) &&
+    old.split(", ").every((key) => keys.includes(key));
+  return blockingVariants(before).some((old) => old === variant || hasGrown(old));
 }
 
 function doubtAboutOff(
@@ -82,7 +93,9 @@ function isTakenOver(
 ): boolean {
   const [purpose = "test"] = before.purposes;
   // Tests in another job or variant run on another platform or version; a linter finds the same anywhere.
-  const needsOwnPlatform = sameJob && purpose === "test" && !limit.isTrigger;
+  // But one that goes on in most entries is spared the others because it fails there.
+  const isExcused = dropped.length > 0 && blockingVariants(after).length > dropped.length;
+  const needsOwnPlatform = sameJob && (purpose === "test" || isExcused) && !limit.isTrigger;
   const isInPlace = (other: Run) => other.job === after.job && dropped.every((variant) => !limitFor(other, variant));
   const candidates = standIns(before, steps.after).filter((other) => other !== after || limit.effect === "off");
   if (candidates.some((other) => covers(other, before) && (!needsOwnPlatform || isInPlace(other)))) return true;

@@ -1,6 +1,7 @@
 import type { Data } from "../data/tree";
 import type { Place } from "../place";
 import type { Word } from "../settings/arguments";
+import type { Setting } from "../settings/model";
 
 /** Why a command does not decide the result. */
 export interface Limit {
@@ -53,6 +54,12 @@ export interface Job {
   machine?: string;
   /** It only calls a workflow of another repository. */
   isShared?: boolean;
+  /** The path of the repository's own workflow that it calls. */
+  calls?: string;
+  /** Only other workflows start it for a change. */
+  isReusable?: boolean;
+  /** Why it sees a change only after the merge, if so. */
+  afterMerge?: Limit;
   place: Place;
 }
 
@@ -80,6 +87,8 @@ export interface Run {
   trail: Link[];
   /** It is one of the tox or nox environments from which a plugin or variable may choose. */
   isAssumed?: boolean;
+  /** The packages of a workspace that the call which led to it picks or leaves out. */
+  scopes?: Setting[];
 }
 
 export interface RunPair {
@@ -103,6 +112,8 @@ export interface StepComparison {
   gained: Run[];
   /** The same for a job on either side. */
   idOf: (job: Job) => string;
+  /** Whether it is a script of a package, which CI runs along with its namesakes in the others. */
+  isRunByWorkspace: (job: Job) => boolean;
   survives: (job: Job) => boolean;
   /** Whether a command of the base side still stands in its job. */
   stands: (link: Link) => boolean;

@@ -5,7 +5,13 @@ import { blocks, isCi } from "./runs";
 const MOST_CANDIDATES = 50;
 
 const kindOf = (run: Run) => `${run.tool} ${run.folder}`;
-const lineOf = (run: Run) => [kindOf(run), ...run.arguments.map(({ text }) => text).sort()].join(" ");
+const wordsOf = (run: Run) => [
+  ...run.arguments.map(({ text }) => text),
+  ...(run.scopes ?? []).map(({ value }) => value),
+];
+const lineOf = (run: Run) => [kindOf(run), ...wordsOf(run).sort()].join(" ");
+/** The same for one package of a workspace and for many. */
+const looseKindOf = (run: Run) => (run.scopes?.length || run.folder.endsWith("*") ? run.tool : kindOf(run));
 
 /** Pairs the runs of two sides, the surest matches first. A run of CI may have moved to any other job. */
 export function pairRuns(
@@ -19,6 +25,7 @@ export function pairRuns(
     (run: Run) => `${idOf(run.job)} ${lineOf(run)}`,
     (run: Run) => `${groupOf(run)} ${lineOf(run)}`,
     (run: Run) => `${idOf(run.job)} ${kindOf(run)}`,
+    (run: Run) => `${idOf(run.job)} ${looseKindOf(run)}`,
     (run: Run) => `${groupOf(run)} ${kindOf(run)}`,
   ];
   const pairs: RunPair[] = [];
@@ -43,6 +50,6 @@ function rankMatches(before: Set<Run>, after: Set<Run>, keyOf: (run: Run) => str
 }
 
 function likeness(a: Run, b: Run): number {
-  const shared = a.arguments.filter(({ text }) => b.arguments.some((other) => other.text === text)).length;
+  const shared = wordsOf(a).filter((word) => wordsOf(b).includes(word)).length;
   return shared + Number(a.trail[0]?.text === b.trail[0]?.text) + (blocks(a) === blocks(b) ? 100 : 0);
 }

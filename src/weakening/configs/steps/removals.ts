@@ -1,17 +1,32 @@
+import { isWithin } from "../place";
 import { settingsOf } from "../settings/model";
 import type { Surroundings } from "../settings/surroundings";
 import { type Outcome, quote, reportGone } from "../verdict";
 import { nameStep } from "./describe";
 import { doubtAbout } from "./doubts";
 import type { Link, Purpose, Run, StepComparison } from "./model";
-import { covers, isCheck, isCi, isFocused, isSameJob, pathOf, profileOfRun, standIns } from "./runs";
+import {
+  blocks,
+  covers,
+  isCheck,
+  isCi,
+  isFocused,
+  isSameJob,
+  leavesWorkspace,
+  pathOf,
+  profileOfRun,
+  standIns,
+} from "./runs";
+import { isAcrossPackages } from "./workspaces";
 
 const INSTALL = /\b(?:npm|yarn|pnpm|pip3?|bundle|composer|cargo|go) (?:i|install|add|get|require|update|upgrade)\b/;
 const MAIN_SCRIPT = /^(?:tests?|ci|check|validate|verify|default)$/;
 
 /** Checks that are gone, with nothing in their place. */
 export function compareRemovals(steps: StepComparison, around: Surroundings): Outcome[] {
-  const lost = steps.lost.filter((run) => isCheck(run) && !lostItsSubject(run, around));
+  const isWholeScript = (run: Run) =>
+    leavesWorkspace(run, steps) && run.job.steps[0]?.script === run.trail[0]?.text && blocks(run);
+  const lost = steps.lost.filter((run) => (isCheck(run) || isWholeScript(run)) && !lostItsSubject(run, around));
   const kept = steps.pairs.map(({ before }) => before).filter(isCheck);
   return [
     ...lost.flatMap((run) => gone(run, steps, around)),
@@ -37,7 +52,10 @@ function gone(run: Run, steps: StepComparison, around: Surroundings): Outcome[] 
   const [purpose] = run.purposes;
   const link = run.trail.find((each) => !steps.stands(each)) ?? run.trail.at(-1);
   if (!link || purpose === undefined || purpose === "coverage") return [];
-  const isEligible = (other: Run) => !isMainTest(run, steps) || isCi(other) || isSameJob(other, run, steps);
+  const isEligible = (other: Run) =>
+    leavesWorkspace(run, steps)
+      ? servesPackage(other, run, steps)
+      : !isMainTest(run, steps) || isCi(other) || isSameJob(other, run, steps);
   const added = standIns(run, steps.added).filter(isEligible);
   const standing = standIns(run, steps.after).filter(isEligible);
   if (added.some((other) => replaces(other, purpose))) return [];
@@ -79,9 +97,14 @@ function isMainTest(run: Run, steps: StepComparison): boolean {
   return !isCi(run) && MAIN_SCRIPT.test(run.job.name) && run.purposes[0] === "test" && steps.survives(run.job);
 }
 
+/** A call across packages passes over one that has lost its script, and the scripts of others do nothing for it. */
+function servesPackage(other: Run, run: Run, steps: StepComparison): boolean {
+  return isWithin(run.folder, other.folder) || (isAcrossPackages(other) && steps.added.includes(other));
+}
+
 function isCovered(run: Run, others: Run[], steps: StepComparison): boolean {
   if (others.some((other) => covers(other, run))) return true;
-  if (isCi(run) || isMainTest(run, steps)) return false;
+  if (isCi(run) || isMainTest(run, steps) || leavesWorkspace(run, steps)) return false;
   // Any other script may just have been renamed, or folded into another.
   const isEmptied = !others.some((other) => isSameJob(other, run, steps));
   const alike = others.filter((other) => other.purposes.some((purpose) => purpose === run.purposes[0]));
@@ -99,9 +122,11 @@ function unmeasured(run: Run, steps: StepComparison, around: Surroundings): Outc
   const link = run.trail.find((each) => !steps.stands(each));
   if (!link || !run.purposes.includes("coverage") || around.only("after", "measuring").length > 0) return [];
   const measures = (other: Run) => other.purposes.includes("coverage") && other.nature !== "incidental";
-  if (steps.after.some((other) => measures(other) && (isCi(other) || !isCi(run)))) return [];
+  const isOfPackage = leavesWorkspace(run, steps);
+  const isEligible = (other: Run) => (isOfPackage ? servesPackage(other, run, steps) : isCi(other) || !isCi(run));
+  if (steps.after.some((other) => measures(other) && isEligible(other))) return [];
   const isGated = around.all("before", "minimum").length > 0;
-  if (!isGated && !isCi(run)) return [];
+  if (!isGated && !isCi(run) && !isOfPackage) return [];
   const isStillNamed = standIns(run, steps.after).some(
     ({ purposes, trail }) => purposes.includes("test") && trail.some(speaksOfCoverage),
   );

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { memoized } from "../../collections";
 import type { OtherFiles } from "../other-files";
 import { folderOf, isWithin } from "../place";
@@ -16,7 +17,16 @@ export const isCi = ({ job }: Run) => job.runner === "ci";
 
 export const pathOf = ({ job }: Run) => job.place.source.path;
 
+export const isForReleases = (run: Run) =>
+  /release|publish|deploy/.test(`${posix.basename(pathOf(run))} ${run.job.name}`);
+
 export const isSameJob = (a: Run, b: Run, steps: StepComparison) => steps.idOf(a.job) === steps.idOf(b.job);
+
+/** It is in a test script that a package loses, while CI goes on running that script in every package. */
+export const leavesWorkspace = ({ job, purposes }: Run, steps: StepComparison) =>
+  steps.isRunByWorkspace(job) &&
+  !steps.survives(job) &&
+  purposes.some((each) => each === "test" || each === "coverage");
 
 export const isReworded = ({ before, after }: RunPair) => before.trail.at(-1)?.text !== after.trail.at(-1)?.text;
 
@@ -57,8 +67,11 @@ export function isFocused({ added, gained, pairs }: StepComparison, files: Other
 export const profileOfRun = memoized((run: Run): Profile => ({
   tool: run.tool,
   id: run.tool,
-  folder: run.folder,
-  settings: settingsInArguments(likelyTool(run), run.arguments).filter(({ aspect }) => aspect !== "measuring"),
+  folder: run.scopes?.length ? "" : run.folder,
+  settings: [
+    ...settingsInArguments(likelyTool(run), run.arguments).filter(({ aspect }) => aspect !== "measuring"),
+    ...(run.purposes.includes("test") ? (run.scopes ?? []) : []),
+  ],
   inherits: [],
   place: run.job.place,
 }));

@@ -3,13 +3,14 @@ import { isWithin } from "../place";
 import type { Purpose, Run, RunPair, StepComparison } from "./model";
 import { isBuildTool, mayServe, mayServeByName } from "./opaque";
 import { covers, isReworded, isSameJob, passesThrough, pathOf, standIns } from "./runs";
+import { isNamedForOtherWork } from "./unread";
 
 /** The name of a command or file that may do the work of a lost run. */
 export function successorOf(run: Run, purpose: Purpose, steps: StepComparison, files: OtherFiles): string | undefined {
   const isNearby = (other: Run) => sharesFile(other, run) || files.mayReplace(pathOf(run), pathOf(other));
   const [successor] = standIns(run, [
     ...steps.opaque.filter((other) => mayServe(other, purpose)),
-    ...gainedFor(run, purpose, steps).filter(isNearby),
+    ...gainedFor(run, purpose, steps).filter((other) => isNearby(other) && !isNamedForOtherWork(other, purpose)),
     ...steps.after.filter((other) => purpose === "test" && mayReachInto(other, run)),
     ...successorsOfUnread(run, purpose, steps),
     ...steps.pairs.filter((pair) => mayHaveAbsorbed(pair, run, steps)).map(({ after }) => after),

@@ -41,6 +41,20 @@ const OWN_SCRIPT = /\.(?:sh|bash|ps1|bat|py|[cm]?[jt]s|rb|php)$|^[\w.][\w.-]*\//
 
 export const saysTests = (name: string) => TESTS.test(wordsIn(name).join(" "));
 
+const STYLE =
+  /\b(?:\w*lint(?:er|ing)?|prettier|format(?:ter|ting)?|\w*fmt|c?spell(?:check)?|codespell|typos|type ?check)\b/;
+const ERRAND = /\b(?:docs?|typedoc|jsdoc|sphinx|changelog|publish|deploy|notify|slack|login|labeler)\b/;
+
+/** Whether the names of a command and of the scripts that lead to it say that it does other work than this. */
+export function isNamedForOtherWork({ tool, trail }: Run, purpose: Purpose): boolean {
+  const scripts = trail.flatMap(({ job }) => (job.runner === "ci" ? [] : job.name)).slice(-1);
+  const command = /^\S+(?: [a-z]\S*){0,2}/.exec(tool)?.[0] ?? "";
+  const phrase = wordsIn([command, ...scripts].join(" ")).join(" ");
+  if (purpose === "lint" || purpose === "types")
+    return ERRAND.test(phrase) && !STYLE.test(phrase) && !/check|test/.test(phrase);
+  return (STYLE.test(phrase) || ERRAND.test(phrase)) && !TESTS.test(phrase) && !/cov/.test(phrase);
+}
+
 /** What a name says that something does. Undefined for a mere chore; empty if the name does not tell. */
 function purposesByName(name: string): Purpose[] | undefined {
   const words = wordsIn(name);
@@ -80,8 +94,8 @@ export function guessProgram(words: readonly string[], step: Step, isAlone: bool
   }
   const isFamiliar = UTILITIES.has(program) || isCheckerName(program);
   if (isFamiliar && !RUNS_ANYTHING.test(words.join(" "))) return undefined;
-  if (second === "test" && program !== "action")
-    return { tool: `${program} test`, purposes: ["test"], nature: "unread" };
+  if (/^test(?::\S+)?$/.test(second) && program !== "action")
+    return { tool: `${program} ${second}`, purposes: ["test"], nature: "unread" };
   // It may be the tool that a script called `test` or `lint` now uses, but its loss says nothing.
   const purposes = purposesByName(step.title ?? "");
   if (!purposes || (purposes.length === 0 && !purposesByName(`${program} ${second}`))) return undefined;

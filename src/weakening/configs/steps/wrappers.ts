@@ -57,6 +57,8 @@ function behindUnknownWrapper(words: readonly Word[]): Unwrapped | undefined {
   const command = words.slice(start);
   if (start < 0 || /^(?:uses|action)$/.test(wrapper) || UTILITIES.has(wrapper) || callsOf(wrapper, []))
     return undefined;
+  const quoted = words.find(({ text }) => /^(?:npm run|yarn|pnpm) \w/.test(text));
+  if (quoted) return { wrapper, own: [], command: [quoted] };
   const texts = textsOf(command);
   return (recognize(texts) ?? WRAPPER.test(texts.join(" ")))
     ? { wrapper, own: words.slice(1, start), command }
