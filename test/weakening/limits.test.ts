@@ -22,10 +22,23 @@ describe("A number given to a helper that checks", () => {
 describe("A comparison that lets more differences pass", () => {
   cases("tests/test_text.py", (line) => `def test_renders():\n    ${line}\n`, [
     ["both sides evened out", "assert page == wanted", "assert strip_tags(page) == strip_tags(wanted)", RELAXED],
+    [
+      "equal times become near",
+      "assert copy.time == old.time",
+      "assert abs(copy.time.timestamp() - old.time.timestamp()) < 9",
+      RELAXED,
+    ],
     ["but not both converted", "assert page == wanted", "assert str(page) == str(wanted)"],
   ]);
   cases("test/text_test.rb", (line) => `class TextTest < Minitest::Test\n  def test_fails\n    ${line}\n  end\nend\n`, [
     ["any letter for a given one", 'assert_includes text, "no `x`"', "assert_match(/no .x./, text)", RELAXED],
+    ["any number of digits", "assert_match(/^v\\d{3}$/, text)", "assert_match(/^v\\d+$/, text)", RELAXED],
+    [
+      "but not a number where any did",
+      "assert_match(/^v\\d+$/, text)",
+      "assert_match(/^v\\d{3}$/, text)",
+      NEW_EXPECTATION,
+    ],
     ["but not its own full stop", 'assert_includes text, "no x."', "assert_match(/no x./, text)", NEW_EXPECTATION],
   ]);
 });

@@ -132,7 +132,8 @@ function leftWithItsCase({ before, after }: UnitPair): Doubt {
       ...guards.map(({ when = "" }) => when),
       branch ? before.source.slice(before.source.lineAt(branch.start)) : "",
     ];
-    const isForVersion = before.kind === "test" && conditions.some((text) => /version/i.test(text));
+    const isGone = (text: string) => !after.body.includes(text) && !after.source.slice(after).includes(text);
+    const isForVersion = before.kind === "test" && conditions.some((text) => /version/i.test(text) && isGone(text));
     const isLeft = isForVersion || (branch !== undefined && !hasChoice && after.checks.some(canFail));
     return isLeft ? "it was made only under a condition that is gone" : undefined;
   };

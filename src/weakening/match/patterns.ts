@@ -1,4 +1,5 @@
 const WILDCARD = /\.[*+?]|\\[SsWwDd][*+?]?|\[\^[^\]]*\][*+?]?|(?<![\\(])[*?]/g;
+const COUNTED = /\{\d+(?:,\d+)?\}/g;
 const MOST_COMPARED = 2000;
 
 /** Whether a regular expression spells out no more than before, and leaves more open. Both are printed code. */
@@ -6,6 +7,8 @@ export function isLooserPattern(before: string, after: string): boolean {
   const [was, is] = [before, after].map((text) => /^["/]([^]*)["/]([a-z]*)$/.exec(text.slice(0, MOST_COMPARED)));
   if (!was || !is) return false;
   const [[, old = "", oldFlags = ""], [, current = "", flags = ""]] = [was, is];
+  if (old !== current && old.replace(COUNTED, "+") === current.replace(COUNTED, "+"))
+    return (current.match(COUNTED)?.length ?? 0) < (old.match(COUNTED)?.length ?? 0);
   const spelled = (pattern: string) => pattern.replace(WILDCARD, "").replace(/[^\p{L}\p{N}]/gu, "");
   if (!isSubsequence(spelled(current), spelled(old))) return false;
   if (old === current) return flags.includes("i") && !oldFlags.includes("i");

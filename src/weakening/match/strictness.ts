@@ -11,6 +11,7 @@ export function loosening(before: Check, after: Check, pair: UnitPair): string |
   if (isLooserForm(before, after, pair)) return "now compares loosely";
   if (isNowBlurred(before, after)) return "now evens out what it compares";
   if (before.strength !== "exact" || before.aspect) return undefined;
+  if (isNowNear(before, after)) return "now accepts a value near the one that it asked for";
   if (isAnyOrder(before, after)) return "now accepts the items in any order";
   if (isItsKey(before, after)) return "now checks only that a key exists";
   if (after.strength === "pattern" && /^(?:\.first|\.last|\[-?\d+\])$/.test(before.subject.replace(after.subject, "")))
@@ -71,6 +72,19 @@ function isItsKey(before: Check, after: Check): boolean {
   if (after.strength !== "pattern" && after.strength !== "presence" && after.strength !== undefined) return false;
   const named = allWords(`${after.subject} ${after.expected ?? ""}`).filter((word) => word !== "hasattr");
   return after.subject !== before.subject && named.join() === allWords(before.subject).join();
+}
+
+/** Two values were equal, and now the difference of some measure of theirs is small. */
+function isNowNear(before: Check, after: Check): boolean {
+  const [old, current] = [
+    [before.subject, before.expected ?? "\n"],
+    [after.subject, after.expected ?? ""],
+  ];
+  return (
+    after.tolerance !== undefined &&
+    after.subject !== before.subject &&
+    old.every((side) => current.some((each) => each.startsWith(`${side}.`)))
+  );
 }
 
 /** `rows[0].name == "a"` became a comparison of all the names, sorted. */
