@@ -8,6 +8,7 @@ import { openRepository } from "../src/git/repository";
 import { readSnapshot } from "../src/git/snapshot";
 import { createGrammars } from "../src/syntax/parser";
 import { WeakeningAnalyzer } from "../src/weakening/analyze";
+import { withoutRepeats } from "../src/weakening/repeats";
 
 const [COMMITS, SAMPLE] = [200, 100];
 const analyzer = new WeakeningAnalyzer(
@@ -37,19 +38,20 @@ async function findingsIn(clone) {
   const repository = await openRepository(directory);
   const commits = await commitsThatTouchTests(repository, revision);
   const lines = [];
-  let [flagged, inconclusive] = [0, 0];
+  let [flagged, inconclusive, repeats] = [0, 0, 0];
   for (const [head, sha] of commits) {
     const snapshot = await readSnapshot(repository, { base: { name: sha, sha }, head, includeWorkTree: false });
     const { findings, unread } = await analyzer.analyze(buildChange(snapshot, {}));
-    const serious = findings.filter(({ priority }) => priority !== "low");
+    const serious = withoutRepeats(findings).filter(({ priority }) => priority !== "low");
     lines.push(
       ...serious.map(({ rule, path, line, message }) => `${head.slice(0, 10)} ${rule} ${path}:${line} ${message}`),
     );
     flagged += Number(serious.length > 0);
-    inconclusive += Number(unread.length > 0);
+    inconclusive += Number(serious.length === 0 && (unread.length > 0 || findings.some((it) => it.unconfirmed)));
+    repeats += findings.filter(({ priority, repeat }) => priority !== "low" && repeat).length;
   }
   console.error(
-    `${clone}: ${lines.length} findings in ${flagged} of ${commits.length} commits; ${inconclusive} with unread files`,
+    `${clone}: ${lines.length} findings and ${repeats} repeats in ${flagged} of ${commits.length} commits; ${inconclusive} more inconclusive`,
   );
   return lines.map((line) => ({ directory, line, lot: createHash("sha256").update(line).digest("hex") }));
 }

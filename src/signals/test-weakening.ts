@@ -1,12 +1,13 @@
 import { textOf, type Change, type Content } from "../change/model";
 import { count, truncate } from "../text/format";
-import type { Finding, Priority, Range } from "../weakening/finding";
+import type { Finding, Priority, Range, RuleId } from "../weakening/finding";
 import { withoutRepeats } from "../weakening/repeats";
 import type { Evidence, ReadChange } from "./model";
 import { attention, fact, measured, noMatch, type Verdict } from "./verdict";
 
 const EXCERPT_LINES = 4;
 const EXCERPT_COLUMNS = 200;
+const MARKERS: RuleId[] = ["test-skipped", "test-focused", "failure-swallowed"];
 
 /** Does the suite check less than it did? An acknowledgement explains a finding and never hides it. */
 export function testWeakening({ change, weakening, missing }: ReadChange): Verdict {
@@ -66,7 +67,10 @@ function findingRows(findings: Finding[], change: Change): Evidence[] {
   return findings.map((finding) => {
     const { rule, priority, path, line, acknowledged, fileDeleted, removal } = finding;
     const base = finding.base ?? (fileDeleted ? finding : undefined);
-    const before = base && excerpt(bases.get(base.path), base);
+    const old = base && excerpt(bases.get(base.path), base);
+    // A marker stands beside the code that it switches off, which would look deleted if it were shown as the old text.
+    const isBeside = MARKERS.includes(rule) && !removal && stillHolds(heads.get(path), old);
+    const before = isBeside ? undefined : old;
     const after = fileDeleted || removal ? undefined : excerpt(heads.get(path), finding);
     return {
       text: finding.message,
@@ -80,6 +84,11 @@ function findingRows(findings: Finding[], change: Change): Evidence[] {
       ...(after && { after }),
     };
   });
+}
+
+function stillHolds(head: Content | undefined, excerpt = ""): boolean {
+  const [firstLine = ""] = excerpt.split("\n", 1);
+  return head !== undefined && textOf(head)?.includes(firstLine) === true;
 }
 
 /** Gives the first few lines of a range without their common indentation, splitting each file once. */

@@ -4,9 +4,11 @@ import { termsOf } from "./model/words";
 
 const COMMENT = /^(?:\/\/(?![/!])|\/\*|[#*] |#$)/;
 
+/** Code without what formatters change. */
+export const squash = (text: string) => text.replace(/[\s,;]+/g, "");
+
 /** The lines of `after` that are not in `before`, whatever their layout, and are no comments. */
 export function newLines(before: string, after: string): string[] {
-  const squash = (line: string) => line.replace(/[\s,;]+/g, "");
   const old = new Set(before.split("\n").map(squash));
   return after.split("\n").filter((line) => !old.has(squash(line)) && !COMMENT.test(line.trim()));
 }

@@ -1,5 +1,6 @@
 import { lazy } from "../code/lower";
 import { groupBy, memoized } from "../collections";
+import { squash } from "../gains";
 import type { FileModel } from "../model/file";
 import { nameOf, type Sides, tellingChecks, type Unit } from "../model/model";
 import type { Source } from "../source";
@@ -8,7 +9,6 @@ import type { Source } from "../source";
 const MOST_SEARCHED = 50;
 const SHORTEST_COPY = 60;
 
-const squash = (text: string) => text.replace(/[\s,;]+/g, "");
 const withoutComments = (text: string) => text.replace(/^[ \t]*(?:\/\/|# ).*/gm, "");
 const codeIn = memoized(({ text }: Source) => squash(withoutComments(text)));
 

@@ -1,5 +1,5 @@
 import { memoized } from "../collections";
-import { newLines } from "../gains";
+import { newLines, squash } from "../gains";
 import { logs } from "../model/flow";
 import { canFail, type Check, nameOf, tellingChecks } from "../model/model";
 import { allWords, shareIn, termsOf } from "../model/words";
@@ -20,8 +20,6 @@ function isLog(line: string): boolean {
   const names = /^[\w.:]*/.exec(line.trim())?.[0].split(/\W+/) ?? [];
   return logs(names.at(-1) ?? "", names[0]);
 }
-
-const squash = (text: string) => text.replace(/[\s,;]+/g, "");
 
 /** What the comparison has read and weighed already: conditions, token checks, and the new form of a shrunk assertion. */
 function accountedFor({ after, checks, gained, lost }: UnitPair): Span[] {
@@ -60,7 +58,7 @@ export function reworked(pair: UnitPair): Doubt {
   };
 }
 
-const rootOf = ({ subject }: Check) => allWords(subject)[0];
+const rootOf = ({ subject }: Check) => allWords(subject).find((word) => word !== "self" && word !== "this");
 
 /** The test expects another outcome now, and what it checked of the old one does not exist in the new. */
 export function turned({ before, after, checks, gained }: UnitPair): Doubt {

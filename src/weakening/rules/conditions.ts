@@ -1,8 +1,10 @@
 import { type Change, textOf } from "../../change/model";
-import { groupBy, memoized } from "../collections";
+import { memoized } from "../collections";
 import { newLines } from "../gains";
 import { MOST_COMPARED } from "../match/checks";
 import type { UnitPair } from "../match/compare";
+import { WordIndex } from "../match/pairing";
+import { titleOf } from "../match/replacements";
 import { isRunningTest, type Mark, nameOf, type Unit } from "../model/model";
 import { allWords, shareIn, similarity, termsOf } from "../model/words";
 import type { Source } from "../source";
@@ -78,27 +80,17 @@ const needsItsFeature: Reason = (condition, { before: { source } }) => {
 
 const conditionsOf = (marks: Mark[]) => marks.flatMap(({ when }) => when ?? []).join(" ");
 
-const newTestsByTitle = memoized((added: Unit[]) =>
-  groupBy(
-    added.filter(isRunningTest).flatMap((test) => [...termsOf(nameOf(test))].map((term) => ({ term, test }))),
-    ({ term }) => term,
-  ),
-);
+const newTestsByTitle = memoized((added: Unit[]) => new WordIndex(added.filter(isRunningTest), titleOf));
 
 // One test for old versions and one for new ones leave no version out.
 const hasCounterpart: Reason = (condition, { before }, { added }) => {
-  const title = termsOf(nameOf(before));
-  const [rarest = []] = [...title].map((term) => newTestsByTitle(added).get(term) ?? []).sort(byLengthButEmpty);
-  const other = rarest.slice(0, MOST_COMPARED).find(({ test }) => {
-    const when = conditionsOf(test.marks);
-    const isOpposite = when !== "" && !when.includes(condition) && shareIn(termsOf(condition), termsOf(when)) >= 0.5;
-    const isNegation = when.replace(/^!+/, "") === condition.replace(/^!+/, "") && when !== condition;
-    return (isOpposite || isNegation) && similarity(title, termsOf(nameOf(test))) >= 0.6;
-  });
-  return other !== undefined && `the new test "${nameOf(other.test)}" may run in the other case`;
+  const asksOtherwise = (when: string) =>
+    when !== "" && when !== condition && shareIn(termsOf(condition), termsOf(when)) >= 0.5;
+  const other = newTestsByTitle(added)
+    .near(titleOf(before))
+    .find((test) => asksOtherwise(conditionsOf(test.marks)) && similarity(titleOf(before), titleOf(test)) >= 0.6);
+  return other !== undefined && `the new test "${nameOf(other)}" may run in the other case`;
 };
-
-const byLengthButEmpty = (a: unknown[], b: unknown[]) => (a.length || Infinity) - (b.length || Infinity);
 
 const ASKS = /\b(?:if|unless|cfg)\b|skip|requires|assume/i;
 

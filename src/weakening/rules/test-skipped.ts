@@ -98,9 +98,9 @@ function weighSkip(mark: Mark, pair: UnitPair, evidence: Evidence): { priority: 
 // What gates a file or a class is often said where it is loaded or extended, out of sight.
 function movedUnder(mark: Mark, { before, after }: UnitPair): string | undefined {
   if (mark.reason !== undefined) return undefined;
-  const isOldMark = after.sides.before.text.includes(after.source.slice(mark));
+  const isOldMark = () => after.sides.before.text.includes(after.source.slice(mark));
   const isInOtherSuite = before.names.slice(0, -1).join() !== after.names.slice(0, -1).join();
-  const hasMoved = before.sides !== after.sides || (isInOtherSuite && isOldMark);
+  const hasMoved = before.sides !== after.sides || (isInOtherSuite && isOldMark());
   return hasMoved && !encloses(after, mark) ? "the place that it left may have had the same condition" : undefined;
 }
 
