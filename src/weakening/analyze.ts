@@ -96,7 +96,8 @@ function mayHoldTests(file: ChangedFile): boolean {
     file.class === "source" || file.oldClass === "source" ? languageOf(file.oldPath ?? file.path) : undefined;
   if (!language?.embedsTests) return false;
   return (
-    gapIn(file) !== undefined || [file.before, file.after].some((side) => language.embedsTests?.(textOf(side) ?? ""))
+    (gapIn(file) !== undefined && language.oftenEmbedsTests === true) ||
+    [file.before, file.after].some((side) => language.embedsTests?.(textOf(side) ?? ""))
   );
 }
 

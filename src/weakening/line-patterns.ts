@@ -18,10 +18,20 @@ const TEST = anyOf(
   /^(?:@(?:Parameterized)?Test\b|@test |#\[(?:\w+::)?test\b|\[<?(?:Fact|Theory|Test|TestMethod)\b)/,
   /^(?:(?:async|public) )?(?:def|func|function) [Tt]est|^(?:TEST(?:_[FP]|_CASE)?|BOOST_AUTO_TEST_CASE)\(/,
 );
-const ASSERTION = anyOf(
+const ASSERTING = anyOf(
   /^(?:await |try |self\.|\$this->|t\.)?(?:assert|refute|expect\b|expect_|XCTAssert|#expect|#require|Assert\.|require\.)/,
   /^(?:ASSERT|EXPECT|REQUIRE|CHECK|BOOST_CHECK)\w*\(|\sshould(?:Be|Equal| be)\b/,
 );
+/** Spock's block labels, stubs of EasyMock and its like, and variables that are only named like an assertion. */
+const ONLY_SOUNDS_SO = /^\w+\s*(?::|=(?!=))|^assertion|^expect\(.*\)\s*\.and(?:Stub)?(?:Return|Throw|Answer)\b/;
+const STRINGS_AND_COMMENT = /"(?:\\.|[^"\\])*"|\s\/\/.*/g;
+
+const ASSERTION = {
+  test: (line: string) =>
+    ASSERTING.test(line) && !ONLY_SOUNDS_SO.test(line) && ASSERTING.test(line.replace(STRINGS_AND_COMMENT, '""')),
+};
+
+type Pattern = Pick<RegExp, "test">;
 
 interface Line extends Span {
   text: string;
@@ -50,9 +60,9 @@ export function findByLinePatterns(files: readonly ChangedFile[]): Finding[] {
     before: linesOf(textOf(file.before) ?? ""),
     after: linesOf(textOf(file.after) ?? ""),
   }));
-  const matching = (lines: Line[], pattern: RegExp) => lines.filter(({ text }) => pattern.test(text));
+  const matching = (lines: Line[], pattern: Pattern) => lines.filter(({ text }) => pattern.test(text));
 
-  const surplus = (pattern: RegExp, side: "before" | "after") => {
+  const surplus = (pattern: Pattern, side: "before" | "after") => {
     const other = side === "before" ? "after" : "before";
     const elsewhere = sides.flatMap((each) => matching(each[other], pattern));
     const known = new Set(elsewhere.map(({ text }) => text));
@@ -140,10 +150,20 @@ function placeIn(file: ChangedFile, span: Span) {
   return { path: file.path, ...(file.oldPath !== undefined && { oldPath: file.oldPath }), ...range };
 }
 
+const LINE_COMMENT = /^(?:\/\/|\*(?:\s|$)|#\s|--\s|;;)/;
+
+/** The lines that begin with code, and not within a comment or a string of several lines. */
 function linesOf(text: string): Line[] {
-  return Array.from(text.matchAll(/\S(?:[^\n]*\S)?/g), ({ 0: line, index }) => ({
-    text: line,
-    start: index,
-    end: index + line.length,
-  }));
+  const lines: Line[] = [];
+  let quietUntil = 0;
+  for (const { 0: line, index } of text.matchAll(/\S(?:[^\n]*\S)?/g)) {
+    const end = index + line.length;
+    if (index < quietUntil || LINE_COMMENT.test(line)) continue;
+    const isComment = line.startsWith("/*") && !line.includes("*/");
+    const closing = isComment ? "*/" : ['"""', "'''"].find((quote) => line.split(quote).length % 2 === 0);
+    // One that never ends was misread, and hides nothing.
+    if (closing) quietUntil = text.indexOf(closing, end) + 1;
+    if (!isComment) lines.push({ text: line, start: index, end });
+  }
+  return lines;
 }

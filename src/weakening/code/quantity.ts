@@ -8,6 +8,8 @@ import type { Code, Of } from "./tree";
 export interface Quantity {
   /** With 1 in the place of each unknown. */
   value: number;
+  /** The strictest value, where a condition chooses among several. */
+  strictest?: number;
   unknowns: string[];
   /** The values of the constants that went into it. */
   constants: (Span & { name: string })[];
@@ -40,7 +42,16 @@ const MOST_STEPS = 200;
 const unitOf = (name: string) => SECONDS.get(name.toLowerCase().replace(/^(?:from|of)_?/, ""));
 
 /** Where a condition chooses between values, `choose` picks the one that matters: the loosest. */
-export function quantityOf(code: Code, scope: Scope, choose: (...values: number[]) => number = Math.max): Quantity {
+export function quantityOf(code: Code, scope: Scope, choose: Choice = Math.max): Quantity {
+  const loosest = measure(code, scope, choose);
+  if (code.kind === "literal") return loosest;
+  const strictest = measure(code, scope, choose === Math.max ? Math.min : Math.max).value;
+  return strictest === loosest.value ? loosest : { ...loosest, strictest };
+}
+
+type Choice = (...values: number[]) => number;
+
+function measure(code: Code, scope: Scope, choose: Choice): Quantity {
   const unknowns = new Set<string>();
   const constants: Quantity["constants"] = [];
   const open = new Set<Code>();
@@ -128,6 +139,8 @@ function isNumeric(code: Code): boolean {
 /** By how much `after` exceeds `before`; 0 if they are equal or cannot be compared. */
 export function growth(before: Quantity, after: Quantity): number {
   if (before.unknowns.join() !== after.unknowns.join()) return 0;
-  const difference = after.value - before.value;
+  // A limit that held only in some cases may come to hold in all.
+  const difference =
+    after.value - before.value || (after.strictest ?? after.value) - (before.strictest ?? before.value);
   return Math.abs(difference) > Math.abs(before.value) * 1e-9 ? difference : 0;
 }

@@ -1,7 +1,7 @@
 import { lastName } from "../code/chain";
 import { print, printAll } from "../code/print";
 import type { Scope } from "../code/scope";
-import { blockFunction, booleanOf, type Code, contains, type Handler, type Of, stringOf } from "../code/tree";
+import { blockFunction, booleanOf, type Code, contains, type Handler, listOf, type Of, stringOf } from "../code/tree";
 import type { BodyReader } from "./body";
 import { throwing } from "./claims";
 import { departureIn, holdsChecks, isLog, isThrow } from "./flow";
@@ -9,18 +9,22 @@ import type { Language } from "./language";
 import { mark } from "./marks";
 import { spanOf } from "../source";
 import { type Place, swallowing } from "./place";
+import { mentions } from "./words";
 
 /** Reads a `try`, which may expect an error, retry a failure or swallow one. */
 export function readAttempt(reader: BodyReader, code: Of<"try">, place: Place): void {
   const { unit, file } = reader;
   const { language } = file;
   const failure = code.body.findIndex((each, position) => position > 0 && (language.fails(each) || isThrow(each)));
-  const expected = failure > 0 ? code.handlers[0] : undefined;
-  if (expected)
-    reader.assert(throwing(blockFunction(code, code.body.slice(0, failure)), expected.types[0]), code, place);
+  const expected = failure > 0 && code.handlers.length > 0;
+  if (expected) {
+    const action = blockFunction(code, code.body.slice(0, failure));
+    reader.assert(throwing(action, acceptedErrors(code.handlers, place.scope, language)), code, place);
+  }
   const swallowers = expected
     ? []
     : code.handlers.filter((each) => swallows(each, place.scope, language) && !asksAgain(each, place));
+  const tolerant = expected ? [] : code.handlers.filter((each) => rethrowsSome(each, place.scope, language));
   const [handler] = code.handlers;
   const mayRetry = reader.openLoops > 0 && !expected && swallowers.length === 0;
   if (
@@ -30,7 +34,7 @@ export function readAttempt(reader: BodyReader, code: Of<"try">, place: Place): 
     holdsChecks(code.body, place.scope, language)
   )
     unit.marks.push({ ...mark("retry", handler), statement: spanOf(unit) });
-  reader.block(code.body, placeWithin(code, swallowers, place, language));
+  reader.block(code.body, placeWithin(code, swallowers, tolerant, place, language));
   for (const { body } of code.handlers)
     reader.block(body, { ...place, conditions: [...place.conditions, "an error is caught"] });
   reader.block(code.cleanup, place);
@@ -39,10 +43,39 @@ export function readAttempt(reader: BodyReader, code: Of<"try">, place: Place): 
   if (leaving) unit.marks.push(mark("swallow", leaving.exit));
 }
 
-function placeWithin(code: Of<"try">, swallowers: Handler[], place: Place, language: Language): Place {
+/** The type, or the list of types, that the handlers of an expected error let pass. Undefined for any error. */
+function acceptedErrors(handlers: Handler[], scope: Scope, language: Language): Code | undefined {
+  const ends = (code: Code) => isThrow(code) || language.fails(code) || language.marks(code, scope).length > 0;
+  const passing = handlers.filter(({ body }) => !body.some(ends));
+  const accepting = passing.length > 0 ? passing : handlers.slice(0, 1);
+  if (accepting.some(({ types }) => types.length === 0)) return undefined;
+  const types = accepting.flatMap(({ types }) => types.flatMap((type) => (type.kind === "list" ? type.items() : type)));
+  const [first, last] = [types[0], types.at(-1)];
+  return first && last && first !== last ? listOf({ start: first.start, end: last.end }, types) : first;
+}
+
+/** Whether a handler only looks at the error to throw it again, so that the kinds which it names pass. */
+function rethrowsSome({ variable, body }: Handler, scope: Scope, language: Language): boolean {
+  const [choice, ...rest] = body.filter((code) => !isLog(code));
+  if (variable === undefined || choice?.kind !== "if" || !mentions(print(choice.condition), variable)) return false;
+  const ways = [choice.consequence, choice.alternative].map((branch) =>
+    [...branch, ...rest].find((code) => code.kind === "exit"),
+  );
+  const isSkip = (code: Code) => language.marks(code, scope).length > 0;
+  if (holdsChecks(body, scope, language) || body.some((code) => contains(code, isSkip))) return false;
+  return ways.filter((exit) => exit && isThrow(exit)).length === 1 && !ways.some((exit) => exit?.how === "continue");
+}
+
+function placeWithin(
+  code: Of<"try">,
+  swallowers: Handler[],
+  tolerant: Handler[],
+  place: Place,
+  language: Language,
+): Place {
   const wide = swallowers.find((handler) => catchesFailures(handler, language));
   if (wide) return swallowing(place, "caught", code, wide);
-  const [narrow] = swallowers;
+  const [narrow] = [...swallowers, ...tolerant];
   if (!narrow || (place.swallowed && place.onlyErrorsOf === undefined)) return place;
   return { ...swallowing(place, "caught", code, narrow), onlyErrorsOf: printAll(code.body) };
 }
@@ -78,10 +111,10 @@ function swallows(handler: Handler, scope: Scope, language: Language): boolean {
 function passesErrorOn({ variable, body }: Handler): boolean {
   const isError = (part: Code) =>
     part.kind === "name" ? part.name === variable : stringOf(part)?.includes(`{${variable ?? ""}`) === true;
-  const mentions = (code: Code) => variable !== undefined && contains(code, isError);
+  const holdsError = (code: Code) => variable !== undefined && contains(code, isError);
   const passes = (code: Code): boolean => {
     if (code.kind === "if") return [...code.consequence, ...code.alternative].some(passes);
-    return !isLog(code) && mentions(code);
+    return !isLog(code) && holdsError(code);
   };
   return body.some(passes);
 }

@@ -8,13 +8,14 @@ import { isFailure, placeAfter, readBranch } from "./branches";
 import { factsOf } from "./checks";
 import type { Claim } from "./claims";
 import { customClaims, isCustomAssertion, isUsedRepeatedly } from "./custom";
-import { clearedError, passedOverCase, waitsForDone } from "./excuses";
+import { clearedError, passedOverCase, passedOverRows, waitsForDone } from "./excuses";
 import { asBranch, departureIn, holdsStatements, isShortCircuit, triesUntilItPasses, withFailureAfter } from "./flow";
 import type { Language } from "./language";
 import { mark, narrowed } from "./marks";
 import type { Unit } from "./model";
 import { type Nested, plainDeclaration } from "./nested";
 import { joined, type Place, swallowerOf, swallowing } from "./place";
+import { madeSuite, suiteMaker } from "./shared-suites";
 import { grownTable, marksOfRows, tableOf } from "./tables";
 import { allWords, soundsLikeAssertion } from "./words";
 
@@ -111,8 +112,7 @@ export class BodyReader {
     else if (code.kind === "assign") this.assign(code, place);
     else if (code.kind === "if") readBranch(this, code, place);
     else if (isStatement && isShortCircuit(code)) readBranch(this, asBranch(code), place);
-    else if (code.kind === "loop")
-      this.loop(code.over, allWords(code.variables ? print(code.variables) : ""), code.body, place);
+    else if (code.kind === "loop") this.loop(code, allWords(code.variables ? print(code.variables) : ""), place);
     else if (code.kind === "try") readAttempt(this, code, place);
     else if (code.kind === "block") this.block(code.statements, place);
     else if (code.kind === "other" && code.type === "unawaited")
@@ -130,9 +130,13 @@ export class BodyReader {
 
   private declare(code: Code, place: Place): boolean {
     if (code.kind !== "call" && code.kind !== "function" && code.kind !== "class") return false;
-    const declared = this.file.language.declaration(code, place.scope, this.unit);
+    const [{ unit }, { language }, { scope }] = [this, this.file, place];
+    const isInSuite = unit.kind === "suite";
+    const declared =
+      language.declaration(code, scope, unit) ??
+      (isInSuite ? (suiteMaker(code, scope, unit, language) ?? madeSuite(code, scope, unit, language)) : undefined);
     // A function defined in a test is read as part of that test.
-    const declaration = declared ?? (this.unit.kind === "suite" ? plainDeclaration(code) : undefined);
+    const declaration = declared ?? (isInSuite ? plainDeclaration(code) : undefined);
     if (declaration) this.nested.push({ code, declaration, isDeclared: declared !== undefined, place });
     return declaration !== undefined;
   }
@@ -169,7 +173,8 @@ export class BodyReader {
     const name = lastName(code);
     const [callback, receiver] = [code.args.at(-1), receiverOf(code)];
     if (callback?.kind === "function" && receiver && ITERATORS.has(name)) {
-      this.loop(receiver, callback.parameters, callback.body(), { ...place, inCallback: true });
+      const loop = at(code, { kind: "loop", over: receiver, body: callback.body() });
+      this.loop(loop, callback.parameters, { ...place, inCallback: true });
       return;
     }
     if (this.file.language.fails(code)) return;
@@ -199,7 +204,8 @@ export class BodyReader {
     if (name !== undefined) place.scope.define(name, defined, { conditionally: place.conditions.length > 0 });
   }
 
-  private loop(over: Code | undefined, variables: string[], body: Code[], place: Place): void {
+  private loop(code: Of<"loop">, variables: string[], place: Place): void {
+    const { over, body } = code;
     if (over) this.visit(over, place);
     const table = over ? [tableOf(over, place.scope)] : [];
     const [checks, calls] = [this.unit.checks.length, this.unit.calls.length];
@@ -211,7 +217,9 @@ export class BodyReader {
     });
     this.openLoops--;
     const delegates = this.unit.calls.slice(calls).some(({ helper }) => helper && helper.checks.length > 0);
-    if (this.checkedSince(checks) || delegates) this.unit.tables.push(...table);
+    if (!this.checkedSince(checks) && !delegates) return;
+    this.unit.tables.push(...table);
+    this.unit.marks.push(...passedOverRows(code, variables, table[0], this.unit, place));
   }
 
   checkedSince(position: number): boolean {

@@ -3,6 +3,7 @@ import { print } from "../code/print";
 import { type Quantity, quantityOf } from "../code/quantity";
 import type { Scope } from "../code/scope";
 import { at, booleanOf, type Code, stringOf } from "../code/tree";
+import { openList } from "./choices";
 import { type Claim, isCalledTimes, negate, type Tolerance } from "./claims";
 import { claimsOfCondition, isConstant } from "./conditions";
 import type { Language } from "./language";
@@ -21,7 +22,9 @@ const MOST_FIELDS = 300;
 /** Brings claims to one form, so that two ways of asserting the same thing compare as equal, and makes them data. */
 export function factsOf(claims: Claim[], scope: Scope, language: Language): Fact[] {
   return claims
+    .map((claim) => (booleanOf(claim.subject) === undefined ? claim : subjectFirst(claim)))
     .flatMap((claim) => openCondition(claim, scope))
+    .flatMap((claim) => openList(claim, scope))
     .map(subjectFirst)
     .flatMap((claim) => openWildcard(claim, scope, language))
     .map((claim) => readDistance(claim, scope))

@@ -92,7 +92,11 @@ function predicate(code: Code, truth: boolean): Claim[] | undefined {
   const [first, second] = operands;
   const found =
     first?.kind === "list" && second ? claims.isOneOf(second, [first]) : claims.applied(matcher, code, operands);
-  return truth ? found : found.map(claims.negate);
+  // `text.startswith(("a", "b"))`
+  const prefixes = /^(?:starts|ends)with$/.test(lastName(code)) && second?.kind === "list" ? second.items() : undefined;
+  return truth
+    ? found.map((each) => (prefixes ? { ...each, alternatives: prefixes.length } : each))
+    : found.map(claims.negate);
 }
 
 /** The claims of `if (condition) fail()`. */

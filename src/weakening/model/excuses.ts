@@ -1,10 +1,14 @@
+import { spanOf } from "../source";
 import { print } from "../code/print";
+import type { Scope } from "../code/scope";
 import { type Code, contains, type Of } from "../code/tree";
-import type { Departure } from "./flow";
+import { itemsBehind } from "./tables";
+import { claimsOfCondition } from "./conditions";
+import { type Departure, departureIn, isLog } from "./flow";
 import { mark } from "./marks";
-import { type Mark, nameOf, type Unit } from "./model";
+import { isOnBothSides, type Mark, nameOf, type Table, type Unit } from "./model";
 import { joined, type Place } from "./place";
-import { mentions } from "./words";
+import { allWords, mentions } from "./words";
 
 /** `if (error.code === "EBUSY") error = undefined`, in a callback that was handed the error, lets that error pass. */
 export function clearedError(code: Of<"assign">, { inCallback, conditions, scope }: Place): Mark[] {
@@ -29,6 +33,52 @@ export function passedOverCase(
     code.kind === "binary" && [code.left, code.right].every((side) => scope.isVariable(print(side)));
   if (!isProvider || !yields || conditions.some(relatesVariables) || exit.how !== "continue") return [];
   return [{ ...mark("skip", statement, ""), when: joined(conditions.map(print)) }];
+}
+
+/** `if (name in ["a", "b"]) continue`, in a loop that checks each name, is one skip for each value that it lists. */
+export function passedOverRows(
+  loop: Of<"loop">,
+  variables: string[],
+  table: Table | undefined,
+  unit: Unit,
+  { scope }: Place,
+): Mark[] {
+  const marks = loop.body.flatMap((statement) => {
+    const found = statement.kind === "if" ? departureIn(statement) : undefined;
+    const [condition, other] = found?.conditions ?? [];
+    if (!found || !condition || other || found.exit.how === "break" || found.exit.value) return [];
+    if (!found.branch.every((code) => code === found.exit || isLog(code))) return [];
+    return namedValues(condition, scope)
+      .filter(([subject]) => variables.includes(allWords(subject)[0] ?? ""))
+      .map(([subject, value]) => ({
+        ...mark("skip", condition),
+        statement: spanOf(statement),
+        when: `${subject} is ${value}`,
+        ...(table?.rows && { row: value }),
+      }));
+  });
+  // What a new loop leaves out was not checked before either.
+  const isOld = () => isOnBothSides(unit, unit.source.slice(unit.source.lineAt(loop.start)).trim());
+  return marks.length > 0 && isOld() ? marks : [];
+}
+
+/** A string or a constant that names a case. Numbers and the names of hidden files are a loop's own business. */
+const NAMES_A_CASE = /^"[a-zA-Z\d]|^(?:\w+\.)*[A-Z]\w+$/;
+/** A list with such a name is compared where it is defined. */
+const LISTS_SKIPS = /skip|fail|(?:tests|specs|cases)$/i;
+
+function namedValues(condition: Code, scope: Scope): [subject: string, value: string][] {
+  if (condition.kind === "binary" && condition.operator === "||")
+    return [condition.left, condition.right].flatMap((side) => namedValues(side, scope));
+  const [claim, other] = claimsOfCondition(condition);
+  if (!claim?.expected || other || claim.negated || claim.aspect) return [];
+  const { subject, expected, strength, isChoice } = claim;
+  const [item, list] = isChoice ? [subject, expected] : [expected, subject];
+  const listed = strength === "pattern" && !LISTS_SKIPS.test(print(list)) ? itemsBehind(list, scope) : undefined;
+  const pairs = listed?.map((value) => [item, value]) ?? (strength === "exact" ? [[subject, expected]] : []);
+  return pairs
+    .map((pair) => pair.map(print))
+    .flatMap(([name = "", value = ""]) => (NAMES_A_CASE.test(value) ? [[name, value]] : []));
 }
 
 /** A callback that leaves before `done()` only waits for a later call: the test cannot end without what follows. */

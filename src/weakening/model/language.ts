@@ -15,8 +15,10 @@ export interface Language {
 
   /** Whether runners pick up a file at this path by default, and on what grounds. */
   collects(path: string): "by-name" | "by-folder" | undefined;
-  /** For languages that keep tests in source files: a quick look at whether this text has any. */
+  /** A quick look at whether the text of a source file holds tests, such as a suite that other packages run. */
   embedsTests?(text: string): boolean;
+  /** Tests in source files are usual, so one that cannot be read may hide some. */
+  oftenEmbedsTests?: boolean;
 
   /** The suite, test or hook that a call, function or class declares. Other named functions and classes are helpers. */
   declaration(code: Of<"call" | "function" | "class">, scope: Scope, within: Unit): Declaration | undefined;

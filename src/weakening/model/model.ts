@@ -146,6 +146,10 @@ export interface Unit extends Span {
 
 export const nameOf = (unit: Unit) => unit.names.at(-1) ?? unit.source.path;
 
+/** Whether a unit's file has this text before the change and after it. */
+export const isOnBothSides = ({ sides }: Unit, text: string) =>
+  sides.before.text.includes(text) && sides.after.text.includes(text);
+
 export const rowsOf = (unit: Unit) => unit.tables.flatMap(({ rows }) => rows ?? []);
 
 export const isAlways = (unit: Unit, kind: Mark["kind"]) =>

@@ -7,7 +7,7 @@ import type { Mark, Table } from "./model";
 
 const BUILDERS = nameSet("of asList listOf");
 const VIEWS = nameSet(
-  "entries keys values items iter into_iter enumerate sorted reversed list tuple set stream iterator freeze with_index",
+  "entries keys values items iter into_iter enumerate sorted reversed list tuple set stream iterator freeze with_index GetEnumerator",
 );
 const MOST_STEPS = 6;
 
@@ -16,6 +16,12 @@ export function tableOf(code: Code, scope: Scope): Table {
   const list = listBehind(code, scope, MOST_STEPS);
   const rows = list && rowsIn(list, scope, MOST_STEPS);
   return { ...spanOf(list ?? code), rows: rows?.map((row) => ({ ...spanOf(row), text: print(row) })) };
+}
+
+/** The items of a list that is written out, here or in a constant. */
+export function itemsBehind(code: Code, scope: Scope): Code[] | undefined {
+  const list = listBehind(code, scope, MOST_STEPS);
+  return list && rowsIn(list, scope, MOST_STEPS);
 }
 
 /** The list that `rows.append(row)` or `rows.extend(more)` leaves in `rows`. */
@@ -77,6 +83,17 @@ function provided(provider: Code & { body: () => Code[] }, follow: (code?: Code)
   const last = body.at(-1);
   const result = last?.kind === "exit" ? last.value : last;
   const [first] = body;
-  const isLocal = body.length === 2 && first?.kind === "assign" && result && print(first.target) === print(result);
-  return follow(isLocal ? first.value : result);
+  const isLocal = first?.kind === "assign" && result && print(first.target) === print(result);
+  if (isLocal && body.length === 2) return follow(first.value);
+  const added = isLocal ? addedRows(body.slice(1, -1)) : addedRows(body);
+  const initial = isLocal && first.value.kind === "list" ? first.value.items() : [];
+  return added ? listOf(provider, [...initial, ...added]) : follow(result);
+}
+
+// Or it does nothing but add them to a collection.
+function addedRows(statements: Code[]): Code[] | undefined {
+  const rows = statements.flatMap((code) =>
+    code.kind === "call" && /^(?:[aA]dd|append|push)$/.test(lastName(code)) ? listOf(code, code.args) : [],
+  );
+  return rows.length > 0 && rows.length === statements.length ? rows : undefined;
 }

@@ -1,6 +1,7 @@
 import { lastName } from "../code/chain";
 import { Scope } from "../code/scope";
-import { printAll } from "../code/print";
+import { print, printAll } from "../code/print";
+import { quantityOf } from "../code/quantity";
 import type { Code } from "../code/tree";
 import { type Source, spanOf } from "../source";
 import { BodyReader } from "./body";
@@ -122,6 +123,7 @@ export class UnitReader {
     const ofHooks = ofKind("hook").flatMap((hook) =>
       this.read(hook).unit.marks.filter(({ kind }) => kind !== "swallow"),
     );
+    for (const hook of ofKind("hook")) shareNumbers(this.read(hook).scope, hook.place.scope);
     const replacing = new Map<string, Outline>();
     for (const outline of ofKind("test", "suite").reverse()) {
       const { declaration, place } = outline;
@@ -135,6 +137,21 @@ export class UnitReader {
     }
     return outlines.filter(({ declaration, isTestCode }) => isTestCode || declaration.kind === "suite");
   }
+}
+
+// A limit or tolerance that a hook sets is there for the suite's tests. A 0 is more often the start of a count.
+function shareNumbers(hook: Scope, suite: Scope): void {
+  for (const [name, values] of hook.own) {
+    if (suite.own.get(name)?.some((value) => !isNumber(value, suite) && print(value) !== "null")) continue;
+    for (const [position, value] of values.entries()) {
+      if (isNumber(value, hook)) suite.define(name, value, { conditionally: position > 0 });
+    }
+  }
+}
+
+function isNumber(code: Code, scope: Scope): boolean {
+  const { value, unknowns } = quantityOf(code, scope);
+  return unknowns.length === 0 && value > 0;
 }
 
 const isPlaceholder = (body: Code[], scope: Scope, language: Language) =>

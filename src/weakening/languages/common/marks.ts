@@ -34,7 +34,7 @@ export function skipByName(code: Code, scope: Scope, names = SOUNDS_SKIPPING): M
   if (code.kind !== "call" || !names.test(name) || scope.lookUp(name)) return [];
   // A method of a local object is the code under test.
   const owner = receiverOf(code);
-  const isLocal = owner && (owner.kind !== "name" || scope.lookUp(owner.name));
+  const isLocal = owner && (owner.kind !== "name" || (scope.lookUp(owner.name) && owner.name !== "self"));
   return isLocal ? [] : skipWhen(code, `${name} decides so`);
 }
 

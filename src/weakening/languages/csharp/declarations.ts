@@ -8,6 +8,7 @@ import { mark, markIf, narrowed, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
 import { annotated, rowsOf } from "../common/annotated";
 import { skipByName, skipUnless, skipWhen, tagMarks } from "../common/marks";
+import { limitMarks } from "../common/limits";
 import { nameAt } from "../common/statements";
 import { RETURNS } from "./lowering";
 
@@ -21,6 +22,8 @@ const CONDITIONAL =
 
 export const declaration: Language["declaration"] = (code, scope, within) => {
   if (code.kind === "call") return undefined;
+  if (code.kind === "function" && code.name && givesRows(code.name.name, within))
+    return { kind: "helper", name: code.name.name, title: code.name, body: code.body, tables: [code] };
   // xUnit sets a test up in the constructor.
   if (code.kind === "function" && code.name && [within.names.at(-1), "InitializeAsync"].includes(code.name.name)) {
     return { kind: "hook", name: code.name.name, title: code.name, body: code.body, parameters: code.parameters };
@@ -46,6 +49,16 @@ export const declaration: Language["declaration"] = (code, scope, within) => {
     ...(markers.some((marker) => lastName(marker) === "override") && { form: "override" }),
   };
 };
+
+// The rows of a data class are compared where they stand, since the tests that name it may be in any file.
+function givesRows(method: string, { bases, names, source, title }: Unit): boolean {
+  if (method === names.at(-1)) return bases.includes("TheoryData");
+  if (method === "GetData") return bases.some((base) => /DataAttribute$|DataSource$/.test(base));
+  return (
+    method === "GetEnumerator" &&
+    /object\??\[\]|TheoryDataRow|TestCaseData/.test(source.slice(source.lineAt(title.start)))
+  );
+}
 
 // MSTest finds a test only through a `[TestClass]`, which may also be one that inherits it.
 function unregistered(suite: Code, { source }: Unit): Mark[] {
@@ -93,7 +106,7 @@ function attributeMarks(marker: Code, scope: Scope): Mark[] {
     ? retries(marker, argument(args, 0, "maxRetries", "MaxRetries"), scope, 1).map((each) => ({ ...each, undo }))
     : CONDITIONAL.test(name)
       ? skipWhen(marker, `[${name}] says so`, undo)
-      : [];
+      : limitMarks(marker, name, args).map((each) => ({ ...each, undo }));
   return [...own, ...(TEST.test(name) || SOURCE.test(name) || name === "TestFixture" ? settingMarks(args, scope) : [])];
 }
 

@@ -12,6 +12,7 @@ export const csharp: Language = {
   collects: (path) => (path.endsWith(".cs") ? "by-folder" : undefined),
   // A project of tests may have any name, and so may its files.
   embedsTests: (text) => /^[ \t]*\[(?:\w*Fact|\w*Theory|Test|TestCase\w*|TestMethod)\b/m.test(text),
+  oftenEmbedsTests: true,
   declaration,
   marks,
   assertion,

@@ -6,6 +6,7 @@ import * as is from "../../model/claims";
 import { applied, type Claim, flipped, type Matcher, not } from "../../model/claims";
 import { equalsWithin, isRelativelyClose, succeeds, withNumber } from "../common/matchers";
 import { SUCCEEDS } from "../common/statements";
+import { convey } from "./convey";
 import { isTester } from "./declarations";
 import { gomega } from "./gomega";
 
@@ -90,6 +91,49 @@ function ownHelper(name: string): Matcher | undefined {
   return /^(?:Nil|NotNil|True|False)$/.test(verb) ? ASSERTS.get(verb) : undefined;
 }
 
+// What smaller libraries, and projects' own packages, call testify's assertions.
+const SYNONYMS = vocabulary({
+  "Equals Eq EqOp DeepEquals": "Equal",
+  "NotEquals NotEq": "NotEqual",
+  "NoErr Ok OK": "NoError",
+  Err: "Error",
+  IsNil: "Nil",
+  IsTrue: "True",
+  IsFalse: "False",
+  StrContains: "Contains",
+});
+const matcherNamed = (name: string) => ASSERTS.get(SYNONYMS.get(name) ?? name);
+
+/** `test.Equal(t, want, got)` or `assertEqual(t, want, got)`: a usual name, in any package, that is given the test. */
+function usualName(code: Of<"call">, scope: Scope): Claim[] | undefined {
+  const [[tester, ...args], owner] = [code.args, receiverOf(code)];
+  if (!tester || !/^(?:t|tb|\w+\.T\(\))$/.test(print(tester)) || scope.valuesOf(tester).length > 0) return undefined;
+  if (owner && (owner.kind !== "name" || COMPARERS.test(owner.name) || scope.lookUp(owner.name))) return undefined;
+  const name = lastName(code)
+    .replace(/^(?:[aA]ssert|[rR]equire|[eE]xpect|[mM]ust)(?=[A-Z])/, "")
+    .replace(/^equal/, "Equal");
+  // Only these are sure to take the same arguments everywhere.
+  const operands = /^(?:Not|Deep)?Eq(?:uals?|Op)?$|Contains$/.test(name)
+    ? 2
+    : /Nil$|True$|False$|^No?Err|^O[kK]$/.test(name)
+      ? 1
+      : 0;
+  const hasOwnOrder = args.length > operands && (!owner || stringOf(args[operands]) === undefined);
+  const matcher = operands === 0 || args.length < operands || hasOwnOrder ? undefined : matcherNamed(name);
+  return matcher && applied(matcher, code, args);
+}
+
+const COMPARERS = /^(?:reflect|bytes|strings|slices|maps|cmp|errors|proto)$/;
+
+// `qt.Assert(t, qt.Equals(got, want))`, and gotest.tools' `assert.Check(t, is.Len(items, 2))`.
+function compared({ args: [tester, comparison] }: Of<"call">): Claim[] | undefined {
+  const owner = comparison && isTester(tester) ? receiverOf(comparison) : undefined;
+  if (!comparison || !owner || !/^(?:qt|is)$/.test(print(owner))) return undefined;
+  const name = lastName(comparison);
+  const matcher = CHECKERS.get(name) ?? (name.endsWith("Equal") ? is.equals : ASSERTS.get(name));
+  return matcher && applied(matcher, comparison, argumentsOf(comparison));
+}
+
 const LIBRARY = /^(?:assert|require|must|Assert|Require)$/;
 /** What a testify suite, or the result of `assert.New(t)`, is usually called. */
 const BOUND = /^(?:s|ts|is|\w*[sS]uite)$/;
@@ -102,7 +146,8 @@ function ownerOf(code: Code, scope: Scope): "library" | "suite" | undefined {
   if (!owner) return undefined;
   const value = scope.resolve(owner);
   if ([owner, value, receiverOf(value)].some((each) => each && LIBRARY.test(lastName(each)))) return "library";
-  return BOUND.test(print(owner)) && scope.valuesOf(owner).length === 0 ? "suite" : undefined;
+  const isMade = lastName(value) === "New" && print(receiverOf(value) ?? value) === "is";
+  return isMade || (BOUND.test(print(owner)) && scope.valuesOf(owner).length === 0) ? "suite" : undefined;
 }
 
 export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | undefined {
@@ -111,12 +156,17 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   const [first, second] = code.args;
   const handlesError = /^(?:check|must)(?:Err(?:or)?)?$/i.test(name) && first && !second && print(first) === "err";
   if (name === SUCCEEDS || handlesError) return applied(succeeds, code, code.args);
-  const claims = name === "Assert" || name === "Check" ? checked(code) : undefined;
+  const claims =
+    name === "Assert" || name === "Check"
+      ? (compared(code) ?? checked(code))
+      : name === "So"
+        ? convey(code)
+        : undefined;
   if (claims) return claims;
   const own = code.callee.kind === "name" && code.args.length === 2 ? ownHelper(name) : undefined;
   if (own) return applied(own, code, code.args.slice(1));
   const owner = name.startsWith("go:") ? "library" : ownerOf(code, scope);
-  return owner ? testify(code, owner, scope) : gomega(code);
+  return owner ? testify(code, owner, scope) : (usualName(code, scope) ?? gomega(code));
 }
 
 function testify(code: Of<"call">, owner: "library" | "suite", scope: Scope): Claim[] | undefined {
@@ -127,7 +177,7 @@ function testify(code: Of<"call">, owner: "library" | "suite", scope: Scope): Cl
   const args = isPackage || (isTester(code.args[0]) && code.args.length > 1) ? code.args.slice(1) : code.args;
   if (args.length === 0 || /^(?:New$|Fail|ObjectsAre|EventuallyWithT)/.test(name)) return undefined;
   const matcher =
-    ASSERTS.get(name) ?? ASSERTS.get(name.replace(/f$/, "")) ?? (owner === "library" ? is.unknown(name) : undefined);
+    matcherNamed(name) ?? ASSERTS.get(name.replace(/f$/, "")) ?? (owner === "library" ? is.unknown(name) : undefined);
   return matcher && applied(matcher, code, args);
 }
 

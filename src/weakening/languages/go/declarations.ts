@@ -4,9 +4,10 @@ import type { Scope } from "../../code/scope";
 import { at, type Code, listOf, type Of, stringOf } from "../../code/tree";
 import type { Declaration } from "../../model/language";
 import { mark, retries } from "../../model/marks";
-import type { Mark } from "../../model/model";
+import type { Mark, Unit } from "../../model/model";
 import { skipByName, skipUnless, skipWhen, tagMarks } from "../common/marks";
 import { callAt, nameAt } from "../common/statements";
+import { isRuledOut } from "./platforms";
 
 const GINKGO = vocabulary<Declaration["kind"]>({
   "Describe Context When DescribeTable DescribeTableSubtree": "suite",
@@ -111,10 +112,11 @@ function helperSkips(code: Of<"call">, scope: Scope): Mark[] {
   return isSkip && !scope.lookUp(name) ? skipWhen(code, `${print(code.callee)} decides so`) : [];
 }
 
-export function marks(code: Code, scope: Scope): Mark[] {
+export function marks(code: Code, scope: Scope, within?: Unit): Mark[] {
   if (code.kind !== "call") return [];
   const [name, owner, [first]] = [lastName(code), receiverOf(code), code.args];
-  if (name === "go:build" && first) return skipUnless(code, first);
+  if (name === "go:build" && first)
+    return skipUnless(code, first).filter(({ when = "" }) => !isRuledOut(when, within?.source.path ?? ""));
   if (name === "Exit") return scope.isVariable("m") && first && print(first) === "0" ? [mark("skip", code, "")] : [];
   if (isTester(first)) return helperSkips(code, scope);
   if (!/^Skip(?:f|Now)?$/.test(name)) return skipByName(code, scope);

@@ -8,6 +8,7 @@ import { mark, markIf, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
 import { spanOf } from "../../source";
 import { annotated } from "../common/annotated";
+import { limitMarks } from "../common/limits";
 import { skipByName, skipUnless, skipWhen, tagMarks } from "../common/marks";
 import { isMessage } from "../common/matchers";
 import { nameAt, textAt } from "../common/statements";
@@ -28,7 +29,7 @@ export function declaration(
   // Beside `@Test`, `@Parameters` names the values of a TestNG test.
   const hook = has("Parameters") && has("Test") ? /^$/ : HOOK;
   const found = annotated(code, { test: TEST, hook, marks: (marker) => annotationMarks(marker, scope) });
-  if (!found) return undefined;
+  if (!found) return argumentsProvider(code);
   if (found.kind === "hook") return has("Parameters") ? { ...found, tables: [code] } : found;
   const marks = [...(found.marks ?? []), ...undiscovered(code, within)];
   if (code.kind === "class") return { ...found, marks };
@@ -40,6 +41,12 @@ export function declaration(
     claims: expectedError(code, has("Test")),
     ...(has("Override") && { form: "override" }),
   };
+}
+
+// Its rows too are compared where they stand.
+function argumentsProvider(code: Of<"function" | "class">): Declaration | undefined {
+  if (code.kind !== "function" || code.name?.name !== "provideArguments") return undefined;
+  return { kind: "helper", name: code.name.name, title: code.name, body: code.body, tables: [code] };
 }
 
 function undiscovered(code: Of<"function" | "class">, { parent, source }: Unit): Mark[] {
@@ -62,7 +69,9 @@ function annotationMarks(marker: Code, scope: Scope): Mark[] {
     return [mark("expect-failure", marker, "")];
   if (/^(?:Retry|Flaky|RepeatedIfExceptions)/.test(name))
     return retries(marker, argument(args, 0, "value", "maxAttempts", "repeats"), scope, 1);
-  return name === "Test" ? args.flatMap((arg) => (arg.kind === "pair" ? settingMarks(arg, scope) : [])) : [];
+  return name === "Test"
+    ? args.flatMap((arg) => (arg.kind === "pair" ? settingMarks(arg, scope) : []))
+    : limitMarks(marker, name, args, "");
 }
 
 // Each system that `@DisabledOnOs` lists is one more reason to skip.

@@ -13,6 +13,8 @@ export const java: Language = {
   grammar: () => "java",
   lowering,
   collects,
+  embedsTests: (text) =>
+    /^[ \t]*@(?:Parameterized)?Test\b/m.test(text) && /^import org\.(?:junit|testng)\./m.test(text),
   declaration,
   marks,
   assertion,

@@ -93,6 +93,17 @@ function consumedMock(code: Of<"call">, scope: Scope): Claim[] | undefined {
   return is.isTrue({ ...code, callee }, []);
 }
 
+// Deno's standard library.
+const DENO = vocabulary<Matcher>({
+  "assertEquals assertStrictEquals": is.equals,
+  "assertNotEquals assertNotStrictEquals": is.not(is.equals),
+  "assertObjectMatch assertArrayIncludes": is.resembles,
+  "assertMatch assertStringIncludes": is.matches,
+  assertInstanceOf: is.hasType,
+  assertExists: is.isPresent,
+  assertAlmostEquals: is.isWithin,
+});
+
 const TAP_SYNONYMS = vocabulary({ true: "ok", false: "notOk" });
 
 // tap looks for the message that it is given within the error's.
@@ -105,6 +116,8 @@ function called(code: Of<"call">, links: Link[], scope: Scope): Claim[] | undefi
   const name = lastName(callee);
   if (callee.kind === "name") {
     if (name === "assert") return applied(is.holds, code, code.args);
+    const standard = DENO.get(name);
+    if (standard && alias.kind !== "function") return applied(standard, code, code.args);
     // tap hands its assertions to the test, which may take them apart: `({ is, same }) => …`.
     const matcher =
       (BARE.has(name) || scope.isVariable(name)) && alias.kind !== "function" && name !== "error"
@@ -113,7 +126,12 @@ function called(code: Of<"call">, links: Link[], scope: Scope): Claim[] | undefi
     return matcher && asTapDoes(applied(matcher, code, code.args), scope);
   }
   const owner = callee.kind === "member" ? print(callee.object) : "";
-  const isAssert = /(?:^|\.)assert(?:\.strict)?$/.test(owner);
+  const isAssert = /(?:^|\.)[aA]ssert(?:\.strict)?$/.test(owner);
+  // nodeunit hands the test its assertions, and should.js has them beside its chains.
+  if (/^should(?:\.not)?$/.test(owner) || (owner === "test" && scope.isVariable(owner))) {
+    const found = ASSERT.get(name === "exist" ? "exists" : name);
+    return found && applied(owner.endsWith(".not") ? is.not(found) : found, code, code.args);
+  }
   if (name === "fail" || links.length > 4 || (!isAssert && !/^(?:t\d?|tt|st|tap|childTest|plan)$/.test(owner)))
     return undefined;
   const plainName = (!isAssert && usesTap(scope) && TAP_SYNONYMS.get(name)) || name;

@@ -5,6 +5,7 @@ import { at, booleanOf, type Code, listOf, negation, type Of, option, stringOf }
 import type { Declaration } from "../../model/language";
 import { mark, markIf, narrowed, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
+import { sharedTests } from "../../model/shared-suites";
 import { skipByName } from "../common/marks";
 import { usesTap } from "./lowering";
 
@@ -45,7 +46,7 @@ export function declaration(
     SHARED.test(code.callee.name) &&
     !callbackIn(code.args)
   ) {
-    return { kind: "test", name: print(code), title: code.callee, body: () => [code.callee, ...code.args] };
+    return sharedTests(code);
   }
   const head = headOf(code.callee, scope) ?? wrapperHead(code);
   const [title, ...rest] = code.args;

@@ -9,11 +9,14 @@ const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|e2e)\/(?:.*\/)?[^/._][^/]*$/;
 const SET_ASIDE =
   /(?:^|\/)(?:_*(?:fixtures?|helpers?|disabled|skip(?:ped)?|archived?)_*)\/|[._-](?:disabled|skip(?:ped)?|ignored?|off|old|bak|todo|wip|broken)\.\w+$/;
 
+const DECLARES = /^[ \t]*[xf]?(?:describe|it|test)(?:\.\w+)?\(\s*["'`].{1,200}["'`],\s*(?:async|function|\(|\w+ =>)/m;
+
 export const javascript: Language = {
   grammar: (path) => (path.endsWith(".tsx") ? "tsx" : /\.[cm]?ts$/.test(path) ? "typescript" : "javascript"),
   lowering,
   collects: (path) =>
     TEST_NAME.test(path) ? "by-name" : TEST_FOLDER.test(path) && !SET_ASIDE.test(path) ? "by-folder" : undefined,
+  embedsTests: (text) => DECLARES.test(text) && /\b(?:expect|assert|should)\b|\bt\.\w+\(/.test(text),
   declaration,
   marks,
   assertion,

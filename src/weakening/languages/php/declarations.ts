@@ -6,6 +6,8 @@ import { type Claim, throwing } from "../../model/claims";
 import type { Declaration } from "../../model/language";
 import { mark, markIf, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
+import { limitMarks } from "../common/limits";
+import { skipByName } from "../common/marks";
 import { expectedError, THE_TEST } from "./assertions";
 
 const PEST = vocabulary<Declaration["kind"]>({
@@ -61,7 +63,7 @@ function markerMarks(marker: Code, scope: Scope): Mark[] {
   const name = lastName(marker);
   const args = argumentsOf(marker);
   if (/^retry(?:Attempts)?$/i.test(name)) return retries(marker, args[0], scope);
-  if (!/^requires/i.test(name)) return [];
+  if (!/^requires/i.test(name)) return /^[A-Z]/.test(name) ? limitMarks(marker, name, args) : [];
   const requirement = [name.slice("requires".length), ...args.map((arg) => stringOf(arg) ?? print(arg))]
     .join(" ")
     .trim();
@@ -121,7 +123,7 @@ function pestMarks({ name, args = [], code }: Link, start: number): Mark[] {
     : [];
 }
 
-export function marks(code: Code): Mark[] {
+export function marks(code: Code, scope: Scope): Mark[] {
   const isSkip = code.kind === "call" && /^markTest(?:Skipped|Incomplete)$/.test(lastName(code));
-  return isSkip ? [mark("skip", code, "")] : [];
+  return isSkip ? [mark("skip", code, "")] : skipByName(code, scope);
 }

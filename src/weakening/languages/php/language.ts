@@ -10,6 +10,8 @@ export const php: Language = {
   // Other runners than PHPUnit find the last two, in their own folders.
   collects: (path) =>
     path.endsWith("Test.php") ? "by-name" : /(?:Spec|Cest)\.php$/.test(path) ? "by-folder" : undefined,
+  embedsTests: (text) =>
+    /\bpublic function test[A-Z_]/.test(text) && /^use PHPUnit\\|\bextends [\w\\]*TestCase\b/m.test(text),
   declaration,
   marks,
   assertion,

@@ -89,6 +89,8 @@ const ASSERTS = vocabulary<Matcher>({
 });
 const NUMPY_ALMOST_EQUAL = places(7, 1.5, "decimal");
 
+const NOSE = vocabulary<Matcher>({ eq_: is.equals, ok_: is.holds, ne_: not(is.equals) });
+
 const MOCKS = vocabulary<Matcher>({
   "assert_called assert_awaited": about("calls", is.isPresent),
   "assert_called_once assert_awaited_once": is.isCalledTimes(1),
@@ -116,6 +118,8 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   if (name === "warns" && code.args[0] && print(code.args[0]) === "null") return [];
   if (/^(?:raises|warns|deprecated_call)$/.test(name) && code.args.length > 1)
     return applied(raises(false), code, inOrder(code.args));
+  const nose = NOSE.get(name);
+  if (nose) return applied(nose, code, code.args);
   const key = /^(?:assert|failUnless)/.test(name)
     ? name.replace(/^assert|^failUnless|_/g, "").toLowerCase()
     : undefined;

@@ -7,6 +7,8 @@ import type { Declaration } from "../../model/language";
 import { mark, markIf, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
 import { spanOf } from "../../source";
+import { limitMarks } from "../common/limits";
+import { skipByName, skipWhen } from "../common/marks";
 
 const HOOKS = /^(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|module|method|function))?$/i;
 const PYTEST_HOOKS = nameSet("pytest_collection_modifyitems pytest_runtest_setup");
@@ -34,7 +36,10 @@ export function declaration(
     uses: code.markers,
     replaceable: true,
   };
-  if (code.kind === "class") return { ...common, kind: "suite", marks: [...common.marks, ...uncollected(code)] };
+  if (code.kind === "class") {
+    const isProduction = !within.sides.isTestFile && !within.source.slice(code).includes("def test_");
+    return isProduction ? undefined : { ...common, kind: "suite", marks: [...common.marks, ...uncollected(code)] };
+  }
   const fixture = code.markers.find((marker) => lastName(marker) === "fixture");
   if (HOOKS.test(name) || PYTEST_HOOKS.has(name) || (fixture && option(argumentsOf(fixture), "autouse")))
     return { ...common, kind: "hook" };
@@ -116,10 +121,13 @@ function ownMarks(code: Code, scope: Scope): Mark[] {
     case "parametrize":
       return rowMarks(scope.resolve(argument(args, 1, "argvalues") ?? code), scope);
     default:
-      return callee.kind !== "function" && SOUNDS_CONDITIONAL.test(name)
-        ? [{ ...mark("skip", code), when: `${name} decides so` }]
-        : [];
+      return callee.kind === "function" ? [] : projectMarks(code, name, args);
   }
+}
+
+function projectMarks(code: Code, name: string, args: Code[]): Mark[] {
+  const limits = limitMarks(code, name, args);
+  return limits.length === 0 && SOUNDS_CONDITIONAL.test(name) ? skipWhen(code, `${name} decides so`) : limits;
 }
 
 function rowMarks(table: Code, scope: Scope): Mark[] {
@@ -170,5 +178,7 @@ export function marks(code: Code, scope: Scope, within?: Unit): Mark[] {
     : code.callee.kind === "call" && within?.kind !== "suite"
       ? code.callee
       : undefined;
-  return applied ? markerMarks(applied, scope).map((each) => ({ ...each, ...spanOf(code), undo: undefined })) : [];
+  return applied
+    ? markerMarks(applied, scope).map((each) => ({ ...each, ...spanOf(code), undo: undefined }))
+    : skipByName(code, scope);
 }

@@ -16,6 +16,8 @@ export const python: Language = {
   grammar: () => "python",
   lowering,
   collects: (path) => (/(?:^|\/)test[^/]*\.py$|_test\.py$/.test(path) ? "by-name" : undefined),
+  embedsTests: (text) =>
+    /^[ \t]*(?:async )?def test_/m.test(text) && /^(?:import|from) (?:pytest|unittest)\b|TestCase\):/m.test(text),
   declaration,
   marks,
   assertion,

@@ -100,6 +100,20 @@ const withStatement: Lower = (node) => {
   return { kind: "block", statements };
 };
 
+const call: Lower = (node) => {
+  const [callee, args] = [node.get("function"), node.body("arguments")];
+  return { kind: "call", callee, args: (/^(?:any|all)$/.test(lastName(callee)) && asListAndTest(args[0])) || args };
+};
+
+// `any(test for item in items)` is `any(items, lambda item: test)`.
+function asListAndTest(code: Code | undefined): Code[] | undefined {
+  const isComprehension = code?.kind === "other" && /^(?:generator_expression|list_comprehension)$/.test(code.type);
+  const [test, clause, filter] = isComprehension ? code.parts : [];
+  const [item, items] = clause?.kind === "other" && !filter ? clause.parts : [];
+  if (!test || item?.kind !== "name" || !items) return undefined;
+  return [items, at(test, { kind: "function", parameters: [item.name], markers: [], body: () => [test] })];
+}
+
 // `rows += [row]` is `rows.extend([row])`.
 const augmented: Lower = (node) => {
   const [object, value] = [node.get("left"), node.get("right")];
@@ -156,7 +170,7 @@ export const lowering: Lowering = {
 
   attribute: lower.member("object", "attribute"),
   subscript: (node) => lower.index(node.get("value"), node.get("subscript")),
-  call: (node) => ({ kind: "call", callee: node.get("function"), args: node.body("arguments") }),
+  call,
   argument_list: lower.block,
   assert_statement: (node) => ({
     kind: "call",

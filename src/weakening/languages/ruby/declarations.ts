@@ -1,11 +1,12 @@
 import { argumentsOf, lastName, receiverOf, vocabulary } from "../../code/chain";
 import { print, printAll } from "../../code/print";
 import type { Scope } from "../../code/scope";
-import { booleanOf, type Code, negation, type Of, stringOf } from "../../code/tree";
+import { at, booleanOf, type Code, negation, type Of, stringOf } from "../../code/tree";
 import type { Declaration } from "../../model/language";
 import { mark, markIf, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
-import { tagMarks } from "../common/marks";
+import { limitMarks } from "../common/limits";
+import { skipByName, tagMarks } from "../common/marks";
 import { textAt } from "../common/statements";
 
 const KINDS = vocabulary<Declaration["kind"]>({
@@ -86,7 +87,9 @@ function metadataMarks(code: Code, scope: Scope): Mark[] {
   if (state) return markIf(state, code, value, state === "focus" ? "focus: false" : undefined);
   // `:slow` is short for `slow: true`.
   const isTag = /^\w+$/.test(key) && (!value || booleanOf(value) === true);
-  return isTag ? tagMarks(code, [textAt(code, key)]) : [];
+  const tags = isTag ? tagMarks(code, [textAt(code, key)]) : [];
+  if (tags.length > 0 || !/^\w+$/.test(key) || booleanOf(value) === false) return tags;
+  return limitMarks(code, key, value ? [value] : []);
 }
 
 /** `skip`, `pending` and test-unit's `omit` in a body, and minitest-focus's `focus`. */
@@ -97,5 +100,9 @@ export function marks(code: Code, scope: Scope): Mark[] {
   if (callee.name === "omit_if") return markIf("skip", code, condition, "");
   if (callee.name === "omit_unless") return markIf("skip", code, condition && negation(condition), "");
   const kind = /^(?:omit|pend)$/.test(callee.name) ? "skip" : STATES.get(callee.name);
-  return kind ? [mark(kind, code, "")] : [];
+  if (kind) return [mark(kind, code, "")];
+  const call = at(code, { kind: "call", callee, args: argumentsOf(code) });
+  return /^m(?:in|ax)\w*_version$/.test(callee.name) && condition
+    ? limitMarks(code, callee.name, [condition], "")
+    : skipByName(call, scope, /^(?:skip|omit)_(?:if|unless|on|when)_/);
 }

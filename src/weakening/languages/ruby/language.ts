@@ -10,6 +10,9 @@ export const ruby: Language = {
   respell: withEvaluatedTests,
   collects: (path) =>
     /_(?:spec|test)\.rb$|(?:^|\/)(?:test|spec)_(?!helper)[^/]+\.rb$/.test(path) ? "by-name" : undefined,
+  embedsTests: (text) =>
+    /^[ \t]*(?:(?:RSpec\.)?shared_examples|RSpec\.describe\b)/m.test(text) ||
+    (/^[ \t]*def test_/m.test(text) && /^[ \t]*assert_\w/m.test(text)),
   declaration,
   marks,
   assertion,

@@ -9,6 +9,7 @@ import { mark, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
 import { spanOf } from "../../source";
 import { rowsOf } from "../common/annotated";
+import { limitMarks } from "../common/limits";
 import { skipByName, skipUnless, skipWhen } from "../common/marks";
 import { configurationOf } from "./configuration";
 import { DOC_TEST } from "./doc-tests";
@@ -119,7 +120,7 @@ function attributeMarks(marker: Code, scope: Scope): Mark[] {
         undo: lastName(marker) === "retry" ? "" : undefined,
       }));
     default:
-      return [];
+      return TEST.test(lastName(marker)) ? [] : limitMarks(marker, lastName(marker), argumentsOf(marker), "");
   }
 }
 

@@ -12,6 +12,7 @@ export const rust: Language = {
   // Cargo finds the files directly in `tests`. Any other runs only if a module names it.
   collects: (path) => (path.endsWith(".rs") ? "by-folder" : undefined),
   embedsTests: (text) => TEST_ATTRIBUTE.test(text) || hasDocTests(text),
+  oftenEmbedsTests: true,
   declaration,
   marks,
   assertion,
