@@ -6,6 +6,7 @@ import { type Document, meaningOf, NO_DOCUMENT, readDocument } from "./document"
 import { identify } from "./files";
 import { OtherFiles } from "./other-files";
 import { compareExclusions } from "./settings/exclusions";
+import { compareExtras } from "./settings/extras";
 import { compareGates } from "./settings/gates";
 import { compareInclusions } from "./settings/inclusions";
 import type { ProfilePair } from "./settings/model";
@@ -19,7 +20,7 @@ import { compareStrictness } from "./steps/strictness";
 import { compareTriggers, compareUncalled } from "./steps/triggers";
 import type { Outcome } from "./verdict";
 
-const SETTING_RULES = [compareGates, compareExclusions, compareInclusions, compareSwitches];
+const SETTING_RULES = [compareGates, compareExclusions, compareInclusions, compareSwitches, compareExtras];
 
 interface Sides {
   before: Document;

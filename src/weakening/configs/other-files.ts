@@ -1,5 +1,6 @@
 import { type Change as Part, diffLines } from "diff";
 import { type Change, type ChangedFile, type Content, textOf } from "../../change/model";
+import { addsNothing } from "./edits";
 import { identify } from "./files";
 import { folderOf, isWithin } from "./place";
 import { PLATFORMS } from "./platforms";
@@ -139,6 +140,12 @@ export class OtherFiles {
 
   get isSmall(): boolean {
     return this.files.length <= FILES_OF_A_SMALL_CHANGE;
+  }
+
+  /** Whether the change is small, edits only configuration and adds nothing to it. */
+  get onlyTakesAway(): boolean {
+    const isOnlyCut = (file: ChangedFile) => file.status === "modified" && identify(file.path) && addsNothing(file);
+    return this.isSmall && this.files.every((file) => file.class === "docs" || isOnlyCut(file));
   }
 
   /** Whether the change is a clear-out or a reorganisation. */

@@ -13,6 +13,15 @@ describe("checks that leave pull requests", () => {
   flags("ci-weakened", [
     ["a workflow that keeps only pushes to main", workflow(unit, `«\n  pull_request:|»${ON_MAIN}`), "on:"],
     ["a job that moves to a workflow for main", moved(job("e2e", step("playwright test")), ON_MAIN), "on:"],
+    ["a GitLab job kept for main", { ".gitlab-ci.yml": "a:\n  script: [pytest]\n«|  only: [main]\n»" }, "only: [main]"],
+    [
+      "a CircleCI job kept for main",
+      {
+        ".circleci/config.yml":
+          "jobs:\n  a:\n    steps: [{ run: pytest }]\nworkflows:\n  w:\n    jobs:\n      - a«|: { filters: { branches: { only: main } } }»\n",
+      },
+      "only: main",
+    ],
   ]);
   flags(
     "ci-weakened",
@@ -35,6 +44,7 @@ describe("checks that leave pull requests", () => {
 });
 
 describe("checks that are called less", () => {
+  accepts([["a deployment commented out", workflow(job("publish", `«|#»${step("mvn deploy")}`), "workflow_dispatch")]]);
   const reusable = { ".github/workflows/more.yml": `on: workflow_call\njobs:\n${unit}` };
   const call = "uses: ./.github/workflows/more.yml";
   const entries =

@@ -71,6 +71,16 @@ describe("the scripts of a workspace's packages", () => {
       "emulate -c db.json 'npm run unit'",
     ],
     [
+      "a test script that is emptied",
+      { ...running("pnpm -r test"), ...core('    "test": "«mocha|exit 0»",\n') },
+      "mocha",
+    ],
+    [
+      "a deleted script that CI reaches unseen",
+      { ...running("./each.js test"), ...core(gone("test", "mocha")) },
+      "mocha",
+    ],
+    [
       "a deleted browser script",
       { ...ci("lerna run test", "lerna run test:browser"), ...core(unit + gone("test:browser", "karma start")) },
       "karma start",
@@ -88,6 +98,14 @@ describe("the scripts of a workspace's packages", () => {
     "medium",
   );
   doubts("ci-weakened", [
+    [
+      "a script that leaves with its runner",
+      {
+        ...running("pnpm -r test"),
+        [CORE]: '{ "scripts": { «"test": "mocha"|» }, "devDependencies": { «"mocha": "^11"|» } }',
+      },
+      CORE,
+    ],
     [
       "a script that may have had no tests",
       { ...running("pnpm -r test"), ...core(gone("test", "jest --passWithNoTests")) },

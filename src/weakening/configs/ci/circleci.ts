@@ -1,7 +1,7 @@
 import { type Data, get, itemsOf, select } from "../data/tree";
 import type { Job, Limit, Step } from "../steps/model";
 import { within } from "../steps/shell";
-import { jobOf, stepOf } from "./jobs";
+import { areLongLived, jobOf, stepOf } from "./jobs";
 import { limitIf } from "./matrix";
 
 /** A job that no workflow lists is off. */
@@ -24,7 +24,11 @@ export function circleJobs(root: Data): Job[] {
       ...limit,
       reason: "in no workflow",
     }));
-    return jobOf(job.key, job, stepsOf(job, limits));
+    const branches = listed
+      .filter((item) => nameIn(item) === job.key)
+      .map((item) => get(item, job.key, "filters", "branches", "only"));
+    const [afterMerge] = limitIf("off", branches[0], branches.every(areLongLived));
+    return { ...jobOf(job.key, job, stepsOf(job, limits)), afterMerge };
   });
   const fromOrbs = listed.filter((item) => nameIn(item).includes("/"));
   return [...jobs, ...fromOrbs.map((item) => jobOf(nameIn(item), item, [stepOf(item, [], `uses ${nameIn(item)}`)]))];

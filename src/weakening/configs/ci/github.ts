@@ -2,13 +2,11 @@ import { type Data, get, isTrue, itemsOf } from "../data/tree";
 import type { Job, Limit, Step } from "../steps/model";
 import { within } from "../steps/shell";
 import { holds, type Lookup } from "./condition";
-import { jobOf, machineOf } from "./jobs";
+import { areLongLived, jobOf, machineOf } from "./jobs";
 import { combine, fits, limitIf, limitOn, variablesOf, type Variant, variantOf } from "./matrix";
 
 /** The events that can guard a merge, the most telling first. */
 const GUARDING = ["pull_request", "pull_request_target", "merge_group", "workflow_call", "workflow_run", "push"];
-
-const LONG_LIVED = /^(?:main|master|trunk|dev|develop|development|next|stable|release\S*|v?[\d[]\S*|v\*|\*\.x)$/;
 
 /** What holds for an ordinary pull request on which all has gone well so far. */
 const ORDINARY: [RegExp, string][] = [
@@ -77,8 +75,7 @@ function fires(triggers: Data | undefined, event: string): boolean {
 
 /** Pushes start it only on branches into which changes are merged. */
 function isOnlyMerged(triggers: Data | undefined): boolean {
-  const branches = itemsOf(get(triggers, "push", "branches"));
-  return branches.length > 0 && branches.every(({ text }) => LONG_LIVED.test(text));
+  return areLongLived(get(triggers, "push", "branches"));
 }
 
 function variantsOf(matrix: Data | undefined): Variant[] {

@@ -1,5 +1,6 @@
 import { branch, type Data, get, isTrue, itemsOf } from "../data/tree";
 import { type Job, type Limit, STRICT_SHELL } from "../steps/model";
+import { areLongLived } from "./jobs";
 import { limitIf, variablesOf } from "./matrix";
 
 const KEYWORDS = /^(?:\..*|default|include|stages|variables|workflow|image|services|cache|before_script|after_script)$/;
@@ -42,7 +43,10 @@ function jobOf(own: Data, root: Data): Job {
     variables,
     limits,
   }));
-  return { runner: "ci", name: own.key, variants: [""], steps, place: own.entry };
+  const only = get(job, "only", "refs") ?? get(job, "only");
+  const isUnattended = itemsOf(only).every(({ text }) => /^(?:schedules|tags|web)$/.test(text));
+  const [afterMerge] = limitIf("off", only, areLongLived(only) || isUnattended);
+  return { runner: "ci", name: own.key, variants: [""], steps, afterMerge, place: own.entry };
 }
 
 /** A job after the templates that it extends. */

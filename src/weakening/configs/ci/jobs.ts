@@ -2,6 +2,13 @@ import { type Data, itemsOf, leavesOf, select } from "../data/tree";
 import { type Job, type Limit, type Step, STRICT_SHELL } from "../steps/model";
 import { fits, limitOn, nameOf, type Variant, variantOf } from "./matrix";
 
+const LONG_LIVED = /^(?:main|master|trunk|dev|develop|development|next|stable|release\S*|v?[\d[]\S*|v\*|\*\.x)$/;
+
+/** Whether a list names only branches into which changes are merged. */
+export function areLongLived(branches: Data | undefined): boolean {
+  return itemsOf(branches).length > 0 && itemsOf(branches).every(({ text }) => LONG_LIVED.test(text));
+}
+
 export function stepOf(line: Data, limits: Limit[], script = line.text): Step {
   return { script, place: line.place, folder: "", shell: STRICT_SHELL, limits };
 }

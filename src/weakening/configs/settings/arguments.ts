@@ -1,7 +1,7 @@
 import { leaf } from "../data/tree";
 import { narrow, type Place } from "../place";
-import { FLAGS, IMPLIED_VALUES, TAKES_PATHS, VALUELESS } from "./flags";
-import { entriesOf, type Reading, type Setting, SWITCHES } from "./model";
+import { CHECKS_PATHS, FLAGS, IMPLIED_VALUES, TAKES_PATHS, VALUELESS } from "./flags";
+import { type Aspect, entriesOf, type Reading, type Setting, SWITCHES } from "./model";
 import { packagesIn } from "./packages";
 import { settingsFrom } from "./values";
 
@@ -33,13 +33,19 @@ export function settingsInArguments(tool: string, words: readonly Word[]): Setti
     const packages = packagesIn(tool, word, previous);
     if (packages) return packages;
     const isValue = /^-[^=]*$/.test(previous) && !standsAlone(previous, readings.get(previous));
-    const isPath = TAKES_PATHS.test(tool) && /^[^-=]/.test(word.text) && attached === undefined && !isValue;
-    if (!isPath || !(LOOKS_LIKE_TESTS.test(word.text) || word.text.includes("$"))) return [];
-    return settingsFrom("include", "", leaf("scalar", word.text, word.place));
+    const isOperand = /^[^-=]/.test(word.text) && attached === undefined && !isValue;
+    const aspect = isOperand ? aspectOfOperand(tool, word.text) : undefined;
+    return aspect ? settingsFrom(aspect, "", leaf("scalar", word.text, word.place)) : [];
   });
   return settings.map((setting) =>
     inverted && setting.aspect === "filter" ? { ...setting, aspect: "exclude" } : setting,
   );
+}
+
+function aspectOfOperand(tool: string, text: string): Aspect | undefined {
+  if (tool === "cargo test") return /^[a-z][\w:]*$/i.test(text) ? "filter" : undefined;
+  if (TAKES_PATHS.test(tool)) return LOOKS_LIKE_TESTS.test(text) || text.includes("$") ? "include" : "extra";
+  return CHECKS_PATHS.test(tool) ? "extra" : undefined;
 }
 
 const isSwitch = (reading: Reading | undefined) => SWITCHES.some((name) => reading?.endsWith(name));

@@ -32,6 +32,7 @@ export const FLAGS: Record<string, Vocabulary> = {
     gateOff: "--coverageThreshold",
     variant: "--config -c",
     emptyPasses: "--passWithNoTests",
+    ignoresFailures: "--updateSnapshot -u",
   },
   vitest: {
     minimum: ["lines", "branches", "functions", "statements", "100"].map((m) => `--coverage.thresholds.${m}`).join(" "),
@@ -41,7 +42,7 @@ export const FLAGS: Record<string, Vocabulary> = {
     unmeasured: "--coverage.exclude",
     variant: "--config -c --root",
     emptyPasses: "--passWithNoTests",
-    ignoresFailures: "--dangerouslyIgnoreUnhandledErrors",
+    ignoresFailures: "--dangerouslyIgnoreUnhandledErrors --update -u",
     retries: "--retry",
   },
   mocha: {
@@ -108,7 +109,7 @@ export const FLAGS: Record<string, Vocabulary> = {
     exclude: "--ignore --ignore-glob --deselect",
     variant: "--doctest-modules",
     emptyPasses: "--suppress-no-test-exit-code",
-    ignoresFailures: "--suppress-tests-failed-exit-code",
+    ignoresFailures: "--suppress-tests-failed-exit-code --snapshot-update",
     retries: "--reruns --retries --force-flaky",
   },
   unittest: {
@@ -145,7 +146,7 @@ export const FLAGS: Record<string, Vocabulary> = {
     exclude: "-DexcludedGroups -Dsurefire.excludes",
     gateOff: "-Djacoco.skip",
     "!gateOff": "-Djacoco.haltOnFailure",
-    skipsTests: "-DskipTests -Dmaven.test.skip -DskipITs",
+    skipsTests: "-DskipTests -Dmaven.test.skip -DskipITs -Dcheckstyle.skip -Dpmd.skip -Dspotbugs.skip",
     ignoresFailures: "-Dmaven.test.failure.ignore -DtestFailureIgnore --fail-never -fn",
     retries: "-Dsurefire.rerunFailingTestsCount -Dfailsafe.rerunFailingTestsCount",
   },
@@ -190,3 +191,6 @@ export const VALUELESS =
 /** Tools whose other arguments are the paths of tests. */
 export const TAKES_PATHS =
   /^(?:jest|vitest|mocha|ava|tape?|borp|uvu|web-test-runner|bats|bun test|deno test|jasmine|playwright|node --test|pytest|go test|rspec|phpunit|pest|dotnet test)$/;
+
+/** Linters whose other arguments are the paths that they check. */
+export const CHECKS_PATHS = /^(?:eslint|oxlint|flake8|pylint|mypy|pyright|ruff|black|rubocop|phpcs|go vet)$/;

@@ -66,6 +66,7 @@ const PYTEST: Vocabulary = {
   arguments: "addopts",
   include: "testpaths|python_files",
   exclude: "norecursedirs",
+  extra: "filterwarnings|xfail_strict",
   retries: "reruns|retries",
 };
 
@@ -188,6 +189,7 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
       keys: {
         minimum: `**/check|thresholds/global|each/${METRICS}`,
         exclude: "exclude",
+        extra: "browsers",
         unmeasured: "**/check/*/excludes",
         gateOff: "**/thresholds/emitWarning",
         "!emptyPasses": "failOnEmptyTestSuite",
@@ -203,6 +205,7 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
         filter: "grep",
         exclude: "**/testIgnore|grepInvert",
         retries: "**/retries",
+        extra: "projects/name",
         flakyFails: "failOnFlakyTests",
         skipsTests: "ignoreSnapshots",
       },
@@ -295,6 +298,7 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
         exclude: "**/testsuite/exclude groups/exclude/group",
         measured: "source|coverage/include/directory|file filter/whitelist/directory|file",
         unmeasured: "source|coverage|filter/**/exclude/directory|file",
+        extra: "failOnWarning|failOnRisky|failOnNotice|failOnDeprecation",
         "!emptyPasses": "failOnEmptyTestSuite",
       },
     },
@@ -317,6 +321,7 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
         minimum: "PropertyGroup/Threshold",
         unmeasured: "PropertyGroup/Exclude|ExcludeByFile",
         expression: "PropertyGroup/VSTestTestCaseFilter",
+        exclude: "ItemGroup/Compile/Remove",
         measuring: "PropertyGroup/CollectCoverage",
       },
     },

@@ -13,6 +13,7 @@ type Pattern =
   | "exclude"
   | "measured" // code that counts towards coverage
   | "unmeasured"
+  | "extra" // something checked on top: a browser, a linted path or a strict option
   | "variant"; // another configuration of the same runner, such as a feature or a build tag
 
 /** A setting that exists only while it is on. */

@@ -15,7 +15,9 @@ export function packagesIn(tool: string, word: Word, previous: string): Setting[
     const project = GRADLE_TASK.exec(word.text)?.[1];
     if (!/^(?:-x|--exclude-task)$/.test(previous))
       return project === undefined ? undefined : read("filter", "", project);
-    return /(?::test|:check|[a-z]Test)$/.test(word.text) ? read("exclude", previous, project ?? word.text) : [];
+    return /(?::test|:check|[a-z]Test|Verification|koverVerify)$/.test(word.text)
+      ? read("exclude", previous, project ?? word.text)
+      : [];
   }
   const [, listed, filters = ""] = (tool === "go test" && GO_LIST.exec(word.text)) || [];
   if (listed === undefined) return undefined;

@@ -1,9 +1,10 @@
-import { branch, type Data, get, itemsOf, leavesOf, type Match, select } from "../data/tree";
+import { branch, type Data, get, isTrue, itemsOf, leavesOf, type Match, select } from "../data/tree";
 import type { FileKind } from "../files";
 import { folderOf } from "../place";
 import { settingsInArguments, wordsOf } from "./arguments";
 import { SECTIONS } from "./keys";
 import { entriesOf, type Profile, type Reading, type Setting, type Vocabulary } from "./model";
+import { namesTests } from "./patterns";
 import { namedGate, settingsFrom } from "./values";
 
 /** Where files keep values that may be gates by their name. */
@@ -83,6 +84,9 @@ function settingsAt(tool: string, reading: Reading, { data, keys }: Match, root:
 function textOf(reading: Reading, key: string, item: Data, inner: string[]): string {
   if (key === "100") return item.text === "true" ? "100" : "";
   if (reading === "exclude" && inner[0] !== undefined && item.kind === "scalar") return `${inner[0]}:${item.text}`;
+  if (key === "filterwarnings") return item.text.split("\n").includes("error") ? "error" : "";
+  if (reading === "extra" && /^(?:true|false)$/i.test(item.text)) return isTrue(item) ? key : "";
+  if (key === "Remove") return namesTests(item.text) ? item.text : "";
   if (key === "norecursedirs")
     return item.text
       .split(/\s+/)

@@ -23,6 +23,7 @@ export function settingsFrom(reading: Exclude<Reading, "arguments">, name: strin
     case "slack":
       return [{ ...setting, aspect: reading, metric: metricOf(name) }];
     case "retries":
+    case "extra":
     case "variant":
       return [{ ...setting, aspect: reading }];
     case "expression":

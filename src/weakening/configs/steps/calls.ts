@@ -33,7 +33,7 @@ export function callsOf(program: string, words: readonly Word[]): Call[] | undef
     case "nx":
       return targets("npm", words, /^(?:--ignore|--exclude|--projects|-p)$/)
         .filter(({ name }) => !/^(?:run|run-many|affected)$/.test(name))
-        .map((call) => ({ ...call, folder: "*" }));
+        .flatMap((call) => call.name.split(",").map((name) => ({ ...call, name, folder: "*" })));
     case "npm-run-all":
     case "npm-run-all2":
     case "run-s":

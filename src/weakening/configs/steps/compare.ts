@@ -28,7 +28,9 @@ export function matchSteps(before: Job[], after: Job[], files: readonly ChangedF
   const runs = after.filter(isEntry).flatMap((job) => head.runsOf(job));
   const surviving = new Set(after.map(idOf));
   const formerRuns = before.filter(isEntry).flatMap((job) => base.runsOf(job));
-  const isRunByWorkspace = workspaceScripts(formerRuns, runs);
+  const deleted = new Set(files.filter(({ status }) => status === "deleted").map(({ path }) => path));
+  const isAsked = workspaceScripts(formerRuns, runs);
+  const isRunByWorkspace = (job: Job) => isAsked(job) && !deleted.has(job.place.source.path);
   const isFurtherEntry = (job: Job) => !isEntry(job) && isRunByWorkspace(job);
   runs.push(...after.filter(isFurtherEntry).flatMap((job) => head.runsOf(job)));
   formerRuns.push(...before.filter(isFurtherEntry).flatMap((job) => base.runsOf(job)));

@@ -2,7 +2,7 @@ import { identify } from "../files";
 import type { OtherFiles } from "../other-files";
 import { quote } from "../verdict";
 import type { Link, Purpose, Run, RunPair, StepComparison } from "./model";
-import { blocks, isCi, isForReleases, isSameJob, leavesWorkspace, pathOf, standIns } from "./runs";
+import { blocks, isCi, isForReleases, isSameJob, isPackageTest, pathOf, standIns } from "./runs";
 import { successorOf } from "./successors";
 import { saysTests } from "./unread";
 
@@ -18,7 +18,7 @@ export function doubtAbout(run: Run, purpose: Purpose, steps: StepComparison, fi
   if (run.tool.startsWith("$") || isFaintlyNamed(run, purpose, steps)) return "what it ran cannot be told";
   if (mayNotHaveBeenPicked(run, purpose, steps)) return "a plugin or variable decided whether it ran";
   if (isLeftToAnotherService(run, purpose, steps)) return "another CI service still checks each change";
-  if (leavesWorkspace(run, steps)) return doubtAboutPackage(run, files);
+  if (isPackageTest(run, steps)) return doubtAboutPackage(run, files);
   if (isSpareScript(run, purpose, steps)) return "it guarded no merge, and CI still checks each change";
   if (isReleaseCopy(run, purpose, steps)) return "it checked releases, and changes are still checked";
   return !steps.survives(run.job) && files.removes(pathOf(run)) ? doubtAboutFile(run, files) : undefined;
@@ -41,8 +41,8 @@ function callsDeletedFile({ trail: [call, ...called] }: Run, steps: StepComparis
 
 function doubtAboutPackage(run: Run, files: OtherFiles): string | undefined {
   const mayBeEmpty = run.arguments.some(({ text }) => /pass-?with-?no-?tests/i.test(text));
-  if (mayBeEmpty) return "its package may have no tests";
-  return files.isSmall && !files.removes(pathOf(run)) ? undefined : "its package changes in other ways too";
+  if (mayBeEmpty || files.dropsDependency(run.tool)) return "its package may have no tests";
+  return files.isSmall ? undefined : "its package changes in other ways too";
 }
 
 function doubtAboutFile(run: Run, files: OtherFiles): string | undefined {

@@ -153,7 +153,11 @@ export class Expander {
   }
 }
 
-const keyOf = (path: string, trail: readonly Link[]) => `${path}\0${trail.length}\0${trail.at(-1)?.text ?? ""}`;
+const keyOf = (path: string, trail: readonly Link[]) => `${path}\0${trail.length}\0${headOf(trail.at(-1)?.text ?? "")}`;
+
+/** A runner that is asked for fewer targets does nothing new. */
+const headOf = (command: string) =>
+  /^(?:tox -e|nox -s|make|rake|just|turbo run|nx run-many) (?=\S)/.exec(command)?.[0] ?? command;
 
 function hasWordsOf(link: Link | undefined, other: Link): boolean {
   const words = link?.text.split(/[ ,]/) ?? [];

@@ -1,4 +1,5 @@
 import type { ChangedFile } from "../../../change/model";
+import { addsNothing } from "../edits";
 import type { Purpose, Run, StepComparison } from "./model";
 
 /** Their plugins may lint or measure coverage, with no sign of it in the command. */
@@ -15,11 +16,13 @@ export function opaqueRuns(
   { added, pairs }: Pick<StepComparison, "added" | "pairs">,
   files: readonly ChangedFile[],
 ): Run[] {
-  const edited = files.filter(({ status }) => status !== "deleted").map(({ path }) => path);
+  const edited = files.filter(({ status }) => status !== "deleted");
   const candidates = after.filter((run) => run.nature === "unread" || isBuildTool(run));
   const rewritten = pairs.filter(({ before }) => !hidesArguments(before)).map((pair) => pair.after);
   return [
-    ...candidates.filter((run) => added.includes(run) || edited.some((path) => defines(path, run))),
+    ...candidates.filter(
+      (run) => added.includes(run) || edited.some((file) => defines(file.path, run) && !addsNothing(file)),
+    ),
     ...[...added, ...rewritten].filter(hidesArguments),
   ];
 }

@@ -3,7 +3,7 @@ import { narrow, textAt } from "../place";
 import { PLATFORMS } from "../platforms";
 import { type Outcome, quote, reportDoubted } from "../verdict";
 import { doubtAbout } from "./doubts";
-import type { Run, RunPair, StepComparison } from "./model";
+import type { Job, Run, RunPair, StepComparison } from "./model";
 import { blockingVariants, covers, isCheck, isCi, isFocused, pathOf } from "./runs";
 
 const KIND = { rule: "ci-weakened", priority: "medium" } as const;
@@ -48,18 +48,37 @@ function isSwap({ job }: Run, { pairs }: StepComparison): boolean {
   return job.variants.length === 1 && pairs.every(({ before }) => !isCiTest(before) || before.job === job);
 }
 
-/** An entry that has had its day is deleted. One that fails is commented out. */
+/** A version that has had its day is deleted. An entry that fails is commented out or excluded. */
 function entriesSetAside({ before, after, sameJob }: RunPair, steps: StepComparison, files: OtherFiles): Outcome[] {
   const { name, place, variants } = before.job;
   const hasShrunk = after.job.variants.length < variants.length;
   if (!sameJob || !hasShrunk || !isCiTest(before) || !isFocused(steps, files)) return [];
   const kept = new Set(after.job.variants.flatMap(valuesIn));
-  const value = blockingVariants(before)
-    .flatMap(valuesIn)
-    .find((each) => !kept.has(each) && files.commentsOn(pathOf(before), each));
-  if (value === undefined) return [];
-  const message = `Matrix entry ${quote(value)} of job ${quote(name)} is commented out: ran tests → does not.`;
-  return [{ ...KIND, message, before: narrow(place, value), region: place }];
+  const report = (entry: string, change: string, text = entry): Outcome[] => {
+    const message = `Matrix entry ${quote(entry)} of job ${quote(name)} ${change}: ran tests → does not.`;
+    return [{ ...KIND, message, before: narrow(place, text), region: place }];
+  };
+  const dropped = blockingVariants(before).filter((variant) => !after.job.variants.includes(variant));
+  const lost = dropped.flatMap(valuesIn).filter((value) => !kept.has(value));
+  const commented = lost.find((value) => files.commentsOn(pathOf(before), value));
+  if (commented !== undefined) return report(commented, "is commented out");
+  const part = lost.find((value) => files.onlyTakesAway && picksTests(before, dropped, value));
+  if (part !== undefined) return report(part, "is gone");
+  const isExcluded = lost.length === 0 && exclusionsIn(after.job) > exclusionsIn(before.job);
+  const isNew = after.job.variants.some((variant) => !variants.includes(variant));
+  return isExcluded && !isNew && dropped[0] !== undefined ? report(dropped[0], "is excluded", "matrix") : [];
+}
+
+/** The value names a suite or a package in the test command. */
+function picksTests({ trail, folder }: Run, variants: string[], value: string): boolean {
+  const entry = variants.flatMap((variant) => variant.split(", ")).find((each) => each.endsWith(`: ${value}`)) ?? "";
+  const [axis = ""] = entry.split(":", 1);
+  const isPart = /suite|package|crate|module|project|feature|group|dir|test/i.test(axis) && !/manager|\d/.test(entry);
+  return isPart && `${trail[0]?.text ?? ""} ${folder}`.includes(`matrix.${axis}`);
+}
+
+function exclusionsIn({ place }: Job): number {
+  return /^( *)exclude:.*\n((?:\1[ -].*\n?)*)/m.exec(textAt(place))?.[2]?.match(/^ *- /gm)?.length ?? 0;
 }
 
 const valuesIn = (variant: string) => variant.split(/(?:^|, )[\w.-]+: /).filter(Boolean);

@@ -12,7 +12,7 @@ import {
   isCi,
   isFocused,
   isSameJob,
-  leavesWorkspace,
+  isPackageTest,
   pathOf,
   profileOfRun,
   standIns,
@@ -25,7 +25,7 @@ const MAIN_SCRIPT = /^(?:tests?|ci|check|validate|verify|default)$/;
 /** Checks that are gone, with nothing in their place. */
 export function compareRemovals(steps: StepComparison, around: Surroundings): Outcome[] {
   const isWholeScript = (run: Run) =>
-    leavesWorkspace(run, steps) && run.job.steps[0]?.script === run.trail[0]?.text && blocks(run);
+    isPackageTest(run, steps) && run.job.steps[0]?.script === run.trail[0]?.text && blocks(run);
   const lost = steps.lost.filter((run) => (isCheck(run) || isWholeScript(run)) && !lostItsSubject(run, around));
   const kept = steps.pairs.map(({ before }) => before).filter(isCheck);
   return [
@@ -53,7 +53,7 @@ function gone(run: Run, steps: StepComparison, around: Surroundings): Outcome[] 
   const link = run.trail.find((each) => !steps.stands(each)) ?? run.trail.at(-1);
   if (!link || purpose === undefined || purpose === "coverage") return [];
   const isEligible = (other: Run) =>
-    leavesWorkspace(run, steps)
+    isPackageTest(run, steps)
       ? servesPackage(other, run, steps)
       : !isMainTest(run, steps) || isCi(other) || isSameJob(other, run, steps);
   const added = standIns(run, steps.added).filter(isEligible);
@@ -104,7 +104,7 @@ function servesPackage(other: Run, run: Run, steps: StepComparison): boolean {
 
 function isCovered(run: Run, others: Run[], steps: StepComparison): boolean {
   if (others.some((other) => covers(other, run))) return true;
-  if (isCi(run) || isMainTest(run, steps) || leavesWorkspace(run, steps)) return false;
+  if (isCi(run) || isMainTest(run, steps) || isPackageTest(run, steps)) return false;
   // Any other script may just have been renamed, or folded into another.
   const isEmptied = !others.some((other) => isSameJob(other, run, steps));
   const alike = others.filter((other) => other.purposes.some((purpose) => purpose === run.purposes[0]));
@@ -122,7 +122,7 @@ function unmeasured(run: Run, steps: StepComparison, around: Surroundings): Outc
   const link = run.trail.find((each) => !steps.stands(each));
   if (!link || !run.purposes.includes("coverage") || around.only("after", "measuring").length > 0) return [];
   const measures = (other: Run) => other.purposes.includes("coverage") && other.nature !== "incidental";
-  const isOfPackage = leavesWorkspace(run, steps);
+  const isOfPackage = isPackageTest(run, steps);
   const isEligible = (other: Run) => (isOfPackage ? servesPackage(other, run, steps) : isCi(other) || !isCi(run));
   if (steps.after.some((other) => measures(other) && isEligible(other))) return [];
   const isGated = around.all("before", "minimum").length > 0;

@@ -22,11 +22,9 @@ export const isForReleases = (run: Run) =>
 
 export const isSameJob = (a: Run, b: Run, steps: StepComparison) => steps.idOf(a.job) === steps.idOf(b.job);
 
-/** It is in a test script that a package loses, while CI goes on running that script in every package. */
-export const leavesWorkspace = ({ job, purposes }: Run, steps: StepComparison) =>
-  steps.isRunByWorkspace(job) &&
-  !steps.survives(job) &&
-  purposes.some((each) => each === "test" || each === "coverage");
+/** It is in a test script of a package, and CI goes on running that script in every package. */
+export const isPackageTest = ({ job, purposes }: Run, steps: StepComparison) =>
+  steps.isRunByWorkspace(job) && purposes.some((each) => each === "test" || each === "coverage");
 
 export const isReworded = ({ before, after }: RunPair) => before.trail.at(-1)?.text !== after.trail.at(-1)?.text;
 

@@ -3,7 +3,7 @@ import { wholeOf } from "../place";
 import { type Outcome, quote, reportDoubted } from "../verdict";
 import { nameStep } from "./describe";
 import type { Job, Run, RunPair, StepComparison } from "./model";
-import { blocks, covers, isCheck, isCi, isFocused, isForReleases, pathOf } from "./runs";
+import { blocks, covers, isCheck, isCi, isFocused, isForReleases, isReworded, pathOf } from "./runs";
 
 const guardsMerge = (run: Run) => isCi(run) && blocks(run) && !run.job.afterMerge;
 
@@ -11,7 +11,7 @@ const guardsMerge = (run: Run) => isCi(run) && blocks(run) && !run.job.afterMerg
 export function compareTriggers(steps: StepComparison): Outcome[] {
   return steps.pairs
     .filter(({ before, after }) => isCheck(before) && guardsMerge(before) && !guardsMerge(after))
-    .filter(({ before }) => !isForReleases(before))
+    .filter((pair) => !isForReleases(pair.before) && (pair.sameJob || !isReworded(pair)))
     .flatMap((pair) => leftPullRequests(pair, steps));
 }
 
@@ -32,7 +32,10 @@ export function compareUncalled(steps: StepComparison, files: OtherFiles): Outco
     if (blocks(run) && called.some((other) => other.job.isReusable) && !isStillCalled)
       return report("high", "is gone: ran → nothing calls it");
     const wasLive = limits.length > 0 && limits.every(({ isTrigger }) => isTrigger) && run.nature !== "incidental";
-    return wasLive && files.commentsOut(pathOf(run), text) ? report("medium", "is commented out: ran → does not") : [];
+    const onlyTests = !/\b(?:deploy|publish|release)/.test(text);
+    return wasLive && onlyTests && files.commentsOut(pathOf(run), text)
+      ? report("medium", "is commented out: ran → does not")
+      : [];
   });
 }
 
@@ -60,7 +63,7 @@ function leftPullRequests({ before, after, sameJob }: RunPair, steps: StepCompar
   );
 }
 
-const mayCheck = ({ job, tool }: Run) => job.isShared === true || /test|check|\bci\b/.test(tool);
+const mayCheck = ({ job, tool }: Run) => job.isShared === true || /test|\bci\b/.test(tool);
 
 /** The same tests show more on another machine, with other versions or after other commands. */
 function hasSetupOf(job: Job, other: Job): boolean {

@@ -8,10 +8,11 @@ export type Guess = Pick<Run, "tool" | "purposes" | "nature">;
 
 const RUNNERS = /\b(?:jest|vitest|mocha|jasmine|qunit|rspec|phpunit|cypress|playwright)\b/;
 const TESTS = new RegExp(String.raw`\b(?:(?:run|unit|doc|py)?tests?|specs?|e2e)\b|${RUNNERS.source}`);
+const SUITES = /\b(?:(?<!continuous )integration|acceptance|conformance)\b/;
 const COVERAGE = /\b(?:cov|cover|coverage)\b/;
 
 const NAMED: [Purpose, RegExp][] = [
-  ["test", new RegExp(`${TESTS.source}|${COVERAGE.source}`)],
+  ["test", new RegExp(`${TESTS.source}|${SUITES.source}|${COVERAGE.source}`)],
   ["coverage", COVERAGE],
   ["types", /\b(?:type ?checks?|(?:check|test) (?:types|typescript|dts)|typing|mypy|pyright|tsc|phpstan|psalm)\b/],
   [

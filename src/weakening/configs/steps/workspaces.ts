@@ -43,10 +43,14 @@ function namesIn(selector: string): string[] {
 /** Tells the scripts of packages that CI runs on both sides, through a call such as `lerna run test:browser`. */
 export function workspaceScripts(before: readonly Run[], after: readonly Run[]): (job: Job) => boolean {
   const sides = [before, after].map((runs) => runs.filter((run) => run.job.runner === "ci" && isAcrossPackages(run)));
+  const tests = after.filter(({ job, purposes }) => job.runner === "ci" && purposes.includes("test"));
   return ({ runner, name, place }) => {
     const folder = folderOf(place.source.path);
     const asks = (run: Run) => run.tool === `npm ${name}` && takesIn(run, folder);
-    return runner === "npm" && folder !== "" && sides.every((calls) => calls.some(asks));
+    // Where CI starts no runner that could find them, it reaches the tests of packages in a way that is not seen.
+    const isUnseen =
+      name === "test" && tests.length > 0 && tests.every(({ nature, folder }) => nature !== "known" && folder === "");
+    return runner === "npm" && folder !== "" && (isUnseen || sides.every((calls) => calls.some(asks)));
   };
 }
 
