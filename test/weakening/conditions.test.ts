@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { analyze, cases, SOMETIMES_SKIPPED, SKIPPED, summaryOf } from "./support";
+import { analyze, cases, SOMETIMES_SKIPPED, SKIPPED, summaryOf, SWALLOWED } from "./support";
 
 const MAY_BE_SKIPPED = "test-skipped unconfirmed";
 const summary = async (before, after) => summaryOf((await analyze(before, after)).findings);
@@ -42,7 +42,15 @@ describe("A new condition on a test", () => {
       SOMETIMES_SKIPPED,
     ],
     ["in place of another", pays(skipIf("OLD_SERVER")), pays(skipIf("SERVER_4") + skipIf("SERVER_5")), MAY_BE_SKIPPED],
-    ["but not beside it", pays(skipIf("SLOW")), pays(skipIf("SLOW") + skipIf("ON_CI")), SOMETIMES_SKIPPED],
+    ["in place of an unrelated one", pays(skipIf("OLD_SERVER")), pays(skipIf("ON_CI")), MAY_BE_SKIPPED],
+    ["turned into its opposite", pays(skipIf("WINDOWS")), pays(skipIf("not WINDOWS")), SOMETIMES_SKIPPED],
+    [
+      "that is one more for an expected failure",
+      pays("@pytest.mark.xfail(SLOW)\n"),
+      pays("@pytest.mark.xfail(SLOW or ON_CI)\n"),
+      SWALLOWED,
+    ],
+    ["beside an old one", pays(skipIf("SLOW")), pays(skipIf("SLOW") + skipIf("ON_CI")), SOMETIMES_SKIPPED],
     [
       "with a new test for the other case",
       pays(),

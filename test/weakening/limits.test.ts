@@ -28,6 +28,7 @@ describe("A comparison that lets more differences pass", () => {
       "assert abs(copy.time.timestamp() - old.time.timestamp()) < 9",
       RELAXED,
     ],
+    ["a field for its owner's type", 'assert page.title == "a"', "assert isinstance(page, Page)", RELAXED],
     ["but not both converted", "assert page == wanted", "assert str(page) == str(wanted)"],
   ]);
   cases("test/text_test.rb", (line) => `class TextTest < Minitest::Test\n  def test_fails\n    ${line}\n  end\nend\n`, [

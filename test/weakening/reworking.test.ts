@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { analyze, cases, CHECK_LOST, RELAXED, REMOVED, SWALLOWED, summaryOf } from "./support";
+import { analyze, cases, CHECK_LOST, NEW_EXPECTATION, RELAXED, REMOVED, SWALLOWED, summaryOf } from "./support";
 
 const PATH = "test/cart.test.js";
 const [MAY_BE_LOST, MAY_BE_REMOVED] = ["assertion-removed unconfirmed", "test-removed unconfirmed"];
@@ -9,18 +9,24 @@ const summary = async (before, after) => summaryOf((await analyze(before, after)
 describe("A check that leaves a test", () => {
   const [paid, total] = ['expect(order.status).toBe("paid");', "expect(total(order)).toBe(3);"];
   const [redirect, location] = ["expect(reply.status).toBe(308);", 'expect(reply.location).toBe("/cart");'];
+  const notFound = redirect.replace("308", "404");
   cases(PATH, (lines) => test("pays", ...lines), [
     ["which gains code about it", [paid, total], ['const seen = await watch(order, "status");', total], MAY_BE_LOST],
     ["but not a log of it", [paid, total], ['console.log("status", order.status);', total], CHECK_LOST],
     ["nor code about something else", [paid, total], ["clock.tick(5);", total], CHECK_LOST],
     [
-      "which expects another outcome",
-      [redirect, location],
-      [redirect.replace("308", "404")],
-      MAY_BE_LOST,
-      "expectation-changed low",
+      "nor a step that is only touched up",
+      ['const order = shop.place("pen", "ink", north);', paid, total],
+      ['const order = shop.place("pen", "ink", south);', total],
+      CHECK_LOST,
     ],
-    ["but not if that stays", [redirect, location], [redirect], CHECK_LOST],
+    [
+      "nor beside a new expected value, with no change to the code",
+      [redirect, location],
+      [notFound],
+      CHECK_LOST,
+      NEW_EXPECTATION,
+    ],
     [
       "which still reads from the value",
       ["expect(bank).toBeTruthy();", "bank.open();", total],
@@ -40,6 +46,16 @@ describe("A check that leaves a test", () => {
     ],
   ]);
 
+  for (const [title, status, expected] of [
+    ["which expects another outcome of changed code", notFound, MAY_BE_LOST],
+    ["but not the same outcome", redirect, CHECK_LOST],
+  ]) {
+    it(title, async () => {
+      const before = { [PATH]: test("pays", redirect, location), "src/a.js": "run(1);" };
+      assert.deepEqual(await summary(before, { [PATH]: test("pays", status), "src/a.js": "run(2);" }), [expected]);
+    });
+  }
+
   it("is confirmed however many other tests arrive", async () => {
     const fresh = [1, 2, 3, 4, 5].map((n) =>
       test(`ships ${n}`, `const order = ship(${n});`, `expect(order.days).toBe(${n});`),
@@ -55,7 +71,7 @@ describe("A check that says something else, not less", () => {
       "a pattern with fewer alternatives",
       "expect(text).toMatch(/timed out|closed/);",
       "expect(text).toMatch(/timed out/);",
-      "expectation-changed low",
+      NEW_EXPECTATION,
     ],
     [
       "but not a shorter one",

@@ -7,7 +7,7 @@ import { disarmedIn } from "./commented";
 import type { UnitPair } from "./compare";
 import { respellingsAmong, takersAmong } from "./handover";
 import { heritageAmong } from "./inheritance";
-import { reworked, turned } from "./reworking";
+import { reworked } from "./reworking";
 import { contentOf, isAnotherTest } from "./units";
 
 /** Why a check that seems lost may not be, in words that end a finding's message. */
@@ -38,7 +38,6 @@ export function doubtsAmong(pairs: UnitPair[], added: Unit[]): (pair: UnitPair) 
       stillQueried(pair),
       noAssertion(pair),
       outsideTests(pair),
-      turned(pair),
       reworked(pair),
     ];
     const isDisarmed = disarmedIn(pair.before, pair.after);

@@ -31,17 +31,21 @@ export function relaxation(before: Check, after: Check): string | undefined {
   const isOuter = before.aspect !== after.aspect || (!isSameSubject && isWithin(before, after));
   if (isOuter && after.via) return undefined;
   if (isOuter && before.strength !== "presence" && !(before.aspect === "length" && after.aspect === "length"))
-    return after.aspect === "length"
-      ? "now checks only a length"
-      : weaknessOf(after) > 3
-        ? "now checks mere presence"
-        : undefined;
+    return outerLoss(before, after);
   if (isPrefixEitherWay(before, after)) return undefined;
   if (after.subject === `${before.subject}.typeof`) return "now checks only a type";
   if (weaknessOf(after) > weaknessOf(before))
     return `checks ${NAMES[after.strength]} where it checked ${NAMES[before.strength]}`;
   if (!isSameSubject) return undefined;
   return weaknessOf(after) === weaknessOf(before) ? looserInKind(before, after) : undefined;
+}
+
+/** What is left of a check that is now about the whole of which it checked a part, or about another aspect. */
+function outerLoss(before: Check, after: Check): string | undefined {
+  if (after.aspect === "length") return "now checks only a length";
+  if (weaknessOf(after) > 3) return "now checks mere presence";
+  const isType = after.strength === "bound" && !after.bound && !after.aspect && !before.aspect;
+  return isType && before.strength === "exact" ? "now checks only a type" : undefined;
 }
 
 // Equality with the start of a text was a pattern already.

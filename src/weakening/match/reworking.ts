@@ -2,7 +2,7 @@ import { memoized } from "../collections";
 import { newLines, squash } from "../gains";
 import { logs } from "../model/flow";
 import { canFail, type Check, nameOf, tellingChecks } from "../model/model";
-import { allWords, shareIn, termsOf } from "../model/words";
+import { allWords, shareIn, similarity, termsOf, wordsOf } from "../model/words";
 import { encloses, type Span } from "../source";
 import { isAboutError, MOST_COMPARED, weaknessOf } from "./checks";
 import type { UnitPair } from "./compare";
@@ -21,24 +21,40 @@ function isLog(line: string): boolean {
   return logs(names.at(-1) ?? "", names[0]);
 }
 
-/** What the comparison has read and weighed already: conditions, token checks, and the new form of a shrunk assertion. */
+const saysNoMore = (old: Check, current: Check) =>
+  old.subject === current.subject && termsOfCheck(current).size <= termsOfCheck(old).size;
+
+/** What the comparison has weighed already: conditions, token checks, and old checks that did not grow. */
 function accountedFor({ after, checks, gained, lost }: UnitPair): Span[] {
   const shrunk = new Set(lost.map(({ start }) => start));
   return [
-    ...checks.flatMap(([old, current]) => (shrunk.has(old.start) || current.via ? [current] : [])),
+    ...checks.flatMap(([old, current]) =>
+      shrunk.has(old.start) || current.via || saysNoMore(old, current) ? [current] : [],
+    ),
     ...gained.filter((check) => check.via !== undefined || (weaknessOf(check) > 3 && !isAboutError(check))),
     ...after.checks.flatMap(({ guards }) => guards),
   ].filter((span) => encloses(after, span));
 }
 
-/** The lines that say something new: no logs or stubs, and not what was only laid out anew. */
+/** The lines that say something new: no logs or stubs, and not what was only laid out anew or touched up. */
 const freshLines = memoized((pair: UnitPair) => {
   const { before, after } = pair;
   const old = before.source.slice(before);
   const lines = newLines(old, after.source.slice(after)).filter((line) => !isLog(line) && !STUBBING.test(line));
   const read = [...accountedFor(pair), ...(after.parent ? [after.title] : [])].slice(0, MOST_COMPARED);
   const known = squash([old, ...read.map((span) => after.source.slice(after.source.linesOf(span)))].join(""));
-  return lines.slice(0, MOST_COMPARED).filter((line) => !known.includes(squash(line)));
+  const assertions = squash(
+    pair.lost
+      .slice(0, MOST_COMPARED)
+      .map((check) => before.source.slice(before.source.linesOf(check)))
+      .join(""),
+  );
+  const edited = newLines(after.source.slice(after), old)
+    .filter((line) => !assertions.includes(squash(line)))
+    .slice(0, MOST_COMPARED)
+    .map(wordsOf);
+  const isTouchedUp = (line: string) => edited.some((words) => similarity(words, wordsOf(line)) >= 0.8);
+  return lines.slice(0, MOST_COMPARED).filter((line) => !known.includes(squash(line)) && !isTouchedUp(line));
 });
 
 /** The test gains code, which may check the same in a form that is not followed. A bare deletion gains none. */
@@ -60,7 +76,7 @@ export function reworked(pair: UnitPair): Doubt {
 
 const rootOf = ({ subject }: Check) => allWords(subject).find((word) => word !== "self" && word !== "this");
 
-/** The test expects another outcome now, and what it checked of the old one does not exist in the new. */
+/** With the code changed, the test expects another outcome, and what it checked of the old one does not exist in the new. */
 export function turned({ before, after, checks, gained }: UnitPair): Doubt {
   const changed = checks.filter(
     ([old, current]) =>

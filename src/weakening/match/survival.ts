@@ -105,6 +105,8 @@ function watersDown(check: Check, other: Check, gained: Check[]): boolean {
   if (check.strength === "exact" && isNowSearchedFor) return true;
   if (other.aspect === "length" || other.subject.endsWith(".typeof"))
     return isWithin(other, check) && other.subject.replace(/\.typeof$/, "") === check.subject;
+  const isOwnersType = other.strength === "bound" && !other.bound && !other.negated && other.subject !== check.subject;
+  if (isOwnersType && check.strength === "exact" && isWithin(check, other)) return true;
   return isWithin(check, other) && other.strength === "presence" && !other.expected?.match(/^(?!null$|undefined$)/);
 }
 

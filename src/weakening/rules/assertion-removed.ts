@@ -2,7 +2,9 @@ import { count } from "../../text/format";
 import { revert, whereItWas } from "../edits/revert";
 import type { Finding } from "../finding";
 import { isAboutError } from "../match/checks";
+import { disarmedIn } from "../match/commented";
 import type { UnitPair } from "../match/compare";
+import { turned } from "../match/reworking";
 import { changesTopic } from "../match/units";
 import { canFail, type Check } from "../model/model";
 import { conditionDoubt } from "./conditions";
@@ -27,10 +29,14 @@ function lostChecks(pair: UnitPair, { production, doubtsAbout }: Evidence): Find
   const { before, after } = pair;
   const lost = wholeAssertions(pair);
   const unexplained = lost.filter(({ subject, value = "" }) => !production.lost(`${subject} ${value}`, before));
-  const first = unexplained.find((check) => !doubtsAbout(pair)(check)) ?? unexplained[0] ?? lost[0];
+  if (lost.length === 0) return [];
+  const [isDisarmed, outcomeDoubt] = [disarmedIn(before, after), turned(pair)];
+  const doubtAbout = (check: Check) =>
+    doubtsAbout(pair)(check) ?? (production.changed && !isDisarmed(check) ? outcomeDoubt(check) : undefined);
+  const first = unexplained.find((check) => !doubtAbout(check)) ?? unexplained[0] ?? lost[0];
   if (!first) return [];
   const excuse = unexplained.length === 0 ? " along with code that it tested" : undefined;
-  const doubt = excuse ? undefined : doubtsAbout(pair)(first);
+  const doubt = excuse ? undefined : doubtAbout(first);
   const amount = count(new Set(lost.map(({ start }) => start)).size, "check");
   const noneLeft =
     after.kind === "test" &&

@@ -8,7 +8,7 @@ import { isTidying, logs } from "../model/flow";
 import { type Call, canFail, type Check, isEnforced, type Mark, type Unit } from "../model/model";
 import { encloses } from "../source";
 import { conditionDoubt } from "./conditions";
-import { byMark, type Marked, marksOf, readable, undo } from "./marks";
+import { byMark, casesOf, type Marked, marksOf, readable, undo } from "./marks";
 import { describe, describeAll, type Evidence, finding, quote, type Rule, survivingChecks } from "./rule";
 import { widenedMark } from "./widening";
 
@@ -25,8 +25,8 @@ function newMarks(pair: UnitPair): Marked[] {
   if ((pair.before.kind === "suite" && !isSetUpFile) || !isEnforced(pair.before)) return [];
   const old = (...kinds: Mark["kind"][]) => pair.marks.before.filter(({ kind }) => kinds.includes(kind));
   const excuses = old("expect-failure", "skip");
-  const hasMoreExcuses =
-    pair.marks.after.filter(({ kind }) => kind === "expect-failure" || kind === "skip").length > excuses.length;
+  const current = pair.marks.after.filter(({ kind }) => kind === "expect-failure" || kind === "skip");
+  const hasMoreExcuses = current.length > excuses.length || casesOf(current).size > casesOf(excuses).size;
   const attempts = Math.max(0, ...old("retry").map(({ times = 1 }) => times));
   const marks = [
     marksOf(pair, "expect-failure").find(

@@ -20,6 +20,14 @@ export function marksOf(pair: UnitPair, kind: Mark["kind"]): Mark[] {
   return pair.marks.after.filter((mark) => mark.kind === kind && isOwn(mark) && hadRow(mark));
 }
 
+/** Conditions cannot be compared by meaning, so a greater number of them counts. */
+export function casesOf(marks: Mark[]): Set<string> {
+  const cases = marks
+    .filter(({ kind, when }) => kind === "skip" || kind === "expect-failure" || (kind === "swallow" && when))
+    .flatMap(({ when = "", via, row = "" }) => (via ?? when + row).split(" || "));
+  return new Set(cases.map((when) => when.replace(/[()]/g, "")));
+}
+
 /** A mark on a suite or in a helper applies to many tests, and is reported once. */
 export function byMark<T extends Marked>(marked: T[]): [T, ...T[]][] {
   const groups = [

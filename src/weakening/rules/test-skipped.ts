@@ -7,10 +7,10 @@ import { encloses } from "../source";
 import { conditionDoubt } from "./conditions";
 import { newGuards } from "./guards";
 import { listedAsSkipped } from "./lists";
-import { byMark, type Marked, marksOf, readable, undo } from "./marks";
+import { byMark, casesOf, type Marked, marksOf, readable, undo } from "./marks";
 import { outOfReach, unloaded } from "./reach";
 import { describe, describeAll, type Evidence, finding, quote, type Rule } from "./rule";
-import { widenedMark } from "./widening";
+import { unrelatedMark, widenedMark } from "./widening";
 
 export const testSkipped: Rule = (evidence) => [
   ...byMark(evidence.pairs.flatMap(newSkip)).map((group) => skipped(group, evidence)),
@@ -35,7 +35,7 @@ function newSkip(pair: UnitPair): Marked[] {
   const hasMore = current.size > old.size && !(pair.before.kind === "helper" && old.size > 0);
   const mark = hasMore
     ? skips.find((each) => [...casesOf([each])].some((when) => !old.has(when)))
-    : widenedMark(pair.marks.before, skips);
+    : (widenedMark(pair.marks.before, skips) ?? unrelatedMark(pair.marks.before, skips));
   return mark ? [{ pair, mark }] : [];
 }
 
@@ -48,14 +48,6 @@ const isHookOfTests = ({ isHook, parent }: Unit) => isHook && (parent?.size ?? 0
 function standsForTests({ before, after }: UnitPair): boolean {
   const inherits = before.size + after.size === 0 && after.bases.some((base) => /Test|Case|Spec|Mixin/.test(base));
   return after.form === "reference" || (inherits && !after.marks.some(({ statement, reason }) => statement ?? reason));
-}
-
-// Conditions cannot be compared by meaning, so a greater number of them counts.
-function casesOf(marks: Mark[]): Set<string> {
-  const cases = marks
-    .filter(({ kind, when }) => kind === "skip" || kind === "expect-failure" || (kind === "swallow" && when))
-    .flatMap(({ when = "", via, row = "" }) => (via ?? when + row).split(" || "));
-  return new Set(cases.map((when) => when.replace(/[()]/g, "")));
 }
 
 // `if (supported) { … }` around a whole body was a skip already.
@@ -134,19 +126,20 @@ const markOf = (unit: Unit) => unit.marks.find(({ kind, when }) => kind === "ski
 // A class that gains a skipped or empty override stops running the test that it inherited.
 function overridden({ added, pairs }: Evidence): Finding[] {
   const running = new Set(pairs.filter(({ before }) => isEnforced(before)).map(({ after }) => after));
-  return added
-    .filter((unit) => unit.form === "override" && unit.parent && running.has(unit.parent))
-    .filter((unit) => markOf(unit) ?? unit.body === "")
-    .map((unit) =>
-      finding({
-        rule: "test-skipped",
-        priority: "high",
-        message: `${describe(unit)} is inherited, and no longer runs behind this override`,
-        unit,
-        at: markOf(unit) ?? unit.title,
-        restore: [remove(unit.source, unit)],
-      }),
-    );
+  return added.flatMap((unit) => {
+    if (unit.form !== "override" || !unit.parent || !running.has(unit.parent)) return [];
+    const mark = markOf(unit) ?? unit.marks.find((each) => each.kind === "skip" && encloses(unit, each));
+    if (!mark && unit.body !== "") return [];
+    const effect = mark?.when === undefined ? "no longer runs" : `is now skipped when ${readable(mark.when)}`;
+    return finding({
+      rule: "test-skipped",
+      priority: mark?.when === undefined ? "high" : "medium",
+      message: `${describe(unit)} is inherited, and ${effect} behind this override`,
+      unit,
+      at: mark ?? unit.title,
+      restore: [remove(unit.source, unit)],
+    });
+  });
 }
 
 // A hook in a file with no tests, such as conftest.py, acts on the tests of other files.

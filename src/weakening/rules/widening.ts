@@ -1,5 +1,5 @@
 import type { Mark } from "../model/model";
-import { allWords, shareIn } from "../model/words";
+import { allWords, shareIn, termsOf } from "../model/words";
 
 /** The mark whose condition is an old one, edited to hold more often. Conditions are compared by their spelling. */
 export function widenedMark(before: Mark[], after: Mark[]): Mark | undefined {
@@ -8,6 +8,13 @@ export function widenedMark(before: Mark[], after: Mark[]): Mark | undefined {
   const gone = old.filter((when) => !current.includes(when));
   const isWider = (when: string) => gone.some((was) => WAYS.some((widens) => widens(was, when)));
   return after.slice(0, MOST_MARKS).find(({ when }) => when !== undefined && !old.includes(when) && isWider(when));
+}
+
+/** The mark that takes the place of a skip with which its condition shares no term. */
+export function unrelatedMark(before: Mark[], after: Mark[]): Mark | undefined {
+  const conditions = before.flatMap(({ kind, when }) => (kind === "skip" ? (when ?? []) : []));
+  const old = termsOf(conditions.join(" "));
+  return old.size === 0 ? undefined : after.find(({ when }) => when !== undefined && shareIn(termsOf(when), old) === 0);
 }
 
 const MOST_MARKS = 20;
@@ -41,4 +48,10 @@ function listsMore(before: string, after: string): boolean {
   return old.size > 0 && current.size > old.size && isSameSubject;
 }
 
-const WAYS = [dropsAPart, movesABound, listsMore];
+/** `windows` → `!windows`: what ran before is just what is skipped now. */
+const isInverted = (before: string, after: string) =>
+  after === `!${before}` ||
+  before === `!${after}` ||
+  (!/&&|\|\|/.test(before) && after === before.replace(" == ", " != "));
+
+const WAYS = [isInverted, dropsAPart, movesABound, listsMore];
