@@ -3,7 +3,7 @@ import { type Change, type ChangedFile, type Content, gapIn } from "../../change
 import type { Grammars, Parse } from "../../syntax/parser";
 import { inheritFromCallers } from "./ci/callers";
 import { type Document, meaningOf, NO_DOCUMENT, readDocument } from "./document";
-import { identify } from "./files";
+import { identify, isFoundByName } from "./files";
 import { OtherFiles } from "./other-files";
 import { compareExclusions } from "./settings/exclusions";
 import { compareExtras } from "./settings/extras";
@@ -13,6 +13,7 @@ import type { ProfilePair } from "./settings/model";
 import { Surroundings } from "./settings/surroundings";
 import { compareSwitches } from "./settings/switches";
 import { commandProfiles, matchSteps, summarize } from "./steps/compare";
+import { compareCuts } from "./steps/cuts";
 import { compareLimits } from "./steps/limits";
 import { comparePlatforms } from "./steps/platforms";
 import { compareRemovals } from "./steps/removals";
@@ -36,8 +37,11 @@ export async function analyze(files: readonly ChangedFile[], change: Change, gra
     const after = await readSide(file.path, file.after, grammars);
     const reason = after.problem ?? (before.problem && `on the base side, ${before.problem}`);
     if (reason) gaps.push({ path: file.path, reason, ...(after.problem !== undefined && { syntaxError: true }) });
+    if (reason === undefined && isOnlyNews(file, change)) changed.push({ before: withDefaults(after), after });
+    // The same flaws mislead the parser in the same way on both sides.
+    else if (after.flaws !== undefined && after.flaws === before.flaws) changed.push({ before, after });
     // A file that was mended cannot be compared, but what it now runs still counts.
-    if (after.problem === undefined) changed.push({ before: reason ? after : before, after });
+    else if (after.problem === undefined) changed.push({ before: reason ? after : before, after });
   }
   const differs = (part: "profiles" | "jobs") =>
     changed.some(({ before, after }) => meaningOf(before[part]) !== meaningOf(after[part]));
@@ -56,15 +60,28 @@ function compareAll(all: readonly Sides[], change: Change, bash: Parse): Outcome
   const settings = pairs
     .filter(({ before, after }) => before !== after && !around.files.retires(before?.folder ?? ""))
     .flatMap((pair) => SETTING_RULES.flatMap((rule) => rule(pair, around)));
-  return [
+  const outcomes = [
     ...settings,
-    ...compareLimits(steps),
+    ...compareLimits(steps, around.files),
     ...compareTriggers(steps),
     ...compareUncalled(steps, around.files),
     ...compareRemovals(steps, around),
     ...comparePlatforms(steps, around.files),
     ...compareStrictness(steps, around.files),
   ];
+  const isExplained = outcomes.some((outcome) => "rule" in outcome && outcome.priority !== "low");
+  return isExplained ? outcomes : [...outcomes, ...compareCuts(steps, around.files)];
+}
+
+/** A tool that was not set up in this change ran with its defaults until it found this file. */
+function isOnlyNews(file: ChangedFile, { files }: Change): boolean {
+  return (
+    file.status === "added" && isFoundByName(file.path) && files.every((each) => each === file || each.class === "docs")
+  );
+}
+
+function withDefaults({ profiles }: Document): Document {
+  return { profiles: profiles.map((profile) => ({ ...profile, settings: [] })), jobs: [] };
 }
 
 async function readSide(path: string, content: Content, grammars: Grammars): Promise<Document> {
@@ -75,7 +92,9 @@ async function readSide(path: string, content: Content, grammars: Grammars): Pro
 async function readContext({ context }: Change, grammars: Grammars): Promise<Sides[]> {
   const sources = [...context].filter(([path]) => identify(path)).map(([path, text]) => ({ path, text }));
   const documents = await Promise.all(sources.map((source) => readDocument(source, grammars)));
-  return documents.map((document) => ({ before: document, after: document }));
+  return documents
+    .filter(({ problem }) => problem === undefined)
+    .map((document) => ({ before: document, after: document }));
 }
 
 function pairProfiles({ before, after }: Sides): ProfilePair[] {

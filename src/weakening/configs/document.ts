@@ -8,13 +8,14 @@ import { gitlabJobs } from "./ci/gitlab";
 import { otherJobs } from "./ci/others";
 import { travisJobs } from "./ci/travis";
 import { parseData } from "./data/parse";
-import { type Data, Malformed } from "./data/tree";
+import { type Data, Flawed, Malformed } from "./data/tree";
 import { type FileKind, identify } from "./files";
 import type { Source } from "./place";
-import { flagsInInputs, flagsInVariables } from "./settings/handed";
+import { flagsInInputs, flagsInMatrices, flagsInVariables } from "./settings/handed";
 import { mavenProfiles } from "./settings/maven";
 import type { Profile } from "./settings/model";
 import { namedGatesOf, profilesIn } from "./settings/read";
+import { skipListOf } from "./settings/skip-lists";
 import { readRecipes } from "./steps/make";
 import type { Job } from "./steps/model";
 import { noxSessions, packageScripts, rakeTasks, shellScript } from "./steps/scripts";
@@ -27,6 +28,8 @@ export interface Document {
   jobs: Job[];
   /** Why it could not be read. */
   problem?: string;
+  /** The lines that are not valid, if the rest was read all the same. */
+  flaws?: string;
 }
 
 export const NO_DOCUMENT: Document = { profiles: [], jobs: [] };
@@ -68,8 +71,8 @@ async function read(source: Source, grammars: Grammars): Promise<Document> {
   if (!identity) return NO_DOCUMENT;
   const { kind, format } = identity;
   try {
-    const root = await parseData(source, format, grammars);
-    return withinTime(timeToRead(source.text.length), () => documentOf(kind, source, root));
+    const { root, ...faults } = await parseData(source, format, grammars).then((root) => ({ root }), recover);
+    return { ...withinTime(timeToRead(source.text.length), () => documentOf(kind, source, root)), ...faults };
   } catch (error) {
     if (error instanceof Malformed) return { ...NO_DOCUMENT, problem: error.message };
     if (error instanceof RangeError) return { ...NO_DOCUMENT, problem: "it is nested too deeply" };
@@ -78,17 +81,23 @@ async function read(source: Source, grammars: Grammars): Promise<Document> {
   }
 }
 
+function recover(error: unknown) {
+  if (!(error instanceof Flawed)) throw error;
+  return { root: error.recovered, problem: error.message, flaws: error.flaws };
+}
+
 function documentOf(kind: FileKind, source: Source, root: Data): Document {
   if (kind === "make" || kind === "just") {
     const { jobs, variables } = readRecipes(kind, source);
     return { profiles: [namedGatesOf(variables, root)], jobs };
   }
+  if (kind === "skipList") return { profiles: [skipListOf(root)], jobs: [] };
   const jobs = JOB_READERS[kind]?.(root) ?? [];
   const profiles = [
     ...profilesIn(kind, root),
     ...(kind === "maven" ? mavenProfiles(root) : []),
-    ...(kind === "github" ? flagsInInputs(root) : []),
-    ...flagsInVariables(jobs.filter(({ runner }) => runner === "ci" || runner === "tox")),
+    ...(kind === "github" ? [...flagsInInputs(root), ...flagsInMatrices(root, jobs)] : []),
+    ...flagsInVariables(jobs.filter(({ runner }) => runner === "ci" || runner === "tox" || runner === "sh")),
   ];
   return { profiles, jobs };
 }

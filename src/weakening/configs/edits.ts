@@ -10,7 +10,7 @@ export const addsNothing = memoized(({ before, after }: ChangedFile): boolean =>
   if (after.kind !== "text") return after.kind === "absent";
   const old = wordsOf(before);
   let next = 0;
-  for (const word of wordsOf(after).filter((each) => each !== "false")) {
+  for (const word of wordsOf(after).filter((each) => !/^(?:false|0|no|off)$/i.test(each))) {
     next = old.indexOf(word, next) + 1;
     if (next === 0) return false;
   }

@@ -68,13 +68,14 @@ const NAMES = {
   phpunit: raw`phpunit(?:[.-][\w-]+)?\.xml(?:\.dist)?`,
   runsettings: raw`[^/]*\.runsettings`,
   msbuild: raw`[^/]*(?:Tests?|Specs|Facts)(?:\.\w{1,40})?\.(?:(?:cs|fs|vb)proj|props)|Directory\.Build\.(?:props|targets)`,
+  skipList: raw`(?:tests?|specs?|ci)/(?:[\w-]+/)?(?:(?:block|black|skip|deny)[-_]?list|skip(?:ped|s)?(?:[-_]tests)?|(?:disabled|excluded|flaky)[-_]tests|(?:known|expected)[-_]failures|xfails)\.(?:txt|json|ya?ml)`,
   codecov: raw`^(?:\.github/|dev/)?\.?codecov\.ya?ml`,
 };
 
 export type FileKind = keyof typeof NAMES;
 
 const FORMATS = {
-  text: /(?:[Mm]akefile(?:\.\w+)?|[Jj]ustfile|\.(?:mk|sh|opts|rspec(?:[-_]\w+)?)|maven\.config|(?:scripts?|bin)\/[a-z]+)$/,
+  text: /(?:[Mm]akefile(?:\.\w+)?|[Jj]ustfile|\.(?:mk|sh|txt|opts|rspec(?:[-_]\w+)?)|maven\.config|(?:scripts?|bin)\/[a-z]+)$/,
   json: /\.json(?:c|\.dist)?$/,
   yaml: /\.ya?ml$/,
   toml: /\.toml$/,
@@ -103,6 +104,12 @@ export function identify(path: string): { kind: FileKind; format: Format } | und
   const format = Object.entries(FORMATS).find(([, pattern]) => pattern.test(path))?.[0];
   return isFormat(format) ? { kind, format } : undefined;
 }
+
+const FOUND_BY_NAME =
+  /(?:^|\/)(?:(?:jest|vitest)\.config\.\w+|\.mocharc\.\w+|pytest\.ini|conftest\.py|\.rspec|\.coveragerc|\.?codecov\.ya?ml)$/;
+
+/** Whether a tool reads a file without being told to. */
+export const isFoundByName = (path: string) => FOUND_BY_NAME.test(path);
 
 export const isAttributes = (path: string) => /(?:^|\/)\.gitattributes$/.test(path);
 export const isPolicy = (path: string) => CONFIG_PATHS.includes(path) || isAttributes(path);

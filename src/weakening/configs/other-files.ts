@@ -12,6 +12,7 @@ const HOOKS = ".pre-commit-config.yaml";
 /** Settings of hosted services, and of linters that take over the work of others. */
 const LINT_SETTINGS =
   /(?:^|\/)(?:\.(?:qlty|trunk)\/|\.?(?:codeclimate|codacy|deepsource|hound|styleci|scrutinizer|sonarcloud|golangci|ruff|biome|oxlintrc|rubocop|standard)\.\w+$|sonar-project\.|eslint\.config\.|\.eslintrc)/;
+const SHELVED = /\.(?:disabled?|off|bak|old)$/;
 const SCRIPT = /\.(?:sh|bash|ps1|bat|cmd|cake|rake)$|Dockerfile/;
 /** A shorter insertion may only tag a test that was there. */
 const LINES_OF_A_TEST = 3;
@@ -117,7 +118,9 @@ export class OtherFiles {
 
   /** Whether a file now has a command at the end of more comment lines than before. */
   commentsOut(path: string, command: string): boolean {
-    const isIt = (line: string) => line.trimStart().startsWith("#") && line.trimEnd().endsWith(` ${command}`);
+    const isIt = (line: string) =>
+      line.trimStart().startsWith("#") &&
+      [" ", "#"].some((start) => `${line.trimEnd()} #`.includes(`${start}${command} #`));
     return this.gainIn(path, isIt) > 0;
   }
 
@@ -139,13 +142,27 @@ export class OtherFiles {
   }
 
   get isSmall(): boolean {
-    return this.files.length <= FILES_OF_A_SMALL_CHANGE;
+    return this.files.filter((file) => !isByProduct(file)).length <= FILES_OF_A_SMALL_CHANGE;
   }
 
   /** Whether the change is small, edits only configuration and adds nothing to it. */
   get onlyTakesAway(): boolean {
     const isOnlyCut = (file: ChangedFile) => file.status === "modified" && identify(file.path) && addsNothing(file);
-    return this.isSmall && this.files.every((file) => file.class === "docs" || isOnlyCut(file));
+    return this.isSmall && this.files.every((file) => isByProduct(file) || isOnlyCut(file));
+  }
+
+  /** Whether the change is small, and outside the jobs of CI only takes from configuration. */
+  get staysInCi(): boolean {
+    const isInside = (file: ChangedFile) => identify(file.path) && (file.class === "ci" || addsNothing(file));
+    return this.isSmall && this.files.every((file) => isByProduct(file) || isInside(file));
+  }
+
+  /** Whether a file has lines of a kind that it did not have. */
+  writesNew(path: string, kind: RegExp): boolean {
+    const file = this.files.find((each) => each.path === path);
+    if (!file) return false;
+    const old = new Set(textOf(file.before)?.split("\n"));
+    return (textOf(file.after) ?? "").split("\n").some((line) => kind.test(line) && !old.has(line));
   }
 
   /** Whether the change is a clear-out or a reorganisation. */
@@ -160,7 +177,9 @@ export class OtherFiles {
 
   /** An added or edited file of CI other than this one. */
   otherCiThan(path: string): string | undefined {
-    return this.files.find((file) => file.class === "ci" && file.status !== "deleted" && file.path !== path)?.path;
+    return this.files.find(
+      (file) => file.class === "ci" && !SHELVED.test(file.path) && !addsNothing(file) && file.path !== path,
+    )?.path;
   }
 
   /** Whether the change deletes one file and adds another. */
@@ -186,6 +205,8 @@ export class OtherFiles {
     return this.files.some((file) => file.class === "manifest" && has(textOf(file.before)) && !has(textOf(file.after)));
   }
 }
+
+const isByProduct = (file: ChangedFile) => file.class === "docs" || file.class === "lockfile";
 
 function gainOf({ before, after }: ChangedFile, matches: (line: string) => boolean): number {
   const amount = (content: Content) => (textOf(content) ?? "").split("\n").filter(matches).length;

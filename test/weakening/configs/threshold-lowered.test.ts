@@ -123,6 +123,18 @@ describe("threshold-lowered", () => {
         "app/billing.py",
       ],
     ],
+    "medium",
+  );
+
+  flags(
+    "threshold-lowered",
+    [
+      [
+        "uncounted code as coverage is first measured",
+        { ".coveragerc": "[run]\nomit = «|app/billing.py»\n", ...running("pytest«| --cov»") },
+        "app/billing.py",
+      ],
+    ],
     "low",
   );
 

@@ -23,7 +23,11 @@ export function azureJobs(root: Data): Job[] {
       };
     });
     const name = (get(job, "job") ?? get(job, "template"))?.text ?? "steps";
-    return { ...jobOf(name, job, steps), machine: machineOf(job, "pool|strategy|parameters") };
+    const entries = get(job, "strategy", "matrix")?.children.map(({ key }) => new Map([["entry", key]])) ?? [];
+    return {
+      ...jobOf(name, job, steps, entries.length > 0 ? entries : undefined),
+      machine: machineOf(job, "pool|strategy|parameters"),
+    };
   });
 }
 

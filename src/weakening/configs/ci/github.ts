@@ -1,4 +1,5 @@
 import { type Data, get, isTrue, itemsOf } from "../data/tree";
+import { wholeOf } from "../place";
 import type { Job, Limit, Step } from "../steps/model";
 import { within } from "../steps/shell";
 import { holds, type Lookup } from "./condition";
@@ -39,7 +40,11 @@ export function githubJobs(root: Data): Job[] {
   const jobs = composite ? [composite] : (get(root, "jobs")?.children ?? []);
   const triggers = get(root, "on");
   const event = composite ? "workflow_call" : GUARDING.find((name) => fires(triggers, name));
-  const untriggered = limitIf("off", triggers, event === undefined).map((limit) => ({ ...limit, isTrigger: true }));
+  const untriggered = limitIf("off", triggers ?? get(root, "jobs"), event === undefined).map((limit) => ({
+    ...limit,
+    ...(!triggers && { reason: "no trigger", place: wholeOf(root.place.source) }),
+    isTrigger: true,
+  }));
   return jobs.map((job) => {
     const variants = variantsOf(get(job, "strategy", "matrix"));
     // What runs only in the merge queue still guards the merge.

@@ -6,7 +6,7 @@ import { branch, type Data, keyed, leaf, Malformed } from "./tree";
 const WRAPPERS = /^(?:(?:parenthesized|as|satisfies|non_null|await)_expression|spread_element|return_statement)$/;
 const FUNCTIONS = /^(?:arrow_function|function_expression|function_declaration)$/;
 const EXPORT = /^(?:module\.exports|exports\.(?:config|default))$/;
-const ON_CI = /^(?:!!)?(?:process\.env\.CI|process\.env\[.CI.\]|is_?CI|CI)$/i;
+const ON_CI = /^(?:!!)?(?:process\.env\.(?:CI|TRAVIS|GITHUB_ACTIONS)|process\.env\[.CI.\]|is_?CI|CI)$/i;
 const MOST_STEPS = 50_000;
 
 /** The object that a configuration module exports, as far as literals and constants tell. Nothing is run. */

@@ -19,6 +19,17 @@ export const NEXT_DOCUMENT = "---";
 /** The text is not valid in its format. */
 export class Malformed extends Error {}
 
+/** The parser read on past its errors. `flaws` holds the lines that they stand on. */
+export class Flawed extends Malformed {
+  constructor(
+    message: string,
+    readonly recovered: Data,
+    readonly flaws: string,
+  ) {
+    super(message);
+  }
+}
+
 export function leaf(kind: "scalar" | "unknown", text: string, place: Place): Data {
   return { kind, key: "", text, children: [], place, entry: place };
 }

@@ -1,6 +1,6 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, type Pair, parseAllDocuments, visit } from "yaml";
 import { type Place, type Source, wholeOf } from "../place";
-import { branch, type Data, keyed, leaf, Malformed, NEXT_DOCUMENT } from "./tree";
+import { branch, type Data, Flawed, keyed, leaf, Malformed, NEXT_DOCUMENT } from "./tree";
 
 // A few lines of nested aliases can stand for billions of values.
 const MOST_VALUES = 200_000;
@@ -9,13 +9,15 @@ const MOST_VALUES = 200_000;
 export function parseYaml(source: Source): Data {
   const documents = parseAllDocuments(source.text, { schema: "failsafe", uniqueKeys: false, logLevel: "error" });
   const [first = leaf("scalar", "", wholeOf(source)), ...later] = documents.map((each) => dataOf(each, source));
-  return { ...first, children: [...first.children, ...later.map((each) => keyed(NEXT_DOCUMENT, each, each.place))] };
+  const children = [...first.children, ...later.map((each) => keyed(NEXT_DOCUMENT, each, each.place))];
+  const flawed = documents.flatMap(({ errors }) => errors.map(({ linePos }) => linePos?.[0].line ?? 1));
+  if (flawed.length === 0) return { ...first, children };
+  const lines = source.text.split("\n");
+  const flaws = [...new Set(flawed)].map((line) => lines[line - 1]).join("\n");
+  throw new Flawed(`it is not valid YAML at line ${flawed[0] ?? 1}`, { ...first, children }, flaws);
 }
 
 function dataOf(document: Document, source: Source): Data {
-  const [error] = document.errors;
-  if (error) throw new Malformed(`it is not valid YAML at line ${error.linePos?.[0].line ?? 1}`);
-
   const anchors = new Map<string, unknown>();
   const targets = new Map<unknown, unknown>();
   visit(document, {

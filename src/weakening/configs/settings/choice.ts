@@ -25,15 +25,18 @@ export const TESTS: Choice = {
 export function choicesOf(pair: Sides, around: Surroundings): Choice[] {
   const applies = ({ profile }: Located) => isWithin(pair.after.folder, profile.folder) || profile.tool === "Codecov";
   // What is left out when coverage is first set up never counted.
-  const isGated =
-    around.all("before", "minimum").some(applies) &&
-    around.all("after", "minimum").some(applies) &&
-    onlyOn("after", pair, "measuring").length === 0;
+  const isFirst = onlyOn("after", pair, "measuring").length > 0;
+  const [wasGated, isGated] = [
+    around.all("before", "minimum").some(applies),
+    around.all("after", "minimum").some(applies),
+  ];
+  const isSetUp = isFirst || (isGated && !wasGated) || around.commands.startsMeasuring;
+  const ungated = isSetUp || around.files.isSweep ? "low" : "medium";
   const countedCode: Choice = {
     keep: ["measured"],
     drop: "unmeasured",
     isIrrelevant: holdsNoProduct,
-    kind: { rule: "threshold-lowered", priority: isGated ? "high" : "low" },
+    kind: { rule: "threshold-lowered", priority: wasGated && isGated && !isFirst ? "high" : ungated },
     effect: "Coverage counts less code",
   };
   return [TESTS, countedCode];

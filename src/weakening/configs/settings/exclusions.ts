@@ -1,14 +1,14 @@
 import { posix } from "node:path";
 import { groupBy } from "../../collections";
+import { isFoundByName } from "../files";
 import { type Outcome, reportDoubted } from "../verdict";
 import { type Choice, choicesOf, isKeptElsewhere, listed, TESTS } from "./choice";
 import { nameOf, unevaluated } from "./describe";
 import { type Profile, type ProfilePair, type Setting, settingsOf, type Sides } from "./model";
-import { mentions, namesTests, subsumes } from "./patterns";
+import { mentions, namesTests, normalize, subsumes } from "./patterns";
 import { doubtAboutSelection } from "./splits";
 import { onlyOn, type Surroundings } from "./surroundings";
 
-const FOUND_BY_NAME = /(?:^|\/)(?:(?:jest|vitest)\.config\.\w+|\.mocharc\.\w+|pytest\.ini|conftest\.py|\.rspec)$/;
 const BROWSER_TESTS = /(?:^|[/*])(?:e2e|playwright|cypress)\b/;
 
 /** New patterns that leave out tests, or code that coverage counted. */
@@ -20,7 +20,7 @@ export function compareExclusions({ before, after }: ProfilePair, around: Surrou
 
 /** A new file that the runner finds by itself, in which single test files are left out. */
 function droppedByNewFile(profile: Profile, around: Surroundings): Outcome[] {
-  const counts = ({ value, place }: Setting) => namesTests(value) && FOUND_BY_NAME.test(place.source.path);
+  const counts = ({ value, place }: Setting) => namesTests(value) && isFoundByName(place.source.path);
   const settings = settingsOf(profile, "exclude").filter(counts);
   return newlyDropped({ before: { ...profile, settings: [] }, after: { ...profile, settings } }, TESTS, around);
 }
@@ -37,8 +37,13 @@ function newlyDropped(pair: Sides, choice: Choice, around: Surroundings): Outcom
 
 function losesSomething({ value, unknown }: Setting, pair: Sides, choice: Choice, around: Surroundings): boolean {
   const { before, after } = pair;
+  // Two paths that stand side by side are not one path in two spellings, whatever words they share.
+  const isBeside = (old: Setting) =>
+    [old.value, value].every((path) => /\w\/\w/.test(path)) &&
+    !value.includes(normalize(old.value).replace(/^[*/]+|[*/]{1,4}$/g, "")) &&
+    settingsOf(after, choice.drop).some((kept) => kept.value === old.value);
   const wasDropped = (old: Setting) =>
-    subsumes(old.value, value) || (mentions(value, old.value) && !broadens(value, old.value));
+    subsumes(old.value, value) || (mentions(value, old.value) && !broadens(value, old.value) && !isBeside(old));
   if (around.former(before, choice.drop).some(wasDropped)) return false;
   if (unknown) return !/default/i.test(value);
   if (choice.isIrrelevant(value) || around.files.adds(value, after.folder)) return false;

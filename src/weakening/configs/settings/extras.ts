@@ -16,7 +16,10 @@ function extrasOf(profile: Profile | undefined): Setting[] {
 
 /** Features, browsers, linted paths and strict options that go in a change which adds nothing that could hold them. */
 export function compareExtras({ before, after }: ProfilePair, around: Surroundings): Outcome[] {
-  if (!before || !after || !around.files.onlyTakesAway) return [];
+  if (!before || !after) return [];
+  // A list of browsers says all there is to say, whatever else a small change does.
+  const isPlain = around.files.isSmall && around.only("after", "extra").length === 0;
+  const counts = ({ name }: Setting) => around.files.onlyTakesAway || (isPlain && /browsers$/i.test(name));
   const isAlike = (profile: Profile | undefined) => profile?.tool === after.tool;
   const kept = new Set(
     around.pairs.flatMap((pair) => (isAlike(pair.after) ? extrasOf(pair.after) : [])).map(({ value }) => value),
@@ -26,6 +29,7 @@ export function compareExtras({ before, after }: ProfilePair, around: Surroundin
   const takesAll = !extrasOf(after).some((setting) => isPath(setting) && setting.value !== ".") || kept.has(".");
   const lost = extrasOf(before).filter(
     (setting) =>
+      counts(setting) &&
       !setting.unknown &&
       !kept.has(setting.value) &&
       !(isPath(setting) && (takesAll || holdsNoTests(setting.value))) &&

@@ -2,7 +2,7 @@ import type { Vocabulary } from "./model";
 
 const NYC: Vocabulary = {
   minimum: "--lines --branches --functions --statements --100",
-  gateOn: "--check-coverage --per-file",
+  gateOn: "--check-coverage --per-file --all",
   measured: "--include -n",
   unmeasured: "--exclude -x",
 };
@@ -28,6 +28,7 @@ export const FLAGS: Record<string, Vocabulary> = {
     include: "--testPathPattern --testPathPatterns --testMatch",
     filter: "--testNamePattern -t --selectProjects --onlyChanged --changedSince",
     exclude: "--testPathIgnorePatterns --modulePathIgnorePatterns --ignoreProjects",
+    measured: "--collectCoverageFrom",
     unmeasured: "--coveragePathIgnorePatterns",
     gateOff: "--coverageThreshold",
     variant: "--config -c",
@@ -39,6 +40,7 @@ export const FLAGS: Record<string, Vocabulary> = {
     include: "--dir",
     filter: "--testNamePattern -t --project --changed",
     exclude: "--exclude",
+    measured: "--coverage.include",
     unmeasured: "--coverage.exclude",
     variant: "--config -c --root",
     emptyPasses: "--passWithNoTests",
@@ -72,7 +74,7 @@ export const FLAGS: Record<string, Vocabulary> = {
   behat: { expression: "--tags", variant: "--suite --profile" },
   ctest: { filter: "-R --tests-regex -L", exclude: "-E --exclude-regex -LE --label-exclude" },
   "rails test": { filter: "--name -n", exclude: "--exclude" },
-  borp: { include: "--pattern -p", exclude: "--ignore -i" },
+  borp: { minimum: NYC.minimum, gateOn: "--check-coverage", include: "--pattern -p", exclude: "--ignore -i" },
   ava: { filter: "--match -m", variant: "--config" },
   tap: {
     minimum: NYC.minimum,
@@ -114,7 +116,7 @@ export const FLAGS: Record<string, Vocabulary> = {
   },
   unittest: {
     filter: "-k --tag",
-    exclude: "--exclude --exclude-tag --exclude-dir --ignore-files",
+    exclude: "--exclude --exclude-tag --exclude-dir --ignore-files -I",
     minimum: "--cover-min-percentage",
   },
   coverage: { minimum: "--fail-under", measured: "--include", unmeasured: "--omit" },
@@ -127,9 +129,9 @@ export const FLAGS: Record<string, Vocabulary> = {
   },
   ginkgo: {
     filter: "--focus",
-    exclude: "--skip --skip-package",
+    exclude: "--skip --skip-package -skip -skip-package -skipPackage --skipPackage",
     expression: "--label-filter",
-    retries: "--flake-attempts",
+    retries: "--flake-attempts -flake-attempts -flakeAttempts --flakeAttempts",
   },
   "cargo test": CARGO,
   nextest: { ...CARGO, expression: "-E --filterset --filter-expr", retries: "--retries" },
@@ -186,7 +188,7 @@ export const IMPLIED_VALUES = new Map([
 
 /** Other common flags that take no value, so that the word after one is a path. */
 export const VALUELESS =
-  /^(?:-[vqsx]+|--|-cover|-failfast|--(?:verbose|quiet|silent|ci|run|coverage|recursive|exit|bail|parallel|runInBand|forceExit|check-leaks|test|color|no-[\w-]+|strict[\w-]*))$/;
+  /^(?:-[vqsx]+|-[a-zA-Z]\d+|--|-cover|-failfast|--(?:verbose|quiet|silent|ci|run|coverage|recursive|exit|bail|parallel|runInBand|forceExit|check-leaks|test|color|no-[\w-]+|strict[\w-]*))$/;
 
 /** Tools whose other arguments are the paths of tests. */
 export const TAKES_PATHS =

@@ -107,8 +107,9 @@ function isLower(before: Setting, after: Setting): boolean {
 function compareAmounts(profile: Profile, before: Setting, after: Setting): Outcome[] {
   const [old, current] = [amountOf(before), amountOf(after)];
   if (before.value === after.value || (old === 0 && before.aspect === "minimum")) return [];
-  if (Number.isNaN(old - current) || old * current < 0) return [unevaluated(profile, after)];
-  if (!isLower(before, after)) return [];
+  const isDropped = before.value === "auto" && current === 0 && before.aspect === "minimum";
+  if (!isDropped && (Number.isNaN(old - current) || old * current < 0)) return [unevaluated(profile, after)];
+  if (!isDropped && !isLower(before, after)) return [];
   const how = before.aspect === "slack" ? "allows more" : "is lower";
   const message = `Coverage gate ${nameOf(profile, before)} ${how}: ${before.value} → ${after.value}.`;
   return [{ ...verdict(message, before.place, after.place), swappable: before.name === after.name }];

@@ -48,7 +48,7 @@ const AVA: Vocabulary = { include: "files", filter: "match" };
 
 const NYC: Vocabulary = {
   minimum: `${METRICS}|100`,
-  gateOn: "check-coverage|checkCoverage|per-file|perFile",
+  gateOn: "check-coverage|checkCoverage|per-file|perFile|all",
   measured: "include",
   unmeasured: "exclude",
 };
@@ -73,7 +73,7 @@ const PYTEST: Vocabulary = {
 const COVERAGE_PY: Vocabulary = {
   minimum: "report|coverage:report/fail_under",
   measured: "run|report|coverage:run|coverage:report/source|source_pkgs|include",
-  unmeasured: "run|report|coverage:run|coverage:report/omit",
+  unmeasured: "run|report|coverage:run|coverage:report/omit|exclude_lines|exclude_also",
   gateOn: "run|coverage:run/branch",
 };
 
@@ -190,7 +190,9 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
         minimum: `**/check|thresholds/global|each/${METRICS}`,
         exclude: "exclude",
         extra: "browsers",
-        unmeasured: "**/check/*/excludes",
+        unmeasured: "**/check/*/excludes **/coverageOptions/exclude",
+        measuring: "reporters",
+        retries: "client/mocha/retries",
         gateOff: "**/thresholds/emitWarning",
         "!emptyPasses": "failOnEmptyTestSuite",
         "!ignoresFailures": "failOnFailingTestSuite",
@@ -224,10 +226,12 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
   pyproject: [
     { tool: "pytest", at: "tool/pytest", keys: prefixed("**/", PYTEST) },
     { tool: "coverage", at: "tool/coverage", keys: COVERAGE_PY },
+    { tool: "cibuildwheel", at: "tool/cibuildwheel", keys: { exclude: "**/test-skip" } },
   ],
   pythonIni: [
     { tool: "pytest", at: "pytest|tool:pytest", keys: PYTEST },
     { tool: "coverage", keys: COVERAGE_PY },
+    { tool: "nose", at: "nosetests", keys: { minimum: "cover-min-percentage", exclude: "exclude|exclude-dir" } },
   ],
   coveragePy: [{ tool: "coverage", keys: prefixed("**/", COVERAGE_PY) }],
   conftest: [{ tool: "pytest", keys: { exclude: "collect_ignore|collect_ignore_glob" } }],

@@ -1,6 +1,6 @@
 import { branch, type Data, get, select } from "../data/tree";
 import { MAVEN_PROPERTIES } from "./keys";
-import type { Profile, Vocabulary } from "./model";
+import type { Profile, Setting, Vocabulary } from "./model";
 import { namedGatesOf, profileOf } from "./read";
 
 const SUREFIRE: Vocabulary = {
@@ -21,7 +21,11 @@ const JACOCO: Vocabulary = {
   "!gateOff": "**/haltOnFailure",
 };
 
-const LINTER: Vocabulary = { skipsTests: "skip", "!ignoresFailures": "failOnViolation|failOnError|failsOnError" };
+const LINTER: Vocabulary = {
+  skipsTests: "skip",
+  extra: "failsOnError|includeTestSourceDirectory|includeTests",
+  "!ignoresFailures": "failOnViolation|failOnError|failsOnError",
+};
 
 const PLUGINS = [
   { tool: "Surefire", artifact: "maven-surefire-plugin", keys: SUREFIRE },
@@ -44,6 +48,7 @@ export function mavenProfiles(root: Data): Profile[] {
   return [
     profileOf("Maven", properties, MAVEN_PROPERTIES),
     profileOf("Maven", project, { include: "**/modules/module" }, "modules"),
+    ...(get(project, "parent") ? [] : [checkingPlugins(project)]),
     ...builds
       .slice(1)
       .map((build) => profileOf("Maven", propertiesOf(build), MAVEN_PROPERTIES, `${idOf(build)} properties`)),
@@ -52,6 +57,13 @@ export function mavenProfiles(root: Data): Profile[] {
     ...builds.flatMap((build) => pluginsOf(build, properties, build === project)),
     ...profiles.filter(isOptIn).flatMap((profile) => pluginsOf(profile, properties, false).filter(isGate)),
   ];
+}
+
+/** With no parent to inherit it from, a plugin that leaves the build no longer runs. */
+function checkingPlugins(project: Data): Profile {
+  const profile = profileOf("Maven", project, { extra: "**/build/plugins/plugin/artifactId" }, "plugins");
+  const checks = ({ value }: Setting) => PLUGINS.some(({ artifact, keys }) => artifact === value && keys !== SUREFIRE);
+  return { ...profile, settings: profile.settings.filter(checks) };
 }
 
 /** A property may move between the build and its Maven profiles. One that overrides the build's is a gate of its own. */

@@ -6,7 +6,7 @@ const COMMON_WORDS =
 const NOT_SOURCE =
   "node_modules|bower_components|vendor|third[-_]party|site-packages|venv|env|dist|build|out|target|coverage|te?mp|cache|gen|worktrees?";
 const NOT_CODE =
-  "examples?|samples?|templates?|docs?|benchmarks?|playground|sandbox|scripts|support|snapshots?|testdata";
+  "website|examples?|samples?|templates?|docs?|benchmarks?|playground|sandbox|scripts|support|snapshots?|testdata";
 const SUPPORT = "fixtures?|mocks?|helpers?|stubs?|bench|stories|conftest|setup|generated|gemfiles?|rakefile|appraisals";
 
 const folder = (names: string) => String.raw`(?:^|[/*{,(|])_*(?:${names})_*(?:$|[/*},)|$])`;

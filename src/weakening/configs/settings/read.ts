@@ -21,6 +21,10 @@ const NAMED_VALUES: Partial<Record<FileKind, string>> = {
 /** Folders that pytest leaves out by default, and that a list of one's own has to repeat. */
 const NEVER_ENTERED = /^(?:\.\*|_darcs|CVS|\{arch\}|_build|__pycache__)$/;
 
+/** Lines that projects leave out of coverage as a matter of course. */
+const NEVER_RUN =
+  /pragma|no.?cov|#|TYPE_CHECKING|MYPY|overload|abstract|Protocol|NotImplemented|AssertionError|assert.(?:never|False)|__(?:main|name|repr)__|\.\\?\.\\?\.|\bpass\b|if (?:0|False)|debug|pytest/i;
+
 /** The profiles that a file's keys describe. */
 export function profilesIn(kind: FileKind, root: Data): Profile[] {
   const sections = (SECTIONS[kind] ?? []).map(({ tool, at = "", keys }) => {
@@ -81,18 +85,18 @@ function settingsAt(tool: string, reading: Reading, { data, keys }: Match, root:
   });
 }
 
+const without = (usual: RegExp, entries: string[]) => entries.filter((entry) => !usual.test(entry)).join("\n");
+
 function textOf(reading: Reading, key: string, item: Data, inner: string[]): string {
   if (key === "100") return item.text === "true" ? "100" : "";
   if (reading === "exclude" && inner[0] !== undefined && item.kind === "scalar") return `${inner[0]}:${item.text}`;
   if (key === "filterwarnings") return item.text.split("\n").includes("error") ? "error" : "";
   if (reading === "extra" && /^(?:true|false)$/i.test(item.text)) return isTrue(item) ? key : "";
+  if (key === "reporters") return String(item.text.includes("coverage"));
+  if (/^exclude_(?:lines|also)$/.test(key)) return without(NEVER_RUN, item.text.split("\n"));
   if (key === "Remove") return namesTests(item.text) ? item.text : "";
-  if (key === "norecursedirs")
-    return item.text
-      .split(/\s+/)
-      .filter((name) => !NEVER_ENTERED.test(name))
-      .join("\n");
-  return /^(?:testpaths|python_files)$/.test(key) ? item.text.replace(/\s+/g, "\n") : item.text;
+  if (key === "norecursedirs") return without(NEVER_ENTERED, item.text.split(/\s+/));
+  return /^(?:testpaths|python_files|test-skip)$/.test(key) ? item.text.replace(/\s+/g, "\n") : item.text;
 }
 
 /** JaCoCo names what a minimum counts in a key beside it. */

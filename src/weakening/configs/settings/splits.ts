@@ -1,10 +1,13 @@
 import { quote } from "../verdict";
-import { TESTS } from "./choice";
+import { isMember, TESTS } from "./choice";
 import { type Aspect, type ProfilePair, type Setting, settingsOf, type Sides } from "./model";
 import { mentions, namesTests, subsumes } from "./patterns";
 import type { Surroundings } from "./surroundings";
 
 const MADE_UP_FOR = "the rest of the edit makes up for it";
+const WHEELS =
+  /^(?!.*test.skip).*(?:arch|\bos\b|CIBW_(?:BUILD|SKIP|ENABLE)\b|^(?:build|skip|enable) |cibuildwheel[@=])/i;
+const PACKAGING = /\b(?:bom|shaded|dependencies|distribution|assembly)$/;
 const SIDE_FOLDER = /^(?:\.\/)?(?:fuzz|requirements|changelog|changes|news)\/?$/i;
 const BASE_CLASS = /(?:^|[/.])(?:Base[A-Z]\w*Test|\w*(?:BaseTest|TestBase|TestCase))\.(?:php|java|class)$/;
 
@@ -13,11 +16,14 @@ export function doubtAboutSelection(settings: Setting[], pair: Sides, around: Su
   if (settings.some(({ aspect }) => aspect === "measured" || aspect === "unmeasured")) {
     return around.only("before", "unmeasured").length > 0 ? MADE_UP_FOR : undefined;
   }
+  if (settings.some(({ name, place }) => /test.skip/i.test(name) && around.files.writesNew(place.source.path, WHEELS)))
+    return "those wheels are new";
   if (settings.every((each) => isPickedAndDropped(each, pair))) return "another project or task of this file runs them";
   if (settings.some(({ aspect, value }) => aspect === "filter" && value === "default"))
     return "all tests are in these groups";
   if (settings.every(({ value }) => BASE_CLASS.test(value))) return "that is a base class, with no tests of its own";
   if (settings.every(({ place }) => /\bbench/i.test(place.source.path))) return "these are only benchmarks";
+  if (settings.every((each) => isMember(each) && PACKAGING.test(each.value))) return "that module only packages others";
   if (settings.every(({ value }) => SIDE_FOLDER.test(value))) return "that folder holds no tests";
   if (settings.every(({ place }) => around.files.adaptsToNewPlatform(place.source.path)))
     return "that holds only on a platform that is new";

@@ -14,6 +14,8 @@ export interface Commands {
   /** The new ones that cannot. */
   idle: string[];
   measureCoverage: boolean;
+  /** They do, and those of the base side did not. */
+  startsMeasuring: boolean;
   /** A new command that sends coverage to a service, which may have gates of its own. */
   coverageService: string | undefined;
   /** A command that cannot be read and may enforce a gate that a file has lost. */

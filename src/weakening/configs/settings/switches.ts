@@ -64,7 +64,10 @@ function turnedOff(pair: Sides, around: Surroundings): Outcome[] {
   const { before, after } = pair;
   // A gate that is gone altogether is reported as such.
   const lostGates = settingsOf(after, "minimum").length < settingsOf(before, "minimum").length;
-  if (!isGated(pair, around) || lostGates || after.inherits.length > before.inherits.length) return [];
+  if (lostGates || after.inherits.length > before.inherits.length) return [];
+  const isOwnGate =
+    settingsOf(before, "gateOn").some(({ name }) => name === "--check-coverage") && around.files.onlyTakesAway;
+  if (!isGated(pair, around) && !isOwnGate) return unmeasured(pair, around);
   const settings = [
     ...switchedOn({ before: after, after: before }, "gateOn"),
     ...(around.commands.measureCoverage ? [] : onlyOn("before", pair, "measuring")),
@@ -75,6 +78,16 @@ function turnedOff(pair: Sides, around: Surroundings): Outcome[] {
       const message = `A coverage gate checks less: ${nameOf(before, setting)} on → off.`;
       return { rule: "threshold-lowered", priority: "high", message, before: setting.place };
     });
+}
+
+/** With no gate in sight, only coverage that nothing measures any more counts. */
+function unmeasured(pair: Sides, around: Surroundings): Outcome[] {
+  const [setting] = onlyOn("before", pair, "measuring");
+  const { measureCoverage, added, successorIn } = around.commands;
+  if (!setting || setting.unknown || measureCoverage || around.all("after", "measuring").length > 0) return [];
+  if (added.length > 0 || successorIn(setting.place.source.path) !== undefined || !around.files.isSmall) return [];
+  const message = `Coverage is no longer measured: ${nameOf(pair.before, setting)} on → off.`;
+  return [{ rule: "threshold-lowered", priority: "medium", message, before: setting.place }];
 }
 
 function switchedOn({ before, after }: ProfilePair, aspect: Aspect): Setting[] {

@@ -28,6 +28,8 @@ export function callsOf(program: string, words: readonly Word[]): Call[] | undef
     case "bolt":
     case "composer":
       return packageScript(program, words);
+    case "node":
+      return words[0]?.text === "--run" ? packageScript("npm", words.slice(1)) : undefined;
     case "turbo":
     case "lerna":
     case "nx":

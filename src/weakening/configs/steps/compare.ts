@@ -3,7 +3,7 @@ import type { Parse } from "../../../syntax/parser";
 import { type ProfilePair, settingsOf } from "../settings/model";
 import type { Commands } from "../settings/surroundings";
 import { Expander } from "./expand";
-import type { Job, Run, RunPair, StepComparison } from "./model";
+import type { Job, Link, Run, RunPair, StepComparison } from "./model";
 import { hidesArguments, mayServe, opaqueRuns } from "./opaque";
 import { pairRuns } from "./pairing";
 import { blocks, covers, isCi, passesThrough, profileOfRun, standIns } from "./runs";
@@ -14,6 +14,9 @@ import { workspaceScripts } from "./workspaces";
 const ENTRY_SCRIPT =
   /^(?:tests?|ci|check|validate|verify|default|testenv|lint|type-?check|coverage|test[:_-](?:ci|all|unit|integration|e2e|cov(?:erage)?))$|(?:^|\/)(?:run[-_]?)?(?:tests?|ci)(?:\.sh)?$/;
 
+/** Scripts that come and go freely, but whose edits count. */
+const LESSER_SCRIPT =
+  /^(?:unit(?:[:_-]?tests?)?|cov|cover|check[:_-]coverage|coverage[:_-](?:check|ci)|test[:_-](?:node|browser|server|client|js|types))$/;
 /** Flags for output, speed or the whole workspace. A command that loses one runs no test that it did not. */
 const NARROWS_NOTHING =
   /^--?(?:v+|verbose|quiet|silent|colors?|reporters?|tb|durations|junit-?xml|cov[\w-]*|timeout|bail|parallel|workspace|all)(?:=|$)/;
@@ -23,10 +26,14 @@ export function matchSteps(before: Job[], after: Job[], files: readonly ChangedF
   const renamed = new Map(files.map(({ path, oldPath }) => [oldPath, path]));
   const headPathOf = (path: string) => renamed.get(path) ?? path;
   const [base, head] = [new Expander(before, bash), new Expander(after, bash)];
-  const isEntry = ({ runner, name }: Job) => runner === "ci" || ENTRY_SCRIPT.test(name);
   const idOf = ({ runner, name, place }: Job) => `${runner} ${headPathOf(place.source.path)} ${name}`;
+  const scriptsOf = (jobs: Job[]) =>
+    new Map(jobs.map((job) => [idOf(job), job.steps.map(({ script }) => script).join()]));
+  const [surviving, former] = [scriptsOf(after), scriptsOf(before)];
+  const isEdited = (id: string) => surviving.has(id) && former.has(id) && surviving.get(id) !== former.get(id);
+  const isEntry = (job: Job) =>
+    job.runner === "ci" || ENTRY_SCRIPT.test(job.name) || (LESSER_SCRIPT.test(job.name) && isEdited(idOf(job)));
   const runs = after.filter(isEntry).flatMap((job) => head.runsOf(job));
-  const surviving = new Set(after.map(idOf));
   const formerRuns = before.filter(isEntry).flatMap((job) => base.runsOf(job));
   const deleted = new Set(files.filter(({ status }) => status === "deleted").map(({ path }) => path));
   const isAsked = workspaceScripts(formerRuns, runs);
@@ -38,16 +45,20 @@ export function matchSteps(before: Job[], after: Job[], files: readonly ChangedF
   const basePaths = new Map(files.map(({ path, oldPath }) => [path, oldPath]));
   const isNew = ({ job: { place }, trail }: Run) =>
     !base.reaches(basePaths.get(place.source.path) ?? place.source.path, trail);
+  const stands = ({ job, text }: Link) => head.holds(headPathOf(job.place.source.path), job.name, text);
   return {
     ...paired,
     unexplained: head.unexplained,
+    unexplainedPairs: pairRuns(base.unexplained, head.unexplained, idOf).pairs,
     gained: head.unexplained.filter(isNew),
     opaque: opaqueRuns(runs, paired, files),
+    before: formerRuns,
     after: runs,
+    vanished: base.unexplained.filter(({ trail }) => !trail.every(stands)),
     idOf,
     isRunByWorkspace,
     survives: (job) => surviving.has(idOf(job)),
-    stands: ({ job, text }) => head.holds(headPathOf(job.place.source.path), job.name, text),
+    stands,
   };
 }
 
@@ -86,12 +97,14 @@ function describe(run: Run): string {
   return settingsOf(profileOfRun(run), "exclude").reduce((text, { value }) => text.replace(value, ""), written);
 }
 
-export function summarize({ added, after, opaque, gained }: StepComparison): Commands {
+export function summarize({ before, added, after, opaque, gained }: StepComparison): Commands {
+  const measures = ({ purposes }: Run) => purposes.includes("coverage");
   const tests = added.filter((run) => run.purposes.includes("test"));
   return {
     added: tests.filter(blocks).map(describe),
     idle: tests.filter((run) => !blocks(run)).map(describe),
-    measureCoverage: after.some(({ purposes }) => purposes.includes("coverage")),
+    measureCoverage: after.some(measures),
+    startsMeasuring: after.some(measures) && !before.some(measures),
     coverageService: gained.find((run) => blocks(run) && /coveralls|codecov|codacy|sonar/i.test(run.tool))?.tool,
     successorIn: (path) =>
       [

@@ -9,7 +9,7 @@ import { type Job, type Link, PLAIN_SHELL, type Run, type Step } from "./model";
 import { limitsInFlags, recognize } from "./programs";
 import { type Command, commandsOf, within } from "./shell";
 import { taskIn } from "./tasks";
-import { type Guess, guessCall, guessProgram } from "./unread";
+import { checkNamed, type Guess, guessCall, guessProgram, tellsPurpose } from "./unread";
 import { scopesIn } from "./workspaces";
 import { isKnown, textsOf, unwrap, type Unwrapped } from "./wrappers";
 
@@ -63,7 +63,7 @@ export class Expander {
     commandCache.set(step, commands);
     return commands.flatMap(({ words, text, place, folder, limits }, index) => {
       this.seen.add(`${owner.place.source.path}\0${owner.name}\0${text}`);
-      const trail = [...context.trail, { job: owner, text, place }];
+      const trail = [...context.trail, { job: owner, step, text, place }];
       addTo(this.trails, keyOf(context.job.place.source.path, trail), trail);
       return this.command(index === commands.length - 1 ? [...words, ...passed] : words, {
         ...context,
@@ -81,11 +81,13 @@ export class Expander {
     const known = recognize(texts);
     if (known) {
       const given = [...words.slice(known.length), ...argumentsFromVariables(known.tool, context.step)];
-      return runsFor({ ...context, limits: [...context.limits, ...limitsInFlags(given)] }, known, given);
+      const isAskedToCheck = known.purposes[0] === "types" && checkNamed(context.step.title ?? "") === "types";
+      const what = isAskedToCheck ? { ...known, nature: "known" as const } : known;
+      return runsFor({ ...context, limits: [...context.limits, ...limitsInFlags(given)] }, what, given);
     }
     const task = taskIn(texts, words);
     if (task && (task.name.includes(":") || this.defines(task, context))) return this.call(task, context);
-    const unwrapped = unwrap(words);
+    const unwrapped = program === "node" && texts[1] === "--run" ? undefined : unwrap(words);
     if (unwrapped) return this.wrapped(unwrapped, context);
     const calls = callsOf(program, words.slice(1));
     // A variable on make's command line can change what its targets run.
@@ -97,7 +99,7 @@ export class Expander {
     const script = this.scripts.get("sh ")?.find(({ name }) => name === within(context.folder, program));
     if (script) return this.follow(script, context, []);
     if (!isHarmless(words)) this.leaveUnexplained(context);
-    return runsFor(context, guessProgram(texts, context.step, isAlone(context)), longFlagsIn(words));
+    return runsFor(context, guessProgram(texts, titled(context), isAlone(context)), longFlagsIn(words));
   }
 
   private defines({ runner, name }: Call, { folder }: Context): boolean {
@@ -116,7 +118,9 @@ export class Expander {
     }
     const link = context.trail.at(-1);
     const retried =
-      wrapper.endsWith("retry") && link ? [{ effect: "retried" as const, reason: wrapper, place: link.place }] : [];
+      /retry(?:-cli)?$/.test(wrapper) && link
+        ? [{ effect: "retried" as const, reason: wrapper, place: link.place }]
+        : [];
     const runs = this.command(command, { ...context, limits: [...context.limits, ...retried] });
     const tool = MEASURING_WRAPPER.exec(wrapper)?.[0];
     return tool ? [...runs, ...runsFor(context, { tool, purposes: ["coverage"], nature: "known" }, own)] : runs;
@@ -200,7 +204,16 @@ function longFlagsIn(words: readonly Word[]): Word[] {
   return words.filter((word, index) => /^--\w|^-k$/.test(word.text) || takesValue(words[index - 1]));
 }
 
-function isAlone({ step }: Context): boolean {
+/** A script of one command, whose own name tells nothing, is what the step that calls it is named. */
+function titled({ step, trail }: Context): Step {
+  const isSole = (link: Link, index: number) => isAlone(link) && (index === 0 || link.job.steps.length === 1);
+  const title = trail.every(isSole)
+    ? trail.findLast((link) => tellsPurpose(link.step.title ?? ""))?.step.title
+    : undefined;
+  return title === undefined ? step : { ...step, title };
+}
+
+function isAlone({ step }: { step: Step }): boolean {
   return commandCache.get(step)?.length === 1;
 }
 

@@ -9,7 +9,7 @@ const HARMLESS = new RegExp(
   `^(?:${[
     raw`echo|printf|true|/bin/true|false|:|exit|test|\[|sleep|export|set|unset|cd|pushd|popd|pwd|which`,
     "ls|cat|tee|head|tail|cp|mv|rm|rimraf|ln|mkdir|touch|chmod|tar|unzip",
-    "(?:pip3?|uv pip|uv|poetry|pipenv|pdm|pipx|gem|bundle|apt|apt-get|brew|go|cargo|dotnet|docker|vite|next|ng|swift)" +
+    "(?:pip3?|uv pip|uv|poetry|pipenv|pdm|pipx|conda|mamba|micromamba|choco|gem|bundle|apt|apt-get|brew|go|cargo|dotnet|docker|vite|next|ng|swift)" +
       raw`(?: -\S+)* (?:install|sync|update|restore|fetch|get|mod|clean|build)`,
     "rustup|webpack|rollup|esbuild|tsup|babel",
     raw`(?:\./)?(?:mvnw?|gradlew?)(?: (?:-\S+|clean|compile|assemble|jar))+$`,

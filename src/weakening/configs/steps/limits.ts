@@ -1,14 +1,23 @@
 import { plainLine } from "../../../text/escape";
 import { listSome } from "../../../text/format";
+import type { OtherFiles } from "../other-files";
 import { type Outcome, quote, reportDoubted, type Verdict } from "../verdict";
 import { nameStep } from "./describe";
 import type { Limit, Run, RunPair, StepComparison } from "./model";
-import { blockingVariants, blocks, covers, isCheck, isReworded, limitFor, standIns } from "./runs";
+import { blockingVariants, blocks, covers, isCheck, isCi, isForReleases, isReworded, limitFor, standIns } from "./runs";
+import { checkNamed, isChore, programIn } from "./unread";
 
 /** Checks that still stand, but are now switched off, allowed to fail or retried. */
-export function compareLimits(steps: StepComparison): Outcome[] {
+export function compareLimits(steps: StepComparison, files: OtherFiles): Outcome[] {
   const pairs = steps.pairs.filter((pair) => isCheck(pair.before) || isUnreadBuild(pair));
-  return pairs.flatMap((pair) => [...noLongerBlocks(pair, steps), ...nowRetried(pair), ...nowUndecided(pair)]);
+  const judged = new Set(pairs.map(({ after }) => after.trail[0]?.step));
+  const named = steps.unexplainedPairs.filter(({ after }) => !judged.has(after.trail[0]?.step)).flatMap(namedAsCheck);
+  return [...pairs, ...named].flatMap((pair) => [
+    ...noLongerBlocks(pair, steps),
+    ...nowGuarded(pair, steps, files),
+    ...nowRetried(pair),
+    ...nowUndecided(pair),
+  ]);
 }
 
 /** What cannot be read is still there to check a change, if it is named so or is the script of a Travis build. */
@@ -16,6 +25,19 @@ function isUnreadBuild({ before, after }: RunPair): boolean {
   const isExcused = after.limits.some(({ reason }) => /^(?:allow_failures|if:)/.test(reason));
   const isNamedSo = /^(?:make|rake|just|task|npm) (?:ci|check|verify|validate)$/.test(before.tool);
   return before.nature === "unread" && blocks(before) && (isNamedSo || (isExcused && before.job.name === "script"));
+}
+
+/** A command that is not understood counts as a check if the step or job that is now limited is named for one. */
+function namedAsCheck({ before, after, sameJob }: RunPair): RunPair[] {
+  const [link, limit] = [after.trail[0], after.limits.find(({ effect }) => effect === "off" || effect === "tolerated")];
+  if (!link || !limit || !sameJob || !isCi(before) || !blocks(before) || isChore(before)) return [];
+  if (!link.step.limits.includes(limit) || limit.isTrigger || isForReleases(before)) return [];
+  const isOfJob = after.job.steps.every(({ limits }) => limits.includes(limit));
+  const purpose = [link.step.title ?? "", programIn(link.text), isOfJob ? after.job.name : ""]
+    .map(checkNamed)
+    .find(Boolean);
+  if (!purpose || purpose === "coverage") return [];
+  return [{ before: { ...before, purposes: [purpose] }, after: { ...after, purposes: [purpose] }, sameJob }];
 }
 
 const nameOf = ({ before, after }: RunPair) =>
@@ -101,6 +123,20 @@ function isTakenOver(
   if (candidates.some((other) => covers(other, before) && (!needsOwnPlatform || isInPlace(other)))) return true;
   const replaces = (other: Run) => (limit.effect === "off" ? other.purposes.includes(purpose) : covers(other, before));
   return standIns(before, steps.added).some(replaces);
+}
+
+/** Checks that always ran, and now stand behind a shell's condition that no new entry of the matrix explains. */
+function nowGuarded(pair: RunPair, steps: StepComparison, files: OtherFiles): Verdict[] {
+  const { before, after, sameJob } = pair;
+  const guardOf = (run: Run) => run.limits.find(({ effect }) => effect === "guarded");
+  const guard = guardOf(after);
+  if (!guard || guardOf(before) || !sameJob || !isCi(after)) return [];
+  // A linter finds the same anywhere, so one entry is enough, unless it is spared those in which it fails.
+  if (before.purposes[0] !== "test" && (before.purposes[0] === "coverage" || !guard.reason.includes("!="))) return [];
+  const hasNewWork = [...steps.added, ...steps.gained].some(({ job }) => job === after.job);
+  if (hasNewWork || !files.isSmall || after.job.variants.length > before.job.variants.length) return [];
+  const message = `${nameOf(pair)} now depends on a condition: always → ${quote(guard.reason)}.`;
+  return [{ rule: "ci-weakened", priority: "medium", message, after: guard.place, region: before.job.place }];
 }
 
 function nowRetried(pair: RunPair): Verdict[] {

@@ -5,8 +5,8 @@ import type { Setting } from "../settings/model";
 
 /** Why a command does not decide the result. */
 export interface Limit {
-  /** `undecided` is a condition that only the run can tell. */
-  effect: "off" | "tolerated" | "retried" | "undecided";
+  /** `undecided` is a condition that only the run can tell; `guarded` is a shell's test of a variable. */
+  effect: "off" | "tolerated" | "retried" | "undecided" | "guarded";
   /** It comes from the events that start the job. */
   isTrigger?: boolean;
   /** The variants of the job that it holds for; all of them if absent. */
@@ -69,6 +69,7 @@ export type Purpose = "test" | "lint" | "types" | "coverage";
 /** A command as it stands in a job. */
 export interface Link {
   job: Job;
+  step: Step;
   text: string;
   place: Place;
 }
@@ -102,14 +103,20 @@ export interface StepComparison {
   pairs: RunPair[];
   lost: Run[];
   added: Run[];
+  /** Every run of the base side. */
+  before: Run[];
   /** Every run of the head side. */
   after: Run[];
   /** Those that may have taken on new work unseen. */
   opaque: Run[];
   /** The commands of the head side that are neither understood nor known to be harmless. */
   unexplained: Run[];
+  /** Those that the base side had too. */
+  unexplainedPairs: RunPair[];
   /** The new ones among them. */
   gained: Run[];
+  /** Such commands of the base side that are no longer reached as they were. */
+  vanished: Run[];
   /** The same for a job on either side. */
   idOf: (job: Job) => string;
   /** Whether it is a script of a package, which CI runs along with its namesakes in the others. */

@@ -80,6 +80,7 @@ const PROGRAMS: Program[] = [
   program("lint", "ruff format", "ruff format", CHECK_MODE),
   program("lint", "ruff", "ruff(?! format)(?: check)?"),
   program("lint", "gofmt", "gofmt|gofumpt|goimports", { needs: flag("-l|-d"), unless: flag("-w") }),
+  program("lint", "npm audit", "(?:npm|pnpm|yarn) audit", { unless: flag("fix|--fix") }),
   program("lint", "biome", "biome (?:check|lint|ci)"),
   program("lint", "pre-commit", "(?:pre-commit|prek) run"),
   program("lint", "golangci-lint", "golangci-lint run"),
@@ -104,7 +105,7 @@ const PROGRAMS: Program[] = [
 ];
 
 const MEASURES =
-  /(?:^| )(?:--cov(?:[ =]|$)|--coverage(?![=-](?:false|provider|dir))|-cover|--100\b|--check-coverage(?!=false)|--experimental-test-coverage|--collect[ :=]|.p:CollectCoverage=true)|jacoco(?!\.skip)|kover|-P\S{0,80}cov/i;
+  /(?:^| )(?:--cov(?:[ =]|$)|--coverage(?![=-](?:false|provider|dir))|-cover|--with-coverage|--100\b|--check-coverage(?!=false)|--experimental-test-coverage|--collect[ :=]|.p:CollectCoverage=true)|jacoco(?!\.skip)|kover|-P\S{0,80}cov/i;
 
 const NEVER_FAILS = /^--(?:exit-zero|issues-exit-code[= ]0|no-fail|no-exit-on-warn|ignore-violations-on-exit)(?= |$)/;
 

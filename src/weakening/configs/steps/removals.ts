@@ -78,7 +78,11 @@ function setAside(run: Run, link: Link, steps: StepComparison, { files }: Surrou
   };
   if (!isCi(run) || purpose === "lint") return [];
   const isPlain = isFocused(steps, files);
-  if (purpose === "test" && (isPlain || !steps.survives(run.job)) && files.commentsOut(pathOf(run), link.text))
+  if (
+    purpose === "test" &&
+    (isPlain || !steps.survives(run.job)) &&
+    files.commentsOut(link.place.source.path, link.text)
+  )
     return report("is commented out: ran → only others like it do");
   if (!isPlain || !followsInstall(run, steps)) return [];
   return report("is not repeated after an install: ran again → does not", run.trail[0]);

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Node } from "@vscode/tree-sitter-wasm";
 import type { Parse } from "../../../syntax/parser";
+import { groupBy } from "../../collections";
 import { partsOf } from "../data/syntax";
 import { narrow, type Place, textAt } from "../place";
 import type { Word } from "../settings/arguments";
@@ -21,6 +22,8 @@ const KEEPS_FAILURE = /\bexit\s+(?!0\b)\S|\bfalse\b|\breturn\b|GITHUB_(?:ENV|OUT
 const FAILS_ON_MATCH = /&&\s*(?:exit [1-9]\d*|false)$/;
 const READS_STATUS = /\$\?|PIPESTATUS|LASTEXITCODE/i;
 const ONLY_FAILED = / --(?:lf|last-failed|onlyFailures|only-failures|next-failure|rerun-failed|rerun|failed)(?: |$)/;
+const TESTS_VARIABLE = /^(?:\[\[?|test) (?!(?:! )?-[defxs] )[^$]*\$[\w{]/;
+const CALLS_BY_VARIABLE = /^[ \t]*(?:eval |"?\w{0,40}\$[{\w@])/m;
 const SEQUENCES = /^(?:program|subshell|compound_statement|do_group)$/;
 
 /** The simple commands of a step, each with the folder that it runs in and whether its failure is hidden. */
@@ -58,6 +61,8 @@ class Walker {
   private readonly readsStatus: boolean;
   private folder: string;
   private shell: Shell;
+  private readonly callsByVariable: boolean;
+  private mentions: Map<string, string[]> | undefined;
   private lenientSince: string | undefined;
 
   constructor(
@@ -65,6 +70,7 @@ class Walker {
     private readonly script: string,
   ) {
     this.readsStatus = READS_STATUS.test(script);
+    this.callsByVariable = CALLS_BY_VARIABLE.test(script);
     this.folder = step.folder;
     this.shell = step.shell;
   }
@@ -73,6 +79,8 @@ class Walker {
     if (node.type === "command") this.command(node, limits);
     else if (node.type === "list") this.list(node, limits);
     else if (node.type === "pipeline") this.pipeline(node, limits);
+    else if (node.type === "if_statement") this.conditional(node, limits);
+    else if (node.type === "function_definition") this.definition(node, limits);
     else if (SEQUENCES.test(node.type)) this.sequence(node, limits);
     else for (const part of partsOf(node)) this.visit(part, limits);
   }
@@ -90,6 +98,27 @@ class Walker {
       if (/^exit(?: 0)?$/.test(statement.text)) limits = [...limits, this.limit("off", statement.text, statement)];
     }
     if (node.type === "subshell") this.folder = folder;
+  }
+
+  private conditional(node: Node, limits: Limit[]): void {
+    const [condition, ...rest] = partsOf(node);
+    if (!condition) return;
+    this.visit(condition, limits);
+    for (const part of rest) this.visit(part, [...limits, ...this.guard(condition)]);
+  }
+
+  private guard(condition: Node): Limit[] {
+    if (condition.text === "false") return [this.limit("off", "if false", condition)];
+    return TESTS_VARIABLE.test(condition.text) ? [this.limit("guarded", this.textOf(condition), condition)] : [];
+  }
+
+  /** A function whose name is written nowhere else does not run, unless the script calls by a variable. */
+  private definition(node: Node, limits: Limit[]): void {
+    const name = node.childForFieldName("name")?.text ?? "";
+    this.mentions ??= groupBy(this.script.replace(/(?:^|\s)#.*/gm, "").match(/[\w:-]+/g) ?? [], (word) => word);
+    const isIdle = this.mentions.get(name)?.length === 1 && !this.callsByVariable;
+    const idle = isIdle ? [{ ...this.limit("off", name, node), reason: `nothing calls ${name}` }] : [];
+    for (const part of partsOf(node)) this.visit(part, [...limits, ...idle]);
   }
 
   private list(node: Node, limits: Limit[]): void {
@@ -112,7 +141,7 @@ class Walker {
       this.visit(left, [...limits, this.limit("retried", "&& break", right)]);
     } else {
       this.visit(left, limits);
-      this.visit(right, limits);
+      this.visit(right, left.text.endsWith("]") ? [...limits, ...this.guard(left)] : limits);
     }
   }
 

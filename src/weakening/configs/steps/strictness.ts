@@ -10,17 +10,36 @@ const STRICT_FLAGS = new Map([
   ["cargo test", [/^--(?:workspace|all)(?= |$)/, /^--(?:all-features|each-feature|feature-powerset)/]],
   ["gradle", [/^[\w:]+Tests?(?= |$)/]],
   ["clippy", [/^(?:-D ?|--deny[ =])warnings/]],
-  ["pytest", [/^-W ?error(?= |$)/, /^--doctest-modules/]],
+  ["pytest", [/^-W ?error(?= |$)/, /^--doctest-modules/, /^--cov-branch/]],
   ["mypy", [/^--strict(?= |$)/]],
-  ["eslint", [/^--max-warnings[ =]0/]],
+  ["eslint", [/^--max-warnings[ =]\d+/]],
+]);
+
+/** Numbers that set how much a linter asks for. `sign` is 1 where a higher one asks for more. */
+const BARS = new Map([
+  ["eslint", { flag: /^--max-warnings[ =]\d+/, sign: -1 }],
+  ["pylint", { flag: /^--fail-under[ =][\d.]+/, sign: 1 }],
+  ["phpstan", { flag: /^(?:-l ?|--level[ =])(?:\d+|max)/, sign: 1 }],
 ]);
 
 /** Checks that lose a flag which made them strict, when no other run of the tool has it. */
 export function compareStrictness(steps: StepComparison, files: OtherFiles): Outcome[] {
   const pairs = steps.pairs.filter(({ before, after }) => isCheck(before) && isCheck(after));
-  return pairs.flatMap((pair) =>
-    (STRICT_FLAGS.get(pair.before.tool) ?? []).flatMap((pattern) => lostFlag(pair, pattern, steps, files)),
-  );
+  return pairs.flatMap((pair) => [
+    ...lowerBar(pair),
+    ...(STRICT_FLAGS.get(pair.before.tool) ?? []).flatMap((pattern) => lostFlag(pair, pattern, steps, files)),
+  ]);
+}
+
+function lowerBar({ before, after, sameJob }: RunPair): Outcome[] {
+  const bar = BARS.get(before.tool);
+  const link = after.trail.at(-1);
+  if (!bar || !link || !sameJob) return [];
+  const [[old], [current]] = [flagsOf(before, bar.flag), flagsOf(after, bar.flag)];
+  const numberIn = (flag: string) => Number(/[\d.]+$/.exec(flag)?.[0] ?? Infinity);
+  if (!old || !current || !(bar.sign * (numberIn(old.text) - numberIn(current.text)) > 0)) return [];
+  const message = `${nameStep(before.purposes[0] ?? "lint", link.text, link.job)} checks less: ${quote(old.text)} → ${quote(current.text)}.`;
+  return [{ rule: "ci-weakened", priority: "medium", message, before: old.place, after: current.place }];
 }
 
 function lostFlag({ before, after }: RunPair, pattern: RegExp, steps: StepComparison, files: OtherFiles): Outcome[] {

@@ -2,7 +2,7 @@ import type { OtherFiles } from "../other-files";
 import { wholeOf } from "../place";
 import { type Outcome, quote, reportDoubted } from "../verdict";
 import { nameStep } from "./describe";
-import type { Job, Run, RunPair, StepComparison } from "./model";
+import type { Job, Limit, Run, RunPair, StepComparison } from "./model";
 import { blocks, covers, isCheck, isCi, isFocused, isForReleases, isReworded, pathOf } from "./runs";
 
 const guardsMerge = (run: Run) => isCi(run) && blocks(run) && !run.job.afterMerge;
@@ -31,6 +31,15 @@ export function compareUncalled(steps: StepComparison, files: OtherFiles): Outco
     const isStillCalled = steps.after.some((other) => other.job.calls === job.calls && blocks(other));
     if (blocks(run) && called.some((other) => other.job.isReusable) && !isStillCalled)
       return report("high", "is gone: ran → nothing calls it");
+    const isScheduled = ({ effect, reason }: Limit) => effect === "off" && reason.includes("schedule");
+    const wasNightly =
+      limits.length > 0 && limits.every(isScheduled) && run.nature !== "incidental" && !isForReleases(run);
+    if (
+      wasNightly &&
+      files.staysInCi &&
+      !steps.after.some((other) => isCi(other) && other.trail[0]?.text === link.text)
+    )
+      return report("medium", "is gone: ran on a schedule → nothing does");
     const wasLive = limits.length > 0 && limits.every(({ isTrigger }) => isTrigger) && run.nature !== "incidental";
     const onlyTests = !/\b(?:deploy|publish|release)/.test(text);
     return wasLive && onlyTests && files.commentsOut(pathOf(run), text)
@@ -66,10 +75,10 @@ function leftPullRequests({ before, after, sameJob }: RunPair, steps: StepCompar
 const mayCheck = ({ job, tool }: Run) => job.isShared === true || /test|\bci\b/.test(tool);
 
 /** The same tests show more on another machine, with other versions or after other commands. */
-function hasSetupOf(job: Job, other: Job): boolean {
+export function hasSetupOf(job: Job, other: Job, separator = /[\s,]+/): boolean {
   const wordsOf = ({ machine = "", variants, steps }: Job) => {
     const commands = steps.map(({ script }) => script).filter((script) => !script.startsWith("action "));
-    return [machine, ...variants, ...commands].join(" ").split(/[\s,]+/);
+    return [machine, ...variants, ...commands].join(" ").split(separator);
   };
   const known = new Set(wordsOf(job));
   return wordsOf(other).every((word) => known.has(word));

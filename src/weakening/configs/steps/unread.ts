@@ -7,8 +7,8 @@ import { isCheckerName } from "./programs";
 export type Guess = Pick<Run, "tool" | "purposes" | "nature">;
 
 const RUNNERS = /\b(?:jest|vitest|mocha|jasmine|qunit|rspec|phpunit|cypress|playwright)\b/;
-const TESTS = new RegExp(String.raw`\b(?:(?:run|unit|doc|py)?tests?|specs?|e2e)\b|${RUNNERS.source}`);
-const SUITES = /\b(?:(?<!continuous )integration|acceptance|conformance)\b/;
+const TESTS = new RegExp(String.raw`\b(?:(?:run|unit|doc|py|js)?tests?|specs?|e2e)\b|${RUNNERS.source}`);
+const SUITES = /\b(?:(?<!continuous )integration|acceptance|conformance|smoke|sauce(?:labs)?|browserstack)\b/;
 const COVERAGE = /\b(?:cov|cover|coverage)\b/;
 
 const NAMED: [Purpose, RegExp][] = [
@@ -61,10 +61,13 @@ function purposesByName(name: string): Purpose[] | undefined {
   const words = wordsIn(name);
   const phrase = words.join(" ");
   const purposes = NAMED.filter(([, pattern]) => pattern.test(phrase)).map(([purpose]) => purpose);
-  const isChore = words.some((word) => CHORES.has(word)) && !/^build test$|\band (?:test|lint)\b/.test(phrase);
-  if (isChore) return undefined;
+  const namesChore = words.some((word) => CHORES.has(word)) && !/^build test$|\band (?:test|lint)\b/.test(phrase);
+  if (namesChore) return undefined;
   return purposes.some((purpose) => purpose === "lint" || purpose === "types") ? purposes.slice(-1) : purposes;
 }
+
+/** Whether a name says that something is a check, or that it is a chore. */
+export const tellsPurpose = (name: string) => purposesByName(name)?.length !== 0;
 
 /** A step's title speaks for a command only if the step has no other. */
 function guessByName(tool: string, name: string, step: Step, isAlone: boolean): Guess | undefined {
@@ -72,6 +75,26 @@ function guessByName(tool: string, name: string, step: Step, isAlone: boolean): 
   if (!byName) return undefined;
   const purposes = byName.length === 0 && isAlone ? purposesByName(step.title ?? "") : byName;
   return { tool, purposes: purposes ?? [], nature: purposes ? "unread" : "incidental" };
+}
+
+const CHORE =
+  /^(?:git|curl|wget|sed|grep|find|kill|pkill|source|sudo|env|gh|action github-script)\b|codecov|coveralls|cypress verify/;
+
+/** Whether a command only fetches, sends or tidies, whatever its step is called. */
+export const isChore = ({ trail }: Run) => CHORE.test(trail.at(-1)?.text ?? "");
+
+/** A command without its flags and paths. */
+export const programIn = (command: string) => /^\S+(?: [a-z][\w:-]*){0,2}/.exec(command)?.[0] ?? "";
+
+const VERIFIES = /\b(?:checks?|verify|validate|audit|fuzz|static analysis|sonar(?:cloud|qube)?|compat(?:ibility)?)\b/;
+const NOT_THE_CODE =
+  /\b(?:out|versions?|labels?|title|change\w*|links?|commit\w*|disk|status|secrets?|permissions?|branch|tags?|pr|cla|dco|if|for|all|required|info|logs?|print|show|debug|wait|create|get|init|enable|configure|ready|health|wrapper)\b/;
+
+/** What kind of check a name stands for, by a wider vocabulary than is safe in a change that does other things. */
+export function checkNamed(name: string): Purpose | undefined {
+  const [purposes, phrase] = [purposesByName(name), wordsIn(name).join(" ")];
+  if (!purposes || NOT_THE_CODE.test(phrase.replace(/\ball (?=tests)/, ""))) return undefined;
+  return purposes[0] ?? (VERIFIES.test(phrase) ? "lint" : undefined);
 }
 
 /** For a script or target whose definition is not at hand. */
@@ -100,7 +123,11 @@ export function guessProgram(words: readonly string[], step: Step, isAlone: bool
   // It may be the tool that a script called `test` or `lint` now uses, but its loss says nothing.
   const purposes = purposesByName(step.title ?? "");
   if (!purposes || (purposes.length === 0 && !purposesByName(`${program} ${second}`))) return undefined;
-  if (purposes.includes("test") && RUNNERS.test(program) && purposesByName(`${program} ${second}`))
+  if (
+    purposes.includes("test") &&
+    (RUNNERS.test(program) || /[-.]\w{0,4}(?<!la)tests?$/.test(program)) &&
+    purposesByName(`${program} ${second}`)
+  )
     return { tool: program, purposes: ["test"], nature: "unread" };
   return { tool: program === "action" ? second : program, purposes, nature: "incidental" };
 }

@@ -7,9 +7,9 @@ import { UTILITIES } from "./unread";
 const WRAPPER = new RegExp(
   `^(?:${[
     "sudo|env|time|timeout|nice|exec|command|call|xvfb-run|xvfb-maybe|cross-env(?:-shell)?|dotenv|env-cmd|travis_wait",
-    "travis_retry|retry|npx|pnpx|bunx|uvx|corepack|(?:npm|pnpm|yarn|bun|bundle|composer|mise|lerna) (?:exec|dlx|x)",
+    "travis_retry|retry|retry-cli|npx|pnpx|bunx|uvx|corepack|(?:npm|pnpm|yarn|bun|bundle|composer|mise|lerna) (?:exec|dlx|x)",
     "(?:uv|poetry|pipenv|pdm|hatch|pipx|pixi|conda|micromamba|rye|rustup) run|go tool|(?:ba|z)?sh|pwsh|source|\\.",
-    "docker(?:[ -]compose)? (?:run|exec)|python[\\d.]*|py|pypy3?|php|ruby|node|tsx|ts-node|nyc|c8|coverage run|istanbul cover",
+    "docker(?:[ -]compose)? (?:run|exec)|python[\\d.]*|py|pypy3?|php|ruby|node|tsx|ts-node|nyc|c8|coverage run|istanbul (?:cover|test)",
     "if-node-version|concurrently|start-server-and-test",
   ].join("|")})(?= )`,
 );
@@ -20,7 +20,8 @@ const NAMES_A_PACKAGE =
 /** `./node_modules/.bin/jest.cmd` as `jest`. A project's own script keeps its path. */
 function programOf(word: string): string {
   const start = word.lastIndexOf("/") + 1;
-  const isInstalled = /(?:bin|node_modules|Scripts)\/|\$/.test(word.slice(0, start)) && !/\.(?:sh|py|ps1)$/.test(word);
+  const isInstalled =
+    /(?:bin|node_modules|Scripts)\/|[$%]/.test(word.slice(0, start)) && !/\.(?:sh|py|ps1)$/.test(word);
   return (isInstalled ? word.slice(start).replace(/\.[cm]?js$/, "") : word)
     .replace(/^\.[/\\]|\.(?:cmd|bat|exe|phar)$|@[\w.^]+$/g, "")
     .replace(/^\$\W?MAKE\W?$/, "make");
@@ -60,7 +61,7 @@ function behindUnknownWrapper(words: readonly Word[]): Unwrapped | undefined {
   const quoted = words.find(({ text }) => /^(?:npm run|yarn|pnpm) \w/.test(text));
   if (quoted) return { wrapper, own: [], command: [quoted] };
   const texts = textsOf(command);
-  return (recognize(texts) ?? WRAPPER.test(texts.join(" ")))
+  return (recognize(texts) ?? (WRAPPER.test(texts.join(" ")) || /^npm (?:run|test)\b/.test(texts.join(" "))))
     ? { wrapper, own: words.slice(1, start), command }
     : undefined;
 }
