@@ -10,6 +10,7 @@ import type { Finding, WeakeningResult } from "./finding";
 import { languageOf } from "./languages/registry";
 import { findByLinePatterns, looksLikeTests } from "./line-patterns";
 import { compare } from "./match/compare";
+import { retellingIn } from "./match/new-tests";
 import { Production } from "./production";
 import { type FileResult, readFile } from "./read-file";
 import { markRepeats } from "./repeats";
@@ -66,7 +67,8 @@ function conclude(
   const untrusted = new Set(reads.flatMap(({ file, problem }) => (problem === undefined ? [] : [file.path])));
   const onlyTests = new Set(comparison.files.filter((file) => file.onlyTests).map(({ sides }) => sides.after.path));
   const production = new Production(change, onlyTests);
-  const found = applyRules({ ...comparison, change, production, addsSetup: configs.addsSetup });
+  const retelling = retellingIn(change, comparison);
+  const found = applyRules({ ...comparison, change, production, retelling, addsSetup: configs.addsSetup });
 
   const findings = [
     ...found.filter(({ path }) => !untrusted.has(path)),

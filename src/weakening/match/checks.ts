@@ -70,10 +70,12 @@ function likeness(a: Check, b: Check): number {
 export function isMerePart(whole: Check, part: Check, test: Unit): boolean {
   if (whole.strength !== "exact" || whole.aspect || !isFieldOf(part, whole)) return false;
   const kept = shareIn(wordsOf(whole.value ?? ""), contentOf(test));
+  // A snapshot holds every field, out of sight.
+  if (whole.value === undefined) return test.checks.every((other) => other === part || !isFieldOf(other, whole));
   const isStructure = (whole.fields?.size ?? 0) >= 3;
   if (isStructure && kept <= 0.5) return true;
   // Of several values, just one is compared now.
-  const isMadeOfMany = isStructure || /^(?:new )?[\w.]*\b[A-Z]\w*\(.*,.*\)$/.test(whole.value ?? "");
+  const isMadeOfMany = isStructure || /^(?:new )?[\w.]*\b[A-Z]\w*\(.*,.*\)$/.test(whole.value);
   return isMadeOfMany && kept < 1 && test.checks.every((other) => other === part || !isFieldOf(other, whole));
 }
 

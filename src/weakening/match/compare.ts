@@ -18,7 +18,7 @@ export interface UnitPair {
   /** Checks that could fail, and that nothing in the change replaces. */
   lost: Check[];
   /** Checks that are not counted as lost, although what took their place says something else, each with the reason. */
-  traded?: { check: Check; doubt: string }[];
+  traded?: { check: Check; doubt: string; isUnanswered?: boolean }[];
   /** Checks that are no new version of an old one. */
   gained: Check[];
   /** The old test gave way to new ones under other names, of which this is only the most alike. */

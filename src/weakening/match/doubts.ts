@@ -143,7 +143,8 @@ function setUp({ before, after }: UnitPair): Doubt {
   const isSetUp = before.kind === "helper" && !soundsLikeAssertion(nameOf(before));
   return (check) => {
     const isPrecondition = weaknessOf(check) > 1 && !check.bound && !isAboutError(check);
-    const isItsOwn = isSetUp && (isPrecondition || shareIn(wordsOf(check.origin), contentOf(after)) < 1);
+    const lostAStep = !before.isHook && shareIn(wordsOf(check.origin), contentOf(after)) < 1;
+    const isItsOwn = isSetUp && (isPrecondition || lostAStep);
     return isItsOwn ? "it guarded the helper's own steps" : undefined;
   };
 }

@@ -10,10 +10,18 @@ import { contentOf } from "./units";
 const FEWEST_IN_A_MIGRATION = 3;
 const STUB = /^allow|mock|stub|patch|spy|^when$|^andReturn|^will|^then(?:Return|Throw)/i;
 
+const COLLECTS = /^(?:push|append|add|put|insert)$/i;
+
 const calleeOf = ({ receiver, name }: Call) => (receiver ? `${receiver}.${name}` : name);
 
 const mayCheck = ({ isStatement, swallowed, name, receiver }: Call) =>
-  isStatement && !swallowed && !logs(name, receiver) && !isTidying(name) && !STUB.test(name) && receiver !== "allow";
+  isStatement &&
+  !swallowed &&
+  !logs(name, receiver) &&
+  !isTidying(name) &&
+  !STUB.test(name) &&
+  !COLLECTS.test(name) &&
+  receiver !== "allow";
 
 /**
  * Names the function that may now make the checks which a test lost: one that is given what they were about, and

@@ -18,6 +18,8 @@ export function relaxation(before: Check, after: Check): string | undefined {
   // Whatever an unknown matcher asked, it asked it of one value.
   const isNowAChoice = (after.alternatives ?? 1) > 1 && !after.negated && before.subject === after.subject;
   if (!before.strength && /^[\d"-]/.test(before.value ?? "") && isNowAChoice) return "now accepts more outcomes";
+  // A choice is as weak as its weakest part, which may well be the bound that is left.
+  if ((before.alternatives ?? 1) > 1 && after.bound) return undefined;
   if (!before.strength || !after.strength || isNewExpectation(before, after)) return undefined;
   if (before.aspect === "error" && weaknessOf(after) > weaknessOf(before)) return "now accepts any error";
   if (before.aspect === "error")
@@ -27,6 +29,7 @@ export function relaxation(before: Check, after: Check): string | undefined {
   const forSome = before.subject.replace(/\ball(?=\()/, "any").replace(".every(", ".some(");
   if (forSome !== before.subject && forSome === after.subject && !after.negated && after.value !== "false")
     return "now asks of some items what it asked of all";
+  if (namesItsKind(before, after)) return undefined;
   const isSameSubject = before.subject === after.subject || before.origin === after.origin;
   const isOuter = before.aspect !== after.aspect || (!isSameSubject && isWithin(before, after));
   if (isOuter && after.via) return undefined;
@@ -40,13 +43,27 @@ export function relaxation(before: Check, after: Check): string | undefined {
   return weaknessOf(after) === weaknessOf(before) ? looserInKind(before, after) : undefined;
 }
 
+/** With the code unchanged, a check that named what must be there and now names what must not expects less. */
+export function retreat(before: Check, after: Check): string | undefined {
+  const isTurned = !before.negated && after.negated === true && before.value !== after.value;
+  const namesAText = [before, after].every(({ value = "", aspect }) => !aspect && /^["/]../.test(value));
+  return isTurned && namesAText && before.subject === after.subject ? "now only rules one text out" : undefined;
+}
+
 /** What is left of a check that is now about the whole of which it checked a part, or about another aspect. */
 function outerLoss(before: Check, after: Check): string | undefined {
   if (after.aspect === "length") return "now checks only a length";
   if (weaknessOf(after) > 3) return "now checks mere presence";
-  const isType = after.strength === "bound" && !after.bound && !after.aspect && !before.aspect;
-  return isType && before.strength === "exact" ? "now checks only a type" : undefined;
+  const isType =
+    after.strength === "bound" && !after.bound && !after.aspect && (!before.aspect || before.aspect === "length");
+  return isType && (before.strength === "exact" || before.aspect === "length") ? "now checks only a type" : undefined;
 }
+
+// `error.code` and `error.name` tell one kind of error from another, and so does a class of its own.
+const namesItsKind = (before: Check, after: Check) =>
+  /^\.(?:code|name|type|kind)$/.test(before.subject.replace(after.subject, "")) &&
+  after.strength === "bound" &&
+  /\w(?:Error|Exception)\b/.test(after.value ?? "");
 
 // Equality with the start of a text was a pattern already.
 const isPrefixEitherWay = (before: Check, after: Check) =>
@@ -86,6 +103,9 @@ function isNewExpectation(before: Check, after: Check): boolean {
   return after.negated === true && !before.negated && (after.value === before.value || after.strength === "pattern");
 }
 
+// With spaces around it, or doubled, a bar is more often a shell's than a pattern's.
+const choicesIn = (pattern: string) => pattern.split(/(?<![ |\\])\|(?!\|)|(?<![|\\])\|(?![ |])/).length;
+
 function looserInKind(before: Check, after: Check): string | undefined {
   if ((after.alternatives ?? 1) > (before.alternatives ?? 1)) return "now accepts more outcomes";
   const [old, current] = [before.fields, after.fields];
@@ -103,11 +123,10 @@ function looserInKind(before: Check, after: Check): string | undefined {
   if (before.strength !== "pattern" || before.negated || after.negated) return undefined;
   const [was, is] = [before.value, after.value].map((text) => /^["/]([^]*)["/]\w*$/.exec(text ?? "")?.[1]);
   if (was === undefined || is === undefined) return undefined;
-  if (is.split("|").length > was.split("|").length && shareIn(wordsOf(was), wordsOf(is)) >= 0.8)
-    return "now accepts more outcomes";
+  if (choicesIn(is) > choicesIn(was) && shareIn(wordsOf(was), wordsOf(is)) >= 0.8) return "now accepts more outcomes";
   if (isLooserPattern(before.value ?? "", after.value ?? "")) return "now matches a looser pattern";
   // A pattern that drops an alternative is stricter, and what is interpolated is not part of the text.
-  if (is.split("|").length < was.split("|").length || /[$#]\{/.test(is)) return undefined;
+  if (choicesIn(is) < choicesIn(was) || /[$#]\{/.test(is)) return undefined;
   // A variable that got a shorter value is more often the test's input too.
   if (before.expected === after.expected) return undefined;
   return shareIn(wordsOf(is), wordsOf(was)) === 1 && wordsOf(is).size < wordsOf(was).size

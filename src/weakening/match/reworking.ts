@@ -1,7 +1,7 @@
 import { memoized } from "../collections";
 import { newLines, squash } from "../gains";
 import { logs } from "../model/flow";
-import { canFail, type Check, nameOf, tellingChecks } from "../model/model";
+import { type Call, canFail, type Check, nameOf, tellingChecks } from "../model/model";
 import { allWords, shareIn, similarity, termsOf, wordsOf } from "../model/words";
 import { encloses, type Span } from "../source";
 import { isAboutError, MOST_COMPARED, weaknessOf } from "./checks";
@@ -14,12 +14,16 @@ const MOST_LOST_UNSEEN = 2;
 
 const STUBBING = /^\s*allow\(/;
 
+const SOUNDS_LIKE_A_CHECK = /assert|expect|verify|^\s*check|\bfail|Tester\b/i;
+
 const termsOfCheck = memoized(({ subject, value = "" }: Check) => termsOf(`${subject} ${value}`));
 
 function isLog(line: string): boolean {
   const names = /^[\w.:]*/.exec(line.trim())?.[0].split(/\W+/) ?? [];
   return logs(names.at(-1) ?? "", names[0]);
 }
+
+const isOnlyAType = ({ strength, bound }: Check) => strength === "bound" && !bound;
 
 const saysNoMore = (old: Check, current: Check) =>
   old.subject === current.subject && termsOfCheck(current).size <= termsOfCheck(old).size;
@@ -31,7 +35,9 @@ function accountedFor({ after, checks, gained, lost }: UnitPair): Span[] {
     ...checks.flatMap(([old, current]) =>
       shrunk.has(old.start) || current.via || saysNoMore(old, current) ? [current] : [],
     ),
-    ...gained.filter((check) => check.via !== undefined || (weaknessOf(check) > 3 && !isAboutError(check))),
+    ...gained.filter(
+      (check) => check.via !== undefined || ((weaknessOf(check) > 3 || isOnlyAType(check)) && !isAboutError(check)),
+    ),
     ...after.checks.flatMap(({ guards }) => guards),
   ].filter((span) => encloses(after, span));
 }
@@ -57,16 +63,30 @@ const freshLines = memoized((pair: UnitPair) => {
   return lines.slice(0, MOST_COMPARED).filter((line) => !known.includes(squash(line)) && !isTouchedUp(line));
 });
 
+// Even without what it lost, the test is shorter: the code that it gains only joins up what is left.
+function isCutBack({ before, after, lost }: UnitPair): boolean {
+  const lostText = lost.map((check) => before.source.slice(check)).join("");
+  return after.body.length + squash(lostText).length < before.body.length;
+}
+
 /** The test gains code, which may check the same in a form that is not followed. A bare deletion gains none. */
 export function reworked(pair: UnitPair): Doubt {
   const { before, after, gained, lost } = pair;
-  const mayCheck = gained.some(canFail) || (tellingChecks(after).length > 0 && lost.length <= MOST_LOST_UNSEEN);
+  const mayCheck =
+    gained.some(canFail) || (tellingChecks(after).length > 0 && lost.length <= MOST_LOST_UNSEEN && !isCutBack(pair));
   const keepsItsSize = before.kind !== "suite" && after.body.length > before.body.length * 0.7;
+  const isNowCaught = ({ swallowed }: Call) => swallowed?.how === "caught";
+  const catchesMore = after.calls.filter(isNowCaught).length > before.calls.filter(isNowCaught).length;
   return (check) => {
+    if (isAboutError(check) && catchesMore && !gained.some(canFail)) return undefined;
     const own = new Set(allWords(before.source.slice(before.source.linesOf(check))));
     const lines = freshLines(pair).filter((line) => allWords(line).some((word) => !own.has(word)));
     const terms = termsOfCheck(check);
-    if (mayCheck && terms.size > 0 && shareIn(terms, termsOf(lines.join(" "))) > 0.3)
+    if (
+      (mayCheck || lines.some((line) => SOUNDS_LIKE_A_CHECK.test(line))) &&
+      terms.size > 0 &&
+      shareIn(terms, termsOf(lines.join(" "))) > 0.3
+    )
       return "the test gains code about the same thing";
     return keepsItsSize && lines.length >= FEWEST_LINES_OF_A_REWORK
       ? "the test gains code that may check that in another way"

@@ -1,6 +1,6 @@
 import { languageOf } from "../languages/registry";
 import type { Check } from "../model/model";
-import { allWords, shareIn, wordsOf } from "../model/words";
+import { allWords, shareIn, termsOf, wordsOf } from "../model/words";
 import type { UnitPair } from "./compare";
 
 /** How an assertion was edited to say less where its rank does not show that, in words for a finding. */
@@ -8,9 +8,11 @@ export function loosening(before: Check, after: Check, pair: UnitPair): string |
   if (before.via !== undefined || after.via !== undefined) return undefined;
   if (isItsOwner(before, after)) return "now checks mere presence";
   if (before.negated || after.negated) return undefined;
+  if (isAmongChoices(before, after, pair)) return "now accepts more outcomes";
   if (isLooserForm(before, after, pair)) return "now compares loosely";
   if (isNowBlurred(before, after)) return "now evens out what it compares";
   if (before.strength !== "exact" || before.aspect) return undefined;
+  if (!after.strength && isNamedLooser(before, after, pair)) return "now checks less than equality";
   if (isNowNear(before, after)) return "now accepts a value near the one that it asked for";
   if (isAnyOrder(before, after)) return "now accepts the items in any order";
   if (isItsKey(before, after)) return "now checks only that a key exists";
@@ -40,8 +42,18 @@ const EVENS_OUT =
 function isNowBlurred(before: Check, after: Check): boolean {
   const stepsAround = (old = "", current = "") =>
     old !== "" && current.includes(old) ? allWords(current.replace(old, " ")).filter((it) => EVENS_OUT.test(it)) : [];
-  const onExpected = stepsAround(before.expected, after.expected);
-  return stepsAround(before.subject, after.subject).some((step) => onExpected.includes(step));
+  const onExpected = [after.expected, after.value].flatMap((side) => stepsAround(before.expected, side));
+  return [after.subject, after.origin].some((side) =>
+    stepsAround(before.subject, side).some((step) => onExpected.includes(step)),
+  );
+}
+
+/** `a` → `a || b`, whatever the rank of `a` itself. */
+function isAmongChoices(before: Check, after: Check, pair: UnitPair): boolean {
+  if ((after.alternatives ?? 1) === 1 || (before.alternatives ?? 1) > 1 || before.incidental) return false;
+  if (/&&|\|\|/.test(pair.before.source.slice(before))) return false;
+  const said = wordsOf(`${after.origin} ${pair.after.source.slice(after)}`);
+  return shareIn(wordsOf(`${before.subject} ${before.expected ?? ""}`), said) === 1;
 }
 
 function isLooserForm(before: Check, after: Check, pair: UnitPair): boolean {
@@ -57,6 +69,17 @@ function isLooserForm(before: Check, after: Check, pair: UnitPair): boolean {
   return (languageOf(path)?.looserForms ?? []).some(
     ([strict, loose, unless]) => strict.test(old) && !loose.test(old) && loose.test(current) && !unless?.test(text),
   );
+}
+
+const UNEQUAL =
+  /^(?:below|above|less|greater|least|most|between|approximately|approx|close|near|contain|include|start|end)$/;
+
+/** An assertion that is not known takes the same two values, and its name says that they need not be equal. */
+function isNamedLooser(before: Check, after: Check, pair: UnitPair): boolean {
+  if (before.subject !== after.subject || before.expected !== after.expected) return false;
+  const old = termsOf(pair.before.source.slice(before));
+  const fresh = [...termsOf(pair.after.source.slice(after))].filter((term) => !old.has(term));
+  return fresh.some((term) => UNEQUAL.test(term)) && !fresh.some((term) => /^(?:exact|only)/.test(term));
 }
 
 /** `error.failed` had to be true, and now `error` only has to exist. */

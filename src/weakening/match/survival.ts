@@ -35,12 +35,13 @@ export function accountFor(found: UnitPair, successors: Successors): UnitPair {
       !check.incidental &&
       !isEcho(check) &&
       !leftWithItsVariable(check, pair) &&
+      !isFallback(check, pair) &&
       !isFolded(check) &&
       !isImplied(check, remaining) &&
       !successors.hasInHelper(check),
   );
   const missing = notHere.filter((check) => !successors.hasCheck(check, before));
-  const traded = notHere
+  const traded: NonNullable<UnitPair["traded"]> = notHere
     .filter((check) => successors.hasCheck(check, before) && !successors.hasCheckOnItsInput(check, before))
     .map((check) => ({ check, doubt: "another test now makes such a check on other input" }));
 
@@ -67,7 +68,8 @@ export function accountFor(found: UnitPair, successors: Successors): UnitPair {
     if (replaced.has(check.start) && !check.strength && !check.via) return false;
     const substitute = isDisarmed(check) ? undefined : take((other) => canReplace(check, other));
     if (!substitute) return true;
-    if (isUnanswered(check, gained)) traded.push({ check, doubt: "a new check of something else may stand in for it" });
+    if (isUnanswered(check, gained))
+      traded.push({ check, doubt: "a new check of something else may stand in for it", isUnanswered: true });
     replaced.add(check.start);
     return false;
   });
@@ -96,6 +98,11 @@ function watersDown(check: Check, other: Check, gained: Check[]): boolean {
   if (check.strength === undefined || other.strength === undefined || isAboutError(check)) return false;
   if (gained.some((each) => each !== other && isWithin(each, check) && weaknessOf(each) <= weaknessOf(check)))
     return false;
+  const isSameSubject = [other.subject, other.origin].some(
+    (side) => side === check.subject || side === check.origin || side === check.expected,
+  );
+  if (isSameSubject && !other.negated && !other.aspect && weaknessOf(other) > Math.max(1, weaknessOf(check)))
+    return true;
   const expected = wordsOf(check.value ?? "");
   const isNowSearchedFor =
     other.strength === "pattern" &&
@@ -109,6 +116,17 @@ function watersDown(check: Check, other: Check, gained: Check[]): boolean {
   if (isOwnersType && check.strength === "exact" && isWithin(check, other)) return true;
   return isWithin(check, other) && other.strength === "presence" && !other.expected?.match(/^(?!null$|undefined$)/);
 }
+
+// Where a handler tried a second check after a first had failed, the first must now pass.
+function isFallback(check: Check, { before, after, checks }: UnitPair): boolean {
+  const first = checks
+    .slice(0, MOST_COMPARED)
+    .findLast(([old]) => old.subject === check.subject && old.end <= check.start);
+  if (!first || !canFail(first[1]) || HANDLER.test(after.source.slice(after))) return false;
+  return HANDLER.test(before.source.slice({ start: first[0].end, end: check.start }));
+}
+
+const HANDLER = /\b(?:except|catch|rescue)\b/;
 
 // That something exists need not be said once its value or its parts are checked.
 function isImplied(check: Check, remaining: Check[]): boolean {
@@ -154,10 +172,11 @@ function isUnanswered(check: Check, gained: Check[]): boolean {
   const answers = (other: Check) =>
     other.value === check.value ||
     other.strength === undefined ||
-    isWithin(check, other) ||
-    mentions(check.subject, other.subject) ||
-    isWithin(other, check);
-  return check.strength === "exact" && !check.via && !gained.some(answers);
+    (weaknessOf(other) <= Math.max(2, weaknessOf(check)) &&
+      (isWithin(check, other) || mentions(check.subject, other.subject) || isWithin(other, check)));
+  return (
+    check.strength !== undefined && weaknessOf(check) <= 2 && !check.alternatives && !check.via && !gained.some(answers)
+  );
 }
 
 // Calling `next()` twice checks two things, and calling a getter twice does not.

@@ -1,12 +1,14 @@
-import { putBack, revert } from "../edits/revert";
+import { restoreCheck } from "../edits/restore-check";
+import { revert } from "../edits/revert";
 import type { Finding } from "../finding";
 import { isAboutError, isMerePart, isWithin, MOST_COMPARED, weaknessOf } from "../match/checks";
 import type { UnitPair } from "../match/compare";
-import { relaxation } from "../match/relaxation";
+import { relaxation, retreat } from "../match/relaxation";
 import { loosening } from "../match/strictness";
-import { canFail, type Check } from "../model/model";
-import { mentions, shareIn, wordsOf } from "../model/words";
+import { canFail, type Check, nameOf } from "../model/model";
+import { mentions, shareIn, soundsLikeAssertion, wordsOf } from "../model/words";
 import { wholeAssertions } from "./assertion-removed";
+import { roughenedCalls } from "./limits";
 import { change, describe, type Evidence, finding, type Rule, survivingChecks } from "./rule";
 
 export const assertionRelaxed: Rule = (evidence) => [
@@ -16,7 +18,10 @@ export const assertionRelaxed: Rule = (evidence) => [
     if (before.incidental && before.aspect !== "calls")
       return toleratesAnError(before, after) ? [relaxed(pair, before, after, "now accepts an error")] : [];
     if (isMerePart(before, after, pair.after)) return [relaxed(pair, before, after, "now compares only a part")];
-    const how = relaxation(before, after) ?? loosening(before, after, pair);
+    const how =
+      relaxation(before, after) ??
+      loosening(before, after, pair) ??
+      (evidence.production.changed ? undefined : retreat(before, after));
     if (!how || isMadeUpFor(before, after, pair)) return [];
     if (after.strength === "vacuous") return [relaxed(pair, before, after, how)];
     if (followsTheCode(before, after, pair, evidence))
@@ -24,10 +29,13 @@ export const assertionRelaxed: Rule = (evidence) => [
     return [relaxed(pair, before, after, how, doubtAbout(before, after, pair))];
   }),
   ...evidence.pairs.flatMap((pair) => lostParts(pair, evidence)),
+  ...evidence.pairs.flatMap(roughenedCalls),
 ];
 
 function doubtAbout(before: Check, after: Check, pair: UnitPair): string | undefined {
   if (pair.isRewritten) return "the test was rewritten";
+  if (pair.after.kind === "helper" && before.thrown && !soundsLikeAssertion(nameOf(pair.after)))
+    return "it only guards the helper's own steps";
   if (isGuessedInHelper(before, after, pair)) return "another check of its new helper may cover that";
   const isOtherSubject = before.subject !== after.subject && before.origin !== after.origin;
   const isAsStrong = (other: Check) => canFail(other) && !other.incidental && weaknessOf(other) <= weaknessOf(before);
@@ -67,12 +75,20 @@ function isMadeUpFor(before: Check, after: Check, { gained }: UnitPair): boolean
     if (other === after || !canFail(other)) return false;
     const repeats = expected.size > 0 && shareIn(expected, wordsOf(`${other.subject} ${other.value ?? ""}`)) === 1;
     if (isAboutError(before))
-      return repeats || /getClass|GetType|\btype\(|\.(?:constructor|class)\b/.test(other.subject);
+      return (
+        repeats ||
+        isItsMessage(other, after) ||
+        /getClass|GetType|\btype\(|\.(?:constructor|class)\b/.test(other.subject)
+      );
+    if (other.aspect === "length" && before.aspect !== "length" && after.strength === "subset") return false;
     const isOnSubject =
       isWithin(other, before) || mentions(other.origin, before.subject) || mentions(other.subject, before.subject);
     return weaknessOf(other) <= weaknessOf(before) && (isOnSubject || repeats);
   });
 }
+
+// A message tells one error from another as well as a type does.
+const isItsMessage = (other: Check, error: Check) => other.aspect === "message" && other.start === error.start;
 
 function lostParts(pair: UnitPair, { doubtsAbout }: Evidence): Finding[] {
   if (pair.lost.length === 0) return [];
@@ -82,16 +98,20 @@ function lostParts(pair: UnitPair, { doubtsAbout }: Evidence): Finding[] {
     const after = whole.has(before) ? undefined : successors.get(before.start);
     const how = before.aspect === "message" ? "no longer checks the error's message" : "dropped part of a check";
     const isTurned = after?.incidental === true && before.aspect !== "message";
-    return after && !isTurned ? [relaxed(pair, before, after, how, doubtsAbout(pair)(before))] : [];
+    if (!after || isTurned) return [];
+    return relaxed(pair, before, after, how, doubtsAbout(pair)(before) ?? respelled(before, after, pair));
   });
 }
 
+// A link of unknown meaning may be a label, or part of an older spelling of what stays.
+function respelled(part: Check, after: Check, pair: UnitPair): string | undefined {
+  const [old, current] = [wordsOf(pair.before.source.slice(part)), wordsOf(pair.after.source.slice(after))];
+  const keepsItsValue = shareIn(wordsOf(part.expected ?? ""), current) === 1;
+  return !part.strength && keepsItsValue && shareIn(current, old) < 1 ? "it may only be spelled anew" : undefined;
+}
+
 function relaxed(pair: UnitPair, before: Check, after: Check, how: string, doubt?: string): Finding {
-  const [old, current] = [
-    { ...before, source: pair.before.source },
-    { ...after, source: pair.after.source },
-  ];
-  const isSameText = old.source.slice(old) === current.source.slice(current);
+  const isSameText = pair.before.source.slice(before) === pair.after.source.slice(after);
   const difference = isSameText
     ? `${before.value ?? ""} → ${after.value ?? ""}`.slice(0, 180)
     : change(pair, before, after);
@@ -103,6 +123,6 @@ function relaxed(pair: UnitPair, before: Check, after: Check, how: string, doubt
     unit: pair.after,
     at: after,
     base: [pair.before, before],
-    restore: isSameText ? revert(pair, { base: [pair.before] }) : putBack({ before: old, after: current }),
+    restore: isSameText ? revert(pair, { base: [pair.before] }) : restoreCheck(pair, before, after),
   });
 }

@@ -1,12 +1,13 @@
 import { count } from "../../text/format";
 import { revert, whereItWas } from "../edits/revert";
 import type { Finding } from "../finding";
-import { isAboutError } from "../match/checks";
+import { isAboutError, MOST_COMPARED, weaknessOf } from "../match/checks";
 import { disarmedIn } from "../match/commented";
 import type { UnitPair } from "../match/compare";
 import { turned } from "../match/reworking";
 import { changesTopic } from "../match/units";
-import { canFail, type Check } from "../model/model";
+import { canFail, type Check, tellingChecks } from "../model/model";
+import type { Production } from "../production";
 import { conditionDoubt } from "./conditions";
 import { newGuards } from "./guards";
 import { readable } from "./marks";
@@ -25,14 +26,16 @@ export function wholeAssertions({ lost, checks }: UnitPair): Check[] {
   return lost.filter(({ start }) => !surviving.has(start));
 }
 
-function lostChecks(pair: UnitPair, { production, doubtsAbout }: Evidence): Finding[] {
+function lostChecks(pair: UnitPair, { production, doubtsAbout, retelling }: Evidence): Finding[] {
   const { before, after } = pair;
   const lost = wholeAssertions(pair);
   const unexplained = lost.filter(({ subject, value = "" }) => !production.lost(`${subject} ${value}`, before));
   if (lost.length === 0) return [];
   const [isDisarmed, outcomeDoubt] = [disarmedIn(before, after), turned(pair)];
+  const doubtFromChange = (check: Check) =>
+    (production.changed ? outcomeDoubt(check) : undefined) ?? retelling(before.source.slice(check));
   const doubtAbout = (check: Check) =>
-    doubtsAbout(pair)(check) ?? (production.changed && !isDisarmed(check) ? outcomeDoubt(check) : undefined);
+    doubtsAbout(pair)(check) ?? (isDisarmed(check) ? undefined : doubtFromChange(check));
   const first = unexplained.find((check) => !doubtAbout(check)) ?? unexplained[0] ?? lost[0];
   if (!first) return [];
   const excuse = unexplained.length === 0 ? " along with code that it tested" : undefined;
@@ -69,13 +72,24 @@ function tradedCheck(pair: UnitPair, { production }: Evidence): Finding[] {
       rule: "assertion-removed",
       priority: "medium",
       message: `${describe(after)} lost a check: ${quote(before.source, first.check)}`,
-      doubt: first.doubt,
+      doubt: first.isUnanswered && isPlainTrade(pair, production) ? undefined : first.doubt,
       unit: after,
       at: after.source.lineAt(whereItWas(pair, first.check)),
       base: [before, first.check],
+      restore: revert(pair, { base: traded.map(({ check }) => check) }),
       removal: true,
     }),
   ];
+}
+
+// With the code unchanged, nothing calls for another subject, and fewer or weaker checks are left than went.
+function isPlainTrade({ before, after, gained, traded = [] }: UnitPair, { changed }: Production): boolean {
+  const assertionsIn = (checks: Check[]) => new Set(checks.map(({ start }) => start)).size;
+  const isThinner = assertionsIn(tellingChecks(after)) < assertionsIn(tellingChecks(before));
+  const isWeaker = gained.every((other) =>
+    traded.slice(0, MOST_COMPARED).some(({ check }) => weaknessOf(other) > Math.max(1, weaknessOf(check))),
+  );
+  return !changed && assertionsIn(gained) <= traded.length && (isThinner || isWeaker);
 }
 
 // Checks that stand in a handler pass when nothing is thrown, unless the test says how many it must make.

@@ -29,9 +29,11 @@ const picksNewCases: Reason = (condition, { before, after }) => {
   return isNew && "that may only leave out cases that are new";
 };
 
-// A test's own parameter may be a fixture that runs it several times, unless it is the runner's handle or the request.
+const FROM_THE_RUNNER = /^(?:t|self|cls|ctx|context|request|pytestconfig|testInfo|browser(?:Name)?|isMobile|headless)$/;
+
+// A test's own parameter may be a fixture that runs it several times, unless the runner gives it.
 function caseNames({ parameters, parent }: Unit): string[] {
-  const own = parameters.filter((name) => !/^(?:t|self|cls|ctx|context|request|pytestconfig|testInfo)$/.test(name));
+  const own = parameters.filter((name) => !FROM_THE_RUNNER.test(name));
   return [...own, ...(parent ? caseNames(parent) : [])];
 }
 
@@ -39,6 +41,8 @@ const SYSTEMS = [/windows|win32/i, /macos|darwin|osx/i, /linux|ubuntu/i];
 
 // A new job is for a newer version, not an older one, and none is needed to leave a feature off or set a switch.
 const OLD_GROUND = /(?:[vV]ersion|VERSION)[^&|]* <=? |\bmin:|^!feature=|SKIP_/;
+
+const isOldGround = (condition: string) => OLD_GROUND.test(condition) && !/^!\([^&|]* <=? /.test(condition);
 
 const oldSystems = memoized(({ files }: Change) => {
   const texts = files.filter((file) => file.class === "ci").map(({ before }) => textOf(before) ?? "");
@@ -52,9 +56,31 @@ const isAboutItsResult = (condition: string, { after }: UnitPair) =>
 const picksNewSetup: Reason = (condition, pair, { addsSetup, change }) =>
   addsSetup &&
   !isAboutItsResult(condition, pair) &&
-  !OLD_GROUND.test(condition) &&
+  !isOldGround(condition) &&
   !oldSystems(change).some((system) => system.test(condition)) &&
   "it may hold only in a CI job that this change adds";
+
+/** The commands that scripts gain, where none was edited into them. */
+const newCommands = memoized(({ files }: Change) =>
+  files
+    .filter(({ path }) => /(?:^|\/)(?:package\.json|Makefile)$/.test(path))
+    .flatMap(({ before, after }) => {
+      const [old, current] = [textOf(before) ?? "", textOf(after) ?? ""];
+      const isEdited = newLines(current, old).some((line) => RUNS_TESTS.test(line));
+      return isEdited ? [] : newLines(old, current).filter((line) => RUNS_TESTS.test(line));
+    }),
+);
+const RUNS_TESTS = /\b(?:go test|cargo test|pytest|ava|jest|mocha|vitest|tap|npm (?:run[\w-]* )?test)\b/;
+
+const picksNewCommand: Reason = (condition, _, { change }) => {
+  const switches = condition.includes("testing.Short")
+    ? ["-short"]
+    : (condition.match(/\b[A-Z][A-Z_]{3,}\b/g) ?? []).map((name) => `${name}=`);
+  return (
+    newCommands(change).some((line) => switches.some((each) => line.includes(each))) &&
+    "it may hold only for a command that this change adds"
+  );
+};
 
 const importsOf = memoized(({ text }: Source) => text.match(/^(?:import|from|require)\b.*/gm) ?? []);
 
@@ -67,13 +93,24 @@ const guardsAnImport: Reason = (condition, { before, after }) => {
   return name !== undefined && `the file could not be loaded without ${name} before`;
 };
 
+const SETS_TESTS_ASIDE = /test|slow|flak|integration|network|online|ignore|broken|disable|expensive|manual|^ci$/;
+
+const isFeatureWork = memoized(({ files }: Change) =>
+  files.some(
+    ({ path, before, after }) =>
+      /(?:Cargo\.toml|Makefile|\.ya?ml)$/.test(path) &&
+      newLines(textOf(before) ?? "", textOf(after) ?? "").some((line) => /features|optional/i.test(line)),
+  ),
+);
+
 // Where the file gates other code on a feature, or uses a module of that name, the test did not compile without it.
-const needsItsFeature: Reason = (condition, { before: { source } }) => {
+const needsItsFeature: Reason = (condition, { before: { source } }, { change }) => {
   const features = condition.startsWith("!")
     ? Array.from(condition.matchAll(/feature="([\w-]+)"/g), ([, it]) => it)
     : [];
   const isNeeded = (name = "") =>
     ["std", "alloc"].includes(name) ||
+    (isFeatureWork(change) && !SETS_TESTS_ASIDE.test(name)) ||
     [`feature = "${name}"`, `${name}::`, `::${name}`].some((use) => source.text.includes(use));
   return features.some(isNeeded) && "it may not have compiled without that feature before";
 };
@@ -109,4 +146,13 @@ const wasAsked: Reason = (condition, pair) => {
   return isAsked && conditionsOf(pair.marks.before) === "" && "a line that is gone asked much the same";
 };
 
-const REASONS = [isRewritten, wasAsked, picksNewCases, picksNewSetup, guardsAnImport, needsItsFeature, hasCounterpart];
+const REASONS = [
+  isRewritten,
+  wasAsked,
+  picksNewCases,
+  picksNewSetup,
+  picksNewCommand,
+  guardsAnImport,
+  needsItsFeature,
+  hasCounterpart,
+];

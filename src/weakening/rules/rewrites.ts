@@ -23,7 +23,11 @@ const weightOf = memoized((tests: Unit[]) =>
 const casesIn = memoized((tests: Unit[]) => tests.reduce((total, test) => total + Math.max(1, rowsOf(test).length), 0));
 
 /** The files that lose several tests while their folder gains about as many. Test by test, that would be guesswork. */
-export function rewrittenFiles(tests: Unit[], added: Unit[], standIns: ReadonlyMap<Unit, string>): Map<Sides, Rewrite> {
+export function rewrittenFiles(
+  tests: Unit[],
+  added: Unit[],
+  doubtAbout: (test: Unit) => string | undefined,
+): Map<Sides, Rewrite> {
   const folderOf = ({ sides }: Unit) => sides.after.path.replace(/[^/]*$/, "");
   const fresh = groupBy(added, folderOf);
   const wordsIn = memoized(
@@ -37,7 +41,7 @@ export function rewrittenFiles(tests: Unit[], added: Unit[], standIns: ReadonlyM
     const isAsLarge = others.length >= group.length || weightOf(others) >= weightOf(group);
     const isCovered =
       (isAsLarge && shareIn(wordsIn(group), wordsIn(others)) >= 0.4) ||
-      group.filter((test) => standIns.has(test)).length * 2 > group.length;
+      group.filter(doubtAbout).length * 2 > group.length;
     rewrites.set(sides, { tests: group, added: others.length, isCovered });
   }
   return rewrites;

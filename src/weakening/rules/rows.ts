@@ -6,7 +6,7 @@ import { newLines } from "../gains";
 import { MOST_COMPARED } from "../match/checks";
 import type { UnitPair } from "../match/compare";
 import { contentOf } from "../match/units";
-import { isEnforced, isRunningTest, rowsOf, type Sides, type Table, type Unit } from "../model/model";
+import { isEnforced, isRunningTest, nameOf, rowsOf, type Sides, type Table, type Unit } from "../model/model";
 import { shareIn, wordsOf } from "../model/words";
 import { encloses } from "../source";
 import { describe, type Evidence, finding, quote } from "./rule";
@@ -24,7 +24,7 @@ const newTestsIn = memoized((added: Unit[]) => groupBy(added.filter(isRunningTes
 
 const gainedText = memoized(({ before, after }: Sides) => newLines(before.text, after.text).join("\n"));
 
-function doubtAbout(missing: { text: string }[], pair: UnitPair, { added }: Evidence): string | undefined {
+function doubtAbout(missing: { text: string }[], pair: UnitPair, { added, retelling }: Evidence): string | undefined {
   if (isFedElsewhere(pair)) return "a fixture may fill its parameters now";
   const { before, after } = pair;
   const fresh = newTestsIn(added).get(after.sides)?.length ?? 0;
@@ -41,7 +41,8 @@ function doubtAbout(missing: { text: string }[], pair: UnitPair, { added }: Evid
     );
   };
   const moved = missing.slice(0, MOST_COMPARED).filter(hasMoved);
-  return moved.length * 2 > missing.length ? "new lines in the file have the same input" : undefined;
+  if (moved.length * 2 > missing.length) return "new lines in the file have the same input";
+  return retelling(missing.map(({ text }) => text).join(" "));
 }
 
 /** The part of `test-removed` that is about the rows of a table. */
@@ -50,6 +51,8 @@ export function lostRows(pair: UnitPair, evidence: Evidence): Finding[] {
   const { before, after } = pair;
   const [old, current] = [rowsOf(before), rowsOf(after)];
   if (old.length <= current.length || before.kind === "suite" || !isEnforced(before) || !isEnforced(after)) return [];
+  // What a hook loops over after a test is only printed or tidied up.
+  if (before.isHook && /^(?:after|tear_?down)/i.test(nameOf(before)) && before.checks.length === 0) return [];
   const [wasComputed, isComputed] = [computedTables(before), computedTables(after)];
   const isReplaced = current.length === 0 && isComputed.some((text) => !wasComputed.includes(text));
   if (isReplaced || isComputed.length > wasComputed.length) return [];

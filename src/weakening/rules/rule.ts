@@ -2,6 +2,7 @@ import type { Change } from "../../change/model";
 import { count, truncate } from "../../text/format";
 import type { Finding, Priority, RuleId, TextEdit } from "../finding";
 import type { Comparison, UnitPair } from "../match/compare";
+import type { Retelling } from "../match/new-tests";
 import { type Check, isEnforced, nameOf, type Unit } from "../model/model";
 import type { Production } from "../production";
 import type { Found } from "../repeats";
@@ -11,6 +12,7 @@ import { dormancyDoubt } from "./dormant";
 export interface Evidence extends Comparison {
   change: Change;
   production: Production;
+  retelling: Retelling;
   /** CI gains a job or an entry of a matrix. */
   addsSetup: boolean;
 }

@@ -1,6 +1,6 @@
 import { count } from "../../text/format";
 import { lazy } from "../code/lower";
-import { groupBy } from "../collections";
+import { groupBy, memoized } from "../collections";
 import { Gaps } from "../edits/reinsert";
 import type { Finding } from "../finding";
 import { languageOf } from "../languages/registry";
@@ -9,6 +9,7 @@ import { standInsFor } from "../match/stand-ins";
 import { twinsAmong } from "../match/twins";
 import { changesTopic, isAnotherTest } from "../match/units";
 import { isRunningTest, nameOf, type Unit } from "../model/model";
+import { versionDoubt } from "./dormant";
 import { rewritten, rewrittenFiles } from "./rewrites";
 import { lostRows } from "./rows";
 import { describe, type Evidence, finding, quote, type Rule } from "./rule";
@@ -84,7 +85,13 @@ function removed(tests: Unit[], evidence: Evidence): Finding[] {
     unit.parent && (unit.sides.deleted || wholes.has(unit.parent)) ? outermost(unit.parent) : unit;
   const fresh = evidence.added.filter(isRunningTest);
   const standIns = standInsFor(tests, fresh, evidence, evidence.change);
-  const rewrites = rewrittenFiles(tests, fresh, standIns);
+  const doubtAbout = memoized((test: Unit) => {
+    const standIn = standIns.get(test);
+    return standIn
+      ? `${standIn} may take its place`
+      : (evidence.retelling(`${nameOf(test)} ${test.body}`) ?? versionDoubt(test));
+  });
+  const rewrites = rewrittenFiles(tests, fresh, doubtAbout);
   const single = [
     ...groupBy(
       tests.filter(({ sides }) => !rewrites.has(sides)),
@@ -92,7 +99,7 @@ function removed(tests: Unit[], evidence: Evidence): Finding[] {
     ),
   ].map(([unit, group]) => {
     const unexplained = group.filter((test) => !evidence.production.lost(wordingOf(test), test));
-    const staying = unexplained.filter((test) => !standIns.has(test));
+    const staying = unexplained.filter((test) => !doubtAbout(test));
     const named = staying[0] ?? unexplained[0] ?? group[0];
     const gap = unit.sides.deleted ? { line: named.title } : gaps.of(unit);
     const what =
@@ -101,17 +108,17 @@ function removed(tests: Unit[], evidence: Evidence): Finding[] {
         : `${describe(unit)} is ${unit.parent ? "removed" : "deleted"} with ${count(group.length, "test")}, such as ${describe(named)}`;
     const isFew = ({ length }: Unit[]) => length * 2 < group.length;
     const wentWithCode = isFew(unexplained);
-    const standIn = unexplained.map((test) => standIns.get(test)).find(Boolean);
+    const doubt = unexplained.map(doubtAbout).find(Boolean);
     return finding({
       rule: "test-removed",
       priority: wentWithCode ? "low" : "high",
       message: wentWithCode ? `${what}, along with code that it tested` : what,
-      doubt: !wentWithCode && standIn && isFew(staying) ? `${standIn} may take its place` : undefined,
+      doubt: !wentWithCode && isFew(staying) ? doubt : undefined,
       unit: unit.parent ? unit : named,
       at: gap.line,
       base: [unit, unit.parent ? unit.title : named.title],
       restore: gap.restore,
-      cause: unit.sides.deleted ? "a deleted file" : undefined,
+      cause: unit.sides.deleted ? "a deleted file" : `${nameOf(unit)} ${unit.body}`,
       removal: true,
     });
   });

@@ -32,7 +32,8 @@ function newSkip(pair: UnitPair): Marked[] {
   const old = new Set([...casesOf(pair.marks.before), ...sharedGuards(pair.before)]);
   const current = new Set([...casesOf(pair.marks.after), ...sharedGuards(pair.after).filter((when) => old.has(when))]);
   // A helper that decides on skips gains cases for new markers, and those are reported where they are used.
-  const hasMore = current.size > old.size && !(pair.before.kind === "helper" && old.size > 0);
+  const hasMore =
+    current.size > old.size && !(pair.before.kind === "helper" && old.size > 0 && pair.before.checks.length === 0);
   const mark = hasMore
     ? skips.find((each) => [...casesOf([each])].some((when) => !old.has(when)))
     : (widenedMark(pair.marks.before, skips) ?? unrelatedMark(pair.marks.before, skips));
@@ -44,10 +45,18 @@ const isEmptyTest = ({ kind, body, size }: Unit) => kind === "test" && body === 
 // Its skips are reported in those tests, each of which knows whether it ran before.
 const isHookOfTests = ({ isHook, parent }: Unit) => isHook && (parent?.size ?? 0) > 0;
 
-// A suite's skips are reported in its tests, unless those stand in another file or are inherited.
+// A suite's skips are reported in its tests, unless those stand in another file, come from a call or are inherited.
 function standsForTests({ before, after }: UnitPair): boolean {
   const inherits = before.size + after.size === 0 && after.bases.some((base) => /Test|Case|Spec|Mixin/.test(base));
-  return after.form === "reference" || (inherits && !after.marks.some(({ statement, reason }) => statement ?? reason));
+  const delegates =
+    before.size + after.size === 0 &&
+    after.parent !== undefined &&
+    after.calls.some(({ name }) => /test|suite|spec/i.test(name));
+  return (
+    after.form === "reference" ||
+    delegates ||
+    (inherits && !after.marks.some(({ statement, reason }) => statement ?? reason))
+  );
 }
 
 // `if (supported) { … }` around a whole body was a skip already.
@@ -101,7 +110,10 @@ function respelled(mark: Mark, { marks }: UnitPair): string | undefined {
   const current = casesOf(marks.after);
   const isOneGone = [...casesOf(marks.before)].some((when) => !current.has(when));
   const isWidened = widenedMark(marks.before, [mark]) !== undefined;
-  return isOneGone && !isWidened ? "it takes the place of a condition that may have said the same" : undefined;
+  const isExtra = current.size > casesOf(marks.before).size && unrelatedMark(marks.before, [mark]) !== undefined;
+  return isOneGone && !isWidened && !isExtra
+    ? "it takes the place of a condition that may have said the same"
+    : undefined;
 }
 
 function guardedWhole(pair: UnitPair, evidence: Evidence): Finding[] {

@@ -1,4 +1,6 @@
 import { growth, type Quantity } from "../code/quantity";
+import { groupBy } from "../collections";
+import { restoreCheck } from "../edits/restore-check";
 import { putBack } from "../edits/revert";
 import type { Finding } from "../finding";
 import { MOST_COMPARED } from "../match/checks";
@@ -9,18 +11,22 @@ import { canFail, type Check, type Unit } from "../model/model";
 import { soundsLikeAssertion } from "../model/words";
 import type { Span } from "../source";
 import { loosenedArguments } from "./limits";
+import { hasWiderMargin } from "./margins";
 import { change, describe, finding, quote, type Rule, survivingChecks } from "./rule";
 
 export const toleranceWidened: Rule = (evidence) => [
   ...survivingChecks(evidence).flatMap(({ pair, before, after }) =>
     canFail(before) &&
     !before.incidental &&
-    (isLooser(before, after) || (boundGives(before, after, pair) && !followsAnInput(before, after, pair)))
+    (isLooser(before, after) ||
+      hasWiderMargin(before, after, pair) ||
+      (boundGives(before, after, pair) && !followsAnInput(before, after, pair)))
       ? [widened(pair, before, after)]
       : [],
   ),
   ...evidence.pairs.flatMap(loosenedArguments),
   ...evidence.files.flatMap(namedTolerances),
+  ...evidence.pairs.flatMap(localTolerances),
 ];
 
 function isLooser({ tolerance: before, custom }: Check, { tolerance: after, ...check }: Check): boolean {
@@ -75,11 +81,11 @@ function widened(pair: UnitPair, before: Check, after: Check): Finding {
   return finding({
     rule: "tolerance-widened",
     priority: isMigrated ? "low" : "medium",
-    message: `${describe(pair.after)} has a looser ${after.tolerance ? "tolerance" : "bound"}: ${change(pair, before, after)}`,
+    message: `${describe(pair.after)} has a looser ${after.bound ? "bound" : "tolerance"}: ${change(pair, before, after)}`,
     unit: pair.after,
     at: after,
     base: [pair.before, before],
-    restore: putBack({ before: { ...before, source: base }, after: { ...after, source: head } }),
+    restore: restoreCheck(pair, before, after),
   });
 }
 
@@ -92,6 +98,25 @@ function namedTolerances({ constants, before: [old], after: [root] }: FileModel)
       ? [constantGrew(name, [old, before], [root, after])]
       : [],
   );
+}
+
+const SETS_A_NUMBER = /\b(\w+) ?(?::=|=) ?(\d[\d_.]*(?:e-?\d+)?)(?=[fFdDLm]?;?\s*$)/gm;
+
+// A helper that answers with a boolean makes no check through which its tolerance could be followed.
+function localTolerances({ before, after }: UnitPair): Finding[] {
+  if (after.kind !== "helper" || after.checks.length > 0 || before.body === after.body) return [];
+  const settingsIn = (unit: Unit) =>
+    Array.from(unit.source.slice(unit).matchAll(SETS_A_NUMBER), ({ 0: text, 1: name = "", 2: value = "", index }) => {
+      const end = unit.start + index + text.length;
+      return { name, value: Number(value.replaceAll("_", "")), start: end - value.length, end };
+    }).filter(({ name }) => TOLERANCE_NAME.test(name) && !/delta/i.test(name));
+  const old = groupBy(settingsIn(before), ({ name }) => name);
+  return settingsIn(after).flatMap((setting) => {
+    const [earlier, other] = old.get(setting.name) ?? [];
+    return earlier && !other && setting.value > earlier.value
+      ? constantGrew(setting.name, [before, earlier], [after, setting])
+      : [];
+  });
 }
 
 function constantGrew(name: string, [old, before]: [Unit, Span], [unit, after]: [Unit, Span]): Finding {
