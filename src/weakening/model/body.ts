@@ -7,9 +7,10 @@ import { readAttempt } from "./attempts";
 import { isFailure, placeAfter, readBranch } from "./branches";
 import { factsOf } from "./checks";
 import type { Claim } from "./claims";
-import { customClaims, isCustomAssertion, isUsedRepeatedly } from "./custom";
+import { customClaims, isCustomAssertion, isUsedRepeatedly, runsCase, withoutBlocks } from "./custom";
 import { clearedError, passedOverCase, passedOverRows, waitsForDone } from "./excuses";
 import { asBranch, departureIn, holdsStatements, isShortCircuit, triesUntilItPasses, withFailureAfter } from "./flow";
+import { fluentClaims } from "./fluent";
 import type { Language } from "./language";
 import { mark, narrowed } from "./marks";
 import type { Unit } from "./model";
@@ -68,7 +69,8 @@ export class BodyReader {
 
   assert(claims: Claim[], span: Span, place: Place): void {
     const { scope, guards, branch, repeated } = place;
-    for (const fact of factsOf(claims, scope, this.file.language)) {
+    const own = claims.map((claim) => withoutBlocks(claim, scope, this.file.language));
+    for (const fact of factsOf(own, scope, this.file.language)) {
       this.unit.checks.push(
         Object.assign(fact, spanOf(span), {
           guards,
@@ -157,6 +159,7 @@ export class BodyReader {
     const claims = this.file.language.assertion(code, place.scope);
     if (!claims) return false;
     this.assert(claims, code, place);
+    if (claims.some(({ custom }) => custom)) this.use(code, place, true);
     const throws = claims.some(({ aspect }) => aspect === "error") && !/warn|deprecat/i.test(lastName(code));
     for (const arg of chainOf(code).flatMap(({ args }) => args ?? [])) {
       if (arg.kind !== "function" || !throws) this.visit(arg, place);
@@ -183,11 +186,13 @@ export class BodyReader {
     const helper = this.use(code, place, isStatement);
     if (isStatement && isCustomAssertion(code, helper, place.scope, this.file.language))
       this.assert(customClaims(code, helper), code, place);
+    else if (isStatement) this.assert(fluentClaims(code) ?? [], code, place);
     const checks = this.unit.checks.length;
     // In `response.assertOk().assertJson(…)`, each link is an assertion.
     const isChained = isStatement && receiver?.kind === "call" && /^assert/.test(lastName(receiver));
     for (const part of isChained ? [receiver, ...code.args] : partsOf(code)) this.visit(part, place, part === receiver);
-    if (/retry|retries|flaky/i.test(name) && this.checkedSince(checks))
+    const retries = /retry|retries|flaky/i.test(name) || (receiver?.kind === "name" && receiver.name === "retry");
+    if (retries && this.checkedSince(checks))
       this.unit.marks.push({ ...mark("retry", code.callee), statement: spanOf(code) });
   }
 
@@ -216,7 +221,9 @@ export class BodyReader {
       tables: [...place.tables, ...table],
     });
     this.openLoops--;
-    const delegates = this.unit.calls.slice(calls).some(({ helper }) => helper && helper.checks.length > 0);
+    const delegates = this.unit.calls
+      .slice(calls)
+      .some((call) => runsCase(call, this.unit, place.scope, this.file.language));
     if (!this.checkedSince(checks) && !delegates) return;
     this.unit.tables.push(...table);
     this.unit.marks.push(...passedOverRows(code, variables, table[0], this.unit, place));

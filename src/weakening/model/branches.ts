@@ -5,7 +5,7 @@ import type { BodyReader } from "./body";
 import { claimsOfFailure } from "./conditions";
 import { type Departure, holdsChecks, holdsRunningCode, isThrow, limitsAttempts, onlyLog, onlyPasses } from "./flow";
 import { mark, truthOf } from "./marks";
-import { type Check, nameOf } from "./model";
+import { nameOf, type Check, type Guard } from "./model";
 import { joined, type Place, swallowing } from "./place";
 import { allWords, mentions, soundsLikeAssertion } from "./words";
 
@@ -59,8 +59,20 @@ function under(reader: BodyReader, condition: Code, statement: Code, place: Plac
     ...place,
     conditions: [...place.conditions, when],
     branch: isBalanced && !isCase ? spanOf(statement) : place.branch,
-    guards: isGuard ? [...place.guards, guard] : place.guards,
+    guards: isGuard ? [...place.guards, ...partsOfGuard(guard, condition)] : place.guards,
   };
+}
+
+// One guard for each thing that must hold, so that a condition which gains a part is a further guard.
+function partsOfGuard(guard: Guard, condition: Code): Guard[] {
+  const parts = guard.when === undefined ? [] : requirements(condition);
+  return parts.length > 1 ? parts.map((part) => ({ ...guard, when: print(part) })) : [guard];
+}
+
+function requirements(code: Code): Code[] {
+  const inner = code.kind === "not" ? code.operand : code;
+  if (inner.kind !== "binary" || inner.operator !== (inner === code ? "&&" : "||")) return [code];
+  return [inner.left, inner.right].flatMap((side) => requirements(inner === code ? side : negation(side)));
 }
 
 /** The place of whatever follows an early exit. */
@@ -78,7 +90,8 @@ export function placeAfter(
   const guard = { ...spanOf(conditions[0] ?? exit), statement: spanOf(statement), when: when && `!${when}` };
   const isWholeTest = reader.unit.kind === "test" && !place.inCallback && exit.how === "return" && !exit.value;
   if (!isWholeTest || place.conditions.length + place.tables.length > 0 || reader.checkedSince(0)) {
-    return { ...place, guards: [...place.guards, guard] };
+    const [only, other] = conditions;
+    return { ...place, guards: [...place.guards, ...(only && !other ? partsOfGuard(guard, negation(only)) : [guard])] };
   }
   reader.unit.marks.push({ ...mark("skip", statement, ""), when });
   return place;
@@ -87,7 +100,7 @@ export function placeAfter(
 // A condition on a table's row or a helper's argument picks a case; one on a checked subject narrows a type.
 function isExpectedCase({ unit, openLoops }: BodyReader, condition: string, { scope }: Place): boolean {
   const isChecked = ({ subject, guards, swallowed }: Check) =>
-    guards.length === 0 && !swallowed && mentions(condition, subject);
+    guards.length === 0 && !swallowed && condition.split(" || ").every((part) => mentions(part, subject));
   const isCase = unit.kind === "helper" || unit.tables.length > 0 || openLoops > 0;
   return (
     (isCase && allWords(condition).some((word) => scope.isVariable(word))) || unit.checks.slice(-3).some(isChecked)

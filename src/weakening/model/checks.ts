@@ -26,11 +26,13 @@ export function factsOf(claims: Claim[], scope: Scope, language: Language): Fact
     .flatMap((claim) => openCondition(claim, scope))
     .flatMap((claim) => openList(claim, scope))
     .map(subjectFirst)
+    .map(readGuarded)
+    .map(readPosition)
     .flatMap((claim) => openWildcard(claim, scope, language))
     .map((claim) => readDistance(claim, scope))
     .map((claim) => readBlur(claim, scope))
     .map(readType)
-    .map(readLength)
+    .map((claim) => readLength(claim, scope))
     .map(readCalls)
     .map((claim) => factOf(claim, scope, language));
 }
@@ -66,6 +68,29 @@ function openWildcard(claim: Claim, scope: Scope, language: Language): Claim[] {
   if (claim.strength !== "exact" || !expected || claim.aspect) return [claim];
   const opened = language.wildcard?.(subject, scope.resolve(expected)) ?? language.wildcard?.(expected, subject);
   return opened?.map((each) => (claim.negated ? negate(each) : each)) ?? [claim];
+}
+
+// `reply && reply.id` is `reply?.id`.
+function readGuarded(claim: Claim): Claim {
+  const { subject } = claim;
+  const isGuarded =
+    subject.kind === "binary" &&
+    subject.operator === "&&" &&
+    print(subject.right).startsWith(`${print(subject.left)}.`);
+  return isGuarded ? { ...claim, subject: subject.right } : claim;
+}
+
+// `text.indexOf(part) > -1` is containment.
+function readPosition(claim: Claim): Claim {
+  const { subject, expected, bound, strength, negated = false } = claim;
+  if (subject.kind !== "call" || !expected || !/^(?:[iI]ndex(?:Of)?|find)$/.test(lastName(subject))) return claim;
+  const owner = receiverOf(subject);
+  const [text, part, extra] =
+    owner && !/^(?:strings|bytes|slices|_)$/.test(print(owner)) ? [owner, ...subject.args] : subject.args;
+  const isFound = bound?.side === "lower" && print(expected) === (bound.inclusive ? "0" : "-1");
+  const isCompared = strength === "exact" && print(expected) === "-1" && negated;
+  if (!text || !part || extra || !(isFound || isCompared)) return claim;
+  return { subject: text, expected: part, strength: "pattern", incidental: claim.incidental, thrown: claim.thrown };
 }
 
 // `abs(a - b) < delta` is approximate equality.
@@ -113,13 +138,16 @@ function readBlur(claim: Claim, scope: Scope): Claim {
 // `typeof a == "string"` says what a matcher of types says. Nearly anything is an "object", which says less.
 function readType(claim: Claim): Claim {
   const { subject, expected, strength, negated } = claim;
-  if (subject.kind !== "member" || subject.name !== "typeof" || strength !== "exact" || negated) return claim;
+  if (subject.kind !== "member" || subject.name !== "typeof" || negated) return claim;
+  if (claim.isChoice ?? claim.alternatives) return { ...claim, subject: subject.object, strength: "bound" };
+  if (strength !== "exact") return claim;
   const isType = /^(?:string|number|boolean|function|symbol|bigint)$/.test(stringOf(expected) ?? "");
   return isType ? { ...claim, subject: subject.object, strength: "bound" } : claim;
 }
 
-function readLength(claim: Claim): Claim {
-  const { subject } = claim;
+function readLength(claim: Claim, scope: Scope): Claim {
+  const value = scope.resolve(claim.subject);
+  const subject = claim.subject.kind === "name" && claim.alternatives ? value : claim.subject;
   if (claim.aspect || subject.kind === "name" || !LENGTHS.has(lastName(subject))) return claim;
   const [argument] = argumentsOf(subject);
   const owner = subject.kind === "member" ? subject.object : receiverOf(subject);
@@ -162,9 +190,18 @@ function factOf(claim: Claim, scope: Scope, language: Language): Fact {
     bound,
     asCondition,
     thrown: claim.thrown,
-    incidental: claim.incidental === true || isErrorCheck(claim, scope) || isTripwire(claim),
+    incidental:
+      ((claim.incidental === true || isErrorCheck(claim, scope)) && !asksForVerdict(claim, scope)) || isTripwire(claim),
     custom,
   };
+}
+
+const VERDICT = /^(?:[vV]alidate|[vV]erify)(?:$|[A-Z_!])|^ExpectationsWereMet$/;
+
+// A call that does nothing but judge is no step of the set-up: that it gives no error is the check.
+function asksForVerdict({ subject, thrown, aspect }: Claim, scope: Scope): boolean {
+  const action = scope.resolve(actionIn(subject));
+  return !thrown && !aspect && VERDICT.test(lastName(action));
 }
 
 // `assert(false)` marks a place that must not be reached, as a `throw` does.
@@ -181,6 +218,7 @@ function isErrorCheck({ subject, expected, negated = false, asCondition }: Claim
   if (print(subject) === "ok" && !negated && booleanOf(expected) !== false)
     return print(scope.resolve(subject)).endsWith("[1]");
   if (isAbsent && print(subject) === "error") return scope.isVariable("error");
+  if (subject.kind === "member") return isAbsent && /^(?:err|Err(?:or)?)$/.test(subject.name);
   return isAbsent && /^e$|^[a-z]{0,2}err\d*$|^err[A-Z]|Err(?:or)?\d*$/.test(lastName(subject));
 }
 
@@ -192,8 +230,13 @@ function actionIn(subject: Code): Code {
 
 function originOf(subject: Code, scope: Scope): string {
   const root = chainOf(subject)[0]?.code ?? subject;
-  return root.kind === "name" ? print(scope.resolve(root)) + print(subject).slice(root.name.length) : print(subject);
+  if (root.kind !== "name") return print(subject);
+  const value = print(scope.resolve(root));
+  return BLANK.test(value) ? print(subject) : value + print(subject).slice(root.name.length);
 }
+
+/** Counters, flags, logs and spies all start alike, and only their names tell them apart. */
+const BLANK = /^(?:0|false|null|undefined|\[\]|(?:\w+\.)?(?:fn|spy|stub|fake|createSpy|(?:Magic|Async)?Mock)\(\))$/;
 
 function strengthOf(claim: Claim, choices: number | undefined, bound: Check["bound"]): Strength | undefined {
   const { strength, expected, negated, aspect } = claim;

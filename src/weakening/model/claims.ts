@@ -1,5 +1,6 @@
 import type { Link } from "../code/chain";
-import { type Code, listOf, option, positional } from "../code/tree";
+import { print } from "../code/print";
+import { listOf, option, positional, stringOf, type Code } from "../code/tree";
 import type { Aspect, Strength } from "./model";
 
 /** What an assertion says, in terms of its own code. `checksOf` turns claims into plain data. */
@@ -147,9 +148,12 @@ export function fluent(
   });
 }
 
-export const TOLERANCE_NAME = /tolerance|epsilon|(?:^|_)(?:[ar]?tol|eps|delta|slack|leeway|fudge)(?:$|_)|Tol$|Delta$/i;
+export const TOLERANCE_NAME =
+  /tolerance|epsilon|(?:^|_)(?:[ar]?tol|eps|delta|slack|leeway|fudge)(?:$|_)|Tol$|Delta$|^(?:max|allowed|acceptable)_?(?:diff(?:erence)?|deviation|relative)$|^(?:max_?|n)ulps?$|^margin_?of_?error$|^error_?margin$/i;
 const PLACES_NAME = /^(?:places|decimals?|digits|significant)$/i;
-const APPROXIMATE_NAME = /close|approx|near|within|similar|compare|percent|roughly|fuzzy/i;
+const APPROXIMATE_NAME =
+  /close|approx|almost|near|within|similar|compare|percent|roughly|fuzzy|delta|(?:diff|relative)_eq/i;
+const EQUALITY_NAME = /equal|match|same|_eq\b/i;
 
 /** An assertion that is in no table. Its strength is not guessed, but a tolerance among its arguments is read. */
 export const unknown =
@@ -160,13 +164,28 @@ export const unknown =
       .filter((arg) => arg.kind === "pair");
     const named = keys.flatMap(({ key, value }): Tolerance[] => {
       if (PLACES_NAME.test(key)) return [{ amount: value, unit: "places" }];
-      return TOLERANCE_NAME.test(key) ? [{ amount: value, unit: "absolute" }] : [];
+      return TOLERANCE_NAME.test(key) || (key === "threshold" && EQUALITY_NAME.test(name))
+        ? [{ amount: value, unit: "absolute" }]
+        : [];
     });
-    const [expected, amount] = positional(args);
-    const guessed: Tolerance[] = amount && APPROXIMATE_NAME.test(name) ? [{ amount, unit: "guessed" }] : [];
-    const tolerance = named.length > 0 ? named : guessed;
+    const [expected] = positional(args);
+    const tolerance = named.length > 0 ? named : unnamedTolerance(name, [subject, ...positional(args)]);
     return [{ subject, expected: expected ?? args[0], ...(tolerance.length > 0 && { tolerance }) }];
   };
+
+const isNumber = (code: Code) => code.kind === "literal" && code.type === "number";
+
+// The only number after two values that are compared is how far they may differ.
+function unnamedTolerance(name: string, args: Code[]): Tolerance[] {
+  const given = args.slice(2).findLast((arg) => isNumber(arg) && /^0\.00|e-/.test(print(arg))) ?? args[2];
+  if (APPROXIMATE_NAME.test(name)) return given ? [{ amount: given, unit: "guessed" }] : [];
+  const startsWithMessage = args.length > 3 && stringOf(args[0]) !== undefined;
+  const [first, second, ...rest] = args.slice(startsWithMessage ? 1 : 0);
+  const [amount, other] = rest.filter(isNumber);
+  if (!EQUALITY_NAME.test(name) || !first || !second || !amount || other || second.kind === "literal") return [];
+  // Where the expected number comes first, the last one cannot be what is expected.
+  return [{ amount, unit: isNumber(first) ? "absolute" : "guessed" }];
+}
 
 /** An argument that may be given by name or by position. */
 export function argument(args: Code[], position: number, ...names: string[]): Code | undefined {

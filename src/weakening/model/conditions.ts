@@ -1,6 +1,6 @@
 import { lastName, nameSet, receiverOf, vocabulary } from "../code/chain";
 import { print } from "../code/print";
-import { type Code, contains, negation, type Of } from "../code/tree";
+import { at, contains, negation, positional, stringOf, type Code, type Of } from "../code/tree";
 import * as claims from "./claims";
 import type { Claim, Matcher } from "./claims";
 import { truthOf } from "./marks";
@@ -25,6 +25,8 @@ const closeBy = (relative: number, absolute: number) =>
     { amount: claims.argument(args, 1, "atol", "abs_tol") ?? absolute, unit: "absolute" },
   ]);
 
+const memberOf = (object: Code, name: string) => at(object, { kind: "member", object, name });
+
 // Keys are in lower case without `_` and `?`, so that one table serves every language.
 const PREDICATES = vocabulary<Matcher>({
   "equals equal eq eql deepequal isequal isdeepstrictequal arrayequal arrayequals sequenceequal": claims.equals,
@@ -33,6 +35,14 @@ const PREDICATES = vocabulary<Matcher>({
   "test matchstring ismatch search fullmatch pregmatch inarray arraykeyexists": claims.flipped(claims.matches),
   "isinstance isa kindof instanceof isarray": claims.hasType,
   "isempty empty": claims.isEmpty,
+  issuperset: claims.resembles,
+  // That a method exists says nothing of its answer.
+  respondto: (object, [method]) => [
+    {
+      subject: memberOf(memberOf(object, stringOf(method) ?? `[${method ? print(method) : ""}]`), "typeof"),
+      strength: "presence",
+    },
+  ],
   "nil isnone isnull": claims.isNull,
   "isok ispresent": claims.isPresent,
   issome: claims.not(claims.isNull),
@@ -54,7 +64,10 @@ export function claimsOfCondition(code: Code, truth = true): Claim[] {
     const sides = [code.left, code.right].map((side) => claimsOfCondition(side, truth));
     return (code.operator === "&&") === truth ? sides.flat() : [either(code, sides.flat())];
   }
-  const found = code.kind === "binary" ? comparison(code, truth) : predicate(code, truth);
+  const found =
+    code.kind === "binary"
+      ? comparison(code, truth)
+      : ((truth ? approximation(code) : undefined) ?? predicate(code, truth));
   return found ?? [{ subject: code, strength: "presence", asCondition: true, negated: !truth }];
 }
 
@@ -80,9 +93,41 @@ function hasNumber(code: Code): boolean {
   return code.kind === "literal" && code.type === "number";
 }
 
+/** A comparison within a tolerance that no table lists, also where it is asked of all items. */
+function approximation(code: Code): Claim[] | undefined {
+  if (code.kind !== "call") return undefined;
+  const [name, receiver] = [lastName(code), receiverOf(code)];
+  if (/^(?:all|every)$/.test(name)) {
+    const inner = conditionIn(code.args.at(-1) ?? receiver);
+    const found = inner ? claimsOfCondition(inner) : [];
+    const isNear = ({ tolerance, bound, subject }: Claim) =>
+      tolerance !== undefined || (bound !== undefined && /^f?abs$/i.test(lastName(subject)));
+    return found.some(isNear) ? found : undefined;
+  }
+  const known = PREDICATES.get(keyOf(code));
+  if (known && known !== claims.equals) return undefined;
+  const isOperand = receiver && !MODULES.has(print(receiver)) && positional(code.args).length < 3;
+  const [first, ...others] = isOperand ? [receiver, ...code.args] : code.args;
+  const [claim] = first && COMPARES.test(name) ? claims.unknown(name)(first, others) : [];
+  const isSmall = ({ amount, unit }: claims.Tolerance) =>
+    unit !== "guessed" || (typeof amount !== "number" && /^0\.\d|e-\d|eps|tol/i.test(print(amount)));
+  return claim?.tolerance?.every(isSmall) ? [{ ...claim, strength: "subset" }] : undefined;
+}
+
+const COMPARES = /close|approx|almost|near|within|similar|fuzzy|equal|match|same|_eq\b/i;
+
+// What a function, or a generator, answers for each item.
+function conditionIn(code: Code | undefined): Code | undefined {
+  if (code?.kind === "other") return code.parts[0];
+  const last = code?.kind === "function" ? code.body().at(-1) : code;
+  return last?.kind === "exit" ? last.value : last;
+}
+
+const keyOf = (code: Code) => lastName(code).toLowerCase().replace(/[_?]/g, "");
+
 function predicate(code: Code, truth: boolean): Claim[] | undefined {
   const isMath = code.kind === "call" && print(code.callee) === "math.isclose";
-  const matcher = isMath ? closeBy(1e-9, 0) : PREDICATES.get(lastName(code).toLowerCase().replace(/[_?]/g, ""));
+  const matcher = isMath ? closeBy(1e-9, 0) : PREDICATES.get(keyOf(code));
   if (!matcher || code.kind === "name") return undefined;
   const receiver = code.kind === "member" ? code.object : receiverOf(code);
   const operands = [

@@ -1,4 +1,4 @@
-import { spanOf } from "../source";
+import { encloses, spanOf } from "../source";
 import { print } from "../code/print";
 import type { Scope } from "../code/scope";
 import { type Code, contains, type Of } from "../code/tree";
@@ -8,7 +8,7 @@ import { type Departure, departureIn, isLog } from "./flow";
 import { mark } from "./marks";
 import { isOnBothSides, type Mark, nameOf, type Table, type Unit } from "./model";
 import { joined, type Place } from "./place";
-import { allWords, mentions } from "./words";
+import { allWords, mentions, termsOf } from "./words";
 
 /** `if (error.code === "EBUSY") error = undefined`, in a callback that was handed the error, lets that error pass. */
 export function clearedError(code: Of<"assign">, { inCallback, conditions, scope }: Place): Mark[] {
@@ -48,7 +48,10 @@ export function passedOverRows(
     const [condition, other] = found?.conditions ?? [];
     if (!found || !condition || other || found.exit.how === "break" || found.exit.value) return [];
     if (!found.branch.every((code) => code === found.exit || isLog(code))) return [];
-    return namedValues(condition, scope)
+    const named = namedValues(condition, scope, unit);
+    if (named.length === 0 && unit.kind === "test" && table && isAboutPlatform(condition))
+      return [{ ...mark("skip", condition), statement: spanOf(statement), when: print(condition) }];
+    return named
       .filter(([subject]) => variables.includes(allWords(subject)[0] ?? ""))
       .map(([subject, value]) => ({
         ...mark("skip", condition),
@@ -58,24 +61,40 @@ export function passedOverRows(
       }));
   });
   // What a new loop leaves out was not checked before either.
-  const isOld = () => isOnBothSides(unit, unit.source.slice(unit.source.lineAt(loop.start)).trim());
+  const isOld = () =>
+    [loop, loop.body.at(-1) ?? loop].some(({ start }) =>
+      isOnBothSides(unit, unit.source.slice(unit.source.lineAt(start)).trim()),
+    );
   return marks.length > 0 && isOld() ? marks : [];
 }
 
+// A condition that asks where the test runs, as well as which row it is, sets that row aside there.
+function isAboutPlatform(condition: Code): boolean {
+  const terms = termsOf(print(condition));
+  return condition.kind === "binary" && condition.operator === "&&" && [...terms].some((term) => PLATFORM.test(term));
+}
+
+const PLATFORM = /^(?:ci|goo|goarch|platform|window|win32|darwin|linux|maco|pypy|jruby|browser|firefox|safari|webkit)$/;
+
 /** A string or a constant that names a case. Numbers and the names of hidden files are a loop's own business. */
 const NAMES_A_CASE = /^"[a-zA-Z\d]|^(?:\w+\.)*[A-Z]\w+$/;
-/** A list with such a name is compared where it is defined. */
+/** A shared list with such a name is compared where it is defined. */
 const LISTS_SKIPS = /skip|fail|(?:tests|specs|cases)$/i;
 
-function namedValues(condition: Code, scope: Scope): [subject: string, value: string][] {
+function namedValues(condition: Code, scope: Scope, unit: Unit): [subject: string, value: string][] {
   if (condition.kind === "binary" && condition.operator === "||")
-    return [condition.left, condition.right].flatMap((side) => namedValues(side, scope));
+    return [condition.left, condition.right].flatMap((side) => namedValues(side, scope, unit));
   const [claim, other] = claimsOfCondition(condition);
   if (!claim?.expected || other || claim.negated || claim.aspect) return [];
   const { subject, expected, strength, isChoice } = claim;
   const [item, list] = isChoice ? [subject, expected] : [expected, subject];
-  const listed = strength === "pattern" && !LISTS_SKIPS.test(print(list)) ? itemsBehind(list, scope) : undefined;
-  const pairs = listed?.map((value) => [item, value]) ?? (strength === "exact" ? [[subject, expected]] : []);
+  const isShared =
+    LISTS_SKIPS.test(print(list)) &&
+    !(list.kind === "name" && encloses(unit, scope.resolve(list)) && scope.valuesOf(list).length > 0);
+  const listed = strength === "pattern" && !isShared ? itemsBehind(list, scope) : undefined;
+  const pairs =
+    listed?.map((value) => [item, value]) ??
+    (strength === "exact" || (strength === "pattern" && expected.kind === "literal") ? [[subject, expected]] : []);
   return pairs
     .map((pair) => pair.map(print))
     .flatMap(([name = "", value = ""]) => (NAMES_A_CASE.test(value) ? [[name, value]] : []));

@@ -3,6 +3,7 @@ import { type Quantity, quantityOf } from "../code/quantity";
 import type { Code } from "../code/tree";
 import { type Span, spanOf } from "../source";
 import type { Sides, Unit } from "./model";
+import { localTolerances } from "./tolerances";
 import type { Outline, Reading, UnitReader } from "./units";
 import { allWords } from "./words";
 
@@ -59,6 +60,7 @@ export function modelFile(sides: Sides, trees: Both<Side>): FileModel {
     const nested = both(readings, (each) => each.flatMap((reading) => reading.nested));
     level = setAside(nested, changedNames, model);
   }
+  model.constants.push(...localTolerances(model.before, model.after));
   return model;
 }
 

@@ -1,13 +1,13 @@
 import { lastName, nameSet, receiverOf } from "../code/chain";
 import { print } from "../code/print";
 import type { Scope } from "../code/scope";
-import { at, type Code, listOf, type Of } from "../code/tree";
+import { at, listOf, partsOf, positional, type Code, type Of } from "../code/tree";
 import { type Source, spanOf } from "../source";
 import type { Mark, Table } from "./model";
 
 const BUILDERS = nameSet("of asList listOf");
 const VIEWS = nameSet(
-  "entries keys values items iter into_iter enumerate sorted reversed list tuple set stream iterator freeze with_index GetEnumerator",
+  "entries keys values items iter into_iter enumerate sorted reversed list tuple set stream iterator freeze with_index GetEnumerator Set HashSet ArrayList frozenset copyOf",
 );
 const MOST_STEPS = 6;
 
@@ -66,10 +66,36 @@ function listBehind(reference: Code, scope: Scope, steps: number): Code | undefi
   const follow = (next: Code | undefined, within = scope) => next && listBehind(next, within, steps - 1);
   if (code.kind === "list") return code;
   if (code.kind === "function") return provided(code, follow);
+  if (code.kind === "binary" && code.operator === "+")
+    return together(
+      code,
+      [code.left, code.right].map((side) => follow(side)),
+    );
+  // A comprehension with one loop and no filter has a row for each item.
+  if (code.kind === "other" && code.type === "list_comprehension" && code.parts.length === 2)
+    return follow(partsOf(code.parts[1] ?? code)[1]);
   if (code.kind === "member") return VIEWS.has(code.name) ? follow(code.object) : undefined;
   if (code.kind !== "call") return undefined;
+  if (lastName(code) === "map" && code.args.length === 1) return follow(receiverOf(code));
+  if (lastName(code) === "zip") return follow(code.args[0]);
+  // Whichever of its lists loses an item, a product loses rows.
+  if (lastName(code) === "product")
+    return together(
+      code,
+      positional(code.args).map((arg) => follow(arg)),
+    );
   if (BUILDERS.has(lastName(code))) return listOf(code, code.args);
   return follow(VIEWS.has(lastName(code)) ? (code.args[0] ?? receiverOf(code)) : code.callee);
+}
+
+function together(whole: Code, lists: (Code | undefined)[]): Code | undefined {
+  if (!lists.every((list) => list?.kind === "list")) return undefined;
+  const spans = [whole, ...lists];
+  const span = { start: Math.min(...spans.map(({ start }) => start)), end: Math.max(...spans.map(({ end }) => end)) };
+  return listOf(
+    span,
+    lists.flatMap((list) => list.items()),
+  );
 }
 
 // A provider returns its rows, or yields them one by one.

@@ -10,3 +10,14 @@ export const edits = (path, wrap, rows) =>
   );
 
 export const braced = (head, body) => `${head} {\n${indented(body, 2)}\n}`;
+
+/** Runs `[text, ...findings]` rows, in whose text `«old¦new»` marks what changes. */
+export const markedEdits = (path, wrap, rows) =>
+  edits(
+    path,
+    wrap,
+    rows.map(([text, ...expected]) => [
+      ...["$1", "$2"].map((side) => text.replace(/«([^¦]*)¦([^»]*)»/g, side)),
+      ...expected,
+    ]),
+  );

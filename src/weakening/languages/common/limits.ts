@@ -15,6 +15,8 @@ const LOWEST =
 const HIGHEST = /^(?:until|max(?:imum)?_\w*ver(?:sion)?|\w*_or_(?:earlier|older|lower|below))$|_max_version$/;
 const LIMITS =
   /^(?:only|needs?|requires?|unless|except|exclude|not_on|run_(?:if|on|only)|enabled?_(?:if|on|for)|if)_|(?:^|_)skip(?:if|unless)?(?:_|$)|_(?:only|required)$/;
+const FAULTY =
+  /(?:^|_)(?:incompatible|unsupported|broken|disabled|quarantined?|xfails?|known_?fail\w*|fails_(?:on|if|with|in))(?:_|$)|^not_(?:on|for|in|with|py)/;
 /** Markers that have such a name or argument for another reason. */
 const UNRELATED =
   /param|patch|mock|data$|source$|case$|example|given|values?$|fixture|display|descri|name$|deprecat|expected|with$|(?:read|write|keyword|kw)_?only|^exclude_from|skip_locals|^requires_(?:unreferenced|dynamic|assembly|preview|[sm]ta|thread)|login_required/;
@@ -29,7 +31,7 @@ export function limitMarks(span: Span, spelled: string, args: Code[], undo?: str
   const ranges = args.flatMap((arg) => unmetBy(name, arg)).map((unmet) => `${spelled} ${unmet}`);
   // Deleting the marker would also take back the limits that it had before.
   if (ranges.length > 0) return ranges.flatMap((when) => skipWhen(span, when, ranges.length === 1 ? undo : undefined));
-  return [LIMITS, LOWEST, HIGHEST].some((names) => names.test(name))
+  return [LIMITS, FAULTY, LOWEST, HIGHEST].some((names) => names.test(name))
     ? skipWhen(span, `${spelled} decides so`, undo)
     : [];
 }

@@ -26,7 +26,7 @@ function reasons(code: Code): Code[] {
 }
 
 const SOUNDS_SKIPPING =
-  /^(?:[sS]kip|Ignore)_?(?:Test)?(?:(?:If|Unless|On|When|In|Under|Except)[A-Z]|(?:if|unless|on|when)_)|^(?:[mM]in(?:imum)?|[sS]kip(?:Before|After|Below))\w+Version$|^skip(?:_test)?!$/;
+  /^(?:_?[sS]kip|Ignore)_?(?:[tT]est_?)?(?:(?:If|Unless|On|When|In|Under|Except|Without)[A-Z]|(?:if|unless|on|when|without)_|[wW]indows$)|^maybe_?[sS]kip|[a-z](?:_or_s|OrS)kip$|^markTestSkipped[A-Z]|^(?:[mM]in(?:imum)?|[sS]kip(?:Before|After|Below))\w+Version$|^skip(?:_test)?!$/;
 
 /** The skip of a project's own helper that is defined out of sight, such as `skipIfWindows()`. */
 export function skipByName(code: Code, scope: Scope, names = SOUNDS_SKIPPING): Mark[] {

@@ -28,6 +28,7 @@ export const csharp: Language = {
     [/BeOfType\b|\.TypeOf\b/, /BeAssignableTo\b|\.InstanceOf\b/],
     [/\.Should\(\)\s*\.Equal\(|WithStrictOrdering/, /\.BeEquivalentTo\((?![^]*WithStrictOrdering)/],
     [/Assert\.Equal\(|\.ShouldBe\(/, /Comparer\.\w+IgnoreCase|Case\.Insensitive|ignoreOrder: true/],
+    [/BeEquivalentTo\(/, /\.Excluding\w*\(/],
     [/\.OnlyContain\(/, /\.Contain\(/],
     [/\.MustHaveHappened\w+Exactly\(/, /\.MustHaveHappened(?:\w+OrMore)?\(\)/],
     [/\.Received\(\d/, /\.Received\(\)/],

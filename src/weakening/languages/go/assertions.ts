@@ -9,6 +9,7 @@ import { SUCCEEDS } from "../common/statements";
 import { convey } from "./convey";
 import { isTester } from "./declarations";
 import { gomega } from "./gomega";
+import { mockExpectation } from "./mocks";
 
 const isEmpty: Matcher = (subject) =>
   lastName(subject) === "Diff" ? applied(flipped(is.equals), subject, argumentsOf(subject)) : is.isEmpty(subject, []);
@@ -166,7 +167,7 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   const own = code.callee.kind === "name" && code.args.length === 2 ? ownHelper(name) : undefined;
   if (own) return applied(own, code, code.args.slice(1));
   const owner = name.startsWith("go:") ? "library" : ownerOf(code, scope);
-  return owner ? testify(code, owner, scope) : (usualName(code, scope) ?? gomega(code));
+  return owner ? testify(code, owner, scope) : (usualName(code, scope) ?? gomega(code) ?? mockExpectation(code));
 }
 
 function testify(code: Of<"call">, owner: "library" | "suite", scope: Scope): Claim[] | undefined {

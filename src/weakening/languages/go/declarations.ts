@@ -17,7 +17,7 @@ const GINKGO = vocabulary<Declaration["kind"]>({
 const HOOKS = /^(?:TestMain|(?:Setup|TearDown)(?:Suite|Test|SubTest)|BeforeTest|AfterTest)$/;
 
 /** Helpers that skip the test which they are given. */
-const SKIPS = /^(?:[mM]aybeS|[sS])kip(?:[A-Z]|$)|OrSkip$|^[mM]in(?:imum)?\w+Version$/;
+const SKIPS = /^(?:[mM]aybeS|[sS])kip(?:[A-Z]|$)|OrSkip$|^(?:[mM]ark)?Flaky$|^[mM]in(?:imum)?\w+Version$/;
 /** Helpers that skip if something is missing. One that is given more than the test is an assertion. */
 const NEEDS = /^(?:[rR]equires?|[nN]eeds?|[mM]ustHave)[A-Z]/;
 
@@ -25,16 +25,22 @@ const NEEDS = /^(?:[rR]equires?|[nN]eeds?|[mM]ustHave)[A-Z]/;
 export const isTester = (code: Code | undefined) =>
   code !== undefined && /^(?:[tbf]\d?|t[bt]|[a-z]?t|test|T|[a-z]+T|GinkgoTB?)$/.test(lastName(code));
 
-export function declaration(code: Of<"call" | "function" | "class">, scope: Scope): Declaration | undefined {
+export function declaration(
+  code: Of<"call" | "function" | "class">,
+  scope: Scope,
+  within: Unit,
+): Declaration | undefined {
   if (code.kind === "call") return subtest(code) ?? spec(code, scope);
   if (code.kind === "class" || !code.name) return undefined;
   const { name } = code.name;
   const common = { name, title: code.name, body: code.body, parameters: code.parameters };
   if (HOOKS.test(name)) return { ...common, kind: "hook" };
+  // A suite that other packages run hands its tests what they test.
+  const isShared = code.parameters[0] === "t" && !within.source.path.endsWith("_test.go");
   // An example with no expected output is compiled, but not run.
   const runs = name.startsWith("Example")
     ? code.body().some((last) => lastName(last).startsWith("go:"))
-    : /^(?:Test|Fuzz)(?![a-z])/.test(name) && code.parameters.length <= 1;
+    : /^(?:Test|Fuzz)(?![a-z])/.test(name) && (code.parameters.length <= 1 || isShared);
   return runs ? { ...common, kind: "test" } : undefined;
 }
 

@@ -27,7 +27,7 @@ const MATCHERS: ReadonlyMap<string, Matcher> = vocabulary<Matcher>({
   "MatchError MatchErrorStrictly HaveValue HaveHTTPBody PointTo": valueOrMatcher,
   HaveExactElements: spread(is.equals),
   ConsistOf: spread(is.resembles),
-  "ContainElement ContainSubstring HavePrefix HaveSuffix MatchRegexp HaveKey": is.matches,
+  "ContainElement ContainSubstring HavePrefix HaveSuffix MatchRegexp HaveKey Say": is.matches,
   ContainElements: ofEach(is.matches),
   "HaveField HaveKeyWithValue HaveHTTPHeaderWithValue": ofPart,
   "BeElementOf BeKeyOf": spread(is.isOneOf),

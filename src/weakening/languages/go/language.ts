@@ -22,6 +22,8 @@ export const go: Language = {
   fails,
   wildcard,
   looserForms: [
+    [/cmp\.(?:Diff|Equal)\(/, /\.(?:Ignore(?!Unexported)\w+|EquateApprox\w*|SortSlices)\(/],
+    [/^Consistently\(/, /^Eventually\(/],
     [/\.Samef?\(/, /\.Equal(?:Values)?f?\(/],
     // A number or a conversion as the expected value only served the compiler.
     [/\.(?:Equal|Exactly)f?\((?![^]*\b(?:u?int|float)\d*\()/, /\.Equal(?:Exported)?Valuesf?\((?!t, [\d"])/],

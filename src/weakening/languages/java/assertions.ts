@@ -5,6 +5,7 @@ import { booleanOf, type Code, type Of, stringOf } from "../../code/tree";
 import * as is from "../../model/claims";
 import { applied, type Claim, flipped, type Matcher, not } from "../../model/claims";
 import { called, equalsWithin, isMessage, ofMessage } from "../common/matchers";
+import { callAt } from "../common/statements";
 import { assertj } from "./assertj";
 import { hamcrest, usesOwnMatcher } from "./hamcrest";
 import { LIBRARY } from "./lowering";
@@ -48,7 +49,21 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   )
     return assertj(links.slice(start));
   if (name === "await") return awaited(rest.at(-1));
-  return rest.length === 0 ? plain(code, scope) : undefined;
+  return rest.length === 0 ? plain(code, scope) : expectationsIn(links);
+}
+
+// MockMvc's `andExpect(…)`, Reactor's `expectNext(…)` and what follows REST Assured's `then()`.
+function expectationsIn(links: Link[]): Claim[] | undefined {
+  const then = links.findIndex(({ name, args }) => name === "then" && args?.length === 0);
+  const isVerifier = links[0]?.name === "StepVerifier";
+  const claims = links.flatMap(({ name, args = [], code }, position): Claim[] => {
+    if (/^andExpect(?:All)?$/.test(name)) return args.map((subject) => ({ subject }));
+    const isExpectation = isVerifier
+      ? /^(?:expect|verify[A-Z])/.test(name)
+      : then > 0 && position > then && /^(?:statusCode|body|header|contentType|cookie)$/.test(name) && args.length > 0;
+    return isExpectation ? [{ subject: callAt(code, name, args) }] : [];
+  });
+  return claims.length > 0 ? claims : undefined;
 }
 
 function plain(code: Of<"call">, scope: Scope): Claim[] | undefined {

@@ -64,6 +64,7 @@ function annotationMarks(marker: Code, scope: Scope): Mark[] {
   const [name, args] = [lastName(marker), argumentsOf(marker)];
   if (/^(?:Disabled|Ignore)$/.test(name)) return [mark("skip", marker, "")];
   if (CONDITIONAL.test(name)) return conditionMarks(marker, name, args);
+  if (name === "EnumSource") return excludedRows(marker, args);
   if (/^(?:Tags?|Category)$/.test(name)) return tagMarks(marker, args, "");
   if (/(?:Expected(?:ToFail|Failure)|FailureExpected|KnownFailure|NotYetImplemented)$/.test(name))
     return [mark("expect-failure", marker, "")];
@@ -72,6 +73,14 @@ function annotationMarks(marker: Code, scope: Scope): Mark[] {
   return name === "Test"
     ? args.flatMap((arg) => (arg.kind === "pair" ? settingMarks(arg, scope) : []))
     : limitMarks(marker, name, args, "");
+}
+
+function excludedRows(marker: Code, args: Code[]): Mark[] {
+  const [mode, names] = [option(args, "mode")?.value, option(args, "names")?.value];
+  if (!mode || !names || lastName(mode) !== "EXCLUDE") return [];
+  return (names.kind === "list" ? names.items() : [names]).flatMap((name) =>
+    skipWhen(marker, `the row is ${print(name)}`),
+  );
 }
 
 // Each system that `@DisabledOnOs` lists is one more reason to skip.

@@ -29,6 +29,7 @@ export const java: Language = {
     [/\.isEqualTo\(/, /\.isEqualTo(?:Ignoring|Normalizing|ComparingOnly)/],
     [/\.all(?:Match|Satisfy)\(/, /\.any(?:Match|Satisfy)\(/],
     [/JSONAssert[^]*(?:true|STRICT)\)$/, /JSONAssert[^]*(?:false|LENIENT)\)$/],
+    [/usingRecursiveComparison/, /\.(?:ignoring|comparingOnly)\w+\(/],
     [/assertThrowsExactly\(/, /assertThrows\(/],
     [/\.isExactlyInstanceOf\(/, /\.isInstanceOf\(/],
     [/\.containsExactlyInAnyOrder\(/, /\.containsOnly\(/],

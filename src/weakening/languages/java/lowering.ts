@@ -65,10 +65,14 @@ function withImpliedTest(member: Code, markers: Code[], findsByName: boolean): C
   const isPlain =
     member.markers
       .map(lastName)
-      .filter((name) => !/^(?:final|SuppressWarnings)$/.test(name))
+      .filter((name) => !/^(?:final|SuppressWarnings|Override)$/.test(name))
       .join() === "public";
-  const isNamed = findsByName && member.name.name.startsWith("test") && member.parameters.length === 0;
-  if (!isPlain || (!isNamed && !markers.some((marker) => lastName(marker) === "Test"))) return member;
+  // An override runs in the place of the test that it inherits, with or without `@Test`.
+  const isOverride = member.markers.some((marker) => lastName(marker) === "Override");
+  const isNamed =
+    (isOverride ? /^test[A-Z_]/.test(member.name.name) : findsByName && member.name.name.startsWith("test")) &&
+    member.parameters.length === 0;
+  if (!isPlain || (!isNamed && (isOverride || !markers.some((marker) => lastName(marker) === "Test")))) return member;
   return { ...member, markers: [...member.markers, callAt(member.name, "Test", [])] };
 }
 

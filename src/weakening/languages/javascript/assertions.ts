@@ -152,6 +152,7 @@ const WILDCARDS = vocabulary<Matcher>({
 });
 
 export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
+  if (expected.kind === "member" && /^sinon\.match\.\w+$/.test(print(expected))) return is.isPresent(subject, []);
   const owner = receiverOf(expected);
   if (!owner || !/^(?:expect|jasmine)$/.test(print(owner))) return undefined;
   return WILDCARDS.get(lastName(expected))?.(subject, argumentsOf(expected));

@@ -1,4 +1,4 @@
-import { chainOf, lastName, type Link, nameSet, vocabulary } from "../../code/chain";
+import { chainOf, lastName, nameSet, receiverOf, vocabulary, type Link } from "../../code/chain";
 import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
 import { at, booleanOf, type Code, listOf, negation, type Of, option, stringOf } from "../../code/tree";
@@ -7,6 +7,8 @@ import { mark, markIf, narrowed, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
 import { sharedTests } from "../../model/shared-suites";
 import { skipByName } from "../common/marks";
+import { moduleMarks, unlistedHead, type Head } from "./declarers";
+import { loadedSuite, LOADS } from "./loaded";
 import { usesTap } from "./lowering";
 
 const KINDS = vocabulary<Declaration["kind"]>({
@@ -21,25 +23,22 @@ const MODIFIERS = vocabulary<Mark["kind"]>({
 });
 const NEUTRAL = nameSet("concurrent sequential serial parallel shuffle always cb default each for skipIf runIf extend");
 /** A call that declares shared tests, such as `storageTests(MemoryStore)`. */
-const SHARED = /^(?!set[uU]p|init|prepare|configure|before|after)\w+(?:Tests|Suite)$|^(?:it|should)?[bB]ehaves?Like/;
+const SHARED =
+  /^(?!set[uU]p|init|prepare|configure|before|after)\w+(?:Tests|Suite|TestCases)$|^(?:it|should)?[bB]ehaves?Like/;
 /** A project's own call that keeps the tests around it to some versions. */
 const VERSION_GATE = /^(?:requires?|needs?)\w*Version$|Version\w*(?:Hook|Gate|Guard)$/;
+/** Playwright's fixtures that only say where a test runs. */
+const SETTINGS = nameSet("browserName isMobile channel headless viewport");
 /** What a test's callback, or the runner itself, is called when it declares or skips. */
 const CONTEXTS = nameSet("t tap ctx context this test testInfo");
-
-/** The part of a declaration before its arguments, such as `it.skip.each(rows)`. */
-interface Head {
-  kind: Declaration["kind"];
-  marks: Mark[];
-  tables: Code[];
-}
 
 export function declaration(
   code: Of<"call" | "function" | "class">,
   scope: Scope,
   within: Unit,
 ): Declaration | undefined {
-  if (code.kind !== "call") return undefined;
+  if (code.kind !== "call") return decorated(code, scope);
+  if (lastName(code) === LOADS) return loadedSuite(code, within);
   if (
     within.kind === "suite" &&
     code.callee.kind === "name" &&
@@ -48,7 +47,9 @@ export function declaration(
   ) {
     return sharedTests(code);
   }
-  const head = headOf(code.callee, scope) ?? wrapperHead(code);
+  const configured = configuredAfter(code, scope, within);
+  if (configured) return configured;
+  const head = headOf(code.callee, scope) ?? unlistedHead(code, scope);
   const [title, ...rest] = code.args;
   if (!head || !title) return undefined;
   const found = callbackIn(code.args);
@@ -60,7 +61,8 @@ export function declaration(
   // `test.skip(condition, "reason")` and `t.skip("reason")` act on the test or suite around them.
   const isTitled = stringOf(title) !== undefined && (rest.length > 0 || /^(?:it|test|x\w+)\b/.test(print(code.callee)));
   if (!callback && !isTitled && !(head.marks.length === 0 && rest.length > 0)) return undefined;
-  if (title === callback && stringOf(rest[0]) !== undefined && head.kind !== "hook") return undefined;
+  if (title === callback && head.kind !== "hook" && (stringOf(rest[0]) !== undefined || asksForSkip(code)))
+    return undefined;
 
   const options = code.args.filter((arg) => arg !== title || head.kind === "hook").map((arg) => scope.resolve(arg));
   const [macro, ...macroArgs] = rest.filter((arg) => arg.kind !== "list" || rest.length > 2);
@@ -72,10 +74,53 @@ export function declaration(
     name: head.kind === "hook" ? lastName(code) : (stringOf(title) ?? (title === callback ? "" : print(title))),
     title: title === callback ? code.callee : title,
     body: callback?.body ?? (() => (macro ? [at(macro, { kind: "call", callee: macro, args: macroArgs })] : [])),
-    parameters: callback?.parameters,
+    parameters: callback?.parameters.filter((name) => !SETTINGS.has(name)),
     // tap heeds `only` just in a run that asks for it.
     marks: marks.filter(({ kind }) => kind !== "focus" || !usesTap(scope)),
     tables: head.tables,
+  };
+}
+
+// Mocha's `it(…).timeout(500).retries(2)` and Jasmine's `it(…).pend("reason")`.
+function configuredAfter(code: Of<"call">, scope: Scope, within: Unit): Declaration | undefined {
+  const [name, inner] = [lastName(code), receiverOf(code)];
+  const found =
+    inner?.kind === "call" && /^(?:timeout|slow|retries|pend)$/.test(name)
+      ? declaration(inner, scope, within)
+      : undefined;
+  if (!found || !inner) return undefined;
+  const span = { start: inner.end, end: code.end };
+  const own = name === "pend" ? [mark("skip", span)] : name === "retries" ? retries(span, code.args[0], scope) : [];
+  return { ...found, marks: [...(found.marks ?? []), ...own.map((each) => ({ ...each, undo: "" }))] };
+}
+
+// Playwright's `test.skip(({ browserName }) => …)`.
+const asksForSkip = ({ callee, args: [first] }: Of<"call">) =>
+  /^test\.(?:skip|fixme|fail)$/.test(print(callee)) &&
+  first?.kind === "function" &&
+  first.parameters.some((name) => SETTINGS.has(name));
+
+// testdeck's `@suite class` and `@test "adds"()`, with `@test.skip` or `@skip` beside it.
+function decorated(code: Of<"function" | "class">, scope: Scope): Declaration | undefined {
+  const heads = code.markers.map((marker) => headOf(marker.kind === "call" ? marker.callee : marker, scope));
+  const head = heads.find((each) => each !== undefined);
+  if (!head || !code.name) return undefined;
+  const marks = code.markers.flatMap((marker, position) => {
+    const kind = lastName(marker) === "pending" ? "skip" : MODIFIERS.get(lastName(marker));
+    // A marker's span includes its `@`.
+    const own = heads[position]?.marks.map((each) =>
+      each.start === marker.start && each.undo ? { ...each, undo: `@${each.undo}` } : each,
+    );
+    return own ?? (kind ? [mark(kind, marker, "")] : []);
+  });
+  const name = code.name.name.replace(/^["']|["']$/g, "");
+  return {
+    kind: head.kind,
+    name,
+    title: code.name,
+    body: code.body,
+    marks,
+    parameters: code.kind === "function" ? code.parameters : [],
   };
 }
 
@@ -171,16 +216,6 @@ function modified(head: Head, { name, args, code }: Link, previous: Link): Head 
   };
 }
 
-// A project's own `itIfLinux("…", () => …)` or `testWithServer(…)`, defined out of sight.
-function wrapperHead(code: Of<"call">): Head | undefined {
-  const name = code.callee.kind === "name" ? code.callee.name : "";
-  const match = /^(it|test|describe)(?:[A-Z_]\w*)$|^[a-z]\w*(It|Test|Describe)$/.exec(name);
-  if (!match || stringOf(code.args[0]) === undefined || code.args.at(-1)?.kind !== "function") return undefined;
-  const isConditional = /[sS]kip|If|Unless|Only|Except|[mM]aybe|[cC]onditional|Not[A-Z]|On[A-Z]|[fF]laky/.test(name);
-  const marks = isConditional ? [{ ...mark("skip", code.callee), when: `${name} decides so` }] : [];
-  return { kind: /describe/i.test(match[1] ?? match[2] ?? "") ? "suite" : "test", marks, tables: [] };
-}
-
 function optionMarks(options: Code[], scope: Scope): Mark[] {
   const lists = options.filter(({ kind }) => kind === "list");
   if (lists.length === 0) return [];
@@ -211,6 +246,7 @@ export function marks(code: Code, scope: Scope): Mark[] {
   const [first, second] = code.args;
   if (path === "this.retries" || path === "jest.retryTimes")
     return retries(code, first, scope).map((each) => ({ ...each, undo: "" }));
+  if (path.startsWith("QUnit.module.")) return moduleMarks(code);
   if (path === "test.describe.configure") return optionMarks(code.args, scope);
   if (path === "pending" || (path === "skip" && scope.isVariable("skip")))
     return markIf("skip", code, path === "skip" && !stringOf(first) ? first : undefined, "");

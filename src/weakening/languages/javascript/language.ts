@@ -31,6 +31,14 @@ export const javascript: Language = {
       /assert\/strict|\.strict\b|\bstrict(?: as|:) |\bchai\b/,
     ],
     [/ === /, / == /],
+    [
+      /\bhave\.(?:(?:all|deep|same|ordered)\.)*(?:members|keys)\b/,
+      /\b(?:include|contain)s?\.(?:(?:all|deep)\.)*(?:members|keys)\b/,
+    ],
+    [/\.keys\b/, /\bany\.keys\b/],
+    [/\.ordered\.members\b/, /(?<!ordered)\.members\b/],
+
+    [/\.toBeVisible\(/, /\.toBe(?:Attached|InTheDocument)\(/],
     [/\.called(?:Once|Twice|Thrice)\b/, /\.called\b/],
     [/\.called(?:Once)?WithExactly\(/, /\.called(?:Once)?With(?:Match)?\(/],
   ],

@@ -3,9 +3,10 @@ import * as lower from "../../code/lower";
 import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
 import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
-import { at, type Code, type Shape } from "../../code/tree";
+import { at, stringOf, type Code, type Shape } from "../../code/tree";
 import { spanOf } from "../../source";
 import { booleanAt, callAt, nameAt } from "../common/statements";
+import { LOADS } from "./loaded";
 
 /** The name that a file's scope holds if it imports tap, which shares its spelling with AVA and node:test. */
 const TAP = "#tap";
@@ -67,7 +68,7 @@ const call =
 
 // `promise.catch(handler)` is a `try` in another spelling.
 function caught(code: Code & { kind: "call" }): Shape | undefined {
-  const [promise, [handler]] = [receiverOf(code), code.args];
+  const [promise, handler] = [receiverOf(code), code.args.at(-1)];
   if (lastName(code) !== "catch" || promise?.kind !== "call" || handler?.kind !== "function") return undefined;
   // After a plain call, a handler with a body is how a test gets hold of an expected error.
   if (lastName(promise) !== "then" && handler.body().length > 0) return undefined;
@@ -80,12 +81,23 @@ function caught(code: Code & { kind: "call" }): Shape | undefined {
 const ASYNC_ASSERTION =
   /^(?:expectAsync\(|assert\.rejects\(|t\.throwsAsync\(|expect\([^]*\)\s*\.(?:rejects|resolves|toHave(?:Text|URL|Title|Count)|toContainText)\b)/;
 
+const PROMISED = /\.(?:eventually\b|rejectedWith\(|(?:rejected|fulfilled);?$)/;
+const OF_LOCATOR = /\)\s*(?:\.not\s*)?\.toBe(?:Visible|Hidden|Enabled|Disabled|Checked|Attached)\(/;
+
+function isUnawaited({ text, fileText }: Syntax): boolean {
+  if (ASYNC_ASSERTION.test(text)) return true;
+  if (!text.startsWith("expect(") || /\.(?:notify|then)\(|\bawait\b/.test(text)) return false;
+  return PROMISED.test(text) || (OF_LOCATOR.test(text) && fileText.includes("@playwright/test"));
+}
+
 /** A query of Testing Library that throws if it finds nothing. */
 const QUERY = /^(?:screen\.)?(?:find|get)(?:All)?By(?:\w*Text|Role|Title|DisplayValue|TestId)$/;
 
 const statement: Lower = (node) => {
-  if (ASYNC_ASSERTION.test(node.text)) return { kind: "other", type: "unawaited", parts: node.codes() };
+  if (isUnawaited(node)) return { kind: "other", type: "unawaited", parts: node.codes() };
   const code = lower.firstChild(node);
+  if (code.kind === "call" && lastName(code.callee) === "require" && stringOf(code.args[0])?.startsWith("."))
+    return callAt(node, LOADS, code.args);
   if (code.kind !== "call" || !lastName(code.callee).includes("By") || !QUERY.test(print(code.callee))) return code;
   const object = callAt(node, "expect", [at(node, code)]);
   return { kind: "call", callee: at(node, { kind: "member", object, name: "toBeInTheDocument" }), args: [] };
@@ -133,12 +145,32 @@ const classDeclaration: Lower = (node) => ({
   kind: "class",
   name: node.name() ?? { ...spanOf(node), name: "" },
   bases: [],
-  markers: [],
-  body: lazy(() => node.field("body")?.codes() ?? []),
+  markers: decoratorsOf(node).flatMap(markerOf),
+  body: lazy(() => membersOf(node.field("body"))),
 });
+
+const decoratorsOf = (node: Syntax) =>
+  node.text.startsWith("@") ? node.children.filter(({ type }) => type === "decorator") : [];
+const markerOf = (decorator: Syntax) => decorator.codes().map((code) => ({ ...code, start: decorator.start }));
+
+// TypeScript's grammar has a method's decorators beside it, and JavaScript's within it.
+function membersOf(body: Syntax | undefined): Code[] {
+  const waiting: Syntax[] = [];
+  return (body?.children ?? []).flatMap((member) => {
+    if (member.type === "decorator") {
+      waiting.push(member);
+      return [];
+    }
+    const markers = [...waiting.splice(0), ...decoratorsOf(member)].flatMap(markerOf);
+    return member
+      .statements()
+      .map((code) => (code.kind === "function" && markers[0] ? { ...code, markers, start: markers[0].start } : code));
+  });
+}
 
 // `import { test as check }` makes an alias like any other.
 const renamedImports: Lower = (node) => {
+  if (/^import ["']\./.test(node.text)) return callAt(node, LOADS, node.codes());
   const specifiers = / as /.test(node.text)
     ? (node.child("import_clause")?.child("named_imports")?.children ?? [])
     : [];

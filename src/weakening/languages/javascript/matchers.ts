@@ -1,12 +1,23 @@
 import { lastName, vocabulary } from "../../code/chain";
 import { print } from "../../code/print";
-import { at, type Code, option, stringOf } from "../../code/tree";
+import { at, listOf, option, stringOf, type Code } from "../../code/tree";
 import * as is from "../../model/claims";
 import { about, type Claim, type Matcher, not } from "../../model/claims";
 import { nothing } from "../common/matchers";
 
 export const isUndefined: Matcher = (subject) => is.equals(subject, [at(subject, { kind: "name", name: "undefined" })]);
-const snapshot: Matcher = (subject, args) => is.equals(subject, args.slice(-1));
+const snapshot: Matcher = (subject, args) =>
+  /^[^\n]*\.(?:png|jpe?g)$/.test(stringOf(args[0]) ?? "")
+    ? screenshot(subject, args)
+    : is.equals(subject, args.slice(-1));
+const screenshot: Matcher = (subject, args) => {
+  const limits = ["maxDiffPixels", "maxDiffPixelRatio", "threshold", "failureThreshold"].flatMap(
+    (name) => option(args, name) ?? [],
+  );
+  const tolerance = limits.map(({ value }) => ({ amount: value, unit: "absolute" as const }));
+  return [{ subject, strength: "subset", expected: args.find(({ kind }) => kind !== "list"), tolerance }];
+};
+
 export const hasProperty: Matcher = (subject, [key, value]) => {
   const property = at(subject, {
     kind: "member",
@@ -57,11 +68,14 @@ export const digits = is.isCloseTo(([amount = 2]) => [{ amount, unit: "places", 
 export const EXPECT = vocabulary<Matcher>({
   "toBe toEqual toStrictEqual toHaveText toHaveValue toHaveValues toHaveURL toHaveTitle toHaveId": is.equals,
   "toHaveReturnedWith toHaveLastReturnedWith toHaveResolvedWith toBeResolvedTo toEqualTypeOf": is.equals,
-  "toMatchSnapshot toMatchInlineSnapshot toMatchFileSnapshot toHaveScreenshot toMatchAriaSnapshot": snapshot,
+  "toMatchSnapshot toMatchInlineSnapshot toMatchFileSnapshot toMatchAriaSnapshot": snapshot,
+  "toHaveScreenshot toMatchImageSnapshot": screenshot,
   "toMatchObject toIncludeSameMembers toMatchTypeOf": is.resembles,
   "toMatch toContain toContainEqual toContainText toHaveTextContent toStartWith toEndWith toInclude": is.matches,
   toBeOneOf: is.isOneOf,
   "toBeInstanceOf toBeTypeOf": is.hasType,
+  "toBeArray toBeString toBeNumber toBeBoolean toBeObject toBeFunction Array String Number Boolean Object Function":
+    is.hasType,
   "toBeTruthy toBeAttached": is.isPresent,
   toBeInTheDocument: not(is.isNull),
   toBeFalsy: not(is.isPresent),
@@ -118,16 +132,17 @@ export const EXPECT = vocabulary<Matcher>({
   calledTwice: is.isCalledTimes(2),
   calledThrice: is.isCalledTimes(3),
   "calledWith calledWithExactly": is.isCalledWith,
-  "throw throws Throw rejected rejectedWith": throws,
+  calledWithMatch: (subject, args) => about("calls", is.resembles)(subject, [listOf(subject, args)]),
+  "throw throws Throw rejected rejectedWith reverted revertedWith": throws,
   fulfilled: is.doesNotThrow,
 });
 
 // node:assert, Chai's assert, AVA, tap and tape.
 export const ASSERT = vocabulary<Matcher>({
-  "equal equals strictEqual deepEqual deepStrictEqual is same strictSame looseEqual deepEquals": is.equals,
+  "equal equals strictEqual deepEqual deepStrictEqual is same strictSame looseEqual deepEquals propEqual": is.equals,
   "notEqual notStrictEqual notDeepEqual notDeepStrictEqual not notSame strictNotSame isNot": not(is.equals),
   "snapshot matchSnapshot": (subject) => is.equals(subject, []),
-  "partialDeepStrictEqual like has hasStrict sameMembers sameDeepMembers includeMembers deepInclude containsAllKeys":
+  "partialDeepStrictEqual like has hasStrict sameMembers sameDeepMembers includeMembers deepInclude containsAllKeys propContains":
     is.resembles,
   "match regex include": is.matches,
   "doesNotMatch notRegex notMatch notInclude": not(is.matches),

@@ -106,6 +106,8 @@ export function assertion(code: Of<"call" | "member">): Claim[] | undefined {
   if (links[0]?.name === "expect" && links[0].args) return expectations(links);
   const stub = links.findIndex(({ name }) => /^should(?:Not)?(?:Receive|HaveReceived)$/.test(name));
   if (stub > 0) return mockeryExpectation(links, stub);
+  const spec = specExpectation(links);
+  if (spec) return spec;
   const isMock = links.some(({ name }) => name === "expects" || name === "with");
   const mock = isMock ? links.findIndex(({ name }) => name === "expects" || name === "method") : -1;
   if (mock > 0) return mockExpectation(links, mock);
@@ -114,6 +116,36 @@ export function assertion(code: Of<"call" | "member">): Claim[] | undefined {
   const matcher = name.startsWith("assert") ? PHPUNIT.get(name.replace(/^assert|(?:Does)?Not/g, "")) : undefined;
   if (matcher) return applied(name.includes("Not") ? not(matcher) : matcher, code, code.args);
   return name === "assert" ? applied(is.holds, code, code.args) : expectedError(name, code.args);
+}
+
+// Without `should` and `Not`.
+const PHPSPEC = vocabulary<Matcher>({
+  "Return Be Equal BeEqualTo BeLike": is.equals,
+  "HaveType BeAnInstanceOf ReturnAnInstanceOf Implement BeArray BeString BeInteger BeBool BeFloat BeObject": is.hasType,
+  "Contain StartWith EndWith Match HaveKey": is.matches,
+  HaveCount: is.hasLength,
+  BeApproximately: is.isWithin,
+  "BeCalled HaveBeenCalled": about("calls", is.isPresent),
+  "BeCalledTimes HaveBeenCalledTimes": about("calls", is.equals),
+  "BeCalledOnce HaveBeenCalledOnce": is.isCalledTimes(1),
+});
+
+// PhpSpec's `$this->total()->shouldReturn(3)`, and Prophecy's `$mock->save()->shouldBeCalled()`.
+function specExpectation(links: Link[]): Claim[] | undefined {
+  const position = links.findIndex(({ name, args }) => args && /^should[A-Z]/.test(name));
+  const [subject, link, next] = [links[position - 1]?.code, links[position], links[position + 1]];
+  if (!subject || !link?.args) return undefined;
+  const [error] = link.args;
+  if (link.name === "shouldThrow" && next) {
+    const action = at(next.code, {
+      kind: "call",
+      callee: at(next.code, { kind: "name", name: next.name }),
+      args: next.args ?? [],
+    });
+    return error?.kind === "call" ? is.throwing(action, error.callee, error.args[0]) : is.throwing(action, error);
+  }
+  const matcher = PHPSPEC.get(link.name.replace(/^should(?:Not)?/, ""));
+  return matcher && (link.name.startsWith("shouldNot") ? not(matcher) : matcher)(subject, link.args);
 }
 
 export function expectedError(name: string, [first, second]: Code[]): Claim[] | undefined {

@@ -7,7 +7,8 @@ import type { Declaration } from "../../model/language";
 import { mark, markIf, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
 import { limitMarks } from "../common/limits";
-import { skipByName } from "../common/marks";
+import { skipByName, tagMarks } from "../common/marks";
+import { overrides } from "../common/overrides";
 import { expectedError, THE_TEST } from "./assertions";
 
 const PEST = vocabulary<Declaration["kind"]>({
@@ -36,7 +37,8 @@ export function declaration(
   if (code.kind === "class") return { ...common, kind: "suite" };
   const marked = (pattern: RegExp) => code.markers.filter((marker) => pattern.test(lastName(marker)));
   if (HOOK.test(name) || marked(/^(?:before|after)(?:Class)?$/i).length > 0) return { ...common, kind: "hook" };
-  if (!name.startsWith("test") && marked(/^test$/i).length === 0) return undefined;
+  const isExample = /^its?_/.test(name) && within.bases.some((base) => /Behavior$|Spec$/.test(base));
+  if (!name.startsWith("test") && !isExample && marked(/^test$/i).length === 0) return sharedProvider(code, within);
   if (marked(/^(?:private|protected)$/).length > 0) return undefined;
 
   const providers = marked(/^dataProvider$/i).map((marker) =>
@@ -56,13 +58,30 @@ export function declaration(
   });
   const isAbstract = /\babstract +class\b/.test(within.source.slice(within.source.lineAt(within.title.start)));
   const tables = [...providers, ...inline];
-  return { ...common, kind: "test", parameters: code.parameters, tables, isAbstract, claims };
+  const isStub = () => code.body().every((each) => marks(each, scope).length > 0);
+  return {
+    ...common,
+    kind: "test",
+    parameters: code.parameters,
+    tables,
+    isAbstract,
+    claims,
+    ...(overrides(code, within, isStub) && { form: "override" }),
+  };
+}
+
+// The rows of a provider that serves the tests of other files are compared where they stand.
+function sharedProvider(code: Of<"function">, { source }: Unit): Declaration | undefined {
+  const isNamed = /^provide[A-Z]|(?:Provider|Examples)$/.test(code.name?.name ?? "");
+  if (!code.name || !isNamed || code.parameters.length > 0 || /dataProvider/i.test(source.text)) return undefined;
+  return { kind: "helper", name: code.name.name, title: code.name, body: code.body, tables: [code] };
 }
 
 function markerMarks(marker: Code, scope: Scope): Mark[] {
   const name = lastName(marker);
   const args = argumentsOf(marker);
   if (/^retry(?:Attempts)?$/i.test(name)) return retries(marker, args[0], scope);
+  if (/^group$/i.test(name)) return tagMarks(marker, args);
   if (!/^requires/i.test(name)) return /^[A-Z]/.test(name) ? limitMarks(marker, name, args) : [];
   const requirement = [name.slice("requires".length), ...args.map((arg) => stringOf(arg) ?? print(arg))]
     .join(" ")
@@ -83,7 +102,9 @@ function ofPest(code: Of<"call">): Declaration | undefined {
   const links = chainOf(code);
   const [root, ...modifiers] = links;
   const kind = root?.args && PEST.get(root.name);
-  const [title] = root?.args ?? [];
+  const [title, rows] = root?.args ?? [];
+  if (root?.name === "dataset" && title && rows)
+    return { kind: "helper", name: stringOf(title) ?? root.name, title, body: () => [], tables: [rows] };
   if (!root || !kind || !title) return undefined;
   const callback = root.args?.find((arg) => arg.kind === "function");
   const argsOf = (name: string) => modifiers.flatMap((link) => (link.name === name ? [link.args ?? []] : []));

@@ -7,9 +7,13 @@ import { lowering } from "./lowering";
 export const php: Language = {
   grammar: () => "php",
   lowering,
-  // Other runners than PHPUnit find the last two, in their own folders.
+  // Other runners than PHPUnit find the others, in their own folders.
   collects: (path) =>
-    path.endsWith("Test.php") ? "by-name" : /(?:Spec|Cest)\.php$/.test(path) ? "by-folder" : undefined,
+    /Test\.php$|^spec\/.*Spec\.php$/.test(path)
+      ? "by-name"
+      : /(?:Spec|Cest)\.php$/.test(path)
+        ? "by-folder"
+        : undefined,
   embedsTests: (text) =>
     /\bpublic function test[A-Z_]/.test(text) && /^use PHPUnit\\|\bextends [\w\\]*TestCase\b/m.test(text),
   declaration,
@@ -23,5 +27,7 @@ export const php: Language = {
     [/assertSame\(/, /assertEquals\(/],
     [/->toBe\(/, /->toEqual\(/],
     [/ === /, / == /],
+    [/->assertExactJson\(/, /->assertJson(?:Fragment)?\(/],
+    [/->shouldReturn\(/, /->shouldBeLike\(/],
   ],
 };

@@ -9,15 +9,15 @@ import type { Mark, Unit } from "../../model/model";
 import { spanOf } from "../../source";
 import { limitMarks } from "../common/limits";
 import { skipByName, skipWhen } from "../common/marks";
+import { overrides } from "../common/overrides";
+import { nameAt } from "../common/statements";
 
 const HOOKS = /^(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|module|method|function))?$/i;
 const PYTEST_HOOKS = nameSet("pytest_collection_modifyitems pytest_runtest_setup");
-/** A base class that brings tests, unlike one such as `BaseTest` that only sets them up. */
-const HOLDS_TESTS = /Tests(?:Mixin)?$|Suite$|^Test(?!Case|Base)[A-Z]/;
 const SKIP_CALLS = nameSet("pytest.skip pytest.xfail skip xfail self.skipTest cls.skipTest");
 /** A decorator defined out of sight, whose name says that it leaves tests out. */
 const SOUNDS_CONDITIONAL =
-  /^(?:skip|requires?_?[A-Z_]|needs_|only_?(?:on|if|for|py)|not_?(?:on|windows|py)|run_?(?:only|if)|disable)|_?[oO]nly$/;
+  /^(?:skip|requires?_?[A-Z_]|needs_|only_?(?:on|if|for|py)|not_?(?:on|windows|py)|run_?(?:only|if)|disable|expectedFailure)|_?[oO]nly$/;
 
 export function declaration(
   code: Of<"call" | "function" | "class">,
@@ -53,7 +53,7 @@ export function declaration(
     kind: "test",
     parameters: code.parameters,
     uses: [...code.markers, ...fixtures.filter(isDefined)],
-    ...(within.bases.some((base) => HOLDS_TESTS.test(base)) && isStub(code, scope) && { form: "override" }),
+    ...(overrides(code, within, () => isStub(code, scope)) && { form: "override" }),
   };
 }
 
@@ -74,7 +74,7 @@ function uncollected({ name, bases }: Of<"class">): Mark[] {
 function tablesOf(marker: Code): Code[] {
   const args = argumentsOf(marker);
   const name = lastName(marker);
-  if (name === "data") return [listOf(marker, args)];
+  if (name === "data" || (/^(?:named_)?parameters$/.test(name) && args.length > 1)) return [listOf(marker, args)];
   const table =
     name === "parametrize"
       ? argument(args, 1, "argvalues")
@@ -120,10 +120,18 @@ function ownMarks(code: Code, scope: Scope): Mark[] {
       return retries(code, argument(args, 0, "reruns", "retries", "max_runs", "tries"), scope);
     case "parametrize":
       return rowMarks(scope.resolve(argument(args, 1, "argvalues") ?? code), scope);
+    case "usefixtures":
+      return args.flatMap((arg) => skippingFixture(code, stringOf(arg) ?? "", scope));
     default:
+      if (/^retry_(?:on|if|flaky|test)/.test(name)) return retries(code, undefined, scope);
       return callee.kind === "function" ? [] : projectMarks(code, name, args);
   }
 }
+
+const skippingFixture = (span: Code, name: string, scope: Scope) =>
+  /^skip_(?:if|on|unless|when|without)_/.test(name) && scope.valuesOf(nameAt(span, name)).length === 0
+    ? skipWhen(span, `${name} decides so`)
+    : [];
 
 function projectMarks(code: Code, name: string, args: Code[]): Mark[] {
   const limits = limitMarks(code, name, args);
@@ -132,6 +140,8 @@ function projectMarks(code: Code, name: string, args: Code[]): Mark[] {
 
 function rowMarks(table: Code, scope: Scope): Mark[] {
   return (table.kind === "list" ? table.items() : []).flatMap((row) => {
+    // Before `param`, a row was wrapped in its marker.
+    if (row.kind === "call" && /^(?:skip(?:if)?|xfail)(?:$|_)/.test(lastName(row))) return wrappedRow(row);
     const given =
       lastName(row) === "param"
         ? option(
@@ -150,6 +160,15 @@ function rowMarks(table: Code, scope: Scope): Mark[] {
       when: when(each),
     }));
   });
+}
+
+function wrappedRow(code: Of<"call">): Mark[] {
+  const inner = (each: Code): Code =>
+    each.kind === "call" && /skip|xfail/.test(lastName(each))
+      ? inner(positional(each.args).at(-1) ?? each.callee)
+      : each;
+  const row = print(inner(code));
+  return [{ ...mark("skip", code), row, when: `the row is ${row} && ${lastName(code)} decides so` }];
 }
 
 /** Statements that skip: calls, `raise SkipTest`, `pytestmark = …` and `__test__ = False`. */

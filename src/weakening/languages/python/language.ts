@@ -26,6 +26,7 @@ export const python: Language = {
   failureTypes: /\b(?:Base)?Exception(?:Group)?$|failureException$|\.fail\./,
   looserForms: [
     [/\btype\(/, /\bisinstance\(|assertIsInstance\(/],
+    [/\.assert_called_(?:once_)?with\(/, /\.assert_any_call\(/],
     [/assert/, /\bcheck_\w+ ?= ?False/],
     ...LOOSENING_OPTIONS.map((name): [RegExp, RegExp] => [/assert/, new RegExp(`\\b${name} ?= ?True`)]),
     [/assert_\w+\([^]*\b(?:check_exact|strict) ?= ?True/, /^(?![^]*\b(?:check_exact|strict) ?= ?True)/],

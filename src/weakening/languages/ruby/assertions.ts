@@ -1,7 +1,9 @@
 import { argumentsOf, chainOf, lastName, type Link, vocabulary } from "../../code/chain";
+
 import { at, booleanOf, type Code, listOf, type Of, stringOf } from "../../code/tree";
 import * as is from "../../model/claims";
 import { about, applied, type Claim, flipped, type Matcher, not } from "../../model/claims";
+import { callAt } from "../common/statements";
 
 const memberOf = (object: Code, name: string) => at(object, { kind: "member", object, name });
 const compared = (left: Code, operator: string, right: Code) =>
@@ -58,6 +60,7 @@ function matched(subject: Code, matcher: Code): Claim[] {
     links.flatMap((link) => (link.name === joint && link.args?.[0] ? matched(subject, link.args[0]) : []));
   if (name === "receive" || name === "have_received")
     return received(memberOf(subject, stringOf(args[0]) ?? ""), links);
+  if (name === "change") return [...changed(subject, args, links), ...others("and")];
   if (name === "be_within") return is.isWithin(subject, [...(argsOf("of") ?? argsOf("percent_of") ?? []), ...args]);
   if (/^be_\w+$/.test(name) && !RSPEC.has(name) && args.length === 0)
     return is.holds(memberOf(subject, `${name.slice(3)}?`), []);
@@ -69,6 +72,18 @@ function matched(subject: Code, matcher: Code): Claim[] {
     alternatives,
     strength: claim.strength === "exact" ? "pattern" : claim.strength,
   }));
+}
+
+const CHANGES = vocabulary<Matcher>({ "by to from": is.equals, by_at_least: is.isAtLeast, by_at_most: is.isAtMost });
+
+function changed(action: Code, watched: Code[], links: Link[]): Claim[] {
+  const value = callAt(action, "change", [action, ...watched]);
+  return [
+    { subject: value },
+    ...links.flatMap(
+      ({ name, args = [] }) => CHANGES.get(name)?.(memberOf(value, name.replace(/_at_\w+/, "")), args) ?? [],
+    ),
+  ];
 }
 
 function received(method: Code, links: Link[]): Claim[] {
@@ -113,6 +128,7 @@ export function assertion(code: Of<"call" | "member">): Claim[] | undefined {
     (isWrapped ? previous.args?.[0] : previous?.name === "is_expected" ? undefined : previous?.code) ??
     at(code, { kind: "name", name: "subject" });
   const [first] = link.args ?? [];
+  if (link.name === "should" && !first) return spelledOut(subject, links.slice(position + 1));
   const claims =
     link.name.includes("should") || isWrapped || previous?.name === "is_expected"
       ? first && matched(subject, first)
@@ -120,6 +136,14 @@ export function assertion(code: Of<"call" | "member">): Claim[] | undefined {
   const [, verb, form = ""] = /^(must|wont)_(\w+)$/.exec(link.name) ?? [];
   const found = verb ? (MINITEST.get(form) ?? is.unknown(form))(subject, link.args ?? []) : claims;
   return /not|wont/.test(verb ?? link.name) ? found?.map(is.negate) : found;
+}
+
+// Bacon's and test-spec's `total.should.not.equal 3`.
+function spelledOut(subject: Code, links: Link[]): Claim[] | undefined {
+  const verb = links.find(({ name, args }) => name !== "not" && (name !== "be" || args));
+  if (!verb) return undefined;
+  const matcher = verb.name === "be" ? is.equals : (MINITEST.get(verb.name.replace("?", "")) ?? is.unknown(verb.name));
+  return (links.some(({ name }) => name === "not") ? not(matcher) : matcher)(subject, verb.args ?? []);
 }
 
 // Mocha's `gateway.expects(:charge).with(5)`.
@@ -143,7 +167,7 @@ function asserted(code: Of<"call">): Claim[] | undefined {
 
 export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
   const name = lastName(expected);
-  if (name === "anything") return is.cannotFail(subject, []);
+  if (name === "anything" || name === "any_args") return is.cannotFail(subject, []);
   if (expected.kind === "name" && /^be_(?:present|truthy)$/.test(name)) return is.isPresent(subject, []);
   const isMatcher =
     expected.kind === "call" &&

@@ -104,5 +104,9 @@ export function marks(code: Code, scope: Scope): Mark[] {
   const call = at(code, { kind: "call", callee, args: argumentsOf(code) });
   return /^m(?:in|ax)\w*_version$/.test(callee.name) && condition
     ? limitMarks(code, callee.name, [condition], "")
-    : skipByName(call, scope, /^(?:skip|omit)_(?:if|unless|on|when)_/);
+    : skipByName(
+        call,
+        scope,
+        /^(?:skip|omit)_(?:(?:if|unless|on|when)_|(?:windows|jruby|truffleruby)$)|^(?:windows|jruby|rubinius)_skip$/,
+      );
 }

@@ -21,6 +21,10 @@ export const ruby: Language = {
   // The failures of test-unit are standard errors, unlike those of RSpec and Minitest.
   failureTypes: /^\.?(?:Exception|StandardError)$/,
   looserForms: [
+    [
+      /(?:have|assert)_(?:css|selector|xpath|link|field)\b[^]*\b(?:text|count|with|href): /,
+      /^(?![^]*(?:\b(?:text|count|with|href): |\.text\b))[^]*(?:have|assert)_(?:css|selector|xpath|link|field)\b/,
+    ],
     [/assert_same\b/, /assert_equal\b/],
     [/instance_of\b/, /kind_of\b|\bbe_an?\b/],
     [/\.(?:once|twice|exactly)\b/, /\.at_(?:least|most)\b/],

@@ -8,9 +8,12 @@ import { SUCCEEDS } from "../common/statements";
 import { FAILS } from "./lowering";
 
 const named = (args: Code[]) =>
-  args.map((arg) =>
-    arg.kind === "assign" ? at(arg, { kind: "pair", key: lastName(arg.target), value: arg.value }) : arg,
-  );
+  args.map((arg) => {
+    // float_eq writes `abs <= 0.1`.
+    if (arg.kind === "binary" && arg.operator === "<=" && /^(?:abs|rmax|r2nd|ulps)(?:_all)?$/.test(lastName(arg.left)))
+      return at(arg, { kind: "pair", key: "epsilon", value: arg.right });
+    return arg.kind === "assign" ? at(arg, { kind: "pair", key: lastName(arg.target), value: arg.value }) : arg;
+  });
 
 // The `approx` crate.
 const approximately = is.isCloseTo((args) => [
@@ -45,6 +48,7 @@ const MACROS = vocabulary<Matcher>({
   _none: is.isNull,
   _contains: is.matches,
   "_abs_diff_eq _relative_eq _approx_eq _almost_eq": approximately,
+  "_delta _in_delta _near _close": is.isWithin,
   "_snapshot _debug_snapshot _display_snapshot _compact_debug_snapshot _json_snapshot _yaml_snapshot _ron_snapshot": (
     subject,
   ) => is.equals(subject, []),
@@ -110,6 +114,6 @@ export function assertion(code: Of<"call" | "member">, scope: Scope): Claim[] | 
   const matcher = MACROS.get(key);
   if (matcher) return applied(matcher, code, code.args);
   // Macros such as `assert_ready!` also assert where their value is used. One of this file is read as a helper.
-  const claims = scope.lookUp(name) ? undefined : applied(is.unknown(name), code, code.args);
+  const claims = scope.lookUp(name) ? undefined : applied(is.unknown(name), code, named(code.args));
   return claims?.map((claim) => ({ ...claim, custom: name }));
 }
