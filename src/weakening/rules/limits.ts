@@ -74,7 +74,9 @@ function loosened(before: Call, after: Call): string | undefined {
 // In `assertPixelsEqual(expected, actual, 0.5)`, a number after the two values can only be how far they may differ.
 function isTrailingMargin(parameter: string, { name, args, helper }: Call): boolean {
   const values = args.slice(0, Number(parameter)).filter((arg) => arg !== "t");
-  const isFraction = args[Number(parameter)]?.includes(".") === true;
+  const margin = args[Number(parameter)] ?? "";
+  // `assertPointEquals(point, 1.5, 2.5)` ends with one more expected value.
+  const isFraction = margin.includes(".") && (Number(margin) < 1 || Number.isNaN(Number(values.at(-1))));
   const isComparison = /equal|same|similar/i.test(name) && !/almost|count|size|length|[a-z]At\b|not/i.test(name);
   const isTiming = /duration|elapsed|time/i.test(name) && Number(parameter) === args.length - 1 && values.length > 1;
   return !helper && (isTiming || (isComparison && values.length >= (isFraction ? 2 : 3)));
