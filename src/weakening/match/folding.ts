@@ -65,14 +65,16 @@ const intoUnknownCall: Fold = (pair) => {
   const gained = newChecks(pair);
   const opaque = newChecks(pair, (before, after) => before.value !== after.value)
     .filter(({ strength }) => strength === undefined)
-    .map(({ subject, expected = "" }) => wordsOf(`${subject} ${expected}`));
+    .map((check) => ({ ...check, text: `${check.subject} ${check.expected ?? ""}` }))
+    .map((check) => ({ ...check, words: wordsOf(check.text) }));
   return (check) => {
     const [subject, expected] = [wordsOf(check.subject), expectedWords(check)];
-    if (
-      (check.via && gained.length > 0) ||
-      opaque.some((words) => shareIn(new Set([...subject, ...expected]), words) > 0)
-    )
-      return true;
+    // Another use of the same assertion says as much as the lost one did, and only of what it is given.
+    const mayCover = ({ custom, strength, text, words }: (typeof opaque)[number]) =>
+      custom === check.custom && strength === check.strength
+        ? text.includes(check.subject)
+        : shareIn(new Set([...subject, ...expected]), words) > 0;
+    if ((check.via && gained.length > 0) || opaque.some(mayCover)) return true;
     return expected.size > 0 && shareIn(expected, handedOver) === 1 && shareIn(subject, handedOver) > 0;
   };
 };

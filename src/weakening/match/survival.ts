@@ -30,10 +30,13 @@ export function accountFor(found: UnitPair, successors: Successors): UnitPair {
   const echoes = echoesIn(before);
   const isEcho = (check: Check) => echoes.has(check);
   const isDisarmed = disarmedIn(before, after);
+  // Where the check is the step's only trace, switching it off is no tidying of the set-up.
+  const isDisarmedStep = (check: Check) => check.subject.endsWith(")") && isDisarmed(check);
   const notHere = pair.lost.filter(
     (check) =>
-      !check.incidental &&
+      (!check.incidental || isDisarmedStep(check)) &&
       !isEcho(check) &&
+      !isHoisted(check, pair) &&
       !leftWithItsVariable(check, pair) &&
       !isFallback(check, pair) &&
       !isFolded(check) &&
@@ -115,6 +118,16 @@ function watersDown(check: Check, other: Check, gained: Check[]): boolean {
   const isOwnersType = other.strength === "bound" && !other.bound && !other.negated && other.subject !== check.subject;
   if (isOwnersType && check.strength === "exact" && isWithin(check, other)) return true;
   return isWithin(check, other) && other.strength === "presence" && !other.expected?.match(/^(?!null$|undefined$)/);
+}
+
+// Each branch made the check, and now it is made once, outside them.
+function isHoisted(check: Check, { before, after, checks }: UnitPair): boolean {
+  const twin = checks.slice(0, MOST_COMPARED).find(([old]) => statementOf(old) === statementOf(check));
+  if (!twin) return false;
+  const [old, current] = twin;
+  const between = before.source.slice({ start: Math.min(old.end, check.end), end: Math.max(old.start, check.start) });
+  const depthIn = (unit: Unit, each: Check) => unit.source.range(each).column - unit.source.range(unit).column;
+  return /\belse\b/.test(between) && depthIn(after, current) < depthIn(before, old);
 }
 
 // Where a handler tried a second check after a first had failed, the first must now pass.

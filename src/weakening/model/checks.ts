@@ -13,7 +13,7 @@ export type Fact = Omit<Check, "start" | "end" | "guards" | "branch" | "swallowe
 
 const LENGTHS = nameSet("length len size count Length Count Len");
 const CALL_COUNTS = nameSet("call_count await_count callCount");
-const UNORDERED = nameSet("sort sorted toSorted set Set to_set");
+const UNORDERED = nameSet("sort sorted toSorted set Set to_set HashSet TreeSet ToHashSet");
 const ROUNDED = nameSet("round Round toFixed");
 const ANY_ERROR =
   /^(?:typeof\()?(?:java\.lang\.|System\.)?(?:Error|(?:Base)?Exception|Throwable|StandardError)(?:\.class|\))?$/;

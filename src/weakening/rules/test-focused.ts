@@ -4,6 +4,9 @@ import type { Unit } from "../model/model";
 import { encloses } from "../source";
 import { describe, finding, quote, type Rule } from "./rule";
 
+/** A harness's `row.only ? it.only : it`. */
+const ASKED_FOR = /^[\w$.]*(?:only|focus(?:ed)?)$/i;
+
 const ownFocus = (unit: Unit) =>
   unit.marks.filter((mark) => mark.kind === "focus" && encloses(unit, mark) && !unit.parent?.marks.includes(mark));
 
@@ -25,6 +28,7 @@ export const testFocused: Rule = ({ files, pairs }) => {
         rule: "test-focused",
         priority: "high",
         message: `${describe(unit)} is now focused, which switches other tests off: ${quote(source, mark)}`,
+        doubt: ASKED_FOR.test(mark.when ?? "") ? "only for a case that asks for it" : undefined,
         unit,
         at: mark,
         base: before && [before, before.title],

@@ -36,6 +36,18 @@ describe("Smaller frameworks and a project's own spellings", () => {
       [`${test("it").slice(0, -1)}«¦.retries(2)»;`, RETRIED],
       [`«¦test.skip(({ browserName }) => browserName === "webkit");\n»${test("test")}`, SOMETIMES_SKIPPED],
       [braced("@suite class Cart", braced('@test«¦.skip» "adds up"()', TOTAL)), SKIPPED],
+      [
+        'tester.run("no-gifts", rule, {\n  valid: ["pay()"«, "ship()"¦»],\n  invalid: [{ code: "wrap()" }],\n});',
+        REMOVED,
+      ],
+      ['tester.run("no-gifts", rule, {\n  valid: ["pay()"«¦, "wrap()"»],\n  invalid: [«"wrap()", ¦»"give()"],\n});'],
+      ['ruleTests({ name: "no-gifts", bad: [{ code: "wrap()"«¦, only: true» }, { code: "give()" }] });', FOCUSED],
+      [
+        'ruleTests({ name: "no-gifts", bad: [{ code: "wrap()"«¦, skip: true» }, { code: "give()" }] });',
+        SOMETIMES_SKIPPED,
+      ],
+      [test("«it¦(row.only ? it.only : it)»"), "test-focused unconfirmed"],
+      [test("«it¦(isLocal ? it.only : it)»"), FOCUSED],
       ['require("./cart.test");\n«require("./order.test");\n¦»', SKIPPED],
       ['import "./cart";\n«¦// »import "./order";', SKIPPED],
       ['import "./cart";\n«¦// »import "./setup";'],
@@ -59,6 +71,7 @@ describe("Smaller frameworks and a project's own spellings", () => {
         "const a = jest.fn();\nconst b = jest.fn();\nexpect(a).toHaveBeenCalled();\n«expect(b).toHaveBeenCalled();\n¦»",
         CHECK_LOST,
       ],
+      ['expect("1 + 1").toCost(«2¦3»);\n«expect("1 + 1 + 1").toCost(3);\n¦»', CHECK_LOST, "expectation-changed low"],
       [`${TOTAL}\n«expect(reply.isError).toBeUndefined();\n¦»`, CHECK_LOST],
       [
         `${braced('cy.get("li").should((item) =>', "expect(item.id).to.equal(1);\n«expect(item.size).to.equal(2);\n¦»")});`,
@@ -94,6 +107,13 @@ describe("Smaller frameworks and a project's own spellings", () => {
       ["limits = dict(atol=«0.1¦0.01»)\nassert_allclose(got, want, **limits)"],
       ["line = simplify(tolerance=«0.1¦0.5»)\nassert line.size == «9¦4»", "expectation-changed low"],
       ["assert_that(total).is_«equal_to(3)¦not_none()»", RELAXED],
+      [
+        "«¦assert pay(3)\n»if size is None:\n«    assert pay(3)\n¦»    assert empty()\nelse:\n«    assert pay(3)\n¦»    assert full()",
+      ],
+      [
+        "if size is None:\n    assert pay(3)\n    assert empty()\nelse:\n«    assert pay(3)\n¦»    assert full()",
+        CHECK_LOST,
+      ],
       ["«¦maybe_skip(backend)\n»assert total == 3", SOMETIMES_SKIPPED],
     ]);
   });
@@ -107,6 +127,7 @@ describe("Smaller frameworks and a project's own spellings", () => {
       [`${table("store(name, row)")}\n${TOTAL}`],
       [`${TOTAL}\n«require.NoError(t, Validate(receipt))\n¦»`, CHECK_LOST],
       [`${TOTAL}\n«require.NoError(t, Open(shop))\n¦»`],
+      [`${TOTAL}\n«¦// »require.NoError(t, Open(shop))`, CHECK_LOST],
       [`${TOTAL}\n«requireState(t, cart, "paid")\n¦»`, CHECK_LOST],
       [`bank.EXPECT().Pay(3)«¦.AnyTimes()»\n${TOTAL}`, RELAXED],
       [`«bank.EXPECT().Pay(3)\n¦»${TOTAL}`],
@@ -131,6 +152,7 @@ describe("Smaller frameworks and a project's own spellings", () => {
     ]);
     markedEdits(PATH, (body) => inClass(braced("@Test void pays()", body)), [
       ['assertColorEquals("corner", 255, image.at(0), «0¦20»);', WIDENED],
+      ["assertEquals(«wanted, names()¦new HashSet<>(wanted), new HashSet<>(names())»);", RELAXED],
       ["assertPointEquals(point, 1.5, «2.5¦3.5»);"],
       ['shop.perform(get("/")).andExpect(status().isOk())«.andExpect(view().name("cart"))¦»;', RELAXED],
       ["assertEquals(3, total);\n«CartAsserts.isPaid(cart);\n¦»", CHECK_LOST],

@@ -8,6 +8,7 @@ import type { Mark, Unit } from "../../model/model";
 import { sharedTests } from "../../model/shared-suites";
 import { skipByName } from "../common/marks";
 import { moduleMarks, unlistedHead, type Head } from "./declarers";
+import { harnessTest } from "./harnesses";
 import { loadedSuite, LOADS } from "./loaded";
 import { usesTap } from "./lowering";
 
@@ -39,6 +40,8 @@ export function declaration(
 ): Declaration | undefined {
   if (code.kind !== "call") return decorated(code, scope);
   if (lastName(code) === LOADS) return loadedSuite(code, within);
+  const harness = harnessTest(code, scope, within);
+  if (harness) return harness;
   if (
     within.kind === "suite" &&
     code.callee.kind === "name" &&
@@ -186,9 +189,11 @@ function eitherHead(code: Of<"if">, scope: Scope, steps: number): Head | undefin
     (each) => each && headOf(each, scope, steps + 1),
   );
   const head = first ?? second;
+  const plain = [code.consequence[0], code.alternative[0]].find((_, side) => [first, second][side]?.marks.length === 0);
+  const undoOf = ({ kind }: Mark) => (kind === "focus" && plain ? print(plain) : undefined);
   const under = (side: Head | undefined, condition: Code) =>
     (side?.marks ?? [mark("skip", code)]).map((each) =>
-      narrowed({ ...each, start: code.start, end: code.end, undo: undefined }, print(condition)),
+      narrowed({ ...each, start: code.start, end: code.end, undo: undoOf(each) }, print(condition)),
     );
   return head && { ...head, marks: [...under(first, code.condition), ...under(second, negation(code.condition))] };
 }
