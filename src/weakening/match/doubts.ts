@@ -36,6 +36,7 @@ export function doubtsAmong(pairs: UnitPair[], added: Unit[]): (pair: UnitPair) 
       setUp(pair),
       narrowing(pair),
       stillQueried(pair),
+      stillListed(pair),
       noAssertion(pair),
       outsideTests(pair),
       reworked(pair),
@@ -172,6 +173,20 @@ function stillQueried({ after }: UnitPair): Doubt {
     strength === "presence" && /\b(?:get|find)(?:All)?By[A-Z]/.test(subject) && after.body.includes(subject)
       ? "its query still fails if it finds nothing"
       : undefined;
+}
+
+/** A check that lists the items of a value, or an unknown one that is given items, says how many there are too. */
+function stillListed({ after }: UnitPair): Doubt {
+  const remaining = after.checks.filter(isTelling).slice(0, MOST_COMPARED);
+  return (check) => {
+    if (check.aspect !== "length" || check.strength !== "exact") return undefined;
+    const listsAll = (other: Check) =>
+      other.custom
+        ? /map|list|item|entr/i.test(other.custom)
+        : other.fields?.has(`[${Number(check.value) - 1}]`) === true && after.source.slice(other).includes("sort");
+    const counts = (other: Check) => mentions(other.origin, check.origin) && listsAll(other);
+    return remaining.some(counts) ? "a check that stays lists the items" : undefined;
+  };
 }
 
 /** At the top of a file that no runner collects, a call that sounds like an assertion is more often set-up. */

@@ -172,8 +172,9 @@ function factOf(claim: Claim, scope: Scope, language: Language): Fact {
   const subject = actionIn(claim.subject);
   const value = expected && scope.resolve(expected);
   const choices = claim.isChoice && value?.kind === "list" ? value.items().length : undefined;
-  const types =
-    claim.strength === "bound" && !claim.bound && !negated && value?.kind === "list" ? value.items().length : undefined;
+  const isOfTypes = claim.strength === "bound" && !claim.bound && !negated && value?.kind === "list";
+  // Go names a type by a value of it, such as `&Cart{}`, whose fields are no types.
+  const types = isOfTypes ? value.items().filter(({ kind }) => kind !== "pair").length || undefined : undefined;
   const bound = claim.bound &&
     expected && { ...claim.bound, ...quantityOf(expected, scope, claim.bound.side === "upper" ? Math.max : Math.min) };
   return {

@@ -34,7 +34,8 @@ export const assertionRelaxed: Rule = (evidence) => [
 
 function doubtAbout(before: Check, after: Check, pair: UnitPair): string | undefined {
   if (pair.isRewritten) return "the test was rewritten";
-  if (pair.after.kind === "helper" && before.thrown && !soundsLikeAssertion(nameOf(pair.after)))
+  const isDispatch = /^(?:match|switch)\b/.test(pair.before.source.slice(before));
+  if (pair.after.kind === "helper" && (before.thrown || isDispatch) && !soundsLikeAssertion(nameOf(pair.after)))
     return "it only guards the helper's own steps";
   if (isGuessedInHelper(before, after, pair)) return "another check of its new helper may cover that";
   const isOtherSubject = before.subject !== after.subject && before.origin !== after.origin;

@@ -72,6 +72,7 @@ describe("Smaller frameworks and a project's own spellings", () => {
         CHECK_LOST,
       ],
       ['expect("1 + 1").toCost(«2¦3»);\n«expect("1 + 1 + 1").toCost(3);\n¦»', CHECK_LOST, "expectation-changed low"],
+      ["«expect(() => pay()).toThrowErrorMatchingSnapshot()¦await expect(pay()).rejects.toMatchSnapshot()»;"],
       [`${TOTAL}\n«expect(reply.isError).toBeUndefined();\n¦»`, CHECK_LOST],
       [
         `${braced('cy.get("li").should((item) =>', "expect(item.id).to.equal(1);\n«expect(item.size).to.equal(2);\n¦»")});`,
@@ -114,6 +115,7 @@ describe("Smaller frameworks and a project's own spellings", () => {
         "if size is None:\n    assert pay(3)\n    assert empty()\nelse:\n«    assert pay(3)\n¦»    assert full()",
         CHECK_LOST,
       ],
+      ['«assert len(cart) == 2\n¦»assert sorted(cart.keys()) == ["jam", "tea"]', "assertion-removed unconfirmed"],
       ["«¦maybe_skip(backend)\n»assert total == 3", SOMETIMES_SKIPPED],
     ]);
   });
@@ -128,6 +130,8 @@ describe("Smaller frameworks and a project's own spellings", () => {
       [`${TOTAL}\n«require.NoError(t, Validate(receipt))\n¦»`, CHECK_LOST],
       [`${TOTAL}\n«require.NoError(t, Open(shop))\n¦»`],
       [`${TOTAL}\n«¦// »require.NoError(t, Open(shop))`, CHECK_LOST],
+      ["«¦cart.Open()\n»assert.IsType(t, &LateError{}, pay())"],
+      ["assert.IsType(t, &«shop¦errors».LateError{}, pay())"],
       [`${TOTAL}\n«requireState(t, cart, "paid")\n¦»`, CHECK_LOST],
       [`bank.EXPECT().Pay(3)«¦.AnyTimes()»\n${TOTAL}`, RELAXED],
       [`«bank.EXPECT().Pay(3)\n¦»${TOTAL}`],
@@ -170,11 +174,18 @@ describe("Smaller frameworks and a project's own spellings", () => {
         `class DiskTest extends ${base}`,
         `«¦${braced("public function testReads()", '$this->markTestSkipped("later");')}\n»`,
       );
+    const expecting = (type) =>
+      braced(
+        "class CartTest extends TestCase",
+        braced("function testPays()", `$this->expectException(${type}::class);\npay();`),
+      );
     const example = (body) => braced("class CartSpec extends ObjectBehavior", braced("function it_adds()", body));
     markedEdits("tests/CartTest.php", file, [
       [skipping("AbstractStoreTest"), SKIPPED],
       [skipping("TestCase"), "test-skipped low"],
       [braced("trait Sums", braced("public static function sumExamples()", "return [[1, 2]«, [3, 4]¦»];")), REMOVED],
+      [expecting("«ShopException¦\\Shop\\Exception»")],
+      [expecting("«ShopException¦\\Exception»"), RELAXED],
       ["dataset('sizes', [1, 2«, 3¦»]);", REMOVED],
     ]);
     markedEdits("spec/CartSpec.php", file, [
@@ -198,6 +209,10 @@ describe("Smaller frameworks and a project's own spellings", () => {
       ["assert_float_eq!(got, want, abs <= «0.01¦0.1»);", WIDENED],
       ["test_near(1, 2, 0.5, «1e-14¦1e-9», tax);", WIDENED],
       ["assert_eq!(total, 3);\n«assert_paid!(cart);\n¦»", CHECK_LOST],
+    ]);
+    const flag = 'match shop {\n    "ann" | "bob"«¦ | "eve"» => "-a",\n    _ => panic!("unknown"),\n}';
+    markedEdits("tests/cart.rs", whole, [
+      [braced("fn flag(shop: &str) -> &str", flag), "assertion-relaxed unconfirmed"],
     ]);
   });
 });

@@ -59,6 +59,8 @@ function chained(links: Link[], start: number, scope: Scope): Claim[] | undefine
 function rejection(action: Code, claims: Claim[]): Claim[] {
   const [first] = claims;
   if (first?.strength === "bound") return is.throwing(action, first.expected);
+  // A snapshot holds the message, out of sight.
+  if (first?.strength === "exact" && !first.expected) return is.throwing(action, undefined, action);
   return first?.expected && first.strength !== "presence" ? throws(action, [first.expected]) : is.throwing(action);
 }
 

@@ -6,6 +6,10 @@ import { spanOf } from "../../source";
 // `$` and namespaces are dropped, so that `\A\B` and `B` are one name.
 const plainName: Lower = (node) => ({ kind: "name", name: node.text.replace(/^\$|^.*\\/, "") });
 
+// A project's own `Shop\Exception` is not the root of all exceptions.
+const qualifiedName: Lower = (node) =>
+  /\w\\(?:Exception|Error)$/.test(node.text) ? { kind: "name", name: node.text.replaceAll("\\", "") } : plainName(node);
+
 const attributesOf = (node: Syntax): Code[] =>
   (node.field("attributes")?.children ?? []).flatMap((group) => {
     const attributes = group.codes();
@@ -134,7 +138,7 @@ export const lowering: Lowering = {
   cast_expression: (node) => node.get("value"),
 
   name: plainName,
-  qualified_name: plainName,
+  qualified_name: qualifiedName,
   variable_name: plainName,
   integer: lower.number,
   float: lower.number,
