@@ -7,6 +7,7 @@ const PATH = "test/cart.test.js";
 const ADDS = 'it("adds", () => {\n  expect(add(1, 2)).toBe(3);\n});\n';
 const PARSES =
   'it("parses", () => {\n  expect(parseOrder("x")).toEqual({ name: "x" });\n  expect(warnings).toEqual([]);\n});\n';
+const READER = `describe("OrderReaderTest", () => {\n${PARSES}});\n`;
 const [RUST, GATE] = ["#[test]\nfn runs() {\n    assert_eq!(a(), 1);\n}\n", '#[cfg(feature = "json")]\n'];
 const skipped = (text) => text.replace("it(", "it.skip(");
 const summary = async (...change) => summaryOf((await analyze(...change)).findings);
@@ -90,6 +91,18 @@ describe("WeakeningAnalyzer", () => {
         { [PATH]: ADDS + PARSES, "src/a.js": "function parseOrder() {}\n" },
         { [PATH]: ADDS, "src/a.js": "" },
         ["test-removed low"],
+      ],
+      [
+        "a suite removed with the class that only its title names",
+        { [PATH]: ADDS + READER, "src/a.js": "class OrderReader {}\n" },
+        { [PATH]: ADDS, "src/a.js": "" },
+        ["test-removed low"],
+      ],
+      [
+        "a suite removed while that class stays",
+        { [PATH]: ADDS + READER, "src/a.js": "class OrderReader {}\nclass OldReader {}\n" },
+        { [PATH]: ADDS, "src/a.js": "class OrderReader {}\n" },
+        [REMOVED],
       ],
       [
         "a test removed while its code moves",

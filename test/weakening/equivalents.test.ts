@@ -156,5 +156,11 @@ describe("Two ways to assert the same", () => {
       ["examples in an evaluated heredoc, reordered", `${valid}\n${frozen}`, `${frozen}\n${valid}`],
       ["but not with one gone", `${valid}\n${frozen}`, valid, REMOVED],
     ]);
+    const CLASS = "assert_equal Shop::Cart, cart.class";
+    cases("test/a_test.rb", (body) => `class ATest < Minitest::Test\n  def test_works\n    ${body}\n  end\nend\n`, [
+      ["an exact class", CLASS, "assert_instance_of Shop::Cart, cart"],
+      ["the same in RSpec", "expect(cart.class).to eq(Cart)", "expect(cart).to be_an_instance_of(Cart)"],
+      ["but not any subclass", CLASS, "assert_kind_of Shop::Cart, cart", RELAXED],
+    ]);
   });
 });

@@ -1,30 +1,13 @@
-import { lastName, receiverOf } from "../code/chain";
+import { lastName } from "../code/chain";
 import type { Scope } from "../code/scope";
 import { at, type Code, type Of } from "../code/tree";
 import { groupBy, memoized } from "../collections";
+import { isNamedAsCheck, RUNS_CASE } from "./check-names";
 import { applied, type Claim, unknown } from "./claims";
 import { holdsChecks } from "./flow";
 import type { Language } from "./language";
 import { type Call, type Unit } from "./model";
 import { soundsLikeAssertion } from "./words";
-
-const RUNS_CASE = /^_*(?:(?:run|do)_?(?:[tT]est|[cC]ase)|test(?:$|[A-Z_]))/;
-const ASSERT_CLASS = /^Assert(?!ion(?:Error|Scope))[A-Z]\w*$|^[A-Z]\w*[a-z]Assert(?:s|ions)?$/;
-
-/** The assertions of pytest's `pytester`, Snapshooter and trybuild. */
-const OTHER_CHECKS = /^(?:no_)?(?:fn|re_)match_lines?(?:_random)?$|^MatchSnapshot$|^compile_fail$/;
-/** These assert where they are given Go's `t` and something to look at. */
-const GO_CHECKS = /^(?:[rR]equire|[vV]alidate)[A-Z]|^(?:Diff|SnapshotT)$/;
-
-function isNamedAsCheck(code: Of<"call">): boolean {
-  const [name, owner, { args }] = [lastName(code), receiverOf(code), code];
-  if (soundsLikeAssertion(name) || OTHER_CHECKS.test(name)) return true;
-  if (args.length > 1 && args[0]?.kind === "name" && args[0].name === "t" && GO_CHECKS.test(name)) return true;
-  if (!owner) return RUNS_CASE.test(name) && args.length > 1 && args.every(({ kind }) => kind !== "function");
-  if (owner.kind !== "name" || args.length === 0) return false;
-  // Codeception's actor is called `I`.
-  return ASSERT_CLASS.test(owner.name) || (owner.name === "I" && /^(?:see|dontSee)/.test(name));
-}
 
 /** Whether a statement calls the project's own assertion: by its name, unless it does nothing or only wraps one. */
 export function isCustomAssertion(

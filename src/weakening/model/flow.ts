@@ -2,12 +2,12 @@ import { chainOf, lastName } from "../code/chain";
 import { print } from "../code/print";
 import { at, type Code, contains, negation, type Of } from "../code/tree";
 import type { Scope } from "../code/scope";
+import { isNamedAsCheck } from "./check-names";
 import { factsOf } from "./checks";
 import type { Claim } from "./claims";
 import { isConstant } from "./conditions";
 import type { Language } from "./language";
 import { truthOf } from "./marks";
-import { soundsLikeAssertion } from "./words";
 
 const LOG = /^(?:log|print|warn|info|debug|puts|write|trace|dump)(?:f|ln|ing|Line|StackTrace)?!?$|^eprintln!?$/i;
 
@@ -83,7 +83,7 @@ export function holdsChecks(body: Code[], scope: Scope, language: Language): boo
     if (code.kind !== "call" && code.kind !== "member") return false;
     const claims = language.assertion(code, scope);
     if (claims) return factsOf(claims, scope, language).some(({ strength }) => strength !== "vacuous");
-    return language.fails(code) || (code.kind === "call" && soundsLikeAssertion(lastName(code)));
+    return language.fails(code) || (code.kind === "call" && isNamedAsCheck(code));
   };
   return body.some((code) => contains(code, checks));
 }

@@ -98,7 +98,8 @@ function removed(tests: Unit[], evidence: Evidence): Finding[] {
       outermost,
     ),
   ].map(([unit, group]) => {
-    const unexplained = group.filter((test) => !evidence.production.lost(wordingOf(test), test));
+    const subject = wholes.has(unit) && unit.parent ? subjectOf(unit) : "";
+    const unexplained = group.filter((test) => !evidence.production.lost(`${subject} ${wordingOf(test)}`, test));
     const staying = unexplained.filter((test) => !doubtAbout(test));
     const named = staying[0] ?? unexplained[0] ?? group[0];
     const gap = unit.sides.deleted ? { line: named.title } : gaps.of(unit);
@@ -128,6 +129,9 @@ function removed(tests: Unit[], evidence: Evidence): Finding[] {
 // A title such as `BeforeSeal_is_called` may be the only place that names what is tested.
 const wordingOf = (test: Unit) =>
   [nameOf(test), ...(nameOf(test).match(/[A-Z][a-z\d]+[A-Z][a-zA-Z\d]*/g) ?? []), test.body].join(" ");
+
+// Where a hook makes the object under test, only the suite's title names its class.
+const subjectOf = (suite: Unit) => nameOf(suite).replace(/^Test_?|_?(?:Tests?|TestCase|Spec)$/g, "");
 
 /** The suites of which nothing is left. */
 function removedWhole(tests: Unit[], { unpaired }: Evidence): Set<Unit> {

@@ -198,6 +198,13 @@ describe("C#", () => {
         [`${TOTAL}\nA.CallTo(() => bank.Charge(7)).MustHaveHappened();`, TOTAL],
         [`${TOTAL}\n${OWNER}`, `${TOTAL}\n#if DEBUG\n${OWNER}\n#endif`],
       ),
+      ...changes(
+        [],
+        [
+          `#if !MONO\nErrorAssert.Throws(cart.Pay);\n#else\n${TOTAL}\n#endif`,
+          `#if !(MONO || WASM)\nErrorAssert.Throws(cart.Pay);\n#else\n${TOTAL}\n#endif`,
+        ],
+      ),
       ...changes([ALL_CHECKS_LOST], [THROWS, "cart.Pay();"]),
       ...changes(
         [CANNOT_FAIL],

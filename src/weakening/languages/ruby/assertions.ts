@@ -167,6 +167,9 @@ function asserted(code: Of<"call">): Claim[] | undefined {
 
 export function wildcard(subject: Code, expected: Code): Claim[] | undefined {
   const name = lastName(expected);
+  // Equality with a value's class is what `instance_of` asserts.
+  if (subject.kind === "member" && subject.name === "class" && /^[A-Z]/.test(name))
+    return is.hasType(subject.object, [expected]);
   if (name === "anything" || name === "any_args") return is.cannotFail(subject, []);
   if (expected.kind === "name" && /^be_(?:present|truthy)$/.test(name)) return is.isPresent(subject, []);
   const isMatcher =

@@ -26,7 +26,7 @@ export const ruby: Language = {
       /^(?![^]*(?:\b(?:text|count|with|href): |\.text\b))[^]*(?:have|assert)_(?:css|selector|xpath|link|field)\b/,
     ],
     [/assert_same\b/, /assert_equal\b/],
-    [/instance_of\b/, /kind_of\b|\bbe_an?\b/],
+    [/instance_of\b|\.class\b/, /kind_of\b|\bbe_an?\b/],
     [/\.(?:once|twice|exactly)\b/, /\.at_(?:least|most)\b/],
   ],
 };
