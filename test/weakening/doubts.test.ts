@@ -7,6 +7,15 @@ const test = (title, body) => `it("${title}", () => {\n  ${body}\n});\n`;
 const summary = async (before, after) => summaryOf((await analyze(before, after)).findings);
 
 describe("A loss that cannot be confirmed", () => {
+  describe("of an error's test, beside a new test of the same function", () => {
+    const rejects = test("rejects what is not an amount", 'assert.throws(() => parseAmount("twelve"), RangeError);');
+    const reads = (title) => test(title, 'assert.equal(parseAmount("1,234.50"), 123450);');
+    cases(PATH, (tests) => `describe("parseAmount", () => {\n${tests}});\n`, [
+      ["that may be about the same case", rejects, reads("reads an amount with separators"), MAY_BE_REMOVED],
+      ["but not about another", rejects, reads("reads thousands separators"), REMOVED],
+    ]);
+  });
+
   describe("of a check", () => {
     const parses = 'const order = parse(text);\n  expect(order.id).toBe(41);\n  expect(order.name).toBe("pen");';
     cases(PATH, (body) => test("parses", body), [

@@ -32,11 +32,18 @@ export function checksAsMuch(other: Unit, test: Unit): boolean {
   return isTurned || (current.length * 2 >= old.length && isAsStrong(bestOf(current), test));
 }
 
+// A test of an error gives way to one of success only if that is about the same case: by its title, or its call.
+function dropsErrorCase(test: Unit, other: Unit): boolean {
+  const errors = tellingChecks(test);
+  if (errors.length === 0 || !errors.every(isAboutError) || other.checks.some(isAboutError)) return false;
+  return similarity(titleOf(test), titleOf(other)) === 0 && !errors.some(({ subject }) => other.body.includes(subject));
+}
+
 /** Each new test stands in for at most one: with the same topic, or a near one and its place or most of its title. */
 export function replacements(gone: Unit[], fresh: Unit[], comparison: Comparison): Map<Unit, Unit> {
   const isInPlace = placesIn(comparison.files, comparison.pairs);
   const score = (test: Unit, other: Unit) => {
-    if (!checksAsMuch(other, test)) return 0;
+    if (!checksAsMuch(other, test) || dropsErrorCase(test, other)) return 0;
     const topics = [titleOf(test), checkedBy(test)].map((terms) =>
       terms.size > 0 ? shareIn(terms, saidBy(other)) : 0,
     );
