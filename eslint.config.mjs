@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 const folders = (...names) => `^(\\.\\./)+(${names.join("|")})/`;
-const RULES = ["change", "signals", "weakening", "config", "text"];
+const RULES = ["change", "signals", "weakening", "config", "text", "tracker"];
 const USE_CASES = ["review", "triage", "check", "handoff", "compare", "prove"];
 const OUTSIDE = ["git", "github", "linear", "store", "process", "syntax"];
 
@@ -50,7 +50,10 @@ export default defineConfig(
   },
   layer(RULES, vscode, fronts, io, typesOnly([...USE_CASES, ...OUTSIDE], "Rules are pure: pass the data in.")),
   layer(USE_CASES, vscode, fronts, io),
-  layer(OUTSIDE, vscode, fronts, typesOnly(USE_CASES, "Use cases call the outside, never the reverse.")),
+  layer(OUTSIDE, vscode, fronts, {
+    regex: folders(...USE_CASES),
+    message: "Use cases call the outside, never the reverse.",
+  }),
   layer(["cli"], vscode, { regex: folders("editor", "webview"), message: "The fronts share use cases only." }),
   layer(["editor"], { regex: folders("cli"), message: "The fronts share use cases only." }),
   layer(

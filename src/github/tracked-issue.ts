@@ -1,6 +1,6 @@
 import type { StateNames } from "../config/handoff-defaults";
 import { messageOf } from "../errors";
-import type { FollowUp, Stage, State, Tracker } from "../handoff/tracker";
+import type { FollowUp, Stage, State, Tracker } from "../tracker/model";
 import { sameIgnoringCase } from "../text/format";
 import { GitHubError } from "./errors";
 import { ISSUES, type RestIssue, statusOf, TrackedItem } from "./tracked-item";

@@ -1,4 +1,4 @@
-import type { Comment, FollowUp, Issue, Stage, State, Tracker } from "../handoff/tracker";
+import type { Comment, FollowUp, Issue, Stage, State, Tracker } from "../tracker/model";
 import { GitHubError } from "./errors";
 import type { GitHubWriter } from "./writer";
 

@@ -1,4 +1,4 @@
-import type { Stage, State, Tracker } from "../handoff/tracker";
+import type { Stage, State, Tracker } from "../tracker/model";
 import { GitHubError } from "./errors";
 import type { GitHubReader } from "./reader";
 import { TrackedItem } from "./tracked-item";

@@ -9,11 +9,11 @@ import { readRefs } from "../git/refs";
 import { type Repository, requireWorkTree, resolveCommit } from "../git/repository";
 import { isTracked, readWorkTreeFile } from "../git/untracked-file";
 import type { BranchRequest } from "../review/branch";
+import type { Tracker } from "../tracker/model";
 import { destinationOf } from "./issue-names";
 import type { HandoffRequest, Run } from "./model";
 import { openTracker } from "./open-tracker";
 import { Blocked } from "./run";
-import type { Tracker } from "./tracker";
 
 /** The checked-out branch, with the rules and the issue that it is handed off under. */
 export interface Branch {

@@ -2,6 +2,7 @@ import type { Commit } from "../change/model";
 import type { ReviewReport } from "../review/report";
 import { locationLabel } from "../review/wording";
 import { acceptanceCriteria } from "../text/acceptance";
+import type { Issue } from "../tracker/model";
 import { GENERATED_NOTICE, PLAN_HEADING, SUMMARY_HEADING } from "./authored";
 import { type Evidence, evidenceSections } from "./evidence";
 import { blocks, bullets, code, fitted, inert, link } from "./markdown";
@@ -9,7 +10,6 @@ import { footerOf } from "./markers";
 import { prompt } from "./prompts";
 import { isStepsCommit } from "./steps";
 import type { Todo } from "./todos";
-import type { Issue } from "./tracker";
 
 /** The author reads and edits these lists, so they stay shorter than the generated ones. */
 const LONGEST_DRAFT_LIST = 25;

@@ -1,10 +1,10 @@
 import type { ReviewReport } from "../review/report";
 import { count, listSome, shortSha, truncate } from "../text/format";
+import type { Issue, IssueLink } from "../tracker/model";
 import { commitsSection, findingItem, policyParagraph } from "./evidence";
 import { type OutsideFinding, placeOf, provenanceKey } from "./findings";
 import { blocks, bullets, code, fitted, inert, link } from "./markdown";
 import { footerOf, tagOf } from "./markers";
-import type { Issue, IssueLink } from "./tracker";
 
 export interface Discovery {
   finding: OutsideFinding;

@@ -1,12 +1,12 @@
 import type { ReviewReport } from "../review/report";
 import { plainLine } from "../text/escape";
 import { count, shortSha, truncate } from "../text/format";
+import type { FollowUp, Tracker } from "../tracker/model";
 import { type OutsideFinding, provenanceKey } from "./findings";
 import { type Discovery, followUpDescription, haltComment } from "./halt-text";
 import { findPosted, holdsTag } from "./markers";
 import type { Ending, Run } from "./model";
 import { finishing } from "./run";
-import type { FollowUp, Tracker } from "./tracker";
 import { transition } from "./transition";
 
 const LONGEST_TITLE = 200;

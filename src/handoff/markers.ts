@@ -1,4 +1,4 @@
-import type { Comment, Issue, Tracker } from "./tracker";
+import type { Comment, Issue, Tracker } from "../tracker/model";
 
 export type CommentKind = "handoff" | "halt";
 

@@ -4,7 +4,7 @@ import type { GitHubSettings } from "../github/hosts";
 import type { LinearSettings } from "../linear/client";
 import type { Analyzer } from "../review/analysis";
 import type { BranchRequest } from "../review/branch";
-import type { IssueLink } from "./tracker";
+import type { IssueLink } from "../tracker/model";
 
 export interface HandoffRequest extends Pick<BranchRequest, "base" | "pullRequest" | "warnings"> {
   /** By default the configured one, or the one that `issue` implies, or else the clipboard. */

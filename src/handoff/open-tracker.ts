@@ -10,9 +10,9 @@ import { openPullRequest } from "../github/tracked-pull-request";
 import { GitHubWriter } from "../github/writer";
 import { connectToLinear } from "../linear/client";
 import { openLinearIssue } from "../linear/tracker";
+import type { Tracker } from "../tracker/model";
 import { issuesInBranch, parseLinearId } from "./issue-names";
 import type { World } from "./model";
-import type { Tracker } from "./tracker";
 
 type TrackerName = Exclude<Destination, "clipboard">;
 

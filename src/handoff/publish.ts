@@ -1,11 +1,11 @@
 import type { Destination } from "../config/handoff-defaults";
 import { requireHead } from "../git/repository";
 import { shortSha } from "../text/format";
+import type { Tracker } from "../tracker/model";
 import { findPosted } from "./markers";
 import type { Ending, Run } from "./model";
 import { nounOf } from "./open-tracker";
 import { Blocked, finishing, requireConsent } from "./run";
-import type { Tracker } from "./tracker";
 import { transition } from "./transition";
 
 interface Posting {

@@ -1,5 +1,5 @@
+import type { Stage, Tracker } from "../tracker/model";
 import type { Run } from "./model";
-import type { Stage, Tracker } from "./tracker";
 
 /** Moves the issue only if a fresh read shows it in `from`. Any other state stays as its operator set it. */
 export async function transition({ result }: Run, tracker: Tracker, from: Stage, to: Stage) {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { StateNames } from "../config/handoff-defaults";
 import { codeOf, PremergeError } from "../errors";
-import type { Comment, FollowUp, Issue, Stage, State, Tracker } from "../handoff/tracker";
+import type { Comment, FollowUp, Issue, Stage, State, Tracker } from "../tracker/model";
 import { plainLine } from "../text/escape";
 import { sameIgnoringCase } from "../text/format";
 import type { LinearClient } from "./client";
