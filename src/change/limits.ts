@@ -10,6 +10,9 @@ export const LIMITS = {
   lockfileBytes: 20 * MEGABYTE,
   totalBytes: 200 * MEGABYTE,
   commits: 1000,
+  /** Unchanged files read to resolve names, and how many names deep. */
+  unchangedFiles: 500,
+  resolutionRounds: 6,
 };
 
 /** Runs a synchronous step over a whole change, and refuses a change that is too slow or too deeply nested. */

@@ -48,8 +48,10 @@ export interface Snapshot {
   commits: Commit[];
   /** Text, at the tip of the base branch, of those `policyPaths` that exist. */
   policy: ReadonlyMap<string, string>;
-  /** Text of those `contextPaths` that exist and did not change. */
+  /** Text of unchanged files: the `contextPaths` that exist, and those that an analysis asked for. */
   context: ReadonlyMap<string, string>;
+  /** Every path of the merge base, once an analysis asked for them. */
+  listing?: readonly string[];
 }
 
 /** A snapshot with its files classified and measured, sorted by path. Branches and pull requests both become one. */

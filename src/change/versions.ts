@@ -13,11 +13,11 @@ export function differs({ status, before, after }: FileVersions): boolean {
 }
 
 /** A snapshot as it would be if some buffers were saved. `baseTexts` holds those of them that it does not list. */
-export function withUnsaved(
-  snapshot: Snapshot,
+export function withUnsaved<T extends Snapshot>(
+  snapshot: T,
   unsaved: ReadonlyMap<string, Content>,
   baseTexts: ReadonlyMap<string, string>,
-): Snapshot {
+): T {
   const files = new Map(snapshot.files.map((file) => [file.path, file]));
   const context = new Map(snapshot.context);
   const uncommitted = new Set(snapshot.uncommitted);

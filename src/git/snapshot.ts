@@ -1,8 +1,8 @@
 import { ReadingBudget } from "../change/content";
 import { LIMITS } from "../change/limits";
-import type { Snapshot } from "../change/model";
 import { contextPaths, needsWorkflows, policyPaths, WORKFLOW_FOLDER } from "../change/related-paths";
 import { pairRenames } from "../change/renames";
+import { type OpenSnapshot, UnchangedFiles } from "../change/unchanged";
 import { committedEntries, overlay, uncommittedEntries } from "./changed-entries";
 import { readEntries } from "./entry-contents";
 import type { Git } from "./git";
@@ -19,7 +19,7 @@ export interface SnapshotRequest {
 }
 
 /** Reads a change from its merge base, with the same number of git processes whatever its size. */
-export async function readSnapshot(repository: Repository, request: SnapshotRequest): Promise<Snapshot> {
+export async function readSnapshot(repository: Repository, request: SnapshotRequest): Promise<OpenSnapshot> {
   const { git } = repository;
   const { base, head } = request;
   const [forkPoint, commits, uncommitted] = await Promise.all([
@@ -46,6 +46,10 @@ export async function readSnapshot(repository: Repository, request: SnapshotRequ
     commits,
     policy,
     context,
+    unchanged: new UnchangedFiles({
+      list: () => git.fields(["ls-tree", "-r", "-z", "--name-only", "--full-tree", forkPoint]),
+      read: (wanted) => readFilesAt(git, forkPoint, wanted),
+    }),
   };
 }
 

@@ -1,13 +1,14 @@
 import { ABSENT, contentForMode, contentFromBytes, ReadingBudget, unread } from "../change/content";
 import { LIMITS } from "../change/limits";
-import type { Commit, Content, FileVersions, Snapshot } from "../change/model";
+import type { Commit, Content, FileVersions } from "../change/model";
 import { contextPaths, needsWorkflows, policyPaths, WORKFLOW_FOLDER } from "../change/related-paths";
+import { type OpenSnapshot, UnchangedFiles } from "../change/unchanged";
 import { versionsOf } from "../change/versions";
 import { decodeText, normalizeText } from "../text/decode";
 import type { PullRequestFacts } from "./pull-request";
 import { readFacts } from "./pull-request-stages";
 import type { GitHubReader } from "./reader";
-import { type FileAt, listFolder, readTreeFiles, type TreeFile } from "./tree-files";
+import { type FileAt, listFolder, listTree, readTreeFiles, type TreeFile } from "./tree-files";
 
 interface ListedFile {
   filename: string;
@@ -27,7 +28,7 @@ const MOST_LISTED_FILES = 3000;
 const COMMITS_A_PAGE = 100;
 
 /** The snapshot that git would give, read through the API. Patches are not used: GitHub leaves many out. */
-export async function readApiSnapshot(reader: GitHubReader, pull: PullRequestFacts): Promise<Snapshot> {
+export async function readApiSnapshot(reader: GitHubReader, pull: PullRequestFacts): Promise<OpenSnapshot> {
   const comparison = await compare(reader, pull);
   const [base, head] = [comparison.merge_base_commit.sha, pull.headSha];
   const { listed, incomplete } = await listFiles(reader, pull, comparison.files ?? []);
@@ -58,6 +59,10 @@ export async function readApiSnapshot(reader: GitHubReader, pull: PullRequestFac
     commits: comparison.commits.map(({ sha, commit }) => toCommit(sha, commit.message)),
     policy: await textsOf(policy, found),
     context: await textsOf(context, found),
+    unchanged: new UnchangedFiles({
+      list: () => listTree(reader, base),
+      read: (wanted) => readApiFilesAt(reader, base, wanted),
+    }),
   };
 }
 

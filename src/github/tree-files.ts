@@ -87,3 +87,12 @@ export async function listFolder(reader: GitHubReader, commit: string, folder: s
   );
   return (data.repository.object?.entries ?? []).map(({ name }) => folder + name);
 }
+
+/** Every file of a commit. GitHub cuts the list at 100,000 entries; a name that leads past them stays unknown. */
+export async function listTree(reader: GitHubReader, commit: string): Promise<string[]> {
+  const { tree } = await reader.get<{ tree: { path: string; type: string }[] }>(
+    "/repos/{owner}/{repo}/git/trees/{commit}",
+    { commit, recursive: 1 },
+  );
+  return tree.filter(({ type }) => type === "blob").map(({ path }) => path);
+}

@@ -1,6 +1,8 @@
 import { buildChange, type FileMeasures } from "../change/build";
+import { LIMITS } from "../change/limits";
 import { type Change, type Snapshot, textOf } from "../change/model";
 import { CONFIG_PATHS } from "../change/related-paths";
+import type { OpenSnapshot } from "../change/unchanged";
 import { ConfigError } from "../config/error";
 import { loadConfig } from "../config/load";
 import type { Config } from "../config/schema";
@@ -21,10 +23,19 @@ export interface Analysis extends AnalyzedChange {
   warnings: string[];
 }
 
-export async function analyzeSnapshot(snapshot: Snapshot, baseName: string, analyzer: Analyzer): Promise<Analysis> {
+export async function analyzeSnapshot(
+  { unchanged, ...snapshot }: OpenSnapshot,
+  baseName: string,
+  analyzer: Analyzer,
+): Promise<Analysis> {
   const config = await loadConfig(snapshot.policy, baseName);
   const change = buildChange(snapshot, config, await analyzer.measureFiles?.(snapshot, config));
-  return { change, config, weakening: await analyzer.analyze(change), warnings: await editedConfigWarnings(snapshot) };
+  let weakening = await analyzer.analyze(unchanged.addTo(change));
+  for (let round = 0; round < LIMITS.resolutionRounds; round++) {
+    if (!weakening.wanted || !(await unchanged.fetch(weakening.wanted))) break;
+    weakening = await analyzer.analyze(unchanged.addTo(change));
+  }
+  return { change, config, weakening, warnings: await editedConfigWarnings(snapshot) };
 }
 
 /** The change's own configuration is not used, but once merged a broken one would stop every review. */

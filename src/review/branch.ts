@@ -1,6 +1,6 @@
 import { contentFromBytes, ReadingBudget } from "../change/content";
-import type { Snapshot } from "../change/model";
 import { policyPaths } from "../change/related-paths";
+import type { OpenSnapshot } from "../change/unchanged";
 import { withUnsaved } from "../change/versions";
 import { PremergeError } from "../errors";
 import { type Base, type BaseHints, resolveBase, stackedWarning } from "../git/base";
@@ -54,7 +54,7 @@ export class BranchReview {
     private readonly repository: Repository,
     private readonly request: BranchRequest,
     private readonly facts: BranchFacts,
-    private snapshot: Snapshot,
+    private snapshot: OpenSnapshot,
   ) {}
 
   static async read(repository: Repository, request: BranchRequest): Promise<BranchReview> {
@@ -97,7 +97,7 @@ export class BranchReview {
     return withProof(report, proof, snapshot.uncommitted);
   }
 
-  private async snapshotWith(unsaved: ReadonlyMap<string, string>): Promise<Snapshot> {
+  private async snapshotWith(unsaved: ReadonlyMap<string, string>): Promise<OpenSnapshot> {
     const listed = new Set(this.snapshot.files.map((file) => file.oldPath ?? file.path));
     const fresh = [...unsaved.keys()].filter((path) => !listed.has(path) && !this.looked.has(path));
     if (fresh.length > 0) {

@@ -22,7 +22,7 @@ export function cachingAnalyzer(analyzer: Analyzer, cache: ReturnType<typeof fin
       const cached = await cache.read();
       if (cached?.inputs === inputs) return cached.result;
       const result = await analyzer.analyze(change);
-      await cache.write({ inputs, result });
+      if (!result.wanted) await cache.write({ inputs, result });
       return result;
     },
   };

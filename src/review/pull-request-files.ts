@@ -1,4 +1,4 @@
-import type { Snapshot } from "../change/model";
+import type { OpenSnapshot } from "../change/unchanged";
 import { codeOf, PremergeError } from "../errors";
 import { fetchPullCommits, isFullClone, withLocalCommits } from "../git/pull-refs";
 import { readSnapshot } from "../git/snapshot";
@@ -14,7 +14,7 @@ export async function readPullRequestSnapshot(
   { reader, clone }: GitHubAccess,
   pull: PullRequestFacts,
   { fetch }: { fetch: boolean },
-): Promise<Snapshot> {
+): Promise<OpenSnapshot> {
   const fromGit =
     clone &&
     (await readFromClone(clone, pull, fetch).catch((error: unknown) => {

@@ -15,6 +15,8 @@ import { Production } from "./production";
 import { type FileResult, readFile } from "./read-file";
 import { markRepeats } from "./repeats";
 import { applyRules } from "./rules/all";
+import { report } from "./report";
+import { RepositoryFiles } from "./repository";
 import { onlyCommentsChanged } from "./same-code";
 import { testChangesOf } from "./test-changes";
 
@@ -31,10 +33,12 @@ export class WeakeningAnalyzer {
   async analyze(change: Change): Promise<WeakeningResult> {
     const candidates = inTimeFor(change, () => change.files.filter(mayHoldTests));
     const reads = await this.read(candidates.filter((file) => !gapIn(file)));
-    const configs = await compareConfigs(change, this.grammars);
+    const repository = new RepositoryFiles(change);
+    const configs = await compareConfigs(change, repository, this.grammars);
     const setups = reads.length > 0 ? change.files.filter(({ path }) => identify(path)) : [];
     const addsSetup = setups.length > 0 && (await (await import("./configs/setups")).addsSetup(setups, this.grammars));
-    const result = inTimeFor(change, () => conclude(change, candidates, reads, { ...configs, addsSetup }));
+    const concluded = inTimeFor(change, () => conclude(change, candidates, reads, { ...configs, addsSetup }));
+    const result = { ...concluded, wanted: repository.wanted };
     const isIdle = result.testChanges.length === 0 && (await onlyCommentsChanged(change.files, this.grammars));
     return isIdle ? { ...result, onlyCommentsChanged: true } : result;
   }
@@ -70,11 +74,13 @@ function conclude(
   const retelling = retellingIn(change, comparison);
   const found = applyRules({ ...comparison, change, production, retelling, addsSetup: configs.addsSetup });
 
+  const reported = report(configs.verdicts, change.files);
   const findings = [
     ...found.filter(({ path }) => !untrusted.has(path)),
     ...findByLinePatterns(unmodelled),
     ...skippedDoctests(change.files),
     ...configs.findings,
+    ...reported.findings,
   ];
   const unread: Gap[] = [
     ...candidates.flatMap((file) => gapIn(file) ?? []),
@@ -82,6 +88,7 @@ function conclude(
   ];
   return {
     findings: markRepeats(acknowledge(findings, change).sort(byImportance)),
+    edits: reported.edits,
     unread: [...unread, ...configs.unread],
     testChanges: testChangesOf(
       comparison,

@@ -14,7 +14,23 @@ export type RuleId =
   | "suite-excluded"
   | "ci-weakened"
   | "policy-changed"
-  | "expectation-changed";
+  | "test-special-cased"
+  | "subject-mocked"
+  | "test-vacuous"
+  | "check-suppressed"
+  | "lint-weakened"
+  | "expectation-changed"
+  | "not-judged";
+
+/** Every edit to what decided the base's suite gets one. "not-judged" is what is left when no other can be shown. */
+export type Outcome = "kept" | "changed" | "weakened" | "not-judged";
+
+export interface JudgedEdit {
+  outcome: Outcome;
+  path: string;
+  line: number;
+  message: string;
+}
 
 /** Lines and columns start at 1, columns count UTF-16 units, and the end column is exclusive. */
 export interface Range {
@@ -79,6 +95,9 @@ export interface WeakeningResult {
   /** Files that could hide a weakening and were not understood. */
   unread: Gap[];
   testChanges: TestChange[];
+  edits: JudgedEdit[];
+  /** Unchanged files that would settle more; empty if the listing alone would. The result holds without them. */
+  wanted?: string[];
   /** No test changed, and production source changed only in its comments and layout. */
   onlyCommentsChanged?: boolean;
   /** How many test files and configuration files were compared. */

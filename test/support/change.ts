@@ -25,5 +25,5 @@ export function changeOf(before, after, { renames = {}, config = {}, ...override
     return [{ path, ...(oldPath && { oldPath }), status, before: contentOf(old), after: contentOf(current) }];
   });
   const snapshot = { base: "b".repeat(40), head: "a".repeat(40), commits: [], policy: new Map(), context, files };
-  return buildChange({ ...snapshot, ...overrides }, config);
+  return buildChange({ ...snapshot, listing: Object.keys(before), ...overrides }, config);
 }

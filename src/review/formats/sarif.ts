@@ -19,7 +19,13 @@ const RULE_TITLES: Record<RuleId, string> = {
   "suite-excluded": "The runner selects fewer tests",
   "ci-weakened": "A CI step is gone or may fail",
   "policy-changed": "The review policy was edited",
-  "expectation-changed": "An expected value changed with no production code",
+  "test-special-cased": "Production code treats a test specially",
+  "subject-mocked": "A test replaces what it checks",
+  "test-vacuous": "A new test cannot fail",
+  "check-suppressed": "A type, lint or coverage check is silenced",
+  "lint-weakened": "Type or lint settings check less",
+  "expectation-changed": "An expected value or an input changed",
+  "not-judged": "An edit could not be judged",
 };
 
 /** SARIF 2.1.0. Findings are results; signals and unread input have no line, so they are notifications. */

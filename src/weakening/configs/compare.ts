@@ -1,10 +1,13 @@
 import { type Change, type ChangedFile, type Gap, gapIn } from "../../change/model";
 import type { Grammars } from "../../syntax/parser";
 import type { Finding } from "../finding";
+import type { RepositoryFiles } from "../repository";
+import type { Verdict } from "../verdict";
 import { identify, isPolicy } from "./files";
 
 export interface ConfigComparison {
   findings: Finding[];
+  verdicts: Verdict[];
   unread: Gap[];
   compared: number;
 }
@@ -17,12 +20,16 @@ const isMovedTest = ({ status, oldClass, path }: ChangedFile) =>
   status === "renamed" && oldClass === "test" && NAMED_AS_TESTS.test(path);
 
 /** What a change's runner, coverage, build and CI configuration no longer checks. Loads only the readers it needs. */
-export async function compareConfigs(change: Change, grammars: Grammars): Promise<ConfigComparison> {
+export async function compareConfigs(
+  change: Change,
+  _repository: RepositoryFiles,
+  grammars: Grammars,
+): Promise<ConfigComparison> {
   const policies = change.files.filter((file) => eitherPath(file, isPolicy));
   const configs = change.files.filter((file) => eitherPath(file, identify) && file.oldClass !== "generated");
   const moved = change.files.filter(isMovedTest);
   const files = [...policies, ...configs];
-  if (files.length + moved.length === 0) return { findings: [], unread: [], compared: 0 };
+  if (files.length + moved.length === 0) return { findings: [], verdicts: [], unread: [], compared: 0 };
   const outcomes = [
     ...files.flatMap((file) => gapIn(file) ?? []),
     ...(policies.length > 0 ? await (await import("./policy")).comparePolicy(policies) : []),
@@ -34,5 +41,5 @@ export async function compareConfigs(change: Change, grammars: Grammars): Promis
   const placed = toFindings(verdicts, [...files, ...moved]);
   const gaps = [...outcomes.filter((outcome) => "reason" in outcome), ...placed.gaps];
   const unread = [...new Map(gaps.map((gap) => [JSON.stringify(gap), gap])).values()];
-  return { findings: placed.findings, unread, compared: files.length };
+  return { findings: placed.findings, verdicts: [], unread, compared: files.length };
 }

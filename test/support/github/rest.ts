@@ -70,6 +70,14 @@ export const ROUTES = {
     return { body: { sha, size: git.blob(sha).length, encoding: "base64", content: git.blob(sha).toString("base64") } };
   },
 
+  "GET /repos/{owner}/{repo}/git/trees/{sha}": ({ repository: { git }, params: { sha }, query }) => {
+    if (!git.resolve(sha)) return NOT_FOUND;
+    const listing = git.text("ls-tree", "-z", ...(query.recursive ? ["-r", "-t"] : []), sha);
+    const entries = [...listing.matchAll(/(\d+) (\w+) (\w+)\t([^\0]+)/g)];
+    const tree = entries.map(([, mode, type, oid, path]) => ({ mode, type, sha: oid, path }));
+    return { body: { sha, tree, truncated: false } };
+  },
+
   "GET /repos/{owner}/{repo}/issues/{number}/comments": (request) =>
     paged(request, request.item.comments.map(restComment)),
 
