@@ -71,7 +71,11 @@ describe("reviewing a pull request", () => {
     const fromGit = await readPullRequestSnapshot(access, facts, { fetch: true });
     assert.ok(!usedApiForFiles());
     const fromApi = await readPullRequestSnapshot({ reader: access.reader }, facts, { fetch: true });
-    assert.deepEqual(fromApi, fromGit);
+    const withMore = async ({ unchanged, ...snapshot }) => {
+      await unchanged.fetch(["README.md", "no/such/file"]);
+      return unchanged.addTo(snapshot);
+    };
+    assert.deepEqual(await withMore(fromApi), await withMore(fromGit));
     assert.equal(fromApi.files.length, 13);
     assert.match(fromApi.policy.get(".premerge.yml"), /allowAcknowledgements/);
   });
