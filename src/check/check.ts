@@ -1,12 +1,11 @@
 import { CONFIG_PATHS } from "../change/related-paths";
 import type { CheckConfig } from "../config/check";
 import { profileFor, TEST_INTEGRITY } from "../config/check-rules";
-import { otherAuthor } from "../git/authors";
+import { authorshipOf, restrictionNotice } from "../git/authors";
 import { pathChanges } from "../git/changed-paths";
 import type { Git } from "../git/git";
 import { trackedFilesEndingIn } from "../git/status";
 import type { BranchPullRequest } from "../github/branch-pull-request";
-import { commandEnvironment, withoutCredentials } from "../process/environment";
 import { RunFolder } from "../store/run-files";
 import { repositoryDataDirectory } from "../store/records";
 import type { CheckContext } from "./context";
@@ -88,20 +87,19 @@ async function planAndRun(context: CheckContext, request: CheckRequest, subject:
   const proposed = configured === undefined;
   const preview = previewOf(rules, toRun, context.skips, { base: status.base, profile: profile?.name, proposed });
   if (request.planOnly) return { outcome: "planned", plan: preview };
-  const foreign = await foreignAuthor(repository.git, subject);
+  const { otherAuthor: foreign, env } = await authorshipOf(repository.git, status.mergeBase, status.head, subject.pull);
   if (foreign !== undefined && !(await acceptsForeignCode(context, foreign, preview))) return DECLINED;
   if (!(await context.approve(preview))) return DECLINED;
 
   const run = await startRun(repository.git, subject, preview, request);
   run.policyEdits = change.changed.map(({ path }) => path).filter((path) => CONFIG_PATHS.includes(path));
-  if (foreign !== undefined) context.progress(`The branch is by ${foreign}, so its commands get no tokens or keys.`);
-  const env = commandEnvironment({ PREMERGE_BASE: status.mergeBase });
+  if (foreign !== undefined) context.progress(restrictionNotice(foreign));
   const runner = new Runner(context, {
     rules,
     run,
     plan,
     kept,
-    env: foreign === undefined ? env : withoutCredentials(env),
+    env: { ...env, PREMERGE_BASE: status.mergeBase },
     folder: await RunFolder.create(repositoryDataDirectory(repository)),
     replan: async (handedOver) =>
       planCheck({
@@ -130,12 +128,6 @@ async function rowsToKeep(context: CheckContext, branch: string, status: RebaseS
   }
   context.warn("The latest check did not test this commit against this base, so every validation runs.");
   return [];
-}
-
-/** Whose branch this is, if not the user's. Without a pull request to ask, the commits' authors decide. */
-async function foreignAuthor(git: Git, { pull, comparison: { status } }: Subject): Promise<string | undefined> {
-  if (pull) return pull.viewerDidAuthor ? undefined : (pull.author ?? "a deleted account");
-  return otherAuthor(git, status.mergeBase, status.head);
 }
 
 async function acceptsForeignCode(context: CheckContext, author: string, plan: PlanPreview): Promise<boolean> {

@@ -45,7 +45,12 @@ export class Runner {
   ) {
     const declaredOrder = input.rules.validations.map(({ name }) => name);
     this.ledger = new Ledger(declaredOrder, input.kept);
-    this.guard = new TreeGuard(context.repository.git, input.run, context.savedPaths, context.warn);
+    this.guard = new TreeGuard(
+      context.repository.git.with({ env: input.env }),
+      input.run,
+      context.savedPaths,
+      context.warn,
+    );
     this.leadingRows = input.run.rows;
   }
 

@@ -9,6 +9,8 @@ export interface GitOptions {
   signal?: AbortSignal;
   /** Stops a partial clone from fetching the objects that it lacks. */
   offline?: boolean;
+  /** The whole environment of git and its hooks; by default this process's. */
+  env?: NodeJS.ProcessEnv;
 }
 
 export interface RunOptions {
@@ -119,7 +121,9 @@ export class Git {
 
   private environment(extra: Record<string, string> = {}): NodeJS.ProcessEnv {
     return {
-      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED_LOCATION.test(name))),
+      ...Object.fromEntries(
+        Object.entries(this.options.env ?? process.env).filter(([name]) => !INHERITED_LOCATION.test(name)),
+      ),
       LC_ALL: "C",
       GIT_TERMINAL_PROMPT: "0",
       GIT_OPTIONAL_LOCKS: "0",

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { HandoffConfig } from "../config/handoff";
 import { DEFAULT_STATES, type Destination } from "../config/handoff-defaults";
 import { PremergeError } from "../errors";
+import { type Authorship, authorshipOf } from "../git/authors";
 import { type Base, resolveBase } from "../git/base";
 import type { Git } from "../git/git";
 import { configAt } from "../git/config-at";
@@ -16,7 +17,7 @@ import { openTracker } from "./open-tracker";
 import { Blocked } from "./run";
 
 /** The checked-out branch, with the rules and the issue that it is handed off under. */
-export interface Branch {
+export interface Branch extends Authorship {
   name: string;
   config: HandoffConfig;
   destination: Destination;
@@ -43,6 +44,7 @@ export async function readBranch(repository: Repository, request: HandoffRequest
   const baseFile = config.baseFile && posix.normalize(config.baseFile);
   const recorded = baseFile && request.base.chosen === undefined ? await recordedBase(git, baseFile) : undefined;
   return {
+    ...(await authorshipOf(git, usualBase.sha, "HEAD", request.opener)),
     name: refs.current,
     config,
     destination: request.to ?? chooseDestination(config.to, request.issue),

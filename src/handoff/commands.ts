@@ -1,6 +1,5 @@
 import { durationMs } from "../config/check-rules";
 import { cancelled } from "../errors";
-import { commandEnvironment } from "../process/environment";
 import { runShell, type ShellOptions, type ShellResult } from "../process/shell";
 import { RunFolder } from "../store/run-files";
 import { repositoryDataDirectory } from "../store/records";
@@ -19,14 +18,14 @@ export interface CommandResult extends ShellResult {
 /** Runs a step or the gate at the root of the work tree, with a log outside it. */
 export async function runConfigured(
   { repository, signal }: Run,
-  { tracker }: Branch,
+  { tracker, env }: Branch,
   command: Command,
   { base, name, onOutput }: { base: string; name: string; onOutput?: ShellOptions["onOutput"] },
 ): Promise<CommandResult> {
   const logFile = (await RunFolder.create(repositoryDataDirectory(repository))).filesFor(`handoff ${name}`).log;
   const result = await runShell(command.run.replaceAll("{base}", base), {
     directory: repository.git.directory,
-    env: commandEnvironment({ PREMERGE_BASE: base, PREMERGE_ISSUE: tracker?.issue.id ?? "" }),
+    env: { ...env, PREMERGE_BASE: base, PREMERGE_ISSUE: tracker?.issue.id ?? "" },
     timeoutMs: command.timeout === undefined ? undefined : durationMs(command.timeout),
     onOutput,
     signal,

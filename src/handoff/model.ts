@@ -1,4 +1,5 @@
 import type { Destination } from "../config/handoff-defaults";
+import type { Opener } from "../git/authors";
 import type { Repository } from "../git/repository";
 import type { GitHubSettings } from "../github/hosts";
 import type { LinearSettings } from "../linear/client";
@@ -10,6 +11,7 @@ export interface HandoffRequest extends Pick<BranchRequest, "base" | "pullReques
   /** By default the configured one, or the one that `issue` implies, or else the clipboard. */
   to?: Destination;
   issue?: string;
+  opener?: Opener;
   /** The completed draft. */
   body?: string;
   /** The draft's own path in the work tree, which makes the tree no dirtier. */

@@ -6,7 +6,9 @@ export async function withPullRequest({ repository, github }: World, request: Ha
   const {
     base = request.base.pullRequestBase,
     pullRequest,
+    stranger,
     warnings,
   } = await readBranchOnGitHub(repository.git, github);
-  return { ...request, base: { ...request.base, pullRequestBase: base }, pullRequest, warnings };
+  const opener = pullRequest && { viewerDidAuthor: !stranger, author: stranger?.author ?? null };
+  return { ...request, base: { ...request.base, pullRequestBase: base }, pullRequest, opener, warnings };
 }

@@ -1,4 +1,5 @@
 import type { Commit } from "../change/model";
+import { restrictionNotice } from "../git/authors";
 import { changedPaths } from "../git/changed-paths";
 import { commitsBetween } from "../git/history";
 import { currentBranch, mergeBase } from "../git/repository";
@@ -51,13 +52,18 @@ function hasCommand(step: { name: string; run?: string }): step is Step {
   return step.run !== undefined;
 }
 
-async function confirmCommands(run: Run, { name, config: { gate } }: Branch, steps: Step[]): Promise<void> {
+async function confirmCommands(
+  run: Run,
+  { name, config: { gate }, otherAuthor }: Branch,
+  steps: Step[],
+): Promise<void> {
   const commands = gate ? [...steps, { name: "Review gate", ...gate }] : steps;
   if (commands.length === 0) return;
   const effect = steps.length > 0 ? [`What the steps change is committed to ${name}.`] : [];
+  const restriction = otherAuthor === undefined ? [] : [restrictionNotice(otherAuthor)];
   await requireConsent(run, {
     title: `Run ${count(commands.length, "command")} before the handoff?`,
-    details: [...commands.map((command) => `${command.name}: ${command.run}`), ...effect],
+    details: [...commands.map((command) => `${command.name}: ${command.run}`), ...restriction, ...effect],
     yes: "Run",
   });
 }
@@ -84,13 +90,17 @@ async function runStep(run: Run, branch: Branch, step: Step, base: string) {
   );
 }
 
-async function commitChanges({ repository: { git } }: Run, { name, config, ownFiles }: Branch) {
+async function commitChanges({ repository: { git } }: Run, { name, config, ownFiles, env }: Branch) {
   if ((await currentBranch(git)) !== name) {
     throw new Blocked("step-failed", `${name} is no longer checked out after the steps.`, "Switch back and run again.");
   }
   const paths = (await readStatus(git)).dirty.map(({ path }) => path).filter((path) => !ownFiles.includes(path));
   if (paths.length === 0) return undefined;
-  return commitPaths(git, [...new Set(paths)], `${config.commitMessage ?? DEFAULT_SUBJECT}\n\n${TRAILER}`);
+  return commitPaths(
+    git.with({ env }),
+    [...new Set(paths)],
+    `${config.commitMessage ?? DEFAULT_SUBJECT}\n\n${TRAILER}`,
+  );
 }
 
 async function describeCommit({ repository: { git } }: Run, sha: string): Promise<string> {

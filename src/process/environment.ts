@@ -1,20 +1,29 @@
 // A git hook's location would point commands at the wrong repository; the editor's flag breaks Electron test runners.
 const HOST_ONLY = /^(GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)|ELECTRON_RUN_AS_NODE)$/;
 
-const CREDENTIAL = /TOKEN|SECRET|PASS(WORD|WD|PHRASE)|CREDENTIAL|ASKPASS|APIKEY|(^|_)(KEY|AUTH|PAT)(_|\d|$)/i;
-// Git settings in variables are how CI passes an authorization header; the editor's variables reach its sign-in.
-const CREDENTIAL_CARRIER = /^(GIT_CONFIG_(COUNT|VALUE_\d+|PARAMETERS)$|VSCODE_GIT_)/;
+// They say where programs and their files are, and how to print. Windows ignores the case of a name.
+const ALLOWED = new RegExp(
+  `^(?:${[
+    "PATH|HOME|USER|LOGNAME|SHELL|TMPDIR|TZ|LANG|LANGUAGE|LC_(?:ALL|CTYPE|COLLATE|MESSAGES|NUMERIC|TIME)|TERM|NO_COLOR|CI",
+    "XDG_(?:CACHE|CONFIG|DATA|STATE)_HOME|SSL_CERT_(?:FILE|DIR)|NODE_EXTRA_CA_CERTS|(?:REQUESTS|CURL)_CA_BUNDLE",
+    "SYSTEM(?:ROOT|DRIVE)|WINDIR|COMSPEC|PATHEXT|TE?MP|USER(?:NAME|PROFILE)|(?:LOCAL)?APPDATA|PROGRAM(?:DATA|FILES)",
+    "GIT_(?:AUTHOR|COMMITTER)_(?:NAME|EMAIL)|GIT_CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)",
+    "(?:JAVA|CARGO|RUSTUP|PNPM|VOLTA|GEM)_HOME|GO(?:ROOT|PATH|CACHE|MODCACHE|TOOLCHAIN)|NODE_PATH|NVM_DIR",
+    "VIRTUAL_ENV|CONDA_(?:PREFIX|DEFAULT_ENV)|PYENV_(?:ROOT|VERSION)|PYTHONPATH",
+  ].join("|")})$`,
+  "i",
+);
 
 /** The user's environment, as a repository's command should see it. */
 export function commandEnvironment(extra: Record<string, string> = {}): NodeJS.ProcessEnv {
-  return { ...without(process.env, HOST_ONLY), ...extra };
+  return { ...only((name) => !HOST_ONLY.test(name)), ...extra };
 }
 
-/** For someone else's code: drops each variable whose name suggests that it holds a token, key or password. */
-export function withoutCredentials(environment: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return without(without(environment, CREDENTIAL), CREDENTIAL_CARRIER);
+/** For someone else's code: the few variables that tools need to start, and those that the user names. */
+export function restrictedEnvironment(named: readonly string[]): NodeJS.ProcessEnv {
+  return only((name) => ALLOWED.test(name) || (named.includes(name) && !HOST_ONLY.test(name)));
 }
 
-function without(environment: NodeJS.ProcessEnv, names: RegExp): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(environment).filter(([name]) => !names.test(name)));
+function only(keeps: (name: string) => boolean): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => keeps(name)));
 }

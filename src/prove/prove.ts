@@ -1,9 +1,9 @@
 import { dirname, join } from "node:path";
 import { durationMs } from "../config/check-rules";
 import { cancelled } from "../errors";
+import { authorshipOf, restrictionNotice } from "../git/authors";
 import type { Repository } from "../git/repository";
 import { readSnapshot } from "../git/snapshot";
-import { commandEnvironment, withoutCredentials } from "../process/environment";
 import { type Analyzer, analyzeSnapshot } from "../review/analysis";
 import { removeOlderThan, writeAtomically } from "../store/files";
 import { repositoryDataDirectory } from "../store/records";
@@ -56,9 +56,11 @@ export async function prove(
   const experiment = await withScratchFolder(claims, onWarning, async (folder) => {
     if (plan.targets.length === 0) return { trials: new Map() };
     await writeAtomically(log, `base: ${snapshot.base}\nhead: ${snapshot.head}\n`);
-    if (subject.byOthers) onProgress("Withholding credentials, since none of the commits is yours");
+    const opener = { viewerDidAuthor: !subject.stranger, author: subject.stranger?.author ?? null };
+    const { otherAuthor, env } = await authorshipOf(repository.git, snapshot.base, snapshot.head, opener);
+    if (otherAuthor !== undefined) onProgress(restrictionNotice(otherAuthor));
     const timeoutMs = durationMs(config.timeout ?? "") ?? DEFAULT_TIMEOUT_MS;
-    const workshop = { repository, folder, env: environmentFor(subject), timeoutMs, log };
+    const workshop = { repository, folder, env: environmentFor(env), timeoutMs, log };
     return runExperiment(workshop, trees, plan, config, onProgress);
   });
 
@@ -77,16 +79,17 @@ export async function prove(
   return proof;
 }
 
-function environmentFor({ stranger, byOthers }: ProofSubject): NodeJS.ProcessEnv {
-  const env = commandEnvironment({
+function environmentFor(allowed: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const env: NodeJS.ProcessEnv = {
+    ...allowed,
     // Runners then neither watch nor write snapshots.
     CI: "true",
     // Python trusts its cache by size and second, and would run the other side's version of a test.
     PYTHONDONTWRITEBYTECODE: "1",
     YARN_NODE_LINKER: "node-modules",
-  });
+  };
   // These would tie a run to the test runner that started us, or to the user's own Go workspace.
   delete env.NODE_TEST_CONTEXT;
   if (env.GOWORK !== "off") delete env.GOWORK;
-  return stranger !== undefined || byOthers ? withoutCredentials(env) : env;
+  return env;
 }

@@ -1,7 +1,6 @@
-import { otherAuthor } from "../git/authors";
+import { trackedPullRequest } from "../git/authors";
 import { type BaseHints, resolveBase } from "../git/base";
 import { uncommittedEntries } from "../git/changed-entries";
-import type { Git } from "../git/git";
 import { currentBranch, type Repository, requireHead } from "../git/repository";
 import type { GitHubSettings } from "../github/hosts";
 import { readBranchOnGitHub } from "../review/pull-request-branch";
@@ -14,8 +13,6 @@ export interface ProofSubject {
   head: { name: string; sha: string };
   /** Set if the head is someone else's pull request. Its code runs only with consent, and gets no credentials. */
   stranger?: { number: number; author: string | null };
-  /** It is no known pull request, but the user wrote none of its commits. It gets no credentials either. */
-  byOthers?: boolean;
 }
 
 /** The checked-out commit, without any uncommitted work. */
@@ -38,14 +35,7 @@ export async function branchSubject(
   const base = await resolveBase(repository, { ...hints, pullRequestBase: hints.pullRequestBase ?? onGitHub.base });
   const head = { name: branch ?? shortSha(sha), sha };
   if (onGitHub.number !== undefined) return { base, head, stranger: onGitHub.stranger };
-  const stranger = await trackedPullRequest(git, branch);
-  const byOthers = !stranger && (await otherAuthor(git, base.sha, sha)) !== undefined;
-  return { base, head, stranger, byOthers };
-}
-
-/** Without GitHub's answer, a branch that was checked out from a pull request counts as someone else's. */
-async function trackedPullRequest(git: Git, branch: string | undefined): Promise<ProofSubject["stranger"]> {
-  const tracked = branch && (await git.answer(["config", "--get", `branch.${branch}.merge`]));
-  const number = /^refs\/pull\/(\d+)\/head$/.exec(tracked ?? "")?.[1];
-  return number === undefined ? undefined : { number: Number(number), author: null };
+  // Without GitHub's answer, a branch that was checked out from a pull request counts as someone else's.
+  const number = await trackedPullRequest(git);
+  return { base, head, stranger: number === undefined ? undefined : { number, author: null } };
 }

@@ -3,7 +3,6 @@ import { spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import fc from "fast-check";
-import { commandEnvironment, withoutCredentials } from "../../src/process/environment";
 import { fillInBatches, quoteArgument } from "../../src/process/quote";
 import { runShell } from "../../src/process/shell";
 import { hasEnded, until } from "../support/processes";
@@ -61,19 +60,6 @@ describe("runShell", () => {
     const pid = await new Promise((done) => owner.stdout.once("data", (data) => done(String(data).trim())));
     owner.kill("SIGKILL");
     await until(() => hasEnded(pid));
-  });
-
-  it("can keep credentials from a command", async () => {
-    const env = withoutCredentials(commandEnvironment({ GH_TOKEN: "a", LINEAR_API_KEY: "b", KEYBOARD: "c" }));
-    assert.equal((await run('echo "$GH_TOKEN$LINEAR_API_KEY$KEYBOARD"', { env })).tail, "c\n");
-  });
-
-  it("knows a credential by its many names, and git's settings for carriers of one", () => {
-    const secret = ["API_KEY_2", "KEY1", "SHOP_APIKEY", "GPG_PASSPHRASE", "SSH_AUTH_SOCK", "npm_config__auth"];
-    const settings = ["GIT_CONFIG_COUNT", "GIT_CONFIG_KEY_0", "GIT_CONFIG_VALUE_0", "GIT_CONFIG_PARAMETERS"];
-    const harmless = ["PATH", "GIT_AUTHOR_NAME", "GIT_CONFIG_GLOBAL", "PYTHONPATH"];
-    const env = Object.fromEntries([...secret, ...settings, ...harmless].map((name) => [name, "x"]));
-    assert.deepEqual(Object.keys(withoutCredentials(env)), harmless);
   });
 });
 

@@ -48,7 +48,8 @@ describe("proving a pull request", () => {
   });
 
   it("runs the viewer's own without asking, and shows the result in its review and scorecard until the head moves", async () => {
-    const { pull, run, credentials } = open({ author: "maintainer" });
+    const { clone, pull, run, credentials } = open({ author: "maintainer" });
+    clone.git("config", "user.email", "maintainer@example.com");
     const proofInReview = async () =>
       JSON.parse((await run("review", "--pr", "1", "--format", "json")).stdout).findings[0].proof;
     assert.equal((await run("prove", "--pr", "1")).code, 1);
