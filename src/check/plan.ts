@@ -2,7 +2,7 @@ import { foldersAbove } from "../change/related-paths";
 import type { CheckConfig, Profile, Setup, Validation } from "../config/check";
 import { withPatternLimit } from "../config/patterns";
 import type { ChangedPath, PathChanges } from "../git/changed-paths";
-import { globTest, type PathTest, selectionTest } from "./selection";
+import { globTest, type PathTest, selectionTest } from "../config/globs";
 
 export interface PlanInput extends PathChanges {
   rules: CheckConfig;

@@ -8,7 +8,7 @@ import { commitPaths, restorePaths } from "../git/work-tree";
 import type { Judgement } from "./judge";
 import type { CheckRun, Row } from "./model";
 import type { Job } from "./plan";
-import { globTest } from "./selection";
+import { globTest } from "../config/globs";
 
 /** Commits or undoes what a validation wrote, and touches nothing that might be the user's own work. */
 export class TreeGuard {

@@ -1,3 +1,5 @@
+import { delimiter } from "node:path";
+
 // A git hook's location would point commands at the wrong repository; the editor's flag breaks Electron test runners.
 const HOST_ONLY = /^(GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY)|ELECTRON_RUN_AS_NODE)$/;
 
@@ -26,4 +28,10 @@ export function restrictedEnvironment(named: readonly string[]): NodeJS.ProcessE
 
 function only(keeps: (name: string) => boolean): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => keeps(name)));
+}
+
+/** An environment with folders put first in one of its search paths, however Windows spells that name. */
+export function prependedTo(env: NodeJS.ProcessEnv, variable: string, folders: readonly string[]): NodeJS.ProcessEnv {
+  const name = Object.keys(env).find((it) => it.toUpperCase() === variable) ?? variable;
+  return { ...env, [name]: [...folders, env[name]].filter(Boolean).join(delimiter) };
 }

@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
-import { parseMatch } from "../config/check-rules";
-import { watched } from "../config/patterns";
+import { parseMatch } from "./check-rules";
+import { watched } from "./patterns";
 
 export type PathTest = (path: string) => boolean;
 
