@@ -13,11 +13,19 @@ interface RuleNode {
   parameters: { requiredStatusChecks?: { context: string }[] } | null;
 }
 
+interface ProtectionRule {
+  requiredStatusCheckContexts: (string | null)[] | null;
+}
+
 export interface RollupNode {
   number: number;
   headRefOid: string;
   protection: {
-    refUpdateRule?: { requiredStatusCheckContexts: (string | null)[] | null } | null;
+    repository: { viewerPermission: string | null };
+    /** What binds the viewer, so it can be null for an admin. */
+    refUpdateRule?: ProtectionRule | null;
+    /** For admins only. */
+    branchProtectionRule: ProtectionRule | null;
     rules?: { nodes: (RuleNode | null)[] | null } | null;
   } | null;
   commits: { nodes: ({ commit: HeadCommit } | null)[] | null };
@@ -28,12 +36,14 @@ export const OPTIONAL_ROLLUP_FIELDS = ["rules", "refUpdateRule", "workflowRun", 
 
 export const checksPage = (range: string) => `statusCheckRollup { contexts(${range}) { ${FORWARD} nodes {
   ... on CheckRun { name status conclusion startedAt detailsUrl
-    checkSuite { app { slug } workflowRun { event workflow { name } } } }
+    checkSuite { id app { slug } workflowRun { event workflow { name } } } }
   ... on StatusContext { context state createdAt targetUrl } } } }`;
 
 // A required check that never started is not in the rollup, so the required names are read from the base.
 export const ROLLUP = `fragment Rollup on PullRequest { number headRefOid
-  protection: baseRef { name refUpdateRule { requiredStatusCheckContexts } rules(first: 100) { nodes { parameters {
+  protection: baseRef { name repository { viewerPermission }
+    refUpdateRule { requiredStatusCheckContexts } branchProtectionRule { requiredStatusCheckContexts }
+    rules(first: 100) { nodes { parameters {
     ... on RequiredStatusChecksParameters { requiredStatusChecks { context } } } } } }
   commits(last: 1) { nodes { commit { oid committedDate ${checksPage("first: $checks")} } } } }`;
 
@@ -54,14 +64,20 @@ export function checksOf({ node, errors }: Received<RollupNode>): Stage<Checks> 
   if (denial && results.length === 0) return { state: "unavailable", reason: denial };
   const isCut = contexts && (contexts.pageInfo.more || (contexts.nodes?.includes(null) ?? true));
   const incomplete = denial ?? (isCut ? "Only some of the checks were read." : undefined);
-  // A server too old for rulesets has none, but one that cannot list its protection rules may still have them.
-  const rulesUnread = errorIn(errors, "protection") ?? (node.protection && node.protection.refUpdateRule === undefined);
-  const required = rulesUnread ? undefined : requiredChecksOf(node);
+  const required = areRulesRead({ node, errors }) ? requiredChecksOf(node) : undefined;
   return { state: "read", value: { source: "github", results, required, incomplete } };
 }
 
+function areRulesRead({ node: { protection }, errors }: Received<RollupNode>): boolean {
+  const needsAdminRule = protection?.repository.viewerPermission === "ADMIN" && !protection.refUpdateRule;
+  const denials = needsAdminRule ? errors : errors.filter(({ path }) => !path?.includes("branchProtectionRule"));
+  // A server too old for rulesets has none, but one that cannot list its protection rules may still have them.
+  return !errorIn(denials, "protection") && (!protection || protection.refUpdateRule !== undefined);
+}
+
 function requiredChecksOf({ protection }: RollupNode): string[] {
-  const protectedBy = protection?.refUpdateRule?.requiredStatusCheckContexts ?? [];
+  const rules = [protection?.refUpdateRule, protection?.branchProtectionRule];
+  const protectedBy = rules.flatMap((rule) => rule?.requiredStatusCheckContexts ?? []);
   const ruledBy = itemsOf(protection?.rules).flatMap((rule) => rule.parameters?.requiredStatusChecks ?? []);
   return [...new Set([...protectedBy.filter((name) => name !== null), ...ruledBy.map(({ context }) => context)])];
 }

@@ -8,6 +8,7 @@ export interface CheckContext {
   startedAt?: string | null;
   detailsUrl?: string | null;
   checkSuite?: {
+    id?: string;
     app?: { slug: string } | null;
     workflowRun?: { event?: string; workflow: { name: string } } | null;
   };
@@ -31,13 +32,16 @@ const OUTCOMES = new Map<string, CheckOutcome>([
   ["STALE", "stale"],
 ]);
 
-/** The latest run of each check, by name. Runs are the same check if name, app, workflow and event agree. */
+/**
+ * The latest run of each check, by name. Runs are the same check if name, app, workflow and event agree. Where the
+ * workflow is unknown the suite stands for it, so that one workflow's pass cannot hide another's failure.
+ */
 export function latestResults(contexts: readonly CheckContext[]): CheckResult[] {
   const latest = new Map<string, CheckContext>();
   for (const run of contexts) {
-    const { app, workflowRun } = run.checkSuite ?? {};
-    const identity = [run.context?.toLowerCase(), run.name, app?.slug, workflowRun?.workflow.name, workflowRun?.event];
-    const key = JSON.stringify(identity);
+    const { id, app, workflowRun } = run.checkSuite ?? {};
+    const origin = workflowRun ? [workflowRun.workflow.name, workflowRun.event] : id;
+    const key = JSON.stringify([run.context?.toLowerCase(), run.name, app?.slug, origin]);
     const rival = latest.get(key);
     if (!rival || startOf(run) >= startOf(rival)) latest.set(key, run);
   }

@@ -12,6 +12,7 @@ export interface CommentNode {
 export interface ReviewNode extends Omit<CommentNode, "createdAt"> {
   state: string;
   submittedAt?: string | null;
+  authorCanPushToRepository?: boolean;
   comments?: { totalCount: number };
 }
 
@@ -25,7 +26,7 @@ export const commentsPage = (range: string) =>
 
 // Every inline comment, even a lone reply, belongs to a review, which also dates it.
 export const reviewsPage = (range: string) => `reviews(${range}) { ${BACKWARD} nodes {
-  id body state submittedAt author { __typename login } comments(first: 1) { totalCount } } }`;
+  id body state submittedAt authorCanPushToRepository author { __typename login } comments(first: 1) { totalCount } } }`;
 
 /** Goes by the last line. A reply that quotes such a comment starts that line with `>`. */
 function isPremergeComment({ body }: CommentNode): boolean {
@@ -55,12 +56,17 @@ export function commentsOf(
   return [...written, ...submitted].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
 
-/** `decision` is null where the branch requires no review; each reviewer's last word then decides. */
+/**
+ * `decision` is null where the branch requires no review; each reviewer's last word then decides. Anyone can review a
+ * public pull request, so as on GitHub only those who can push count.
+ */
 export function opinionsOf(
   reviews: readonly ReviewNode[],
   decision: string | null | undefined,
 ): Pick<ReviewState, "decision" | "changesRequestedBy"> {
-  const decisive = reviews.filter(({ state }) => ["APPROVED", "CHANGES_REQUESTED", "DISMISSED"].includes(state));
+  const decisive = reviews
+    .filter(({ authorCanPushToRepository = true }) => authorCanPushToRepository)
+    .filter(({ state }) => ["APPROVED", "CHANGES_REQUESTED", "DISMISSED"].includes(state));
   const lastWords = new Map(decisive.map(({ author, state }) => [displayName(author?.login ?? null), state]));
   const states = decision ? [decision] : [...lastWords.values()];
   return {

@@ -51,7 +51,7 @@ function listOf<Shape extends z.ZodRawShape>(name: string, selection: string, sh
 
 const opinionsPage = listOf(
   "Opinions",
-  `reviewDecision latestOpinionatedReviews(first: 100, after: $after) { ${PAGE}
+  `reviewDecision latestOpinionatedReviews(first: 100, after: $after, writersOnly: true) { ${PAGE}
     nodes { state author { __typename login } } }`,
   {
     reviewDecision: z.enum(["APPROVED", "CHANGES_REQUESTED", "REVIEW_REQUIRED"]).nullable(),
@@ -61,13 +61,14 @@ const opinionsPage = listOf(
 
 const suite = z.object({
   conclusion: z.string().nullable(),
+  app: z.object({ slug: z.string() }).nullable(),
   workflowRun: z.object({ workflow: z.object({ name: z.string() }) }).nullish(),
 });
 
 const suitesPage = listOf(
   "Suites",
   `commits(last: 1) { nodes { commit { checkSuites(first: 100, after: $after) { ${PAGE}
-    nodes { conclusion workflowRun { workflow { name } } } } } } }`,
+    nodes { conclusion app { slug } workflowRun { workflow { name } } } } } } }`,
   { commits: z.object({ nodes: z.tuple([z.object({ commit: z.object({ checkSuites: pageOf(suite) }) })]) }) },
 );
 
@@ -107,8 +108,14 @@ export async function readMergeConditions(reader: GitHubReader, pull: Head): Pro
     reviewDecision: first.reviewDecision,
     approvedBy: saying("APPROVED"),
     changesRequestedBy: saying("CHANGES_REQUESTED"),
-    heldWorkflows: [...new Set(held.flatMap(({ workflowRun }) => workflowRun?.workflow.name ?? []))],
+    heldWorkflows: [...new Set(held.flatMap(workflowOf))],
   };
+}
+
+/** A token without the Actions permission sees that a workflow ran, and not its name. */
+function workflowOf({ app, workflowRun }: z.infer<typeof suite>): string[] {
+  if (workflowRun) return [workflowRun.workflow.name];
+  return app?.slug === "github-actions" ? ["a workflow"] : [];
 }
 
 export async function readThreads(reader: GitHubReader, pull: Head): Promise<ReviewThread[]> {

@@ -8,7 +8,6 @@ import { FACTS, type FactsNode, toFacts } from "./pull-request-facts";
 export interface PulseNode extends Pick<FactsNode, "number" | "headRefOid" | "baseRef"> {
   updatedAt: string;
   mergeable: PullRequest["mergeable"];
-  mergeStateStatus?: string;
   reviewDecision: string | null;
   isInMergeQueue?: boolean;
   commentCount: unknown;
@@ -17,6 +16,7 @@ export interface PulseNode extends Pick<FactsNode, "number" | "headRefOid" | "ba
 }
 
 export interface PullRequestNode extends PulseNode, FactsNode, RollupNode, DiscussionNode {
+  mergeStateStatus?: string;
   closingIssuesReferences?: { nodes: ({ number: number; repository: { nameWithOwner: string } } | null)[] } | null;
   reviewRequests: { nodes: ({ requestedReviewer: { login?: string } | null } | null)[] } | null;
   viewerLatestReviewRequest?: unknown;
@@ -31,14 +31,14 @@ export const OPTIONAL_FIELDS = [
 
 /** The little that tells whether a pull request changed. A finished check does not move `updatedAt`. */
 export const PULSE = `fragment Pulse on PullRequest {
-  number updatedAt headRefOid mergeable mergeStateStatus reviewDecision isInMergeQueue baseRef { target { oid } }
+  number updatedAt headRefOid mergeable reviewDecision isInMergeQueue baseRef { target { oid } }
   commentCount: comments(last: 1) { totalCount }
   reviewCount: reviews(last: 1) { totalCount }
   checkCount: commits(last: 1) { nodes { commit { statusCheckRollup { state contexts(first: 1) { totalCount
     checkRunCountsByState { state count } statusContextCountsByState { state count } } } } } } }`;
 
 // A team's name is not asked for: without the read:org scope that would fail the whole query.
-export const DETAILS = `fragment Details on PullRequest { ...Pulse ...Facts ...Rollup
+export const DETAILS = `fragment Details on PullRequest { ...Pulse ...Facts ...Rollup mergeStateStatus
   closingIssuesReferences(first: 10) { nodes { number repository { nameWithOwner } } }
   reviewRequests(first: 50) { nodes { requestedReviewer { ... on User { login } } } }
   viewerLatestReviewRequest { id }
@@ -46,9 +46,9 @@ export const DETAILS = `fragment Details on PullRequest { ...Pulse ...Facts ...R
   ${reviewsPage("last: 20")} } ${PULSE} ${FACTS} ${ROLLUP}`;
 
 export function fingerprintOf(node: PulseNode): string {
-  const { updatedAt, headRefOid, mergeable, mergeStateStatus, reviewDecision, isInMergeQueue } = node;
+  const { updatedAt, headRefOid, mergeable, reviewDecision, isInMergeQueue } = node;
   const counts = [node.commentCount, node.reviewCount, node.checkCount];
-  return digestOf([updatedAt, headRefOid, mergeable, mergeStateStatus, reviewDecision, isInMergeQueue, counts]);
+  return digestOf([updatedAt, headRefOid, mergeable, reviewDecision, isInMergeQueue, counts]);
 }
 
 export function toPullRequest(received: Received<PullRequestNode>, viewer: string, ownName: string): PullRequest {

@@ -1,5 +1,6 @@
 import { pause } from "../process/pause";
-import { BatchSize } from "./batch-size";
+import type { RecordStore } from "../store/records";
+import type { BatchSize } from "./batch-size";
 import type { Parameters, QueryResult } from "./connection";
 import { malformed } from "./errors";
 import { hasOverflow, readOverflow } from "./overflow";
@@ -16,6 +17,7 @@ import {
   toPullRequest,
 } from "./pull-request-node";
 import type { GitHubReader } from "./reader";
+import { RememberedBatchSize } from "./remembered-batch-size";
 
 export interface ListedPullRequest extends PullRequest {
   /** Changes whenever reading it again could give something else. */
@@ -61,11 +63,17 @@ const MERGEABILITY_WAITS_MS = [500, 1500, 3000];
 
 /** Reads pull requests in batches, and remembers what size of batch this repository can bear. */
 export class PullRequestSource {
-  private readonly detailSize = new BatchSize([20, 10, 5, 1]);
-  private readonly pulseSize = new BatchSize([100, 50, 20, 5]);
+  private readonly detailSize: BatchSize;
+  private readonly pulseSize: BatchSize;
   private header = { viewer: "", viewerCanMerge: false, name: "" };
 
-  constructor(private readonly reader: GitHubReader) {}
+  constructor(
+    private readonly reader: GitHubReader,
+    store?: RecordStore,
+  ) {
+    this.detailSize = new RememberedBatchSize([20, 10, 5, 1], "details", reader.repository, store);
+    this.pulseSize = new RememberedBatchSize([100, 50, 20, 5], "pulses", reader.repository, store);
+  }
 
   /** Every open pull request. `onPage` gets the list so far after each request. */
   async readOpen(onPage?: (list: PullRequestList) => unknown): Promise<PullRequestList> {
@@ -91,8 +99,9 @@ export class PullRequestSource {
       counts = page.counts;
       for (const { node } of page.received) {
         const pull = known.viewer === this.header.viewer ? previous.get(node.number) : undefined;
-        if (pull?.fingerprint !== fingerprintOf(node)) changed.push(node.number);
-        else unchanged.push({ ...pull, baseSha: node.baseRef?.target?.oid ?? pull.baseSha });
+        const tip = node.baseRef?.target?.oid;
+        if (pull?.fingerprint !== fingerprintOf(node) || needsMergeState(pull, tip)) changed.push(node.number);
+        else unchanged.push({ ...pull, baseSha: tip ?? pull.baseSha });
       }
     }
     const reread = await this.read(changed);
@@ -194,6 +203,16 @@ export class PullRequestSource {
 
 function wasSent(answer: Received<PullRequestNode | null>): answer is Details {
   return answer.node !== null;
+}
+
+/**
+ * A poll leaves out the merge state, which is slow to work out, and it can change unseen: when the base moves, or a
+ * thread is resolved. So it is read again where it decides the viewer's next step.
+ */
+function needsMergeState(pull: PullRequest, baseTip = pull.baseSha): boolean {
+  const isApproved = pull.review.decision === "APPROVED";
+  if (baseTip !== pull.baseSha) return isApproved || pull.viewerDidAuthor;
+  return isApproved && (pull.mergeStateStatus === "BLOCKED" || pull.mergeStateStatus === "UNKNOWN");
 }
 
 function isUnsettled({ state, mergeable, mergeStateStatus }: PullRequest): boolean {

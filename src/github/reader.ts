@@ -1,7 +1,7 @@
 import { pause } from "../process/pause";
 import type { RepositoryAddress } from "./address";
 import type { Budget, GitHubConnection, Parameters, QueryResult, Quota } from "./connection";
-import { type Answer, GitHubError } from "./errors";
+import { type Answer, GitHubError, type QueryError } from "./errors";
 
 export interface QueryOptions {
   /** Fields to leave out, and so to read as undefined, if an older server lacks them. */
@@ -50,7 +50,7 @@ export class GitHubReader {
     const text = optional.filter((field) => missingFields.has(field)).reduce(withoutField, document);
     const values = { ...(document.includes("$owner") && { owner, name }), ...variables };
     const result = await this.#retrying("graphql", () => this.#connection.graphql(text, values, this.signal), options);
-    if (result.data !== undefined) return result as QueryResult<T>;
+    if (result.data !== undefined) return { data: result.data as T, errors: result.errors.filter(matters) };
 
     const lacking = result.errors.flatMap((error) => error.extensions?.fieldName ?? []);
     const droppable = lacking.filter((field) => optional.includes(field) && withoutField(text, field) !== text);
@@ -99,6 +99,11 @@ export class GitHubReader {
     }
     return send();
   }
+}
+
+/** A workflow's name needs the Actions permission, which reading checks does not. Denied, it reads as null. */
+function matters({ path }: QueryError): boolean {
+  return !path?.includes("workflowRun");
 }
 
 /** A document without each use of a field, with its arguments and its selection. */

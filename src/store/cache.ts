@@ -1,6 +1,6 @@
 import { version as engine } from "../../package.json";
 import { digestOf } from "./digest";
-import type { RecordFormat, RecordStore } from "./records";
+import { type RecordFormat, RecordStore, repositoryDataDirectory } from "./records";
 
 interface Sealed {
   engine: string;
@@ -36,4 +36,9 @@ export class Cached<T> {
   remove(): Promise<void> {
     return this.store.remove(["cache", ...this.key]);
   }
+}
+
+/** Where the command line caches for a repository. A damaged entry is worked out again, so nobody is told of it. */
+export function cacheOf(repository: { commonDirectory: string }): RecordStore {
+  return new RecordStore(repositoryDataDirectory(repository), () => undefined);
 }

@@ -138,7 +138,7 @@ export class Inbox {
 
   private async connected() {
     const reader = this.session?.reader ?? (await this.outside.connect());
-    return (this.session ??= { reader, source: new PullRequestSource(reader) });
+    return (this.session ??= { reader, source: new PullRequestSource(reader, this.outside.store) });
   }
 
   private async update(thorough: boolean): Promise<void> {

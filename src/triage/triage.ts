@@ -4,6 +4,7 @@ import type { Repository } from "../git/repository";
 import type { GitHubAccess } from "../github/access";
 import { hasConflicts, type PullRequest } from "../github/pull-request";
 import { PullRequestSource } from "../github/pull-request-source";
+import { cacheOf } from "../store/cache";
 import type { RecordStore } from "../store/records";
 import { classify, type Triage } from "./classify";
 import { type CommentPolicy, firstCursor, newComments } from "./comments";
@@ -30,7 +31,7 @@ export async function triagePullRequests(
   number: number | undefined,
   options: TriageOptions,
 ): Promise<{ results: Triaged[]; withheld: number }> {
-  const source = new PullRequestSource(reader);
+  const source = new PullRequestSource(reader, clone && cacheOf(clone.repository));
   const policy = { ...(await readTriageConfig(clone?.repository)), ...options };
   const list =
     number === undefined ? await source.readOpen() : { pullRequests: [await source.readOne(number)], withheld: 0 };

@@ -50,6 +50,21 @@ const CASES = {
       { then: (pull, repo) => (repo.heldWorkflows = new Map([[pull.headRefOid, ["Tests"]]])) },
     ],
     [
+      "a held workflow that the token cannot name",
+      "failed 1 awaiting approval",
+      {
+        then(pull, repo) {
+          repo.heldWorkflows = new Map([[pull.headRefOid, ["Tests"]]]);
+          repo.github.deniedFields.add("CheckSuite.workflowRun");
+        },
+      },
+    ],
+    [
+      "a token without the Actions permission",
+      "passed 1 passed",
+      { then: (_, repo) => repo.github.deniedFields.add("CheckSuite.workflowRun") },
+    ],
+    [
       "a failure after 120 passes",
       "failed 1 failed",
       {
@@ -88,6 +103,17 @@ const CASES = {
       "changes requested where no review is required",
       "failed Changes requested",
       { reviewDecision: null, then: (pull) => pull.review("reviewer", "CHANGES_REQUESTED") },
+    ],
+    [
+      "a stranger's request for changes",
+      "passed Approved",
+      {
+        then(pull, repo) {
+          repo.strangers.add("passer-by");
+          pull.review("reviewer", "APPROVED");
+          pull.review("passer-by", "CHANGES_REQUESTED");
+        },
+      },
     ],
     ["an unexplained block", "failed Blocked", { mergeStateStatus: "BLOCKED" }],
     ["a stale base", "failed Stale base", { mergeStateStatus: "BEHIND" }],

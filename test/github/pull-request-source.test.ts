@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { BatchSize } from "../../src/github/batch-size";
 import { PullRequestSource } from "../../src/github/pull-request-source";
+import { RecordStore } from "../../src/store/records";
 import { classify } from "../../src/triage/classify";
 import { FAULTS, readerOf, useStandIn } from "../support/github";
+import { temporaryFolder } from "../support/temporary";
 
 const NO_WAITS = [0, 0, 0];
 const reasonOf = (pull) => classify(pull, { newComments: [] }).reason;
@@ -78,6 +81,46 @@ describe("reading pull requests", () => {
     );
   });
 
+  it("remembers a size that worked, across runs and through an outage", async () => {
+    const store = new RecordStore(temporaryFolder(), assert.fail);
+    const reader = await readerOf(repository);
+    github.fail({ when: ({ body }) => body.variables.size > 5, with: FAULTS.timeout, times: Infinity });
+    await new PullRequestSource(reader, store).readOpen();
+    const later = new PullRequestSource(reader, store);
+    github.fail({ with: FAULTS.timeout, times: 4 });
+    await assert.rejects(later.readOpen(), { code: "github-unavailable" });
+    operations();
+    await later.readOpen();
+    assert.deepEqual(
+      github.requests.map(({ body }) => body.variables.size),
+      [5],
+    );
+  });
+
+  it("tries the next larger size after an hour", async () => {
+    const size = Object.assign(new BatchSize([20, 10, 5, 1]), { cut: { steps: 2, at: Date.now() - 4_000_000 } });
+    const sizeNow = () => size.run(async (it) => it);
+    assert.deepEqual([await sizeNow(), await sizeNow()], [10, 10]);
+  });
+
+  it("polls without the merge state, and reads it again only where it decides the next step", async () => {
+    const [other] = openMore(1);
+    pull.review("reviewer", "APPROVED");
+    pull.mergeStateStatus = "BLOCKED";
+    const statesIn = ({ pullRequests }) => pullRequests.map((it) => it.mergeStateStatus);
+    const blocked = await source.readOpen();
+    pull.mergeStateStatus = "CLEAN";
+    const ready = await source.refresh(blocked);
+    assert.deepEqual(statesIn(ready), ["CLEAN", "CLEAN"]);
+    repository.commit("main", { "b.txt": "b\n" });
+    pull.mergeStateStatus = other.mergeStateStatus = "BEHIND";
+    operations();
+    assert.equal(statesIn(await source.refresh(ready))[1], "BEHIND");
+    const [poll, details] = github.requests.map(({ body }) => body.query);
+    assert.doesNotMatch(poll, /mergeStateStatus/);
+    assert.deepEqual(details.match(/pull\d+:/g), ["pull1:"]);
+  });
+
   it("goes back to full pages after an outage", async () => {
     github.fail({ with: FAULTS.timeout, times: 6 });
     await assert.rejects(source.readOpen(), { code: "github-unavailable" });
@@ -122,6 +165,40 @@ describe("reading pull requests", () => {
       () => [pull.check("test", "FAILURE"), github.deniedFields.add("CheckRun.name")],
       "awaiting review; some checks unreadable",
     ],
+    [
+      "checks in full to a token without the Actions permission",
+      () => [pull.check("test", "FAILURE"), pull.check("test"), github.deniedFields.add("CheckSuite.workflowRun")],
+      "awaiting review",
+    ],
+    [
+      "one workflow's failure beside another's pass, to a token that cannot name them",
+      () => [
+        pull.check("test", "FAILURE", { workflow: "Windows" }),
+        pull.check("test"),
+        github.deniedFields.add("CheckSuite.workflowRun"),
+      ],
+      "1 check failed: test",
+    ],
+    [
+      "required checks to an admin, whom they do not bind",
+      () => [(repository.viewerPermission = "ADMIN"), (repository.requiredChecks.main = ["test"])],
+      "awaiting review; checks required but missing: test",
+    ],
+    [
+      "rules that an admin's token may not read",
+      () => [(repository.viewerPermission = "ADMIN"), github.deniedFields.add("Ref.branchProtectionRule")],
+      "awaiting review; required checks unknown",
+    ],
+    [
+      "required checks to a writer, who is denied the admins' view of them",
+      () => [(repository.requiredChecks.main = ["test"]), github.deniedFields.add("Ref.branchProtectionRule")],
+      "awaiting review; checks required but missing: test",
+    ],
+    ...["CHANGES_REQUESTED", "APPROVED"].map((state) => [
+      `no decision for a stranger's ${state}`,
+      () => [repository.strangers.add("passer-by"), pull.review("passer-by", state)],
+      "awaiting review",
+    ]),
     ["denied rules", () => github.deniedFields.add("Ref.rules"), "awaiting review; required checks unknown"],
     [
       "a server that cannot list its protection rules",

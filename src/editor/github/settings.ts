@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { canonicalHost, GITHUB_COM } from "../../github/address";
 import type { GitHubSettings } from "../../github/hosts";
+import { findSession } from "./session";
 
-export const SCOPES = ["repo"];
 const SESSION_PATIENCE_MS = 5000;
 
 /** The editor's part in reaching GitHub. What decides where a token goes is read from the user's settings alone. */
@@ -33,7 +33,7 @@ function enterpriseSignInHost(): string | undefined {
 async function silentToken(host: string): Promise<string | undefined> {
   const provider = providerFor(host);
   if (provider === undefined) return undefined;
-  const session = vscode.authentication.getSession(provider, SCOPES, { silent: true }).then(undefined, () => undefined);
+  const session = findSession(provider).catch(() => undefined);
   // The call never returns where the provider is disabled.
   const patience = new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), SESSION_PATIENCE_MS));
   return (await Promise.race([session, patience]))?.accessToken;

@@ -2,7 +2,8 @@ import * as vscode from "vscode";
 import { cancelled, codeOf, messageOf, PremergeError } from "../../errors";
 import { GitHubError } from "../../github/errors";
 import { type Action, remedyFor } from "../messages";
-import { providerFor, SCOPES } from "./settings";
+import { replaceSession, requestSession } from "./session";
+import { providerFor } from "./settings";
 
 /** Asks the user to sign in. `again` replaces a session whose token GitHub no longer accepts. */
 export async function signIn(host: string, again: boolean): Promise<void> {
@@ -11,8 +12,7 @@ export async function signIn(host: string, again: boolean): Promise<void> {
     const remedy = `Set github-enterprise.uri to https://${host} in your user settings, or run gh auth login.`;
     throw new PremergeError("no-provider", `VS Code is not set up to sign in to ${host}.`, remedy);
   }
-  const options = again ? { forceNewSession: true } : { createIfNone: true };
-  await vscode.authentication.getSession(provider, SCOPES, options).then(undefined, (error: unknown) => {
+  await (again ? replaceSession : requestSession)(provider).catch((error: unknown) => {
     if (/cancel|consent/i.test(messageOf(error))) throw cancelled();
     throw new PremergeError("sign-in", `Signing in failed: ${messageOf(error)}.`, "Retry, or run gh auth login.");
   });

@@ -23,6 +23,7 @@ export const COMPARE = {
       checkSuites: ({ repository, oid }) =>
         (repository.heldWorkflows?.get(oid) ?? []).map((name) => ({
           conclusion: "ACTION_REQUIRED",
+          app: { slug: "github-actions" },
           workflowRun: { workflow: { name } },
         })),
     },

@@ -16,6 +16,8 @@ export class HostedRepository {
   /** Required check names by branch, from branch protection and from rulesets. */
   readonly requiredChecks = {};
   readonly rulesetChecks = {};
+  /** Logins without write access. */
+  readonly strangers = new Set();
   defaultBranch = "main";
   viewerPermission = "WRITE";
   hasIssuesEnabled = true;

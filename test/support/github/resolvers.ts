@@ -32,14 +32,22 @@ function listed(items, { states, orderBy }) {
   return orderBy?.direction === "DESC" ? sorted.reverse() : sorted;
 }
 
-function opinions(pull) {
-  const decisive = pull.reviews.filter(({ state }) => !["COMMENTED", "PENDING"].includes(state));
+const byWriter = ({ pullRequest, author }) => !pullRequest.repository.strangers.has(author);
+
+function protectionOf({ repository: { requiredChecks }, name }) {
+  return requiredChecks[name] ? { requiredStatusCheckContexts: requiredChecks[name] } : null;
+}
+
+function opinions(pull, { writersOnly }) {
+  const decisive = pull.reviews
+    .filter((review) => !writersOnly || byWriter(review))
+    .filter(({ state }) => !["COMMENTED", "PENDING"].includes(state));
   return [...new Map(decisive.map((review) => [review.author, review])).values()];
 }
 
 function reviewDecision(pull) {
   if (pull.reviewDecision !== undefined) return pull.reviewDecision;
-  const states = opinions(pull).map(({ state }) => state);
+  const states = opinions(pull, { writersOnly: true }).map(({ state }) => state);
   return ["CHANGES_REQUESTED", "APPROVED"].find((state) => states.includes(state)) ?? null;
 }
 
@@ -101,8 +109,8 @@ export const RESOLVERS = {
   },
   Ref: {
     target: ({ repository, name }) => commitOf(repository, repository.tip(name)),
-    refUpdateRule: ({ repository: { requiredChecks }, name }) =>
-      requiredChecks[name] ? { requiredStatusCheckContexts: requiredChecks[name] } : null,
+    refUpdateRule: (ref) => (ref.repository.viewerPermission === "ADMIN" ? null : protectionOf(ref)),
+    branchProtectionRule: (ref) => (ref.repository.viewerPermission === "ADMIN" ? protectionOf(ref) : null),
     rules({ repository: { rulesetChecks }, name }) {
       const requiredStatusChecks = rulesetChecks[name]?.map((context) => ({ context }));
       const parameters = { __typename: "RequiredStatusChecksParameters", requiredStatusChecks };
@@ -154,7 +162,10 @@ export const RESOLVERS = {
       closes.map((number) => repository.items.get(number) ?? { number, repository }),
   },
   PullRequestChangedFile: { changeType: ({ status }) => (status === "removed" ? "DELETED" : status.toUpperCase()) },
-  PullRequestReview: { commit: ({ pullRequest, sha }) => commitOf(pullRequest.repository, sha) },
+  PullRequestReview: {
+    authorCanPushToRepository: byWriter,
+    commit: ({ pullRequest, sha }) => commitOf(pullRequest.repository, sha),
+  },
   PullRequestReviewComment: { state: (it) => (it.pullRequestReview.submittedAt ? "SUBMITTED" : "PENDING") },
   Commit: {
     committedDate: (commit) => logOf(commit).date,
@@ -190,6 +201,7 @@ export const RESOLVERS = {
     status: ({ result }) => (UNFINISHED.includes(result) ? result : "COMPLETED"),
     conclusion: ({ result }) => (UNFINISHED.includes(result) ? null : result),
     checkSuite: ({ workflow, event, app = "github-actions" }) => ({
+      id: `CS_${app}/${workflow}/${event}`,
       app: { slug: app },
       workflowRun: workflow && { event, workflow: { name: workflow } },
     }),
