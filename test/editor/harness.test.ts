@@ -2,11 +2,22 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import { CLI_PATH } from "../support/cli";
 import * as editor from "./support";
+import { replaceText } from "./support/squiggles";
 
 describe("the editor harness", () => {
+  // Trust cannot be taken back, so it is granted once for all tests.
+  let trustedAtFirst;
+  before(async () => {
+    trustedAtFirst = vscode.workspace.isTrusted;
+    await editor.grantTrust();
+  });
+
+  afterEach(editor.resetWindow);
+
   it("runs the installed package, which has no node_modules", async () => {
     await editor.activateExtension();
     const { extensionPath } = vscode.extensions.getExtension("premerge.premerge");
@@ -22,10 +33,8 @@ describe("the editor harness", () => {
     assert.ok(existsSync(CLI_PATH));
   });
 
-  it("opens in Restricted Mode until trust is granted", async () => {
-    assert.equal(vscode.workspace.isTrusted, false);
-    await editor.grantTrust();
-    assert.equal(vscode.workspace.isTrusted, true);
+  it("opens in Restricted Mode until trust is granted", () => {
+    assert.deepEqual([trustedAtFirst, vscode.workspace.isTrusted], [false, true]);
   });
 
   it("reads and clicks tree rows", async () => {
@@ -59,12 +68,34 @@ describe("the editor harness", () => {
     assert.equal(await confirmed, "Do it");
   });
 
+  it("gives each of a row of slow questions its own answer", async () => {
+    const asked = (async () => {
+      await vscode.window.showQuickPick(["go on"]);
+      await delay(300);
+      const first = await vscode.window.showInputBox({ validateInput: () => delay(300) });
+      return [first, await vscode.window.showInputBox()];
+    })();
+    await editor.pick("go on");
+    await editor.answerInput("first");
+    await editor.answerInput("second");
+    assert.deepEqual(await asked, ["first", "second"]);
+  });
+
+  it("resets a window that a test left in disorder", async () => {
+    const { document } = await editor.openFile("README.md");
+    await replaceText(document, "split-bill", "unsaved");
+    const typed = vscode.window.showInputBox({ ignoreFocusOut: true });
+    const confirmed = vscode.window.showWarningMessage("Really?", { modal: true }, "Do it");
+    await editor.dialog().waitFor();
+    await editor.resetWindow();
+    assert.deepEqual([await typed, await confirmed, document.isDirty], [undefined, undefined, false]);
+  });
+
   it("finds a notification that came too fast for a toast", async () => {
     for (const number of [1, 2, 3, 4]) void vscode.window.showInformationMessage(`Notice ${number}`);
     const last = vscode.window.showInformationMessage("The last notice", "Seen");
     await editor.clickNotification("The last notice", "Seen");
     assert.equal(await last, "Seen");
-    await vscode.commands.executeCommand("notifications.clearAll");
   });
 
   it("finds a webview by title, and checks it with axe in each theme", async () => {

@@ -13,6 +13,7 @@ const squiggleIn = ({ uri }) => vscode.languages.getDiagnostics(uri).find(({ sou
 
 describe("findings in every language", () => {
   before(() => editor.activateExtension());
+  afterEach(editor.resetWindow);
 
   for (const file of WEAKENED_FILES) {
     const { path, base, rule, marked, comment } = file;
@@ -24,11 +25,6 @@ describe("findings in every language", () => {
       beforeEach(async () => {
         ({ document } = await editor.openFile(path));
         await expectSquiggles(WEAKENED_FILES);
-      });
-
-      afterEach(async () => {
-        await vscode.commands.executeCommand("workbench.action.files.revert");
-        await editor.waitUntil(() => !document.isDirty);
       });
 
       it("marks the weakening, and restores the base text", async () => {

@@ -1,6 +1,7 @@
 import Mocha from "mocha";
 import { describeError, print } from "./driver";
 import { screenshot } from "./page";
+import { dismissPrompts } from "./workbench";
 
 const indent = (text) => text.replaceAll(/^/gm, "      ");
 
@@ -13,12 +14,21 @@ function Reporter(runner) {
 export async function runMocha(load, { name, grep }) {
   const mocha = new Mocha({ reporter: Reporter, timeout: 120_000, grep, forbidOnly: true, forbidPending: true });
   let pictures = 0;
-  mocha.suite.afterEach(async function () {
-    if (this.currentTest.state !== "failed") return;
-    print(indent(`The window: ${await screenshot(`${name}-failure-${++pictures}`)}`));
-  });
+  mocha.suite.afterEach(dismissPrompts);
   mocha.suite.emit("pre-require", globalThis, name, mocha);
   load();
+  // An afterEach hook would come too late: the suite's own hooks have tidied the window by then.
+  mocha.suite.eachTest((test) => {
+    const body = test.fn;
+    test.fn = async function () {
+      try {
+        await body.call(this);
+      } catch (error) {
+        print(indent(`The window: ${await screenshot(`${name}-failure-${++pictures}`)}`));
+        throw error;
+      }
+    };
+  });
   const { passes, failures } = await new Promise((done) => {
     const runner = mocha.run(() => done(runner.stats));
   });

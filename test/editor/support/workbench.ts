@@ -1,6 +1,8 @@
+import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { TestRepository } from "../../support/repository";
 import { page } from "./page";
+import { closeQuickInput } from "./quick-input";
 import { actUntil, eventually, waitUntil } from "./wait";
 
 const THEMES = {
@@ -24,32 +26,6 @@ export function workspaceRepository(index = 0) {
 export function openFile(path, folderIndex = 0) {
   const uri = vscode.Uri.joinPath(vscode.workspace.workspaceFolders[folderIndex].uri, path);
   return vscode.window.showTextDocument(uri, { preview: false });
-}
-
-/** Runs a command as a user does, by its full title, such as "View: Close All Editors". */
-export async function runFromPalette(title) {
-  // The palette lists the commands that are enabled when it opens, so each try opens it anew.
-  await eventually(async () => {
-    await vscode.commands.executeCommand("workbench.action.closeQuickOpen");
-    await vscode.commands.executeCommand("workbench.action.quickOpen", `>${title}`);
-    await quickPickLabel(title, true).waitFor({ timeout: 5000 });
-  });
-  await quickPickLabel(title, true).click();
-}
-
-const quickPickLabel = (label, exact) =>
-  page.locator(".quick-input-list .label-name:visible").getByText(label, { exact }).first();
-
-/** Chooses the item of the open quick pick whose label contains this text. */
-export async function pick(label) {
-  await quickPickLabel(label, false).click();
-}
-
-/** Types into the open input box, and accepts. */
-export async function answerInput(text) {
-  const input = page.locator(".quick-input-box input");
-  await input.fill(text);
-  await input.press("Enter");
 }
 
 /** Shows a container of the activity bar, such as "Premerge" or "Explorer". */
@@ -132,4 +108,31 @@ export async function grantTrust() {
   await waitUntil(() => vscode.workspace.isTrusted);
   await vscode.commands.executeCommand("workbench.action.closeModalEditor");
   await page.locator(".workspace-trust-editor").waitFor({ state: "hidden" });
+}
+
+/** Closes what a test may have left open, and would otherwise take the next one's keys and clicks. */
+export async function dismissPrompts() {
+  await actUntil(
+    async () => (await dialog().count()) === 0 || dialog().first().press("Escape"),
+    async () => (await dialog().count()) === 0,
+  );
+  await closeQuickInput();
+}
+
+/** Brings the window back to how it opened: no prompts, notifications, editors or unsaved text. */
+export async function resetWindow() {
+  const { executeCommand } = vscode.commands;
+  await dismissPrompts();
+  await eventually(async () => {
+    for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+      await vscode.window.showTextDocument(document);
+      await executeCommand("workbench.action.revertAndCloseActiveEditor");
+    }
+    await executeCommand("workbench.action.closeAllEditors");
+    assert.deepEqual(
+      vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ label }) => label)),
+      [],
+    );
+  });
+  await executeCommand("notifications.clearAll");
 }
