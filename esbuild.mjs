@@ -36,6 +36,22 @@ const commonJsPlugin = {
   },
 };
 
+// Split off as an ES module, a CommonJS package has only a default export, while the source and its tests see them all.
+const noLazyCommonJsPlugin = {
+  name: "no-lazy-commonjs",
+  setup(plugin) {
+    plugin.onEnd(({ metafile: { inputs } = { inputs: {} } }) => ({
+      errors: Object.entries(inputs).flatMap(([file, { imports }]) =>
+        imports
+          .filter(({ kind, path }) => kind === "dynamic-import" && inputs[path]?.format === "cjs")
+          .map(({ original }) => ({
+            text: `${file} loads the CommonJS package ${original} with import(). Load a module that re-exports from it.`,
+          })),
+      ),
+    }));
+  },
+};
+
 const watching = process.argv.includes("--watch");
 const common = { bundle: true, outdir: "dist", minify: !watching, sourcemap: true, logLevel: "warning" };
 const forNode = {
@@ -49,6 +65,7 @@ const forNode = {
   splitting: true,
   sourcemap: "inline",
   write: false,
+  metafile: true,
 };
 const bundles = [
   {
@@ -56,12 +73,12 @@ const bundles = [
     entryPoints: { extension: "src/extension.ts" },
     chunkNames: "extension-[name]-[hash]",
     external: ["vscode"],
-    plugins: [oneStartChunkPlugin, commonJsPlugin],
+    plugins: [oneStartChunkPlugin, noLazyCommonJsPlugin, commonJsPlugin],
   },
   {
     ...forNode,
     entryPoints: { cli: "src/cli/main.ts", worker: "src/editor/engine/worker.ts" },
-    plugins: [commonJsPlugin],
+    plugins: [noLazyCommonJsPlugin, commonJsPlugin],
   },
   {
     ...common,

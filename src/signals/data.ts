@@ -44,7 +44,7 @@ export async function parseToml(text: string): Promise<unknown> {
 
 /** All scalars stay strings, so that version `1.10` is not the number 1.1. */
 export async function parseYaml(text: string): Promise<unknown> {
-  const { parse } = await import("yaml");
+  const { parse } = await import("./yaml");
   return withinTime(timeToRead(text.length), (): unknown => parse(text, { schema: "failsafe", logLevel: "error" }));
 }
 
