@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { codeOf, messageOf, PremergeError } from "../errors";
 import type { Analyzer } from "../review/analysis";
-import { decodeText } from "../text/decode";
+import { decodeProse } from "../text/decode";
 import { inertJson, plainLine } from "../text/escape";
 
 /** What a command gets from the process. */
@@ -52,12 +52,9 @@ export function printProgress(line: string): void {
 
 /** The text of a file named by a flag. Like git, a relative path starts at the `-C` folder. */
 export async function readFlagFile({ directory }: CliContext, flag: string, path: string): Promise<string> {
-  const unusable = (why: string) =>
-    new PremergeError("bad-argument", `Cannot read ${flag} ${path} (${why}).`, "Give the path of a text file.");
   const bytes = await readFile(resolve(directory, path)).catch((error: unknown) => {
-    throw unusable(codeOf(error) === "ENOENT" ? "no such file" : messageOf(error));
+    const why = codeOf(error) === "ENOENT" ? "no such file" : messageOf(error);
+    throw new PremergeError("bad-argument", `Cannot read ${flag} ${path} (${why}).`, "Give the path of a text file.");
   });
-  const text = decodeText(bytes);
-  if (text === undefined) throw unusable("it is binary");
-  return text;
+  return decodeProse(bytes, `${flag} ${path}`);
 }

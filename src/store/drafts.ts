@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf } from "../errors";
-import { decodeText } from "../text/decode";
+import { decodeProse, decodeText } from "../text/decode";
 import { storageFailure, writeAtomically } from "./files";
 import type { RecordFormat, RecordStore } from "./records";
 
@@ -46,21 +46,16 @@ export class DraftStore {
     return id === undefined ? undefined : this.records.read(["handoff", id, "draft"], FORMAT);
   }
 
+  /** Refuses a draft that is not UTF-8, whose characters could only be guessed. */
   async textOf(owner: DraftOwner): Promise<string | undefined> {
-    const path = this.pathOf(owner);
-    try {
-      const bytes = await readFile(path);
-      return decodeText(bytes) ?? bytes.toString();
-    } catch (error) {
-      if (codeOf(error) === "ENOENT") return undefined;
-      throw storageFailure("read", path, error);
-    }
+    const bytes = await this.bytesOf(owner);
+    return bytes && decodeProse(bytes, `The draft ${this.pathOf(owner)}`);
   }
 
   /** Whether the branch's draft holds something that a person wrote. */
   async isEdited(owner: DraftOwner): Promise<boolean> {
-    const text = await this.textOf(owner);
-    return text !== undefined && text !== (await this.recordAt(this.pathOf(owner)))?.generated;
+    const bytes = await this.bytesOf(owner);
+    return bytes !== undefined && (decodeText(bytes) ?? "") !== (await this.recordAt(this.pathOf(owner)))?.generated;
   }
 
   /** Replaces the branch's draft. An edited one is kept beside it, at the returned path. */
@@ -71,11 +66,21 @@ export class DraftStore {
       const kept = (await this.isEdited(record))
         ? `${path.slice(0, -DRAFT_ENDING.length)}.${Date.now()}.md`
         : undefined;
-      if (kept !== undefined) await writeAtomically(kept, (await this.textOf(record)) ?? "");
+      if (kept !== undefined) await writeAtomically(kept, (await this.bytesOf(record)) ?? "");
       await this.records.write(key, FORMAT, record);
       await writeAtomically(path, record.generated);
       return kept;
     });
+  }
+
+  private async bytesOf(owner: DraftOwner): Promise<Buffer | undefined> {
+    const path = this.pathOf(owner);
+    try {
+      return await readFile(path);
+    } catch (error) {
+      if (codeOf(error) === "ENOENT") return undefined;
+      throw storageFailure("read", path, error);
+    }
   }
 }
 

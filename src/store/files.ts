@@ -9,7 +9,7 @@ export function storageFailure(action: string, path: string, error: unknown): Pr
 }
 
 /** A reader sees the old content or the new, never a part. */
-export async function writeAtomically(path: string, content: string): Promise<void> {
+export async function writeAtomically(path: string, content: string | Buffer): Promise<void> {
   const temporary = `${path}.${randomUUID()}.tmp`;
   try {
     await mkdir(dirname(path), { recursive: true });

@@ -32,6 +32,8 @@ export async function deliver(services: Services, action: "copy" | "post", click
   underWay.add(repository);
   try {
     if (document.isDirty) await document.save();
+    // The editor shows a file of another encoding with its characters replaced. The store refuses one.
+    await new DraftStore(services.store).textOf(record);
     const body = await completedText(document);
     const to = action === "copy" ? "clipboard" : await chooseTracker(repository);
     if (to === undefined) return;
