@@ -17,11 +17,19 @@ export interface GitApi {
   readonly onDidCloseRepository: Event<GitRepository>;
 }
 
+interface GitChange {
+  readonly uri: Uri;
+}
+
 export interface GitRepository {
   readonly rootUri: Uri;
   readonly inputBox: { value: string };
   readonly state: {
     readonly HEAD: { readonly name?: string; readonly commit?: string } | undefined;
+    readonly mergeChanges: GitChange[];
+    readonly indexChanges: GitChange[];
+    readonly workingTreeChanges: GitChange[];
+    readonly untrackedChanges: GitChange[];
     readonly onDidChange: Event<void>;
   };
   /** Makes the git extension read the repository again. */

@@ -20,13 +20,19 @@ export class Repositories implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   /** A repository was opened or closed, or the availability changed. */
   readonly onDidChange = this.changed.event;
-  private readonly subscriptions: { dispose(): unknown }[] = [this.changed];
+  private readonly turned = new vscode.EventEmitter<void>();
+  /** Another repository may have come into view. */
+  readonly onDidChangeInView = this.turned.event;
+  private readonly subscriptions: { dispose(): unknown }[] = [this.changed, this.turned];
+  private readonly views = new Set<() => vscode.Uri | undefined>();
+  private viewed?: WorkspaceRepository;
   private extension: "loading" | "missing" | GitExtension = "loading";
   private api?: GitApi;
 
   constructor(private readonly choices: vscode.Memento) {
     const connect = () => void this.connect();
     this.subscriptions.push(vscode.workspace.onDidGrantWorkspaceTrust(connect), vscode.extensions.onDidChange(connect));
+    this.subscriptions.push(vscode.window.onDidChangeActiveTextEditor(() => this.noteView()));
     connect();
   }
 
@@ -46,10 +52,33 @@ export class Repositories implements vscode.Disposable {
     return this.all.findLast((repository) => repository.pathOf(uri) !== undefined);
   }
 
-  /** The repository of the active editor, or else the only one. */
+  /** The repository of the active editor or panel, or else the only one. */
   get active(): WorkspaceRepository | undefined {
-    const uri = vscode.window.activeTextEditor?.document.uri;
-    return (uri && this.containing(uri)) ?? (this.open.size === 1 ? this.all[0] : undefined);
+    const shown = [...this.views].map((rootInView) => rootInView()).find(Boolean);
+    const uri = shown ?? vscode.window.activeTextEditor?.document.uri;
+    // The git extension's own diffs name a file under another scheme.
+    const file = uri?.scheme === "git" ? uri.with({ scheme: "file" }) : uri;
+    return (file && this.containing(file)) ?? (this.open.size === 1 ? this.all[0] : undefined);
+  }
+
+  /** The one that the status bar is about. It stays while an editor that belongs to none is active. */
+  get lastInView(): WorkspaceRepository | undefined {
+    return this.active ?? this.all.find((it) => it === this.viewed) ?? this.all[0];
+  }
+
+  /** Adds something that can be in view and is no file. `rootInView` names its work tree while it is. */
+  followView(rootInView: () => vscode.Uri | undefined, onDidChange: vscode.Event<unknown>): vscode.Disposable {
+    this.views.add(rootInView);
+    this.noteView();
+    return vscode.Disposable.from(
+      onDidChange(() => this.noteView()),
+      new vscode.Disposable(() => this.views.delete(rootInView)),
+    );
+  }
+
+  /** A title, with the repository's name if several are open. */
+  titled(title: string, { name }: { name: string }): string {
+    return this.open.size > 1 ? `${title} (${name})` : title;
   }
 
   /**
@@ -91,6 +120,11 @@ export class Repositories implements vscode.Disposable {
 
   dispose(): void {
     for (const disposable of [...this.subscriptions, ...this.open.values()]) disposable.dispose();
+  }
+
+  private noteView(): void {
+    this.viewed = this.active ?? this.viewed;
+    this.turned.fire();
   }
 
   private async connect(): Promise<void> {

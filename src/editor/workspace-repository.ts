@@ -1,8 +1,13 @@
+import { lstatSync } from "node:fs";
 import { basename, isAbsolute, relative, sep } from "node:path";
 import * as vscode from "vscode";
+import { CLEAN_TREE, type Revision } from "../change/revision";
 import type { BaseHints } from "../git/base";
 import type { Repository } from "../git/repository";
 import type { GitRepository } from "./git-api";
+import { followWhileUnfocused } from "./work-tree-watcher";
+
+const MOST_FILES_DATED = 200;
 
 /** One work tree that is open in the window. Linked worktrees of one repository are one each. */
 export class WorkspaceRepository implements vscode.Disposable {
@@ -11,6 +16,8 @@ export class WorkspaceRepository implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   /** HEAD, the work tree, a ref or the base may have changed. */
   readonly onDidChange = this.changed.event;
+  /** The base that the branch's review found. */
+  private reviewedBase?: { branch: string | undefined; base: string };
   private readonly subscription: vscode.Disposable;
   private pullRequestBase?: { branch: string | undefined; base: string | undefined };
 
@@ -21,7 +28,10 @@ export class WorkspaceRepository implements vscode.Disposable {
   ) {
     this.root = source.rootUri;
     this.name = basename(this.root.fsPath);
-    this.subscription = source.state.onDidChange(() => this.changed.fire());
+    this.subscription = vscode.Disposable.from(
+      source.state.onDidChange(() => this.changed.fire()),
+      followWhileUnfocused(this),
+    );
   }
 
   /** As the git extension last saw it; undefined when HEAD is detached. */
@@ -31,6 +41,24 @@ export class WorkspaceRepository implements vscode.Disposable {
 
   get head(): string | undefined {
     return this.source.state.HEAD?.commit;
+  }
+
+  /** The files with uncommitted work. */
+  get uncommitted(): vscode.Uri[] {
+    const { mergeChanges, indexChanges, workingTreeChanges, untrackedChanges } = this.source.state;
+    return [...mergeChanges, ...indexChanges, ...workingTreeChanges, ...untrackedChanges].map(({ uri }) => uri);
+  }
+
+  /** What the work tree is at now. Keep it with a result, and ask `movement` whether that still holds. */
+  get revision(): Revision {
+    const paths = [...new Set(this.uncommitted.map(({ fsPath }) => fsPath))].sort();
+    const tree = paths.length > 0 ? [...paths, ...paths.slice(0, MOST_FILES_DATED).map(writtenAt)].join() : CLEAN_TREE;
+    const base = this.reviewedBase?.branch === this.branch ? this.reviewedBase?.base : undefined;
+    return { base, head: this.head, tree };
+  }
+
+  setReviewedBase(branch: string | undefined, base: string): void {
+    this.reviewedBase = { branch, base };
   }
 
   async open(signal?: AbortSignal): Promise<Repository> {
@@ -72,5 +100,13 @@ export class WorkspaceRepository implements vscode.Disposable {
 
   private get choiceKey(): string {
     return `base:${this.root.fsPath}:${this.branch ?? ""}`;
+  }
+}
+
+function writtenAt(path: string): number | undefined {
+  try {
+    return lstatSync(path).mtimeMs;
+  } catch {
+    return undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { BACKWARD, type Page } from "./pages";
-import { type Comment, displayName, type ReviewState, sameLogin } from "./pull-request";
+import { type Comment, type CommentText, displayName, type ReviewState, sameLogin } from "./pull-request";
 
 export interface CommentNode {
   id: string;
@@ -13,7 +13,8 @@ export interface ReviewNode extends Omit<CommentNode, "createdAt"> {
   state: string;
   submittedAt?: string | null;
   authorCanPushToRepository?: boolean;
-  comments?: { totalCount: number };
+  commit?: { oid: string } | null;
+  comments?: { totalCount: number; nodes: ({ body: string; path: string; line: number | null } | null)[] | null };
 }
 
 export interface DiscussionNode {
@@ -26,11 +27,26 @@ export const commentsPage = (range: string) =>
 
 // Every inline comment, even a lone reply, belongs to a review, which also dates it.
 export const reviewsPage = (range: string) => `reviews(${range}) { ${BACKWARD} nodes {
-  id body state submittedAt authorCanPushToRepository author { __typename login } comments(first: 1) { totalCount } } }`;
+  id body state submittedAt authorCanPushToRepository author { __typename login } commit { oid }
+  comments(first: 50) { totalCount nodes { body path line } } } }`;
 
 /** Goes by the last line. A reply that quotes such a comment starts that line with `>`. */
 function isPremergeComment({ body }: CommentNode): boolean {
   return /^[_*]*Posted by Premerge/.test(body.trimEnd().split("\n").at(-1) ?? "");
+}
+
+/** As on GitHub, a name inside code mentions nobody. */
+export function mentions(text: string, login: string | undefined): boolean {
+  const names = text.replace(/```[^]*?```|`[^`\n]*`/g, " ").match(/(?<![\w/])@[\w-]+/g) ?? [];
+  return names.some((name) => sameLogin(name.slice(1), login));
+}
+
+function textsOf(node: CommentNode | ReviewNode): CommentText[] {
+  const inline = ("comments" in node ? node.comments?.nodes : undefined) ?? [];
+  return [
+    ...(node.body.trim() === "" ? [] : [{ body: node.body }]),
+    ...inline.flatMap((it) => (it ? { body: it.body, path: it.path, line: it.line ?? undefined } : [])),
+  ];
 }
 
 export function commentsOf(
@@ -38,20 +54,26 @@ export function commentsOf(
   reviews: readonly ReviewNode[],
   viewer: string | undefined,
 ): Comment[] {
-  const common = ({ id, author, body, viewerDidAuthor }: CommentNode | ReviewNode) => ({
-    id,
-    author: author?.login ?? null,
-    byApp: author?.__typename === "Bot",
-    byViewer: viewerDidAuthor ?? sameLogin(author?.login, viewer),
-    mentionsViewer: (body.match(/(?<![\w/])@[\w-]+/g) ?? []).some((mention) => sameLogin(mention.slice(1), viewer)),
-  });
+  const common = (node: CommentNode | ReviewNode) => {
+    const { id, author, viewerDidAuthor } = node;
+    const texts = textsOf(node);
+    return {
+      id,
+      author: author?.login ?? null,
+      byApp: author?.__typename === "Bot",
+      byViewer: viewerDidAuthor ?? sameLogin(author?.login, viewer),
+      mentionsViewer: texts.some(({ body }) => mentions(body, viewer)),
+      texts,
+    };
+  };
   const written = conversation
     .filter((node) => !isPremergeComment(node))
     .map((node): Comment => ({ ...common(node), kind: "conversation", at: node.createdAt, count: 1 }));
   const submitted = reviews.flatMap((node): Comment[] => {
     const count = Number(node.body.trim() !== "") + (node.comments?.totalCount ?? 0);
     const at = node.submittedAt;
-    return at && node.state !== "PENDING" ? [{ ...common(node), kind: "review", at, count }] : [];
+    const opinion = { approves: node.state === "APPROVED", commit: node.commit?.oid };
+    return at && node.state !== "PENDING" ? [{ ...common(node), ...opinion, kind: "review", at, count }] : [];
   });
   return [...written, ...submitted].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }

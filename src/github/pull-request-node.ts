@@ -1,6 +1,6 @@
 import { digestOf } from "../store/digest";
 import { checksOf, headCommitOf, OPTIONAL_ROLLUP_FIELDS, ROLLUP, type RollupNode } from "./check-rollup";
-import { commentsOf, commentsPage, type DiscussionNode, opinionsOf, reviewsPage } from "./discussion";
+import { commentsOf, commentsPage, type DiscussionNode, mentions, opinionsOf, reviewsPage } from "./discussion";
 import { errorIn, itemsOf, type Received } from "./pages";
 import { type PullRequest, sameLogin } from "./pull-request";
 import { FACTS, type FactsNode, toFacts } from "./pull-request-facts";
@@ -65,6 +65,7 @@ export function toPullRequest(received: Received<PullRequestNode>, viewer: strin
     checks: checksOf(received),
     comments: commentsOf(itemsOf(node.comments), reviews, viewer),
     commentsIncomplete: discussionCut || errorIn(errors, "comments", "reviews") !== undefined,
+    descriptionMentionsViewer: mentions(node.body, viewer),
     closes: itemsOf(node.closingIssuesReferences).map(
       ({ number, repository: { nameWithOwner } }) => `${nameWithOwner === ownName ? "" : nameWithOwner}#${number}`,
     ),

@@ -13,6 +13,17 @@ export interface Comment {
   at: string;
   /** A review counts its text and each inline comment, so a bare approval counts none. */
   count: number;
+  /** Of a review: whether it approves, and the head that it was given on. */
+  approves?: boolean;
+  commit?: string;
+  /** Its text, then its inline comments. Fewer than `count` if a review has very many. */
+  texts: CommentText[];
+}
+
+export interface CommentText {
+  body: string;
+  path?: string;
+  line?: number;
 }
 
 /** What a pull request is and which commits it spans. */
@@ -50,6 +61,7 @@ export interface PullRequest extends PullRequestFacts {
   /** Oldest first, without pending ones and Premerge's own. */
   comments: Comment[];
   commentsIncomplete: boolean;
+  descriptionMentionsViewer?: boolean;
   /** The issues that it closes, as `#7` or `owner/name#7`. */
   closes: string[];
 }

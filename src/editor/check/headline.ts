@@ -23,8 +23,8 @@ export interface Headline extends Mark {
   tooltip: string;
 }
 
-export function headlineOf({ activity, lastRun, isStale }: CheckSession): Headline | undefined {
-  return activity ? ofActivity(activity) : lastRun && ofRun(lastRun, isStale);
+export function headlineOf({ activity, lastRun, staleness }: CheckSession): Headline | undefined {
+  return activity ? ofActivity(activity) : lastRun && ofRun(lastRun, staleness);
 }
 
 function ofActivity({ phase, run, running }: Activity): Headline {
@@ -38,12 +38,11 @@ function ofActivity({ phase, run, running }: Activity): Headline {
   };
 }
 
-function ofRun(run: CheckRun, stale: boolean): Headline {
+function ofRun(run: CheckRun, staleness: string | undefined): Headline {
   const verdict = verdictOf(run);
   const tested = `tested on ${shortSha(run.head)}`;
   const tooltip = `${verdictText(verdict)}, ${tested} against ${run.base.name}\n${new Date(run.startedAt).toLocaleString()}`;
-  if (stale)
-    return { ...MARKS.stale, label: "Stale", description: `HEAD has moved since ${shortSha(run.head)}`, tooltip };
+  if (staleness !== undefined) return { ...MARKS.stale, label: "Stale", description: staleness, tooltip };
   if (verdict.state === "FAIL") {
     const results = run.rows.map(({ result }) => result);
     const unfinished = results.includes("NOT RUN") && !results.includes("FAIL");

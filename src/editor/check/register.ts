@@ -21,7 +21,8 @@ export function registerCheck(services: Services): void {
     output,
     changed.event(() => view.redraw()),
     repositories.onDidChange(() => view.redraw()),
-    vscode.window.onDidChangeActiveTextEditor(() => view.updateStatusBar()),
+    services.reviews.onDidChange(() => view.redraw()),
+    repositories.onDidChangeInView(() => view.updateStatusBar()),
   );
 
   const inSession = (act: (session: CheckSession) => Promise<void>) =>

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { CLEAN_TREE, movement, type Revision } from "../../change/revision";
 import type { CheckRun, Problem } from "../../check/model";
 import { messageOf, PremergeError } from "../../errors";
 import type { Repository } from "../../git/repository";
@@ -20,7 +21,7 @@ export interface Activity {
 export class CheckSession implements vscode.Disposable {
   activity?: Activity;
   private stored?: CheckRun;
-  private stop?: { problem: Problem; head: string | undefined };
+  private stop?: { problem: Problem; revision: Revision };
   private opened?: Promise<Repository>;
   private readonly subscriptions: vscode.Disposable[];
 
@@ -38,17 +39,26 @@ export class CheckSession implements vscode.Disposable {
     return this.stored?.branch === this.repository.branch ? this.stored : undefined;
   }
 
-  get isStale(): boolean {
-    return this.lastRun !== undefined && this.lastRun.head !== this.repository.head;
+  /** Why the latest check no longer speaks for the work tree. */
+  get staleness(): string | undefined {
+    if (!this.lastRun) return undefined;
+    const { base, head, leftChanged } = this.lastRun;
+    // A run that saw files change says so itself.
+    const tree = leftChanged.length === 0 ? CLEAN_TREE : undefined;
+    return movement({ base: base.name, head, tree }, this.repository.revision);
   }
 
-  /** What stopped the last command. A new commit may have mended it. */
+  get isStale(): boolean {
+    return this.staleness !== undefined;
+  }
+
+  /** What stopped the last command. A commit, a stash or an edit may have mended it. */
   get problem(): Problem | undefined {
-    return this.stop?.head === this.repository.head ? this.stop?.problem : undefined;
+    return this.stop && !movement(this.stop.revision, this.repository.revision) ? this.stop.problem : undefined;
   }
 
   showProblem(problem: Problem): void {
-    this.stop = { problem, head: this.repository.head };
+    this.stop = { problem, revision: this.repository.revision };
     this.changed();
   }
 

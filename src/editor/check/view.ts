@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { plainLine } from "../../text/escape";
+import { quickPickText } from "../messages";
 import { icon, type Row, RowTree } from "../row-tree";
 import type { Services } from "../services";
 import type { WorkspaceRepository } from "../workspace-repository";
@@ -53,14 +54,14 @@ export class CheckView implements vscode.Disposable {
   }
 
   updateStatusBar(): void {
-    const repository = this.services.repositories.active ?? this.services.repositories.all[0];
+    const repository = this.services.repositories.lastInView;
     const session = repository && this.sessions.get(repository);
     const headline = session && headlineOf(session);
     if (!headline) {
       this.item.hide();
       return;
     }
-    this.item.text = `$(${headline.icon}) Check: ${headline.label}`;
+    this.item.text = `$(${headline.icon}) ${quickPickText(this.services.repositories.titled(`Check: ${headline.label}`, repository))}`;
     this.item.tooltip = [`${repository.name}: ${headline.description}`, headline.tooltip].join("\n");
     this.item.accessibilityInformation = { label: `Premerge check: ${headline.label}` };
     this.item.show();

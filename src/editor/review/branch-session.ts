@@ -116,7 +116,8 @@ export class BranchSession implements ReviewSession, vscode.Disposable {
     const reread = this.outdated === "repository";
     this.outdated = undefined;
     const { branch, ...details } = this.pullRequest;
-    const request = { base: this.repository.baseHints, ...(branch === this.repository.branch && details) };
+    const checkedOut = this.repository.branch;
+    const request = { base: this.repository.baseHints, ...(branch === checkedOut && details) };
     const task = { root: this.workTree.fsPath, gitBinary: this.repository.gitBinary, request, reread };
     const unsaved = this.unsavedBuffers();
     try {
@@ -124,6 +125,7 @@ export class BranchSession implements ReviewSession, vscode.Disposable {
       // Ranges from before the latest keystrokes would land on the wrong text; the next update is already due.
       if (this.result.report && !sameTexts(unsaved, this.unsavedBuffers())) return;
       this.result = { report };
+      this.repository.setReviewedBase(checkedOut, report.baseName);
     } catch (error) {
       if (codeOf(error) === "cancelled") return;
       if (!(error instanceof PremergeError)) this.dependencies.log.error(error as Error);

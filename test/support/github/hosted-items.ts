@@ -94,13 +94,13 @@ export class HostedPullRequest extends HostedIssue {
     this.moveHead(sha);
   }
 
-  /** `inline` is the number of inline comments, each of which opens a thread. */
+  /** `inline` is the number of inline comments, or a list of their fields. Each opens a thread. */
   review(author, state = "COMMENTED", { body = "", inline = 0, at = this.repository.github.now() } = {}) {
     const { github } = this.repository;
     const submittedAt = state === "PENDING" ? null : at;
     const fields = { author, state, body, submittedAt, createdAt: at, sha: this.headRefOid, pullRequest: this };
     const review = { __typename: "PullRequestReview", id: `PRR_${github.nextId()}`, ...fields, comments: [] };
-    for (let made = 0; made < inline; made++) {
+    for (const given of Array.isArray(inline) ? inline : Array(inline).fill({})) {
       const id = `PRRC_${github.nextId()}`;
       const comment = {
         id,
@@ -109,6 +109,9 @@ export class HostedPullRequest extends HostedIssue {
         createdAt: at,
         url: this.url,
         pullRequestReview: review,
+        path: "README.md",
+        line: 1,
+        ...given,
       };
       review.comments.push(comment);
       const thread = { id: `PRRT_${github.nextId()}`, isResolved: false, isOutdated: false, comments: [comment] };
