@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { codeOf, messageOf, PremergeError } from "../errors";
+import { useProxyFromEnvironment } from "../process/proxy";
 import { addCheckCommands } from "./commands/check";
 import { addCompareCommand } from "./commands/compare";
 import { addHandoffCommand } from "./commands/handoff";
@@ -29,6 +30,8 @@ addCheckCommands(program);
 addHandoffCommand(program);
 addCompareCommand(program);
 addProveCommand(program);
+
+useProxyFromEnvironment();
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", (error) => {

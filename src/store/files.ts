@@ -1,11 +1,19 @@
 import { randomUUID } from "node:crypto";
-import { appendFile, mkdir, open, readdir, readFile, rename, rm, stat } from "node:fs/promises";
+import { appendFile, mkdir, open, readdir, readFile, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import stubborn from "stubborn-fs";
 import { codeOf, messageOf, PremergeError } from "../errors";
+
+const RENAME_PATIENCE_MS = 2000;
 
 export function storageFailure(action: string, path: string, error: unknown): PremergeError {
   const problem = `Could not ${action} ${path} (${codeOf(error) ?? messageOf(error)}).`;
   return new PremergeError("storage", problem, "Check the folder's permissions and the free disk space.");
+}
+
+/** Windows refuses while another process, such as a virus scanner or a second window, has either file open. */
+export function rename(from: string, to: string): Promise<void> {
+  return stubborn.retry.rename({ timeout: RENAME_PATIENCE_MS })(from, to);
 }
 
 /** A reader sees the old content or the new, never a part. */

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, rename, rm, rmdir, writeFile } from "node:fs/promises";
+import { mkdir, rm, rmdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, PremergeError } from "../errors";
 import { isRunning } from "../process/process-tree";
 import { digestOf } from "./digest";
-import { namesIn, storageFailure } from "./files";
+import { namesIn, rename, storageFailure } from "./files";
 
 interface Lock {
   path: string;

@@ -1,8 +1,8 @@
-import { readFile, rename, rm } from "node:fs/promises";
+import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf } from "../errors";
 import { digestOf } from "./digest";
-import { storageFailure, writeAtomically } from "./files";
+import { rename, storageFailure, writeAtomically } from "./files";
 import { withLock } from "./lock";
 
 const LOCK_PATIENCE_MS = 30_000;

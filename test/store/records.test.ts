@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { RecordStore } from "../../src/store/records";
@@ -11,6 +12,19 @@ describe("the record store", () => {
   beforeEach(() => {
     reports = [];
     store = new RecordStore(temporaryFolder(), (message) => reports.push(message));
+  });
+
+  it("writes although the first renames are refused, as on Windows while a scanner has the file open", async () => {
+    const script = `
+      const fs = require("node:fs");
+      const [rename, refused] = [fs.rename, new Set()];
+      fs.rename = (from, to, done) =>
+        refused.has(to) ? rename(from, to, done) : (refused.add(to), done(Object.assign(new Error(), { code: "EPERM" })));
+      const { RecordStore } = require(${JSON.stringify(join(__dirname, "../../src/store/records.ts"))});
+      new RecordStore(process.argv[1]).update(["a"], { version: 1 }, () => ({ note: "kept" }))
+        .then(() => console.log(refused.size));`;
+    const printed = execFileSync(process.execPath, ["--require", "tsx/cjs", "--eval", script, store.directory]);
+    assert.deepEqual([String(printed).trim(), await store.read(["a"], FORMAT)], ["2", { note: "kept" }]);
   });
 
   it("keeps a key of any text inside its folder", async () => {

@@ -5,7 +5,7 @@ import { temporaryFolder } from "./temporary";
 /** Keeps the developer's git settings and credentials out of the tests, and the tests off the network. */
 export function isolateEnvironment() {
   for (const name of Object.keys(process.env)) {
-    if (/^(GIT_|GH_|GITHUB_|LINEAR_)/.test(name)) delete process.env[name];
+    if (/^(GIT_|GH_|GITHUB_|LINEAR_|(HTTPS|NO)_PROXY$)/i.test(name)) delete process.env[name];
   }
   const home = temporaryFolder();
   writeFileSync(
