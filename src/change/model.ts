@@ -52,6 +52,8 @@ export interface Snapshot {
   context: ReadonlyMap<string, string>;
   /** Every path of the merge base, once an analysis asked for them. */
   listing?: readonly string[];
+  /** By commit, oldest first: the files that it acknowledges a finding in, as it left them. Only a clone gives it. */
+  history?: ReadonlyMap<string, ReadonlyMap<string, string>>;
 }
 
 /** A snapshot with its files classified and measured, sorted by path. Branches and pull requests both become one. */
@@ -67,6 +69,8 @@ export interface Gap {
   syntaxError?: boolean;
   /** It was read, but gave a finding that could be neither confirmed nor ruled out. */
   unconfirmed?: boolean;
+  /** It was read, but its language has no adapter. */
+  byLinePatterns?: boolean;
 }
 
 export function textOf(content: Content): string | undefined {

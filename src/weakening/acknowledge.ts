@@ -10,22 +10,40 @@ const COMMENT_STYLES: [files: RegExp, open: string, close?: string][] = [
   [/\.(?:lua|hs|sql)$/i, "--"],
 ];
 
-type Subject = Pick<Finding, "rule" | "path" | "line" | "fileDeleted">;
+const MOST_SUBJECT_CHARACTERS = 80;
 
-/** The edit that puts a comment above a finding; undefined where only a commit trailer can acknowledge it. */
-export function acknowledgementEdit(finding: Subject, headText: string, reason: string): TextEdit | undefined {
+/**
+ * The edit that puts a comment above a finding; undefined where only a commit trailer can acknowledge it. `others` are
+ * the file's findings, from which it may have to be told apart.
+ */
+export function acknowledgementEdit(
+  finding: Finding,
+  headText: string,
+  reason: string,
+  others: readonly Finding[] = [],
+): TextEdit | undefined {
   const style = COMMENT_STYLES.find(([files]) => files.test(finding.path));
   if (!style || finding.fileDeleted) return undefined;
   const [, open, close = ""] = style;
   const lines = headText.split(/\r?\n/);
   const line = lineThatTakesAComment(lines, Math.min(finding.line, lines.length), open);
   const indent = /^[ \t]*/.exec(lines.slice(line - 1).find((text) => text.trim()) ?? "")?.[0] ?? "";
-  const comment = `${open} premerge-ignore ${finding.rule}: ${inertReason(reason)}${close}`;
+  const neighbours = others.filter((other) => other.line === finding.line || (other.removal && finding.removal));
+  const comment = `${open} premerge-ignore ${finding.rule}${label(finding, neighbours)}: ${inertReason(reason)}${close}`;
   return { range: { line, column: 1, endLine: line, endColumn: 1 }, text: `${indent}${comment}\n` };
 }
 
-export function acknowledgementTrailer(finding: Pick<Finding, "rule" | "path">, reason: string): string {
-  return `Premerge-Ignore: ${finding.rule} ${plainLine(finding.path)}: ${plainLine(reason).trim()}`;
+export function acknowledgementTrailer(finding: Finding, reason: string, others: readonly Finding[] = []): string {
+  return `Premerge-Ignore: ${finding.rule} ${plainLine(finding.path)}${label(finding, others)}: ${plainLine(reason).trim()}`;
+}
+
+/** What an acknowledgement calls a finding: the title of its test, or else the start of its message. */
+export function subjectOf({ test, message }: Finding): string {
+  return inertReason((test?.at(-1) ?? message).slice(0, MOST_SUBJECT_CHARACTERS)).replaceAll('"', "'");
+}
+
+function label(finding: Finding, others: readonly Finding[]): string {
+  return others.some((other) => other !== finding && other.rule === finding.rule) ? ` "${subjectOf(finding)}"` : "";
 }
 
 // A comment cannot split a continued line or an XML tag, or come before a file's opening line.

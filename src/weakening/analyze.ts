@@ -18,6 +18,7 @@ import { applyRules } from "./rules/all";
 import { report } from "./report";
 import { RepositoryFiles } from "./repository";
 import { onlyCommentsChanged } from "./same-code";
+import { movedTestSubmodules } from "./submodules";
 import { testChangesOf } from "./test-changes";
 
 const PRIORITIES = ["high", "medium", "low"];
@@ -84,6 +85,7 @@ function conclude(
   ];
   const unread: Gap[] = [
     ...candidates.flatMap((file) => gapIn(file) ?? []),
+    ...movedTestSubmodules(change.files),
     ...doubtful.flatMap(({ file, problem }) => (problem ? { path: file.path, ...problem } : [])),
   ];
   return {

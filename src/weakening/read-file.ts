@@ -26,7 +26,8 @@ export async function readFile(file: ChangedFile, grammars: Grammars): Promise<F
     ? [languageOf(before.path) ? before.path : after.path, after.path]
     : [before.path, before.path];
   const [oldLanguage, language] = [languageOf(oldPath), languageOf(path)];
-  if (!oldLanguage || !language) return { problem: { reason: "its language is only compared by line patterns" } };
+  if (!oldLanguage || !language)
+    return { problem: { reason: "its language is only compared by line patterns", byLinePatterns: true } };
 
   const side = (source: Source, language: Language, root: Node, { fragment }: Parse) => ({
     reader: new UnitReader(source, language, sides),

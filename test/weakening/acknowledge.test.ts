@@ -48,6 +48,29 @@ describe("acknowledgements", () => {
     ]);
   });
 
+  describe("cover one finding each", () => {
+    const [before, gone] = [test("a") + test("b") + test("c"), "// premerge-ignore test-removed: gone\n"];
+    const covered = ({ findings }) => findings.filter((it) => it.acknowledged).map(({ test }) => test.at(-1));
+
+    it("as a comment between two removals", async () => {
+      assert.deepEqual(covered(await analyze({ [PATH]: before }, { [PATH]: gone + test("c") })), ["a"]);
+    });
+
+    it("as a trailer for a file with two", async () => {
+      const trailer = commit(`Premerge-Ignore: test-removed ${PATH}: gone`);
+      assert.deepEqual(covered(await analyze({ [PATH]: before }, { [PATH]: test("c") }, trailer)), ["a"]);
+    });
+
+    it("and the quick fix names which", async () => {
+      const { findings } = await analyze({ [PATH]: before }, { [PATH]: test("c") });
+      const second = findings.find(({ test }) => test.at(-1) === "b");
+      const text = applyEdits(test("c"), [acknowledgementEdit(second, test("c"), "gone", findings)]);
+      assert.deepEqual(covered(await analyze({ [PATH]: before }, { [PATH]: text })), ["b"]);
+      const trailer = commit(acknowledgementTrailer(second, "gone", findings));
+      assert.deepEqual(covered(await analyze({ [PATH]: before }, { [PATH]: test("c") }, trailer)), ["b"]);
+    });
+  });
+
   it("a comment acknowledges a finding in a configuration file", async () => {
     const config = (lines) =>
       `module.exports = {\n  coverageThreshold: {\n    global: { lines: ${lines} },\n  },\n};\n`;

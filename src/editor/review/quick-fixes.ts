@@ -104,9 +104,9 @@ async function acknowledge(session: BranchSession, shown: Finding): Promise<void
 
   const uri = vscode.Uri.joinPath(session.workTree, finding.path);
   const document = finding.fileDeleted ? undefined : await vscode.workspace.openTextDocument(uri);
-  const edit = document && acknowledgementEdit(finding, normalizeText(document.getText()), reason);
+  const edit = document && acknowledgementEdit(finding, normalizeText(document.getText()), reason, inFile);
   if (edit) await vscode.workspace.applyEdit(toWorkspaceEdit(uri, [edit]));
-  else addTrailer(session, acknowledgementTrailer(finding, reason));
+  else addTrailer(session, acknowledgementTrailer(finding, reason, inFile));
 }
 
 function addTrailer({ repository }: BranchSession, trailer: string): void {
