@@ -1,9 +1,11 @@
-import type { Git } from "./git";
+import type { Content } from "../change/model";
+import type { Git, RunOptions } from "./git";
 
-/** One side of a changed path. Without an `id`, it is the file in the work tree. */
+/** One side of a changed path. With neither `id` nor `content`, it is the file in the work tree. */
 export interface EntrySide {
   mode: string;
   id?: string;
+  content?: Content;
 }
 
 export interface ChangedEntry {
@@ -13,11 +15,21 @@ export interface ChangedEntry {
   after: EntrySide;
 }
 
-const NO_FILE: EntrySide = { mode: "000000" };
+export const NO_FILE: EntrySide = { mode: "000000" };
 
-export async function committedEntries(git: Git, base: string, head: string): Promise<ChangedEntry[]> {
+export function committedEntries(git: Git, base: string, head: string): Promise<ChangedEntry[]> {
+  return base === head ? Promise.resolve([]) : diffEntries(git, ["diff-tree", "-r"], [base, head]);
+}
+
+/** How the index differs from a commit. `git commit --all` and `git commit PATH` give their hooks another index. */
+export function stagedEntries(git: Git, head: string, indexFile?: string): Promise<ChangedEntry[]> {
+  const env = indexFile === undefined ? undefined : { GIT_INDEX_FILE: indexFile };
+  return diffEntries(git, ["diff-index", "--cached", "--ita-invisible-in-index"], [head, "--"], { env });
+}
+
+async function diffEntries(git: Git, command: string[], sides: string[], options?: RunOptions) {
   const diff = (...renames: string[]) =>
-    git.fields(["diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules=none", ...renames, base, head]);
+    git.fields([...command, "-z", "--raw", "--no-abbrev", "--ignore-submodules=none", ...renames, ...sides], options);
   // Finding renames reads blobs, which a partial clone may lack.
   const fields = await diff("-M", "-l2000").catch(() => diff("--no-renames"));
   const entries: ChangedEntry[] = [];
@@ -32,9 +44,27 @@ export async function committedEntries(git: Git, base: string, head: string): Pr
 
 /** How the work tree differs from HEAD, untracked files included. Unlike `git diff`, this never writes the index. */
 export async function uncommittedEntries(git: Git): Promise<ChangedEntry[]> {
+  return (await readCheckout(git)).entries;
+}
+
+export interface Checkout {
+  /** Absent before the first commit. */
+  head?: string;
+  /** Absent when HEAD is detached. */
+  branch?: string;
+  entries: ChangedEntry[];
+}
+
+/** What is checked out and how the work tree differs from it, from one git process. */
+export async function readCheckout(git: Git): Promise<Checkout> {
   const options = ["--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"];
-  const entries = (await git.fields(["status", ...options])).flatMap(parseStatusRecord);
-  return overlay([], entries);
+  const records = await git.fields(["status", "--branch", "--no-ahead-behind", ...options]);
+  const header = (name: string, none: string) => {
+    const value = records.find((record) => record.startsWith(`# branch.${name} `))?.split(" ")[2];
+    return value === none ? undefined : value;
+  };
+  const entries = overlay([], records.flatMap(parseStatusRecord));
+  return { head: header("oid", "(initial)"), branch: header("head", "(detached)"), entries };
 }
 
 function parseStatusRecord(record: string): ChangedEntry[] {

@@ -22,8 +22,10 @@ export async function readEntries(
     if (after.id && !contentForMode(after.mode)) stored.set(after.id, path);
   }
   const contents = await readStored(git, stored, budget);
-  const contentOf = ({ mode, id }: EntrySide, path: string) =>
-    contentForMode(mode) ?? (id ? (contents.get(id) ?? MISSING) : readWorkTreeFile(git.directory, path, budget));
+  const contentOf = ({ mode, id, content }: EntrySide, path: string) =>
+    content ??
+    contentForMode(mode) ??
+    (id ? (contents.get(id) ?? MISSING) : readWorkTreeFile(git.directory, path, budget));
 
   return entries.flatMap(({ path, oldPath, before, after }) => {
     const file = versionsOf(path, contentOf(before, path), contentOf(after, path), oldPath);

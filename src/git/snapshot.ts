@@ -1,9 +1,10 @@
 import { ReadingBudget } from "../change/content";
 import { LIMITS } from "../change/limits";
+import type { Snapshot } from "../change/model";
 import { contextPaths, needsWorkflows, policyPaths, WORKFLOW_FOLDER } from "../change/related-paths";
 import { pairRenames } from "../change/renames";
-import { type OpenSnapshot, UnchangedFiles } from "../change/unchanged";
-import { committedEntries, overlay, uncommittedEntries } from "./changed-entries";
+import { type OpenSnapshot, type TreeReader, UnchangedFiles } from "../change/unchanged";
+import { type ChangedEntry, committedEntries, overlay, uncommittedEntries } from "./changed-entries";
 import { readEntries } from "./entry-contents";
 import type { Git } from "./git";
 import { commitsBetween } from "./history";
@@ -27,18 +28,32 @@ export async function readSnapshot(repository: Repository, request: SnapshotRequ
     commitsBetween(git, base.sha, head),
     request.includeWorkTree ? uncommittedEntries(git) : [],
   ]);
-  const all = overlay(await committedEntries(git, forkPoint, head), uncommitted);
+  const committed = await committedEntries(git, forkPoint, head);
+  return snapshotOf(git, { base: forkPoint, head, policyAt: base.sha, commits, committed, uncommitted });
+}
+
+/** Which files differ between two states, before they are read. */
+export interface Difference extends Pick<Snapshot, "base" | "head" | "commits"> {
+  /** The commit whose policy applies. */
+  policyAt: string;
+  committed: readonly ChangedEntry[];
+  uncommitted: readonly ChangedEntry[];
+}
+
+export async function snapshotOf(git: Git, difference: Difference): Promise<OpenSnapshot> {
+  const { base, head, policyAt, commits, committed, uncommitted } = difference;
+  const all = overlay(committed, uncommitted);
   const entries = all.slice(0, LIMITS.files);
   const paths = entries.flatMap(({ path, oldPath }) => (oldPath === undefined ? [path] : [path, oldPath]));
   const budget = new ReadingBudget();
   const [files, policy, context] = await Promise.all([
     readEntries(git, entries, budget),
-    readFilesAt(git, base.sha, policyPaths(paths)),
+    readFilesAt(git, policyAt, policyPaths(paths)),
     readContext(git, head, paths),
   ]);
   const tooMany = all.length > entries.length && `Only ${entries.length} of ${all.length} changed files were read.`;
   return {
-    base: forkPoint,
+    base,
     head,
     files: uncommitted.length > 0 ? pairRenames(files) : files,
     incomplete: tooMany || budget.exhausted,
@@ -46,11 +61,20 @@ export async function readSnapshot(repository: Repository, request: SnapshotRequ
     commits,
     policy,
     context,
-    unchanged: new UnchangedFiles({
-      list: () => git.fields(["ls-tree", "-r", "-z", "--name-only", "--full-tree", forkPoint]),
-      read: (wanted) => readFilesAt(git, forkPoint, wanted),
-    }),
+    unchanged: new UnchangedFiles(treeReader(git, base)),
   };
+}
+
+export function treeReader(git: Git, commit: string): TreeReader {
+  return {
+    list: () => git.fields(["ls-tree", "-r", "-z", "--name-only", "--full-tree", commit]),
+    read: (wanted) => readFilesAt(git, commit, wanted),
+  };
+}
+
+/** Stands for the parent of a repository's first commit. */
+export async function emptyTree(git: Git): Promise<string> {
+  return (await git.text(["hash-object", "-t", "tree", "--stdin"])).trim();
 }
 
 async function readContext(git: Git, head: string, changedPaths: readonly string[]): Promise<Map<string, string>> {
