@@ -112,4 +112,7 @@ const FOUND_BY_NAME =
 export const isFoundByName = (path: string) => FOUND_BY_NAME.test(path);
 
 export const isAttributes = (path: string) => /(?:^|\/)\.gitattributes$/.test(path);
-export const isPolicy = (path: string) => CONFIG_PATHS.includes(path) || isAttributes(path);
+const HOOK_SETTINGS =
+  /^(?:\.claude\/settings(?:\.local)?\.json|\.cursor\/hooks\.json|\.github\/hooks\/[^/]+\.json|\.pre-commit-config\.yaml|.+\/pre-commit)$/;
+export const isHookSettings = (path: string) => HOOK_SETTINGS.test(path);
+export const isPolicy = (path: string) => CONFIG_PATHS.includes(path) || isAttributes(path) || isHookSettings(path);

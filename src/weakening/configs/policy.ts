@@ -1,8 +1,8 @@
 import { type ChangedFile, textOf } from "../../change/model";
 import { CONFIG_PATHS } from "../../change/related-paths";
 import { listSome } from "../../text/format";
-import { leavesOf, Malformed } from "./data/tree";
-import { isAttributes } from "./files";
+import { get, isTrue, itemsOf, leavesOf, Malformed, select } from "./data/tree";
+import { isAttributes, isHookSettings } from "./files";
 import { linesOf, type Place, type Source, textAt, wholeOf } from "./place";
 import { quote, type Verdict } from "./verdict";
 
@@ -13,7 +13,9 @@ interface Entry {
 
 type Entries = Map<string, Entry>;
 
-/** Edits to Premerge's own configuration, and to the attributes that decide what it reads. */
+const RUNS_PREMERGE = /\bhook run (?:claude|vscode|cursor)\b|premerge\S* review\b|^premerge$/;
+
+/** Edits to Premerge's own configuration, to the attributes that decide what it reads, and to the hooks that run it. */
 export async function comparePolicy(files: readonly ChangedFile[]): Promise<Verdict[]> {
   const { before, after } = sourcesOf(files, (path) => CONFIG_PATHS.includes(path));
   const attributes = files.flatMap((file) => {
@@ -21,7 +23,46 @@ export async function comparePolicy(files: readonly ChangedFile[]): Promise<Verd
     const [old, current] = [attributesOf(sides.before[0]), attributesOf(sides.after[0])];
     return describeEdits("What Premerge reads", old, current);
   });
-  return [...(await compareRules(before[0], after[0])), ...attributes];
+  const hooks = await Promise.all(files.map(compareHooks));
+  return [...(await compareRules(before[0], after[0])), ...attributes, ...hooks.flat()];
+}
+
+async function compareHooks(file: ChangedFile): Promise<Verdict[]> {
+  const sides = sourcesOf([file], isHookSettings);
+  const [before, after] = await Promise.all([hooksOf(sides.before[0]), hooksOf(sides.after[0])]);
+  const isAdded = before.size === 0 && !after.has("disableAllHooks");
+  return describeEdits("Premerge's hook", before, after).map((verdict) =>
+    isAdded ? { ...verdict, priority: "low", message: "Premerge's hook was added." } : verdict,
+  );
+}
+
+/** Only what runs Premerge, or switches all hooks off. An agent runs no hook of a file that does not parse. */
+async function hooksOf(source: Source | undefined): Promise<Entries> {
+  const entries: Entries = new Map();
+  if (!source || !/premerge|hook run|disableAllHooks/.test(source.text)) return entries;
+  if (source.path.endsWith("/pre-commit")) {
+    const lines = linesOf(source).filter((line) => RUNS_PREMERGE.test(textAt(line).replace(/#.*/, "")));
+    for (const line of lines) add(entries, "pre-commit", textAt(line), line);
+    return entries;
+  }
+  const isJson = source.path.endsWith(".json");
+  const parse = isJson ? (await import("./data/json")).parseJson : (await import("./data/yaml")).parseYaml;
+  try {
+    const root = parse(source);
+    const off = get(root, "disableAllHooks");
+    if (off && isTrue(off)) add(entries, off.key, off.text, off.entry);
+    const hooks = select(root, isJson ? "hooks/*" : "repos/hooks").flatMap(({ data }) =>
+      itemsOf(data).flatMap((group) => {
+        const items = get(group, "hooks") ? itemsOf(get(group, "hooks")) : [group];
+        return items.map((item) => leavesOf(item, [data.key]));
+      }),
+    );
+    const ours = hooks.filter((leaves) => leaves.some(({ data }) => RUNS_PREMERGE.test(data.text)));
+    for (const { data, keys } of ours.flat()) add(entries, keys.join("."), data.text, data.entry);
+  } catch (error) {
+    if (!(error instanceof Malformed)) throw error;
+  }
+  return entries;
 }
 
 function sourcesOf(files: readonly ChangedFile[], wanted: (path: string) => boolean) {
