@@ -63,3 +63,14 @@ export function findingLines({ message, proof, acknowledged }: Finding): string[
     (line) => line !== undefined,
   );
 }
+
+/** A finding on one line, as compilers write theirs. */
+export function findingSummary(finding: Finding): string {
+  return `${locationLabel(finding)}: ${finding.priority} ${finding.rule}: ${findingLines(finding).join(" ")}`;
+}
+
+/** What a list of findings must not leave out: the warnings, and what could hold more findings and was not read. */
+export function reviewCaveats({ warnings, signals }: Pick<ReviewReport, "warnings" | "signals">): string[] {
+  const gaps = signals.filter(({ id }) => id === "test-weakening").flatMap(notRead);
+  return [...warnings, ...gaps.map((gap) => `Not read: ${gapLabel(gap)}`)];
+}

@@ -6,9 +6,11 @@ export interface ReviewFlags {
   base?: string;
   head?: string;
   pr?: string;
+  staged?: boolean;
+  quiet?: boolean;
   bodyFile?: string;
   offline?: boolean;
-  format: "text" | "json" | "markdown" | "sarif";
+  format: "text" | "json" | "markdown" | "sarif" | "github";
   failOn: Priority | "never";
 }
 
@@ -25,9 +27,11 @@ export function addReviewCommand(program: Command): void {
         "offline",
       ]),
     )
+    .addOption(new Option("--staged", "review only the commit being made: the index").conflicts(["base", "head", "pr"]))
     .option("--body-file <file>", "the change's description, in place of its commit messages")
     .option("--offline", "make no network call")
-    .addOption(formatOption("markdown", "sarif"))
+    .addOption(formatOption("markdown", "sarif", "github"))
+    .option("--quiet", "as text, print only the findings, one a line")
     .addOption(
       new Option("--fail-on <priority>", "exit 1 on a finding of this priority or higher")
         .choices(["high", "medium", "low", "never"])
