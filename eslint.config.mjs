@@ -5,7 +5,7 @@ import typescript from "typescript-eslint";
 
 const folders = (...names) => `^(\\.\\./)+(${names.join("|")})/`;
 const RULES = ["change", "signals", "weakening", "config", "text", "tracker"];
-const USE_CASES = ["review", "triage", "check", "handoff", "compare", "prove"];
+const USE_CASES = ["review", "triage", "check", "handoff", "compare", "prove", "hooks"];
 const OUTSIDE = ["git", "github", "linear", "store", "process", "project", "syntax"];
 
 const vscode = { regex: "^vscode$", message: "Only src/editor imports vscode." };

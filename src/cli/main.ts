@@ -6,6 +6,7 @@ import { useProxyFromEnvironment } from "../process/proxy";
 import { addCheckCommands } from "./commands/check";
 import { addCompareCommand } from "./commands/compare";
 import { addHandoffCommand } from "./commands/handoff";
+import { addHookCommands } from "./commands/hook";
 import { addPreflightCommand } from "./commands/preflight";
 import { addProveCommand } from "./commands/prove";
 import { addRebaseCheckCommands } from "./commands/rebase-check";
@@ -30,6 +31,7 @@ addCheckCommands(program);
 addHandoffCommand(program);
 addCompareCommand(program);
 addProveCommand(program);
+addHookCommands(program);
 
 useProxyFromEnvironment();
 
