@@ -1,7 +1,6 @@
-import { type Base, configuredBase, defaultBranch, findBranch, resolveBase } from "../git/base";
-import { isAncestor } from "../git/merge";
+import { type Base, chosenBase, configuredBase, defaultBranch, findBranch, resolveBase } from "../git/base";
 import { type Branch, readRefs, type Refs } from "../git/refs";
-import { askDefaultBranch, fetchBranch, type FetchResult } from "../git/remote";
+import { askDefaultBranch, fetchBranch, type FetchResult, recordDefaultBranch } from "../git/remote";
 import { resolveCommit } from "../git/repository";
 import type { BranchContext } from "./context";
 
@@ -24,43 +23,33 @@ interface RemoteBranch {
 export async function fetchBase(context: BranchContext, knownRefs: Refs): Promise<FetchedBase> {
   const { repository, hints } = context;
   const fetcher = new Fetcher(context, knownRefs);
-  const name = hints.chosen ?? hints.pullRequestBase ?? (await fetcher.unnamedBase());
-  const source = name === undefined ? undefined : await fetcher.sourceOf(name);
-  const result = source && (await fetcher.fetch(source));
+  const name = chosenBase(knownRefs, hints) ?? hints.pullRequestBase ?? (await fetcher.unnamedBase());
+  const wanted = name === undefined ? undefined : await fetcher.sourceOf(name);
+  if (wanted) await fetcher.fetch(wanted);
   const { refs } = fetcher;
   const base = await resolveBase(repository, hints, refs);
   const isLocal = refs.branches.some((it) => it.name === base.name && !it.remote);
 
+  const source = await fetcher.sourceOf(base.name);
+  const result = source && (await fetcher.fetch(source));
   if (!source || !result) return { base, refs, localOnly: isLocal };
   if (result.state === "no-such-branch" && isLocal) return { base, refs, localOnly: true };
   if (result.state !== "fetched") {
     const reason = result.state === "failed" ? result.reason : "the remote has no such branch";
     return { base, refs, stale: `${source.remote}/${source.branch} could not be fetched (${reason})` };
   }
-  const fetched = copyOf(refs, source);
-  if (!isLocal || !fetched) return { base, refs };
-  // Whoever names `main` means the branch, not their own old copy of it.
-  if (await isAncestor(repository.git, base.sha, fetched.sha)) {
-    return { base: { ...base, name: fetched.name, sha: fetched.sha }, refs };
-  }
-  if (await isAncestor(repository.git, fetched.sha, base.sha)) return { base, refs };
-  return { base, refs, stale: `${base.name} has diverged from ${fetched.name}` };
+  return { base, refs, stale: base.divergedFrom && `${base.name} has diverged from ${base.divergedFrom}` };
 }
 
-/** The user's own branch of the same name as a remote base. */
-export function localCopyOf({ branches }: Refs, base: { name: string }): Branch | undefined {
-  const remoteCopy = branches.find((it) => it.name === base.name && it.remote);
+/** The user's own copy of a base. A branch of the same name on any other remote is someone else's. */
+export function localCopyOf({ branches, remote }: Refs, base: { name: string }): Branch | undefined {
+  const remoteCopy = branches.find((it) => it.name === base.name && it.remote && it.remote === remote?.name);
   return branches.find((it) => !it.remote && it.branch === remoteCopy?.branch);
-}
-
-function copyOf({ branches }: Refs, { remote, branch }: RemoteBranch): Branch | undefined {
-  return branches.find((it) => it.remote === remote && it.branch === branch);
 }
 
 /** Fetches each branch at most once, and keeps `refs` current. */
 class Fetcher {
   private readonly results = new Map<string, FetchResult>();
-  private trunk?: RemoteBranch;
 
   constructor(
     private readonly context: BranchContext,
@@ -72,11 +61,11 @@ class Fetcher {
     const { git } = this.context.repository;
     const remote = this.refs.remote?.name;
     if (remote === undefined) return undefined;
-    const branch =
-      this.refs.remoteDefault?.branch ?? (await askDefaultBranch(git, remote)) ?? defaultBranch(this.refs)?.branch;
+    const told = this.refs.remoteDefault ? undefined : await askDefaultBranch(git, remote);
+    if (told !== undefined) await recordDefaultBranch(git, remote, told);
+    const branch = told ?? defaultBranch(this.refs)?.branch;
     if (branch === undefined) return undefined;
-    this.trunk = { remote, branch };
-    await this.fetch(this.trunk);
+    await this.fetch({ remote, branch });
     const trunk = defaultBranch(this.refs);
     return trunk && ((await configuredBase(git, this.refs, trunk)) ?? trunk.name);
   }
@@ -100,7 +89,6 @@ class Fetcher {
     const result = await fetchBranch(git, remote, branch, `refs/remotes/${name}`);
     this.results.set(name, result);
     this.refs = await readRefs(git);
-    this.refs.remoteDefault ??= this.trunk && copyOf(this.refs, this.trunk);
     return result;
   }
 }

@@ -18,3 +18,31 @@ export async function loadConfig(files: ReadonlyMap<string, string>, branch?: st
   }
   return last.config;
 }
+
+/** Undefined if the files have a mistake. */
+export async function validConfig(files: ReadonlyMap<string, string>): Promise<Config | undefined> {
+  try {
+    return await loadConfig(files);
+  } catch (error) {
+    if (error instanceof ConfigError) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * A base's configuration. A mistake in it must not block the change that mends it, which is then judged by the
+ * sections that are sound and by the defaults, never by its own rules.
+ */
+export async function loadBaseConfig(
+  files: ReadonlyMap<string, string>,
+  branch: string,
+  isMended: () => Promise<boolean>,
+): Promise<{ config: Config; warnings: string[] }> {
+  try {
+    return { config: await loadConfig(files, branch), warnings: [] };
+  } catch (error) {
+    if (!(error instanceof ConfigError) || !(await isMended())) throw error;
+    const warning = `This change mends ${error.source}, line ${error.line}. Until it merges, defaults replace what is invalid there.`;
+    return { config: error.soundSections, warnings: [warning] };
+  }
+}

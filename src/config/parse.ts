@@ -44,14 +44,23 @@ function readConfig(text: string, source: string): Config {
     },
   });
 
-  const result = configSchema.safeParse(valueOf(document, source), { error: describeIssue });
+  const value = valueOf(document, source);
+  const result = configSchema.safeParse(value, { error: describeIssue });
   if (result.success) return result.data;
   // A misspelt key also shows as a missing one; the misspelling is the cause.
   const issues = result.error.issues;
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   const path = issue?.code === "unrecognized_keys" ? [...issue.path, ...issue.keys.slice(0, 1)] : (issue?.path ?? []);
   const problem = `${path.length > 0 ? toDotPath(path) : "the file"} is not valid.`;
-  throw new ConfigError(source, lineAt(offsetOf(document, path)), problem, issue?.message ?? "Correct it.");
+  const line = lineAt(offsetOf(document, path));
+  throw new ConfigError(source, line, problem, issue?.message ?? "Correct it.", soundSections(value));
+}
+
+function soundSections(value: unknown): Config {
+  const sections = Object.entries(value ?? {}).map(([key, section]) =>
+    configSchema.safeParse({ [key]: section as unknown }),
+  );
+  return sections.reduce<Config>((config, { data }) => ({ ...config, ...data }), {});
 }
 
 function valueOf(document: Document, source: string): unknown {

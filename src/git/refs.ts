@@ -13,6 +13,8 @@ export interface Branch {
   branch: string;
   /** Absent for a local branch. */
   remote?: string;
+  /** The base that the user chose for a local branch. */
+  chosenBase?: string;
 }
 
 export interface Refs {
@@ -20,45 +22,54 @@ export interface Refs {
   remotes: Remote[];
   /** The checked-out branch; absent when HEAD is detached or unborn. */
   current?: string;
-  /** The remote that holds the base: `upstream`, else the current branch's own, else `origin`, else the only one. */
+  /** The remote that holds the base. It never depends on the checked-out branch, which may be a contributor's. */
   remote?: Remote;
   /** That remote's default branch, where the clone knows it. */
   remoteDefault?: Branch;
+  /** The default branch of `origin`, which as a fork has that of its parent. */
+  originDefault?: Branch;
 }
+
+export const TRUNKS = ["main", "master"];
 
 /** All branches and remotes, read without the network. */
 export async function readRefs(git: Git): Promise<Refs> {
   const format = "--format=%(HEAD)%00%(refname)%00%(objectname)%00%(symref)%00%(upstream:remotename)";
-  const [listing, remotes] = await Promise.all([
+  const [listing, settings] = await Promise.all([
     git.text(["for-each-ref", "--sort=-committerdate", format, "refs/heads", "refs/remotes"]),
-    readRemotes(git),
+    git.run(["config", "-z", "--get-regexp", "^(remote\\..*\\.url|branch\\..*\\.premergebase)$"]),
   ]);
+  const remotes = valuesIn(settings.stdout, "remote").map(([name, url]) => ({ name, url }));
+  const choices = new Map(valuesIn(settings.stdout, "branch").map(([name, base]) => [`refs/heads/${name}`, base]));
   const rows = listing.split("\n").flatMap((line) => {
     const [marker, ref, sha = "", target = "", upstreamRemote] = line.split("\0");
     return ref ? [{ isCurrent: marker === "*", ref, sha, target, upstreamRemote }] : [];
   });
   const current = rows.find((row) => row.isCurrent);
-  const remote =
-    ["upstream", current?.upstreamRemote, "origin"].flatMap((name) => remotes.filter((it) => it.name === name))[0] ??
-    (remotes.length === 1 ? remotes[0] : undefined);
-  const remoteHead = rows.find((row) => row.ref === `refs/remotes/${remote?.name ?? "origin"}/HEAD` && row.target);
+  const trunk = TRUNKS.flatMap((name) => rows.filter((row) => row.ref === `refs/heads/${name}`))[0];
+  // A clone's first remote is where it came from. Beside a trunk that tracks nothing, it could be anyone's.
+  const candidates = ["upstream", trunk?.upstreamRemote, "origin", trunk ? undefined : remotes[0]?.name];
+  const [remote] = candidates.flatMap((name) => remotes.filter((it) => it.name === name));
+  const defaultOf = (name = "origin") => {
+    const head = rows.find((row) => row.ref === `refs/remotes/${name}/HEAD` && row.target);
+    return head && toBranch(head.target, head.sha, remotes);
+  };
   return {
-    branches: rows.filter((row) => !row.target).map((row) => toBranch(row.ref, row.sha, remotes)),
+    branches: rows
+      .filter((row) => !row.target)
+      .map(({ ref, sha }) => ({ ...toBranch(ref, sha, remotes), chosenBase: choices.get(ref) })),
     remotes,
     current: current?.ref.replace(/^refs\/heads\//, ""),
     remote,
-    remoteDefault: remoteHead && toBranch(remoteHead.target, remoteHead.sha, remotes),
+    remoteDefault: defaultOf(remote?.name),
+    originDefault: defaultOf(),
   };
 }
 
-async function readRemotes(git: Git): Promise<Remote[]> {
-  const { stdout } = await git.run(["config", "-z", "--get-regexp", "^remote\\..*\\.url$"]);
-  return [...stdout.toString().matchAll(/(?<=^|\0)remote\.([^\n]+)\.url\n([^\0]*)\0/g)].map(
-    ([, name = "", url = ""]) => ({
-      name,
-      url,
-    }),
-  );
+/** The subsection and the value of each setting of one section, in the output of `git config -z`. */
+function valuesIn(output: Buffer, section: string): [name: string, value: string][] {
+  const entries = output.toString().matchAll(/(?<=^|\0)(\w+)\.([^\n]+)\.\w+\n([^\0]*)\0/g);
+  return [...entries].filter((entry) => entry[1] === section).map(([, , name = "", value = ""]) => [name, value]);
 }
 
 function toBranch(ref: string, sha: string, remotes: readonly Remote[]): Branch {

@@ -23,6 +23,11 @@ export async function askDefaultBranch(git: Git, remote: string): Promise<string
   return /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(stdout.toString())?.[1];
 }
 
+/** Does what a clone does, so that commands that stay off the network find the same base. */
+export async function recordDefaultBranch(git: Git, remote: string, branch: string): Promise<void> {
+  await git.bytes(["symbolic-ref", `refs/remotes/${remote}/HEAD`, `refs/remotes/${remote}/${branch}`]);
+}
+
 export async function fetchFullHistory(git: Git, remote: string): Promise<void> {
   const args = [...FETCH, "--unshallow", "--", remote];
   const result = await git.run(args, { network: true });

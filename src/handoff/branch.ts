@@ -42,7 +42,7 @@ export async function readBranch(repository: Repository, request: HandoffRequest
   const usualBase = await resolveBase(repository, request.base, refs);
   const config = (await configAt(git, usualBase)).handoff ?? {};
   const baseFile = config.baseFile && posix.normalize(config.baseFile);
-  const recorded = baseFile && request.base.chosen === undefined ? await recordedBase(git, baseFile) : undefined;
+  const recorded = baseFile && usualBase.source !== "chosen" ? await recordedBase(git, baseFile) : undefined;
   return {
     ...(await authorshipOf(git, usualBase.sha, "HEAD", request.opener)),
     name: refs.current,

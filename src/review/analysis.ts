@@ -4,7 +4,7 @@ import { type Change, type Snapshot, textOf } from "../change/model";
 import { CONFIG_PATHS } from "../change/related-paths";
 import type { OpenSnapshot } from "../change/unchanged";
 import { ConfigError } from "../config/error";
-import { loadConfig } from "../config/load";
+import { loadBaseConfig, loadConfig, validConfig } from "../config/load";
 import type { Config } from "../config/schema";
 import type { AnalyzedChange, Signal, SignalInput } from "../signals/model";
 import type { WeakeningResult } from "../weakening/finding";
@@ -28,14 +28,24 @@ export async function analyzeSnapshot(
   baseName: string,
   analyzer: Analyzer,
 ): Promise<Analysis> {
-  const config = await loadConfig(snapshot.policy, baseName);
+  const { config, warnings } = await loadBaseConfig(snapshot.policy, baseName, () => mendsConfig(snapshot));
   const change = buildChange(snapshot, config, await analyzer.measureFiles?.(snapshot, config));
   let weakening = await analyzer.analyze(unchanged.addTo(change));
   for (let round = 0; round < LIMITS.resolutionRounds; round++) {
     if (!weakening.wanted || !(await unchanged.fetch(weakening.wanted))) break;
     weakening = await analyzer.analyze(unchanged.addTo(change));
   }
-  return { change, config, weakening, warnings: await editedConfigWarnings(snapshot) };
+  return { change, config, weakening, warnings: [...warnings, ...(await editedConfigWarnings(snapshot))] };
+}
+
+async function mendsConfig({ files, policy }: Snapshot): Promise<boolean> {
+  const edited = files.filter(({ path, oldPath }) => CONFIG_PATHS.includes(oldPath ?? path));
+  const after = new Map(policy);
+  for (const { path, oldPath, after: content } of edited) {
+    after.delete(oldPath ?? path);
+    if (content.kind === "text") after.set(path, textOf(content) ?? "");
+  }
+  return edited.length > 0 && (await validConfig(after)) !== undefined;
 }
 
 /** The change's own configuration is not used, but once merged a broken one would stop every review. */

@@ -63,7 +63,7 @@ export class BranchReview {
       resolveHead(repository, request.head),
       ofCheckout ? readRefs(repository.git) : undefined,
     ]);
-    const base = await resolveBase(repository, request.base, refs);
+    const base = await resolveBase(repository, { ...request.base, head: request.head }, refs);
     const branch = ofCheckout ? refs?.current : request.head;
     const warnings = [...(request.warnings ?? [])];
     const warn = (warning: string) => warnings.push(warning);

@@ -37,7 +37,9 @@ export async function readBranchOnGitHub(git: Git, settings?: GitHubSettings): P
     const deadline = AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(signal ? [signal] : [])]);
     const reader = new GitHubReader(await connect(location.repository, settings), deadline);
     const found = await findBranchPullRequest(reader, git, location, branch);
-    return found ? await readStages(reader, found.number) : NO_PULL_REQUEST;
+    if (!found) return NO_PULL_REQUEST;
+    // As for a check, only an open pull request decides the base: that of a merged one may be gone.
+    return { ...(await readStages(reader, found.number)), ...(found.state !== "OPEN" && { base: undefined }) };
   } catch (error) {
     if (signal?.aborted) throw cancelled();
     if (codeOf(error) === "signed-out") return NO_PULL_REQUEST;

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { resolveBase, stackedWarning } from "../../src/git/base";
+import { adoptChosenBases, storeChosenBase } from "../../src/git/base-choice";
+import { Git } from "../../src/git/git";
 import { commitsBetween } from "../../src/git/history";
 import { readRefs } from "../../src/git/refs";
 import { openRepository } from "../../src/git/repository";
@@ -21,7 +23,7 @@ function cloneWith(trunk, files = {}) {
 describe("base resolution", () => {
   it("prefers the user's choice, then the pull request's base, then the configuration", async () => {
     const clone = cloneWith("main", { ".premerge.yaml": "\ufeffbase: release\r\n" });
-    assert.equal(await baseOf(clone, { chosen: "main", pullRequestBase: "release" }), "main");
+    assert.equal(await baseOf(clone, { chosen: "main", pullRequestBase: "release" }), "origin/main");
     assert.equal(await baseOf(clone, { pullRequestBase: "main" }), "origin/main");
     assert.equal(await baseOf(clone), "origin/release");
   });
@@ -37,19 +39,67 @@ describe("base resolution", () => {
     assert.equal(await baseOf(clone), "origin/trunk");
   });
 
-  it("falls back to a local trunk, then to a remote one", async () => {
+  it("takes a remote's trunk over the local one when no default is recorded", async () => {
     const clone = cloneWith("master");
     clone.git("remote", "set-head", "origin", "--delete");
-    assert.equal(await baseOf(clone), "master");
-    clone.git("branch", "--delete", "master");
     assert.equal(await baseOf(clone), "origin/master");
+    clone.git("remote", "remove", "origin");
+    assert.equal(await baseOf(clone), "master");
   });
 
-  it("takes upstream over origin", async () => {
+  it("takes upstream over origin, though only origin's default is recorded", async () => {
+    for (const trunk of ["main", "develop"]) {
+      const clone = cloneWith(trunk);
+      clone.git("remote", "add", "--fetch", "upstream", clone.git("remote", "get-url", "origin"));
+      clone.git("remote", "set-head", "upstream", "--delete");
+      assert.equal(await baseOf(clone), `upstream/${trunk}`);
+    }
+  });
+
+  it("never takes the remote of a contributor whose branch is checked out", async () => {
     const clone = cloneWith("main");
-    clone.git("remote", "add", "--fetch", "upstream", clone.git("remote", "get-url", "origin"));
-    clone.git("remote", "set-head", "upstream", "--auto");
-    assert.equal(await baseOf(clone), "upstream/main");
+    clone.git("remote", "add", "--fetch", "contributor", clone.clone("--mirror").root);
+    clone.git("switch", "--quiet", "--create", "theirs", "--track", "contributor/feature");
+    assert.equal(await baseOf(clone), "origin/main");
+    clone.git("remote", "rename", "origin", "company");
+    assert.equal(await baseOf(clone), "company/main");
+    clone.git("remote", "remove", "company");
+    assert.equal(await baseOf(clone), "main");
+  });
+
+  it("reads a chosen name as the copy that the branch started from", async () => {
+    const clone = cloneWith("main");
+    const chosen = { chosen: "main" };
+    const moveMain = (message) =>
+      clone.git("branch", "-f", "main", clone.git("commit-tree", "-p", "main", "-m", message, "HEAD^{tree}"));
+    moveMain("Unpushed");
+    assert.equal(await baseOf(clone, chosen), "main");
+    clone.git("update-ref", "refs/remotes/origin/main", clone.commit({ a: "1" }));
+    assert.equal(await baseOf(clone, chosen), "origin/main");
+    clone.git("reset", "--quiet", "--hard", "main");
+    assert.equal(await baseOf(clone, chosen), "main");
+    clone.git("branch", "--force", "main", "main^");
+    assert.equal(await baseOf(clone, chosen), "origin/main");
+    assert.equal(await baseOf(clone, { chosen: "heads/main" }), "heads/main");
+  });
+
+  it("keeps a choice through a rename of the branch, and forgets it with the branch", async () => {
+    const clone = cloneWith("main");
+    await storeChosenBase(new Git(clone.root), "feature", "release");
+    clone.git("branch", "--move", "Fix.1");
+    assert.equal(await baseOf(clone, { pullRequestBase: "main" }), "origin/release");
+    assert.equal(await baseOf(clone, { chosen: "main" }), "origin/main");
+    clone.git("switch", "--quiet", "main");
+    assert.equal(await baseOf(clone, { head: "Fix.1" }), "origin/release");
+    clone.git("branch", "--delete", "Fix.1");
+    clone.git("switch", "--quiet", "--create", "Fix.1");
+    assert.equal(await baseOf(clone), "origin/main");
+  });
+
+  it("adopts the choices that the editor kept, for branches that still exist", async () => {
+    const clone = cloneWith("main");
+    await adoptChosenBases(new Git(clone.root), new Map(Object.entries({ feature: "release", gone: "release" })));
+    assert.equal(clone.git("config", "--get-regexp", "premergebase"), "branch.feature.premergebase release");
   });
 
   it("names a configured base that the clone lacks", async () => {
