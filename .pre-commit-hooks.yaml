@@ -7,4 +7,3 @@
   pass_filenames: false
   # A commit that only deletes files would otherwise be skipped.
   always_run: true
-  stages: [commit]
