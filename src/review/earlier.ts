@@ -28,7 +28,7 @@ export function policyFor(repository: Repository, otherwise: string): Promise<Po
 
 /** The same for a finding wherever its lines move. */
 export function identityOf({ rule, path, test, message }: Finding): string {
-  return JSON.stringify([rule, path, test ?? message]);
+  return JSON.stringify([rule, path, test ?? message.replace(/\bline \d+/g, "")]);
 }
 
 /** An analyzer for a change from `base` that leaves out what earlier work had found against it already. */
