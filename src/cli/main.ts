@@ -7,6 +7,7 @@ import { addCheckCommands } from "./commands/check";
 import { addCompareCommand } from "./commands/compare";
 import { addHandoffCommand } from "./commands/handoff";
 import { addHookCommands } from "./commands/hook";
+import { addMcpCommand } from "./commands/mcp";
 import { addPreflightCommand } from "./commands/preflight";
 import { addProveCommand } from "./commands/prove";
 import { addRebaseCheckCommands } from "./commands/rebase-check";
@@ -32,6 +33,7 @@ addHandoffCommand(program);
 addCompareCommand(program);
 addProveCommand(program);
 addHookCommands(program);
+addMcpCommand(program);
 
 useProxyFromEnvironment();
 
@@ -40,7 +42,8 @@ process.stdout.on("error", (error) => {
   if (codeOf(error) !== "EPIPE") throw error;
 });
 
-program.parseAsync().catch((error: unknown) => {
+// Left to find them, commander misreads the arguments when the editor's Electron serves as Node.
+program.parseAsync(process.argv).catch((error: unknown) => {
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
   if (error instanceof CommanderError) return;
   const remedy = error instanceof PremergeError ? "" : " This is a bug in Premerge; PREMERGE_DEBUG=1 shows where.";
