@@ -5,6 +5,15 @@ import { codeOf, messageOf, PremergeError } from "../errors";
 import type { Analyzer } from "../review/analysis";
 import { decodeProse } from "../text/decode";
 import { inertJson, plainLine } from "../text/escape";
+import type { WeakeningResult } from "../weakening/finding";
+
+const NO_EDITS: WeakeningResult = {
+  findings: [],
+  unread: [],
+  testChanges: [],
+  edits: [],
+  compared: { testFiles: 0, configFiles: 0 },
+};
 
 /** What a command gets from the process. */
 export interface CliContext {
@@ -26,7 +35,10 @@ export async function runCommand(command: Command, action: (context: CliContext)
   process.exitCode = await action({
     directory: resolve(command.optsWithGlobals<{ C?: string }>().C ?? "."),
     signal: interrupt.signal,
-    analyzer: { analyze: async (change) => (await import("./analyzer")).analyzer.analyze(change) },
+    analyzer: {
+      analyze: async (change) =>
+        change.files.length === 0 ? NO_EDITS : (await import("./analyzer")).analyzerFor(change).analyze(change),
+    },
   });
 }
 

@@ -1,5 +1,6 @@
 import type { Node, Parser, Tree } from "@vscode/tree-sitter-wasm";
 import { TimeLimitError, timeToRead } from "../text/time-limit";
+import { withBaselineCompiler } from "./baseline";
 import { editsBetween } from "./edits";
 import { Runtime } from "./runtime";
 
@@ -18,13 +19,15 @@ export interface Parse {
 /** Loads each grammar on first use. */
 export type Grammars = (grammar: Grammar) => Promise<Parse>;
 
-export function createGrammars(directory: string): Grammars {
+/** Without `optimize`, parsing starts sooner and stays slower. It sets flags of the whole process for a moment. */
+export function createGrammars(directory: string, { optimize = true } = {}): Grammars {
   const loaded = new Map<Grammar, { runtime: Runtime; parse: Promise<Parse> }>();
   return (grammar) => {
     const runtime = Runtime.current();
     const known = loaded.get(grammar);
     if (known?.runtime === runtime) return known.parse;
-    const parse = runtime.loadParser(directory, grammar).then((parser) => parseWith(parser, runtime));
+    const load = () => runtime.loadParser(directory, grammar);
+    const parse = (optimize ? load() : withBaselineCompiler(load)).then((parser) => parseWith(parser, runtime));
     loaded.set(grammar, { runtime, parse });
     return parse;
   };
