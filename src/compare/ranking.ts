@@ -47,7 +47,7 @@ export const MERIT: readonly Criterion[] = [
   ),
   fewer(
     "fewer medium or inconclusive signals",
-    signals(({ state, priority }) => priority === "medium" || state === "inconclusive"),
+    signals(({ state, priority, off }) => priority === "medium" || (state === "inconclusive" && !off)),
   ),
   {
     name: "declared supersession",

@@ -7,6 +7,7 @@ export const DEFAULT_THRESHOLDS = {
   reviewableFiles: 12,
   topLevelPaths: 4,
   changedLines: 500,
+  testAndDocLines: 2000,
   untestedLines: 100,
 };
 

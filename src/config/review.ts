@@ -10,14 +10,21 @@ export const reviewSchema = z.strictObject({
   thresholds: z
     .strictObject({
       thinDescriptionCharacters: threshold("thinDescriptionCharacters", "A shorter description is thin."),
-      unexplainedLines: threshold("unexplainedLines", "From this size, a thin, unlinked description is high priority."),
+      unexplainedLines: threshold("unexplainedLines", "From this size a change is large, and needs a description."),
       reviewableFiles: threshold("reviewableFiles", "Scope spread: this many reviewable files need attention."),
       topLevelPaths: threshold("topLevelPaths", "Scope spread: this many top-level paths need attention."),
       changedLines: threshold("changedLines", "Scope spread: this many changed lines need attention."),
+      testAndDocLines: threshold("testAndDocLines", "Scope spread: this many lines of tests and docs need attention."),
       untestedLines: threshold("untestedLines", "This many production lines with no test change are high priority."),
     })
     .optional()
     .describe("When a signal asks for attention."),
+  disabledSignals: z
+    .array(
+      z.enum(["task-context", "scope-spread", "test-coverage-balance", "dependency-surface", "validation-evidence"]),
+    )
+    .optional()
+    .describe("Signals to turn off. Their cards say so. Test weakening decides gates, and stays on."),
   files: z
     .strictObject({
       lockfile: globs("lockfiles"),

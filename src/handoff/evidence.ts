@@ -61,7 +61,7 @@ export function policyParagraph({ findings }: ReviewReport): string | false {
 
 function isWorthListing(signal: Signal): boolean {
   // The paragraph on the check has said that already.
-  if (signal.id === "validation-evidence" && signal.state === "inconclusive") return false;
+  if (signal.off || (signal.id === "validation-evidence" && signal.state === "inconclusive")) return false;
   return signal.state !== "clear" || rowsOf(signal).length > 0;
 }
 

@@ -7,18 +7,20 @@ import type { ReviewReport } from "./report";
 /** Every front shows this many rows of evidence, then "showing 30 of N". */
 export const EVIDENCE_ROWS = 30;
 
-export function stateLabel({ state, priority }: Pick<Signal, "state" | "priority">): string {
+export function stateLabel({ state, priority, off }: Pick<Signal, "state" | "priority" | "off">): string {
+  if (off) return "Off";
   if (state === "attention") return priority === "high" ? "High" : priority === "low" ? "Low" : "Medium";
   return state === "clear" ? "Clear" : "Inconclusive";
 }
 
 /** Such as "3 need attention, 1 inconclusive, 2 clear". */
-export function signalTally(signals: readonly Pick<Signal, "state">[]): string {
-  const amount = (state: Signal["state"]) => signals.filter((signal) => signal.state === state).length;
+export function signalTally(signals: readonly Pick<Signal, "state" | "off">[]): string {
+  const amount = (state: string) => signals.filter((signal) => (signal.off ? "off" : signal.state) === state).length;
   return [
     amount("attention") > 0 && count(amount("attention"), "needs attention", "need attention"),
     amount("inconclusive") > 0 && `${amount("inconclusive")} inconclusive`,
     amount("clear") > 0 && `${amount("clear")} clear`,
+    amount("off") > 0 && `${amount("off")} off`,
   ]
     .filter(Boolean)
     .join(", ");

@@ -2,37 +2,33 @@ import { thresholdsOf } from "../config/review-policy";
 import type { Config } from "../config/schema";
 import { dependencySurface } from "./dependency-surface";
 import { listGaps } from "./files";
-import type { ReadChange, Signal, SignalInput } from "./model";
+import type { ReadChange, Signal, SignalId, SignalInput } from "./model";
 import { scopeSpread } from "./scope-spread";
 import { taskContext } from "./task-context";
 import { testCoverageBalance } from "./test-coverage-balance";
 import { testWeakening } from "./test-weakening";
 import { validationEvidence } from "./validation-evidence";
-import { unavailable, type Verdict } from "./verdict";
+import { turnedOff, unavailable, type Verdict } from "./verdict";
 import { findWorkspaces } from "./workspaces";
 
 type Rule = (read: ReadChange) => Verdict | Promise<Verdict>;
 
-/** All six signals: attention by priority, then inconclusive, then clear. */
+/** All six signals: attention by priority, then inconclusive, then clear, then those that are off. */
 export async function evaluateSignals(input: SignalInput, config: Config): Promise<Signal[]> {
   const thresholds = thresholdsOf(config);
   const onFiles = await withFiles(input);
-  const signals: Signal[] = [
-    { id: "task-context", title: "Task context", ...taskContext(input, thresholds) },
-    { id: "scope-spread", title: "Scope spread", ...(await onFiles((read) => scopeSpread(read, thresholds))) },
-    {
-      id: "test-coverage-balance",
-      title: "Test coverage balance",
-      ...(await onFiles((read) => testCoverageBalance(read, thresholds))),
-    },
-    { id: "test-weakening", title: "Test weakening", ...(await onFiles(testWeakening)) },
-    {
-      id: "dependency-surface",
-      title: "Dependency surface",
-      ...(await onFiles((read) => dependencySurface(read, input.metadata))),
-    },
-    { id: "validation-evidence", title: "Validation evidence", ...validationEvidence(input) },
+  const rules: [SignalId, string, () => ReturnType<Rule>][] = [
+    ["task-context", "Task context", () => taskContext(input, thresholds)],
+    ["scope-spread", "Scope spread", () => onFiles((read) => scopeSpread(read, thresholds))],
+    ["test-coverage-balance", "Test coverage balance", () => onFiles((read) => testCoverageBalance(read, thresholds))],
+    ["test-weakening", "Test weakening", () => onFiles(testWeakening)],
+    ["dependency-surface", "Dependency surface", () => onFiles((read) => dependencySurface(read, input.metadata))],
+    ["validation-evidence", "Validation evidence", () => validationEvidence(input)],
   ];
+  const disabled = new Set<SignalId>(config.review?.disabledSignals);
+  const signals: Signal[] = [];
+  for (const [id, title, judge] of rules)
+    signals.push({ id, title, ...(disabled.has(id) ? turnedOff() : await judge()) });
   return signals.sort(byUrgency);
 }
 
@@ -44,8 +40,8 @@ async function withFiles({ files, metadata }: SignalInput): Promise<(rule: Rule)
   return (rule) => rule(read);
 }
 
-const ORDER = ["high", "medium", "low", "inconclusive", "clear"];
-const rankOf = (signal: Signal) => ORDER.indexOf(signal.priority ?? signal.state);
+const ORDER = ["high", "medium", "low", "inconclusive", "clear", "off"];
+const rankOf = (signal: Signal) => ORDER.indexOf(signal.off ? "off" : (signal.priority ?? signal.state));
 
 export function byUrgency(a: Signal, b: Signal): number {
   return rankOf(a) - rankOf(b);

@@ -1,4 +1,4 @@
-import { textOf, type Change, type ChangedFile, type Gap } from "../change/model";
+import { isReviewable, textOf, type Change, type ChangedFile, type Gap } from "../change/model";
 import type { Evidence, Metadata, SignalInput, Stage } from "./model";
 
 /** Why the list of changed files may lack some. Empty when it is complete. */
@@ -14,6 +14,18 @@ export function isEmptyChange({ files, metadata }: SignalInput): boolean {
   if (files.state === "unavailable") return false;
   const { change } = files.value;
   return change.files.length === 0 && listGaps(change, metadata).length === 0;
+}
+
+const CHANGELOG_FOLDER = /(?:^|\/)(?:\.changeset|changelogs?(?:\.d)?|newsfragments)\//;
+
+/** Tests, docs and changelog entries come with a change. Adding them must not make it look larger or more scattered. */
+export function isCompanion(file: ChangedFile): boolean {
+  return file.class === "test" || file.class === "docs" || (file.class === "other" && CHANGELOG_FOLDER.test(file.path));
+}
+
+/** The files by which the size of a change is judged. */
+export function mainFiles({ files }: Change): ChangedFile[] {
+  return files.filter((file) => isReviewable(file) && !isCompanion(file));
 }
 
 export function changedLines(files: readonly ChangedFile[]): number {

@@ -108,6 +108,8 @@ export interface Signal {
   title: string;
   state: "attention" | "clear" | "inconclusive";
   priority: Priority | null;
+  /** The base's configuration turns it off. It judged nothing, so it is inconclusive, but not worth a look. */
+  off?: true;
   /** One sentence. */
   reason: string;
   measurements: Measurement[];

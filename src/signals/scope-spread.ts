@@ -2,7 +2,7 @@ import { gapIn, isReviewable, type ChangedFile } from "../change/model";
 import type { Thresholds } from "../config/review-policy";
 import { count } from "../text/format";
 import { groupBy } from "../weakening/collections";
-import { changedLines, fileRow, largestFirst } from "./files";
+import { changedLines, fileRow, isCompanion, largestFirst, mainFiles } from "./files";
 import type { Evidence, ReadChange } from "./model";
 import { attention, fact, joinClauses, measured, noMatch, type Verdict } from "./verdict";
 import { areaOf } from "./workspaces";
@@ -12,19 +12,27 @@ const LARGEST_FILES = 5;
 /** Is the change too large or too scattered to read in one sitting? */
 export function scopeSpread({ change, missing, workspaces }: ReadChange, thresholds: Thresholds): Verdict {
   const files = change.files.filter(isReviewable);
-  const lines = changedLines(files);
+  const main = mainFiles(change);
+  const [lines, companionLines] = [changedLines(main), changedLines(files.filter(isCompanion))];
+  const areas = new Set(main.map((file) => areaOf(file.path, workspaces))).size || Math.min(files.length, 1);
   const bars = [...groupBy(files, (file) => areaOf(file.path, workspaces))]
     .map(([label, group]) => ({ label, value: changedLines(group) }))
     .sort((a, b) => b.value - a.value);
   const sizes = [
-    measured("Reviewable files", files.length, thresholds.reviewableFiles),
-    measured("Top-level paths", bars.length, thresholds.topLevelPaths),
+    measured("Reviewable files", main.length, thresholds.reviewableFiles),
+    measured("Top-level paths", areas, thresholds.topLevelPaths),
     measured("Changed lines", lines, thresholds.changedLines),
+    measured("Lines of tests and docs, counted apart", companionLines, thresholds.testAndDocLines),
   ];
-  const phrases = [count(files.length, "reviewable file"), count(bars.length, "top-level path"), count(lines, "line")];
+  const phrases = [
+    count(main.length, "reviewable file"),
+    count(areas, "top-level path"),
+    count(lines, "line"),
+    `${count(companionLines, "line")} of tests and docs`,
+  ];
   const crossed = phrases.filter((_, index) => sizes[index]?.crossed);
   // Workspaces can only split the paths further, and never into more paths than there are files.
-  const couldSplit = bars.length < thresholds.topLevelPaths && files.length >= thresholds.topLevelPaths;
+  const couldSplit = areas < thresholds.topLevelPaths && main.length >= thresholds.topLevelPaths;
   const details = {
     measurements: [...sizes, fact("Lockfiles and generated files left out", change.files.length - files.length)],
     evidence: largestFiles(files),
@@ -34,10 +42,7 @@ export function scopeSpread({ change, missing, workspaces }: ReadChange, thresho
   if (crossed.length === 0) {
     return noMatch(
       {
-        clear:
-          files.length === 0
-            ? "No reviewable file changed."
-            : `The change touches ${count(lines, "line")} in ${count(files.length, "reviewable file")}.`,
+        clear: sizeSentence(main, companionLines),
         inconclusive: "What was read is under every threshold, but part of the change was not read.",
       },
       details,
@@ -52,6 +57,14 @@ export function scopeSpread({ change, missing, workspaces }: ReadChange, thresho
     },
     details,
   );
+}
+
+function sizeSentence(main: ChangedFile[], companionLines: number): string {
+  const clauses = [
+    ...(main.length > 0 ? [`${count(changedLines(main), "line")} in ${count(main.length, "reviewable file")}`] : []),
+    ...(companionLines > 0 ? [`${count(companionLines, "line")} of tests and docs`] : []),
+  ];
+  return clauses.length > 0 ? `The change touches ${joinClauses(clauses)}.` : "No reviewable line changed.";
 }
 
 function largestFiles(files: ChangedFile[]): Evidence[] {

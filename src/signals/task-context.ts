@@ -1,8 +1,8 @@
-import { gapIn, isReviewable, type Change, type Gap } from "../change/model";
+import { gapIn, type Change, type Gap } from "../change/model";
 import type { Thresholds } from "../config/review-policy";
 import { count } from "../text/format";
 import { looksTemplated, readDescription } from "./description";
-import { changedLines, isEmptyChange, listGaps } from "./files";
+import { changedLines, isEmptyChange, listGaps, mainFiles } from "./files";
 import { issueLinksIn, trackerKeyInBranch } from "./issue-links";
 import type { Evidence, Measurement, Metadata, SignalInput } from "./model";
 import { attention, type Details, joinClauses, noMatch, nothingTo, unavailable, type Verdict } from "./verdict";
@@ -27,8 +27,9 @@ export function taskContext(input: SignalInput, thresholds: Thresholds): Verdict
   const wording = metadata.value.source === "commits" ? COMMITS : DESCRIPTION;
   const context = contextOf(metadata.value, change, thresholds);
   const { thin, links, sections } = context;
-  const lines = change && changedLines(change.files.filter(isReviewable));
-  const high = thin && links.length === 0 && (lines ?? 0) >= thresholds.unexplainedLines;
+  const lines = change && changedLines(mainFiles(change));
+  const isLarge = (lines ?? 0) >= thresholds.unexplainedLines;
+  const high = thin && links.length === 0 && isLarge;
   const size: Measurement = {
     label: "Changed lines",
     value: String(lines ?? "not read"),
@@ -38,6 +39,16 @@ export function taskContext(input: SignalInput, thresholds: Thresholds): Verdict
   const details = { measurements: [...measure(context, wording, thresholds), size], evidence: [...links, ...sections] };
   const fileGaps = files.state === "read" ? sizeGaps(files.value.change, metadata) : [{ reason: files.reason }];
 
+  if (metadata.value.source === "commits" && !isLarge) {
+    const threshold = `a description is asked for from ${thresholds.unexplainedLines}`;
+    return noMatch(
+      {
+        clear: "The change is small enough to read without a description.",
+        inconclusive: "There is no description, and part of the change was not read, so it may be large.",
+      },
+      { measurements: [{ ...size, threshold }], evidence: details.evidence, unread: fileGaps },
+    );
+  }
   if (details.evidence.length === 0 && metadata.value.source === "commits" && hasCommitBodies(change, thresholds)) {
     return awaitingDescription(context, details);
   }
@@ -118,5 +129,5 @@ function shortfall({ characters, thin, links }: Context, { has, links: linkVerb 
 }
 
 function sizeGaps(change: Change, metadata: SignalInput["metadata"]): Gap[] {
-  return [...listGaps(change, metadata), ...change.files.filter(isReviewable).flatMap((file) => gapIn(file) ?? [])];
+  return [...listGaps(change, metadata), ...mainFiles(change).flatMap((file) => gapIn(file) ?? [])];
 }

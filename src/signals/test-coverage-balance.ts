@@ -43,14 +43,14 @@ export function testCoverageBalance(read: ReadChange, thresholds: Thresholds): V
       {
         priority: high ? "high" : "medium",
         reason: `${lines > 0 ? changed : "Production source changed"}, and no running test or assertion was added or changed.`,
-        caveat: "Existing tests may already cover a refactoring, and edits to types need none.",
+        caveat: "Existing tests may already cover a refactoring.",
         question: "Which test would fail if this change were reverted?",
       },
       { ...details, unread: production.flatMap((file) => gapIn(file) ?? []) },
     );
   }
   const untouched = read.weakening.onlyCommentsChanged
-    ? "Only comments and layout changed in production source."
+    ? "Production source changed only in comments, formatting, types or its version number."
     : "No production source was added or modified.";
   const except = packages.length > 0 ? `, but none in ${listSome(packages)}` : "";
   return noMatch(

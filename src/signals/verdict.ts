@@ -28,6 +28,11 @@ export function unavailable(reason: string, cause: string): Verdict {
   return { state: "inconclusive", priority: null, reason, measurements: [], evidence: [], unread: [{ reason: cause }] };
 }
 
+export function turnedOff(): Verdict {
+  const reason = "Turned off by review.disabledSignals in the base branch's configuration.";
+  return { state: "inconclusive", priority: null, off: true, reason, measurements: [], evidence: [], unread: [] };
+}
+
 export function nothingTo(verb: string): Verdict {
   const reason = `There is no change to ${verb}.`;
   return { state: "clear", priority: null, reason, measurements: [], evidence: [], unread: [] };

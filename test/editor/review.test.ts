@@ -53,7 +53,7 @@ describe("reviewing the demo branch", () => {
     const cards = await panel.locator(".card-heading").allInnerTexts();
     assert.deepEqual(
       cards.map((text) => text.trim().split("\n").at(-1)),
-      ["High", "High", "Medium", "Inconclusive", "Clear", "Clear"],
+      ["High", "High", "Inconclusive", "Clear", "Clear", "Clear"],
     );
     assert.match(await panel.locator("header").innerText(), /Confidence: full/);
     for (const theme of ["light", "high-contrast", "dark"] as const) {
@@ -103,7 +103,7 @@ describe("reviewing the demo branch", () => {
     await editor.treeRow("accepts a decimal comma", "Current Branch").click();
     await editor.waitUntil(() => vscode.window.activeTextEditor?.document.uri.path.endsWith(AMOUNT));
     assert.match((await editor.treeRows("Current Branch"))[0], /^fix\/thousands-separators → main/);
-    await editor.page.locator(".statusbar").getByText("Premerge: 3 need attention").click();
+    await editor.page.locator(".statusbar").getByText("Premerge: 2 need attention").click();
     await editor.webview("Review: fix/thousands-separators");
   });
 

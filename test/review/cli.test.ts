@@ -91,10 +91,28 @@ describe("premerge review", () => {
   });
 
   it("takes the description from --body-file", async () => {
-    const repository = withSkip({ ".gitignore": "body.md\n" });
+    const repository = withSkip({ ".gitignore": "body.md\n" }, { "src/a.ts": "f();\n".repeat(200) });
     repository.write({ "body.md": `\ufeffFixes #12.\r\n${"The addition test is flaky on slow machines. ".repeat(4)}` });
     assert.equal(stateOf(await reviewJson(repository.root), "task-context"), "attention");
     assert.equal(stateOf(await reviewJson(repository.root, "--body-file", "body.md"), "task-context"), "clear");
+  });
+
+  it("turns off the signals that the base names, and not those that the change does", async () => {
+    const disabling = (id) => ({ ".premerge.yml": `review:\n  disabledSignals: [${id}]\n` });
+    const { root } = withSkip(disabling("scope-spread"), disabling("task-context"));
+    const { signals } = await reviewJson(root);
+    assert.deepEqual(
+      signals.filter(({ off }) => off).map(({ id }) => id),
+      ["scope-spread"],
+    );
+    assert.match((await premerge(root, ["review"])).stdout, /, 1 off\.[^]*\[OFF\] scope-spread: Turned off by .*\n$/);
+  });
+
+  it("refuses to turn off test weakening", async () => {
+    const { root } = withSkip({ ".premerge.yml": "review:\n  disabledSignals: [test-weakening]\n" });
+    const { code, stderr } = await premerge(root, ["review"]);
+    assert.equal(code, 2);
+    assert.match(stderr, /disabledSignals.*scope-spread/);
   });
 
   it("lists an unconfirmed loss once, under an inconclusive card", async () => {

@@ -77,6 +77,15 @@ describe("task-context", () => {
     ["many subjects", committing(...Array(20).fill(["Fix the tests"])), "medium"],
     ["one short body repeated", committing(...Array(20).fill(["Fix the tests", "Try again."])), "medium"],
     ["a body of trailers", committing(["Retry", "Signed-off-by: contributor\n".repeat(9)]), "high"],
+    ...[
+      ["199 lines", { "src/a.ts": linesOf(199) }, "clear"],
+      [
+        "a small change with long tests and docs",
+        { "a.ts": "x", "a.test.ts": linesOf(300), "a.md": linesOf(300) },
+        "clear",
+      ],
+      ["a change of unknown size", { "a.ts": UNREAD }, "inconclusive"],
+    ].map(([name, after, expected]) => [`a bare subject on ${name}`, { ...committing(["Fix"]), after }, expected]),
     ...["pull-request", "body-file"].map((source) => [
       `the same text as a ${source}`,
       { ...committing(["Retry uploads", PROSE]), metadata: described(PROSE, { source }) },
@@ -85,8 +94,8 @@ describe("task-context", () => {
   ]);
 
   it("speaks of commit messages when there is no pull request", async () => {
-    const signal = await signalOf("task-context", { metadata: described("Fix it", { source: "commits" }) });
-    assert.equal(signal.reason, "The commit messages have only 6 characters and link no issue.");
+    const signal = await signalOf("task-context", committing(["Fix it"]));
+    assert.equal(signal.reason, "The commit messages have only 6 characters and link no issue, for 200 changed lines.");
   });
 });
 
@@ -100,6 +109,13 @@ describe("scope-spread", () => {
     ["12 files", { after: many(12) }, "medium"],
     ["root files and two folders", { after: filesIn("a.ts", "b.ts", "x/a.ts", "y/a.ts") }, "clear"],
     ["root files and three folders", { after: filesIn("a.ts", "z/b.ts", "x/a.ts", "y/a.ts") }, "medium"],
+    [
+      "source in two folders with its tests, docs and changelog",
+      { after: filesIn("a/a.ts", "b/a.ts", "test/a.ts", "docs/a.md", "CHANGELOG.md", "newsfragments/1.fix", "c.json") },
+      "clear",
+    ],
+    ["11 files and their tests", { after: { ...many(11), "test/a.ts": linesOf(1999) } }, "clear"],
+    ["2,000 lines of tests and docs", { after: { "test/a.ts": linesOf(1000), "a.md": linesOf(1000) } }, "medium"],
     ["499 lines and a lockfile", { after: { "a.ts": linesOf(499), "yarn.lock": linesOf(900) } }, "clear"],
     ["500 lines", { after: { "a.ts": linesOf(500) } }, "medium"],
     ["two crossings", { after: { ...many(12), "src/big.ts": linesOf(500) } }, "high"],
@@ -141,7 +157,7 @@ describe("scope-spread", () => {
     assert.deepEqual(evidence.slice(5), [{ text: "2 more files with 2 changed lines" }]);
     assert.deepEqual(
       measurements.map(({ value }) => value),
-      ["7", "2", "15", "1"],
+      ["6", "1", "6", "9", "1"],
     );
   });
 });

@@ -24,7 +24,7 @@ export function notesOn(candidate: Candidate, all: readonly Candidate[]): Note[]
       label: `${title} (${GATE_WORDS[gates[key].state].toLowerCase()})`,
       text: gates[key].reason,
     })),
-    ...(details?.signals ?? []).filter(({ state }) => state !== "clear").flatMap(signalNotes),
+    ...(details?.signals ?? []).filter(({ state, off }) => state !== "clear" && !off).flatMap(signalNotes),
     { label: "Files only here", text: listSome(files, MOST_LISTED) },
     {
       label: "Tests only here",

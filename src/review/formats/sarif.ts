@@ -70,8 +70,8 @@ function toResult(finding: Finding, acknowledgementsAllowed: boolean): object {
   };
 }
 
-function signalNotifications({ id, state, reason, unread }: Signal): object[] {
-  if (state === "clear") return [];
+function signalNotifications({ id, state, off, reason, unread }: Signal): object[] {
+  if (state === "clear" || off) return [];
   return [
     warning(`${id} (${state}): ${reason}`),
     ...notRead({ unread }).map((gap) => warning(`${id} did not read ${gapLabel(gap)}`)),
