@@ -1,10 +1,11 @@
 import spawn from "cross-spawn";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { removeTemporaryFolders, temporaryFolder } from "../../test/support/temporary";
 import { SetupError } from "../lib/failure";
-import { CACHE, findProgram, ROOT } from "../lib/paths";
+import { CACHE, DATA, findProgram, ROOT } from "../lib/paths";
 import { withoutLogging } from "../lib/quiet";
 import { writeVsix } from "../lib/vsix";
 import { forcedKind, hasDisplay, obtainEditor } from "./choose";
@@ -39,11 +40,12 @@ async function openDesktop(cli, args, trust) {
 async function serve(folder, trust) {
   exitOnSignals();
   process.once("exit", removeTemporaryFolders);
-  const profile = { userData: temporaryFolder(), extensions: temporaryFolder() };
+  // Drafts and decisions are kept in the user data, so that must outlive the server.
+  const profile = { userData: join(DATA, "code-server"), extensions: temporaryFolder() };
+  if (!existsSync(profile.userData)) writeSettings(profile, "User", QUIET_SETTINGS);
   const vsix = join(temporaryFolder(), "premerge.vsix");
   await withoutLogging(() => writeVsix(vsix));
   installInCodeServer(profile, vsix);
-  writeSettings(profile, "User", QUIET_SETTINGS);
   const password = randomBytes(12).toString("hex");
   const { address, ended } = await startCodeServer(profile, { password, trust });
   console.log(`\nOpen      ${windowUrl(address, folder)}\nPassword  ${password}\n\nPress Ctrl+C to stop.`);

@@ -9,6 +9,9 @@ export const OUT = join(ROOT, "out");
 /** Editors are large, so every checkout of one user shares them. */
 export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "premerge-dev");
 
+/** What a person made in an editor that `npm start` served. Unlike a cache, it cannot be fetched again. */
+export const DATA = join(process.env.XDG_DATA_HOME || join(homedir(), ".local/share"), "premerge-dev");
+
 /** A path as the developer meant it: npm runs scripts in the project's root, wherever it was called. */
 export const fromCaller = (path) => resolve(process.env.INIT_CWD ?? ".", path);
 
