@@ -1,33 +1,15 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { SetupError } from "../lib/failure";
-import { CACHE, findProgram } from "../lib/paths";
+import { condaPackage } from "../lib/conda";
 import { editorEnvironment, runProgram, startProgram } from "./processes";
 import { profileArguments } from "./profile";
 
-const VERSION = "4.114.0";
-const PREFIX = join(CACHE, `code-server-${VERSION}`);
-const COMPLETE = join(PREFIX, "is-complete");
+const CODE_SERVER = condaPackage("code-server", "4.114.0");
 
 // It needs the Node that came with it: on an older one the page loads, but the extension host dies.
-const NODE = join(PREFIX, "bin/node");
-const ENTRY = join(PREFIX, "share/code-server/out/node/entry.js");
+const NODE = join(CODE_SERVER.prefix, "bin/node");
+const ENTRY = join(CODE_SERVER.prefix, "share/code-server/out/node/entry.js");
 
-export const hasCodeServer = () => existsSync(COMPLETE);
-
-export function installCodeServer() {
-  if (hasCodeServer()) return;
-  const installer = findProgram("micromamba", "mamba", "conda");
-  if (!installer) {
-    throw new SetupError("code-server comes from conda-forge. Install micromamba (or mamba or conda) on your PATH.");
-  }
-  console.log(`Installing code-server ${VERSION} from conda-forge into ${PREFIX}`);
-  rmSync(PREFIX, { recursive: true, force: true });
-  mkdirSync(CACHE, { recursive: true });
-  const source = ["--override-channels", "--channel", "conda-forge", `code-server=${VERSION}`];
-  runProgram(installer, ["create", "--yes", "--quiet", "--prefix", PREFIX, ...source]);
-  writeFileSync(COMPLETE, "");
-}
+export const { isInstalled: hasCodeServer, install: installCodeServer } = CODE_SERVER;
 
 const commandLine = (profile) => [
   ENTRY,

@@ -3,9 +3,10 @@ import { foldersAbove } from "../change/related-paths";
 import { codeOf } from "../errors";
 import { type Base, type BaseHints, resolveBase } from "../git/base";
 import { changedPaths } from "../git/changed-paths";
+import { unfinishedOperation } from "../git/guard";
 import { readRefs, type Refs } from "../git/refs";
 import { mergeBase, type Repository, requireHead, requireWorkTree } from "../git/repository";
-import { operationUnderWay, personallyIgnored, readStatus, trackedFiles } from "../git/status";
+import { personallyIgnored, readStatus, trackedFiles } from "../git/status";
 import { count } from "../text/format";
 import type { Problem } from "./model";
 
@@ -33,14 +34,11 @@ export async function inspectWorkTree(repository: Repository, hints: Hints): Pro
   const { git } = repository;
   const [status, operation, { refs, base }] = await Promise.all([
     readStatus(git),
-    operationUnderWay(git),
+    unfinishedOperation(git),
     readRefsAndBase(repository, hints),
     requireHead(git),
   ]);
-  if (operation) {
-    const remedy = `Finish it with git ${operation} --continue, or undo it with git ${operation} --abort.`;
-    return { problem: { code: "operation-under-way", message: `A git ${operation} is under way.`, remedy, files: [] } };
-  }
+  if (operation) return { problem: { code: "operation-under-way", ...operation } };
   if (refs.current === undefined) {
     return { problem: { code: "detached", message: "HEAD is detached.", remedy: SWITCH_BRANCH, files: [] } };
   }

@@ -31,7 +31,10 @@ async function diffEntries(git: Git, command: string[], sides: string[], options
   const diff = (...renames: string[]) =>
     git.fields([...command, "-z", "--raw", "--no-abbrev", "--ignore-submodules=none", ...renames, ...sides], options);
   // Finding renames reads blobs, which a partial clone may lack.
-  const fields = await diff("-M", "-l2000").catch(() => diff("--no-renames"));
+  return parseRawDiff(await diff("-M", "-l2000").catch(() => diff("--no-renames")));
+}
+
+export function parseRawDiff(fields: readonly string[]): ChangedEntry[] {
   const entries: ChangedEntry[] = [];
   for (let at = 0; at < fields.length;) {
     const [oldMode = "", newMode = "", oldId, newId, status = ""] = (fields[at++] ?? "").slice(1).split(" ");

@@ -11,14 +11,20 @@ export interface GitOptions {
   offline?: boolean;
   /** The whole environment of git and its hooks; by default this process's. */
   env?: NodeJS.ProcessEnv;
+  /** False where the hooks may be someone else's code: a relative `core.hooksPath` lies in the work tree. */
+  hooks?: boolean;
+  /** Variables with which a command that talks to a remote can ask the editor for a password. */
+  credentials?: Readonly<Record<string, string>>;
 }
 
 export interface RunOptions {
   input?: string | Buffer;
   env?: Record<string, string>;
+  /** Settings that override the user's. Unlike a flag, one that an older git does not know is ignored. */
+  config?: Record<string, string>;
   /** Configuration keys that the command writes, which simple-git would warn about. */
   allowConfig?: string[];
-  /** The command talks to a remote: give up when it falls silent. */
+  /** The command talks to a remote: it runs no hooks, and gives up when the remote falls silent. */
   network?: boolean;
 }
 
@@ -71,17 +77,15 @@ export class Git {
   }
 
   /** Resolves with any exit code; throws only if git could not run or was stopped. */
-  async run(
-    args: readonly string[],
-    { input = "", env: extraEnv, network, allowConfig = [] }: RunOptions = {},
-  ): Promise<GitResult> {
+  async run(args: readonly string[], options: RunOptions = {}): Promise<GitResult> {
+    const { input = "", network, allowConfig = [] } = options;
     const { binary = "git", signal } = this.options;
     await (lastTurn = lastTurn.then(() => setImmediate()));
     if (signal?.aborted) throw cancelled();
     if (!existsSync(this.directory)) {
       throw new PremergeError("no-repository", `The folder ${this.directory} does not exist.`, "Check the path.");
     }
-    const env = this.environment(extraEnv);
+    const env = this.environment(options);
     let result: GitResult = { exitCode: -1, stdout: Buffer.alloc(0), stderr: "" };
     const client = simpleGit({
       baseDir: this.directory,
@@ -119,8 +123,9 @@ export class Git {
     return result;
   }
 
-  private environment(extra: Record<string, string> = {}): NodeJS.ProcessEnv {
-    return {
+  /** What a command runs with. */
+  environment({ env: extra, config, network }: RunOptions = {}): NodeJS.ProcessEnv {
+    const env: NodeJS.ProcessEnv = {
       ...Object.fromEntries(
         Object.entries(this.options.env ?? process.env).filter(([name]) => !INHERITED_LOCATION.test(name)),
       ),
@@ -128,9 +133,23 @@ export class Git {
       GIT_TERMINAL_PROMPT: "0",
       GIT_OPTIONAL_LOCKS: "0",
       ...(this.options.offline && { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" }),
+      ...(network && this.options.credentials),
       ...extra,
     };
+    const noHooks = network === true || this.options.hooks === false;
+    return withSettings(env, { ...config, ...(noHooks && { "core.hooksPath": "/dev/null" }) });
   }
+}
+
+/** Adds git settings as variables, after any that the user passes in the same way. */
+function withSettings(env: NodeJS.ProcessEnv, settings: Record<string, string>): NodeJS.ProcessEnv {
+  for (const [key, value] of Object.entries(settings)) {
+    const index = Number(env.GIT_CONFIG_COUNT ?? 0);
+    env[`GIT_CONFIG_KEY_${index}`] = key;
+    env[`GIT_CONFIG_VALUE_${index}`] = value;
+    env.GIT_CONFIG_COUNT = String(index + 1);
+  }
+  return env;
 }
 
 function configKeysIn(env: NodeJS.ProcessEnv): string[] {

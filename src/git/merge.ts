@@ -1,5 +1,5 @@
-import { PremergeError } from "../errors";
-import { type Git, gitFailure } from "./git";
+import type { Git } from "./git";
+import { trialMerge } from "./trial-merge";
 
 export interface Conflict {
   path: string;
@@ -9,21 +9,10 @@ export interface Conflict {
 
 const MOST_FILES_EXPLAINED = 20;
 const MOST_COMMITS_A_FILE = 5;
-const USAGE_ERROR = 129;
 
 /** The files in which a merge would conflict, found without touching the work tree, the index or any ref. */
 export async function conflictsBetween(git: Git, other: string, head: string): Promise<Conflict[]> {
-  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", other, head];
-  const result = await git.run(args);
-  if (result.exitCode === 0) return [];
-  if (result.exitCode === USAGE_ERROR || result.stderr.includes("unknown rev --write-tree")) {
-    throw new PremergeError("git-failed", "This git cannot test a merge.", "Install git 2.38 or later.");
-  }
-  // Exit 1 also means an unknown commit; only a conflict prints a tree.
-  const [tree, ...paths] = result.stdout.toString().split("\0").slice(0, -1);
-  if (result.exitCode !== 1 || tree === undefined) throw gitFailure(args, result);
-  // A few conflicts, such as a folder renamed two ways, belong to no file.
-  if (paths.length === 0) return [{ path: ".", commits: await commitsTouching(git, `${head}..${other}`, ".") }];
+  const paths = (await trialMerge(git, other, head)).conflicts;
   return Promise.all(
     paths.map(async (path, index) => ({
       path,

@@ -1,39 +1,54 @@
+import { existsSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { commandEnvironment } from "../process/environment";
 import { quoteArgument } from "../process/quote";
 import { runShell } from "../process/shell";
 import { type Git, gitComplaint } from "./git";
+import { inOneLine, obstacleTo, workTreeOf } from "./guard";
 import { isAncestor } from "./merge";
 import type { Branch } from "./refs";
 import { gitDirectoryOf } from "./status";
+import { undoMove } from "./undo";
+
+/** Why a local branch cannot be moved forward, if it cannot. */
+export async function whyNotFastForward(git: Git, local: Branch, to: string): Promise<string | undefined> {
+  if (await isAncestor(git, to, local.sha)) return undefined;
+  if (!(await isAncestor(git, local.sha, to))) return "It has commits of its own.";
+  const directory = await workTreeOf(git, local.name);
+  if (directory === undefined) return undefined;
+  if (!existsSync(directory)) return `It is checked out in ${directory}, which is gone.`;
+  const obstacle = await obstacleTo(git.with({ directory }), { from: local.sha, to });
+  return obstacle && `It is checked out in ${directory}. ${inOneLine(obstacle)}`;
+}
 
 /** Moves a local branch forward, in its own worktree if it is checked out. Returns why it could not, if so. */
 export async function fastForward(git: Git, local: Branch, to: string): Promise<string | undefined> {
   if (await isAncestor(git, to, local.sha)) return undefined;
-  if (!(await isAncestor(git, local.sha, to))) return "it has commits of its own";
-  const worktree = await worktreeOf(git, local.name);
-  const result = await (worktree === undefined
-    ? git.run(["branch", "--force", "--no-track", "--", local.name, to])
-    : git.with({ directory: worktree }).run(["merge", "--ff-only", "--no-autostash", "--no-overwrite-ignore", to]));
+  const refusal = await whyNotFastForward(git, local, to);
+  if (refusal !== undefined) return refusal;
+  const directory = await workTreeOf(git, local.name);
+  if (directory === undefined) {
+    // With the old value given, git refuses if the branch has moved meanwhile.
+    const result = await git.run(["update-ref", "-m", "fast-forward", `refs/heads/${local.name}`, to, local.sha]);
+    return result.exitCode === 0 ? undefined : `Git said: ${gitComplaint(result)}.`;
+  }
+  const there = git.with({ directory });
+  const result = await there.run(["merge", "--ff-only", "--no-autostash", "--no-overwrite-ignore", to]);
   if (result.exitCode === 0) return undefined;
-  return `${gitComplaint(result).replace(/:$/, "")}${worktree === undefined ? "" : `, in ${worktree}`}`;
-}
-
-async function worktreeOf(git: Git, branch: string): Promise<string | undefined> {
-  const records = (await git.text(["worktree", "list", "--porcelain", "-z"])).split("\0\0");
-  const fields = records.map((record) => record.split("\0")).find((it) => it.includes(`branch refs/heads/${branch}`));
-  return fields?.[0]?.replace(/^worktree /, "");
+  const left = await undoMove(there, { from: local.sha, to }, local.name);
+  return `In ${directory}, git said: ${gitComplaint(result)}.${left ? ` ${inOneLine(left)}` : ""}`;
 }
 
 export type RebaseAttempt =
   { state: "rebased" } | { state: "conflicts"; paths: string[] } | { state: "failed"; reason: string };
 
-// Each flag overrides a user setting that would stash work, move other branches or rewrite more than was asked.
-const REBASE = "rebase --merge --no-autostash --no-update-refs --no-autosquash --no-fork-point";
+// Each overrides a user setting that would stash work, move other branches or rewrite more than was asked.
+const REBASE = "rebase --merge --no-autostash --no-autosquash --no-fork-point";
+const SETTINGS = { "rebase.updateRefs": "false", "rebase.rebaseMerges": "false" };
 
 /**
- * Rebases the current branch, or leaves everything as it was. One shell runs both the rebase and the abort, and
+ * Rebases the current branch, or aborts. One shell runs both the rebase and the abort, and
  * outlives this process, so that neither a cancel nor a crash can come between them.
  */
 export async function rebaseOrAbort(git: Git, onto: string): Promise<RebaseAttempt> {
@@ -42,7 +57,9 @@ export async function rebaseOrAbort(git: Git, onto: string): Promise<RebaseAttem
   const [output, conflicts] = [quoteArgument(outputFile), quoteArgument(conflictsFile)];
   const program = programOf(git);
   const listConflicts = `${program} diff-files --name-only --diff-filter=U -z >${conflicts}`;
-  const undo = `${listConflicts} && ${program} rebase --abort >>${output} 2>&1 && exit 1`;
+  // An abort would revert a file that the user has saved meanwhile.
+  const nothingSaved = `${program} diff -0 --quiet --no-ext-diff --ignore-submodules --diff-filter=M`;
+  const undo = `${listConflicts} && ${nothingSaved} && ${program} rebase --abort >>${output} 2>&1 && exit 1`;
   const exitCode = await runToTheEnd(git, `${program} ${REBASE} ${onto} >${output} 2>&1 || (${undo})`);
 
   const [stderr, listed] = await Promise.all([takeFile(outputFile), takeFile(conflictsFile)]);
@@ -60,9 +77,9 @@ export async function rebaseUntilConflict(git: Git, onto: string): Promise<void>
 
 const programOf = (git: Git) => quoteArgument(git.options.binary ?? "git");
 
-async function runToTheEnd({ directory }: Git, command: string): Promise<number> {
-  const env = commandEnvironment({ LC_ALL: "C", GIT_TERMINAL_PROMPT: "0" });
-  return (await runShell(command, { directory, env, survivesCrash: true })).exitCode;
+async function runToTheEnd(git: Git, command: string): Promise<number> {
+  const env = git.with({ env: commandEnvironment() }).environment({ config: SETTINGS });
+  return (await runShell(command, { directory: git.directory, env, survivesCrash: true })).exitCode;
 }
 
 async function takeFile(path: string): Promise<string> {

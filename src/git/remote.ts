@@ -7,7 +7,9 @@ const FETCH = ["fetch", "--progress", "--no-tags", "--no-prune", "--no-recurse-s
 
 /** Fetches from a remote or a URL, and changes no ref but those that the refspecs name. */
 export function fetchRefs(git: Git, source: string, refspecs: readonly string[]): Promise<GitResult> {
-  return git.run([...FETCH, "--no-auto-gc", "--refmap=", "--", source, ...refspecs], { network: true });
+  // A ref's log tells the commits that its author has since replaced from the user's own.
+  const options = { network: true, config: { "core.logAllRefUpdates": "always" } };
+  return git.run([...FETCH, "--no-auto-gc", "--refmap=", "--", source, ...refspecs], options);
 }
 
 export async function fetchBranch(git: Git, source: string, branch: string, ref: string): Promise<FetchResult> {
@@ -25,7 +27,9 @@ export async function askDefaultBranch(git: Git, remote: string): Promise<string
 
 /** Does what a clone does, so that commands that stay off the network find the same base. */
 export async function recordDefaultBranch(git: Git, remote: string, branch: string): Promise<void> {
-  await git.bytes(["symbolic-ref", `refs/remotes/${remote}/HEAD`, `refs/remotes/${remote}/${branch}`]);
+  await git
+    .with({ hooks: false })
+    .bytes(["symbolic-ref", `refs/remotes/${remote}/HEAD`, `refs/remotes/${remote}/${branch}`]);
 }
 
 export async function fetchFullHistory(git: Git, remote: string): Promise<void> {

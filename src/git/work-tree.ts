@@ -27,6 +27,10 @@ export async function restorePaths(git: Git, paths: readonly string[], patchFile
     patches.push(await git.bytes(["diff-index", "--patch", "--binary", "HEAD", "--", ...batch]));
   }
   await writeFile(patchFile, Buffer.concat(patches), { mode: 0o600 });
+  await restoreFromHead(git, paths);
+}
+
+export async function restoreFromHead(git: Git, paths: readonly string[]): Promise<void> {
   const restore = ["restore", "--source=HEAD", "--staged", "--worktree", "--no-recurse-submodules"];
   await git.bytes([...restore, ...FROM_INPUT], inputOf(paths));
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { chmodSync, existsSync } from "node:fs";
+import { appendFileSync, chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { rebaseOntoBase } from "../../src/check/rebase";
 import { CLI_PATH } from "../support/cli";
@@ -20,7 +20,11 @@ function behind(files = { "c.ts": "theirs\n" }) {
 }
 
 const isRebasing = (clone) => existsSync(join(clone.root, ".git/rebase-merge"));
-const stateOf = (clone) => [clone.git("rev-parse", "HEAD", "--abbrev-ref", "HEAD"), statusOf(clone), isRebasing(clone)];
+const stateOf = (clone) => [
+  clone.git("rev-parse", "HEAD", "main", "--abbrev-ref", "HEAD"),
+  statusOf(clone),
+  isRebasing(clone),
+];
 
 function addHook(clone, name, script) {
   clone.write({ [`.git/hooks/${name}`]: `#!/bin/sh\n${script}\n` });
@@ -102,6 +106,72 @@ describe("the rebase", () => {
     const before = stateOf(clone);
     assert.match((await rebase(clone)).problem.message, /pre-rebase hook/);
     assert.deepEqual(stateOf(clone), before);
+  });
+
+  const IN_THE_WAY = {
+    "that the base tracks": [{ ".env": "theirs" }, ".env"],
+    "in a folder where the base has a file": [{ cache: "theirs" }, "cache/deep/mine"],
+    "where the base has a folder": [{ "cache/theirs": "theirs" }, "cache"],
+    "where the base's new name for a folder puts the branch's file": [{ lib: null, "src/c.ts": "c\n" }, "src/new.ts"],
+  };
+  for (const [place, [theirs, mine]] of Object.entries(IN_THE_WAY)) {
+    it(`refuses to overwrite an ignored file ${place}`, async () => {
+      const { clone, remote } = cloneWithBranch({ "lib/c.ts": "c\n" }, { "lib/new.ts": "new\n" });
+      remote.commit(theirs);
+      clone.write({ ".git/info/exclude": `/${mine}\nunrelated\n`, [mine]: "mine", unrelated: "mine" });
+      const before = stateOf(clone);
+      assert.deepEqual(
+        (await rebase(clone)).problem.files.map(({ path }) => path),
+        [mine],
+      );
+      assert.deepEqual([clone.read(mine), stateOf(clone)], ["mine", before]);
+    });
+  }
+
+  it("refuses to delete an ignored file that the branch stopped tracking", async () => {
+    const { clone } = behind();
+    clone.commit({ "settings.json": "shared" });
+    clone.commit({ "settings.json": null, ".gitignore": "settings.json\n" });
+    clone.write({ "settings.json": "mine" });
+    assert.equal((await rebase(clone)).problem.files[0].path, "settings.json");
+    assert.equal(clone.read("settings.json"), "mine");
+  });
+
+  it("drops a plain merge commit, but none that holds an edit", async () => {
+    for (const edit of [{}, { "fix.ts": "fix\n" }, { "c.ts": null }]) {
+      const { clone, remote } = behind();
+      clone.git("pull", "--quiet", "--no-rebase", "--no-commit", "origin", "main");
+      clone.commit(edit, "Merge");
+      remote.commit({ "e.ts": "" });
+      const { problem } = await rebase(clone);
+      assert.deepEqual(problem?.files.map(({ path }) => path) ?? [], Object.keys(edit));
+    }
+  });
+
+  it("says that nothing was changed after a failed filter only once that is so", async () => {
+    const { clone } = behind({ "b.ts": "theirs\n", "c.ts": "theirs\n", "d.log": "theirs\n", "z.bin": "data\n" });
+    clone.write({ ".git/info/attributes": "*.bin filter=big\n", ".git/info/exclude": "*.log\n" });
+    appendFileSync(join(clone.root, ".git/config"), '[filter "big"]\nclean = cat\nsmudge = false\nrequired = true\n');
+    const before = stateOf(clone);
+    assert.match((await rebase(clone)).problem.message, /nothing was changed/);
+    assert.deepEqual([stateOf(clone), existsSync(join(clone.root, "d.log"))], [before, false]);
+  });
+
+  it("does not abort over a file that was saved meanwhile, and says what is left", async () => {
+    const { clone } = behind({ "a.ts": "theirs\n" });
+    addHook(clone, "post-checkout", "echo saved meanwhile > b.ts");
+    const { problem } = await rebase(clone);
+    assert.match(problem.message, /not fully undone.*still under way.*refs\/premerge\/backup/);
+    assert.ok(problem.files.some(({ path }) => path === "b.ts"));
+    assert.equal(clone.read("b.ts"), "saved meanwhile\n");
+  });
+
+  it("runs no hook for someone else's branch", async () => {
+    const { clone } = behind();
+    clone.git("commit", "--quiet", "--amend", "--no-edit", "--author=Other <other@example.com>");
+    for (const name of ["pre-rebase", "post-checkout", "reference-transaction"]) addHook(clone, name, "touch .git/ran");
+    assert.equal((await rebase(clone)).outcome, "rebased");
+    assert.ok(!existsSync(join(clone.root, ".git/ran")));
   });
 
   it("leaves no half-finished rebase when Premerge is killed in the middle", async () => {
