@@ -1,20 +1,17 @@
-import { CONFIG_PATHS } from "../change/related-paths";
-import type { CheckConfig } from "../config/check";
-import { profileFor, TEST_INTEGRITY } from "../config/check-rules";
+import { TEST_INTEGRITY } from "../config/check-rules";
 import { authorshipOf, restrictionNotice } from "../git/authors";
-import { pathChanges } from "../git/changed-paths";
 import type { Git } from "../git/git";
-import { trackedFilesEndingIn } from "../git/status";
+import { requireWorkTree } from "../git/repository";
 import type { BranchPullRequest } from "../github/branch-pull-request";
 import { RunFolder } from "../store/run-files";
 import { repositoryDataDirectory } from "../store/records";
+import { checkoutRows } from "./checkout";
 import type { CheckContext } from "./context";
 import { passGate, type RebaseChoice, standingProblem, standingRows } from "./gate";
 import type { CheckRun, Problem, Row } from "./model";
-import { planCheck, type PlanInput } from "./plan";
+import { Planner } from "./planner";
 import { inspectWorkTree } from "./preflight";
 import { type PlanPreview, previewOf } from "./preview";
-import { proposeRules } from "./propose";
 import { openPullRequest } from "./pull-request";
 import { exclusively } from "./rebase";
 import type { Comparison, RebaseStatus } from "./rebase-check";
@@ -22,6 +19,7 @@ import { latestRun } from "./record";
 import { readOwnRules } from "./rules";
 import { Runner } from "./runner";
 import { requireKnownSkips } from "./skips";
+import { Toolchain } from "./toolchain";
 
 export interface CheckRequest {
   rebase: RebaseChoice;
@@ -67,10 +65,9 @@ interface Subject {
 
 async function planAndRun(context: CheckContext, request: CheckRequest, subject: Subject): Promise<CheckOutcome> {
   const { repository } = context;
-  const { status, fetched, rules: configured } = subject.comparison;
-  const rules = configured ?? (await proposeRules(repository));
-  const profile = profileFor(rules, fetched.refs.remote?.url);
-  const change = await readChange(repository.git, rules, status.mergeBase, status.head);
+  const { status } = subject.comparison;
+  const planner = await Planner.create(repository.git, subject.comparison);
+  const { change, proposed } = planner;
   if (change.changed.length === 0) {
     return {
       outcome: "no-changes",
@@ -80,45 +77,36 @@ async function planAndRun(context: CheckContext, request: CheckRequest, subject:
   const problem = await standingProblem(context, subject.comparison);
   if (problem) return { outcome: "stopped", problem };
 
-  const plan = planCheck({ rules, profile, ...change });
-  requireKnownSkips(context.skips, [...[...rules.validations, ...plan.jobs].map(({ name }) => name), TEST_INTEGRITY]);
+  const plan = await planner.plan(status.head);
+  requireKnownSkips(context.skips, [...planner.names, ...plan.jobs.map(({ name }) => name), TEST_INTEGRITY]);
   const kept = request.failedOnly ? await rowsToKeep(context, subject.branch, status) : [];
   const toRun = { ...plan, jobs: plan.jobs.filter((job) => !kept.some(({ name }) => name === job.name)) };
-  const proposed = configured === undefined;
-  const preview = previewOf(rules, toRun, context.skips, { base: status.base, profile: profile?.name, proposed });
+  const preview = previewOf(toRun, context.skips, { base: status.base, profile: planner.profile, proposed });
   if (request.planOnly) return { outcome: "planned", plan: preview };
-  const { otherAuthor: foreign, env } = await authorshipOf(repository.git, status.mergeBase, status.head, subject.pull);
-  if (foreign !== undefined && !(await acceptsForeignCode(context, foreign, preview))) return DECLINED;
+  const { otherAuthor, env } = await authorshipOf(repository.git, status.mergeBase, status.head, subject.pull);
+  if (otherAuthor !== undefined && !(await acceptsForeignCode(context, otherAuthor, preview))) return DECLINED;
   if (!(await context.approve(preview))) return DECLINED;
 
+  const workTree = requireWorkTree(repository);
   const run = await startRun(repository.git, subject, preview, request);
-  run.policyEdits = change.changed.map(({ path }) => path).filter((path) => CONFIG_PATHS.includes(path));
-  if (foreign !== undefined) context.progress(restrictionNotice(foreign));
+  run.rows.push(...checkoutRows(workTree, change));
+  run.policyEdits = planner.policyEdits;
+  if (otherAuthor !== undefined) context.progress(restrictionNotice(otherAuthor));
+  const deleted = change.changed.flatMap(({ path, deleted }) => (deleted ? path : []));
+  // With CI set, runners neither watch nor write new snapshots.
+  const commandEnv = { ...env, CI: "true", PREMERGE_BASE: status.mergeBase };
   const runner = new Runner(context, {
-    rules,
+    names: planner.names,
     run,
     plan,
     kept,
-    env: { ...env, PREMERGE_BASE: status.mergeBase },
+    env,
+    toolchain: new Toolchain(workTree, await planner.project(), commandEnv, deleted),
     folder: await RunFolder.create(repositoryDataDirectory(repository)),
-    replan: async (handedOver) =>
-      planCheck({
-        rules,
-        profile,
-        handedOver,
-        ...(await readChange(repository.git, rules, status.mergeBase, run.head)),
-      }),
+    replan: (handedOver) => planner.plan(run.head, handedOver),
   });
   const setupProblem = await runner.runAll();
   return setupProblem ? { outcome: "stopped", problem: setupProblem } : { outcome: "finished", run, proposed };
-}
-
-async function readChange(git: Git, rules: CheckConfig, from: string, to: string) {
-  const [changes, markers] = await Promise.all([
-    pathChanges(git, from, to),
-    trackedFilesEndingIn(git, rules.moduleMarkers),
-  ]);
-  return { ...changes, markers } satisfies Partial<PlanInput>;
 }
 
 async function rowsToKeep(context: CheckContext, branch: string, status: RebaseStatus): Promise<Row[]> {

@@ -9,11 +9,14 @@ import { appendToLog } from "../store/files";
 import { judge, type Judgement, worstOf } from "./judge";
 import type { Log } from "./model";
 import type { Job } from "./plan";
+import type { Toolchain } from "./toolchain";
+
+const DEFAULT_TIMEOUT_MINUTES = 30;
 
 /** Where and how one setup or job runs. */
 export interface Execution {
   root: string;
-  env: NodeJS.ProcessEnv;
+  toolchain: Toolchain;
   files: CommandFiles;
   signal?: AbortSignal;
   onOutput: (text: string) => void;
@@ -28,11 +31,11 @@ export async function runJob(job: Job, others: readonly string[], execution: Exe
   const { validation, placeholder, folder } = job;
   const commands = placeholder ? fillInBatches(validation.run, placeholder.text, placeholder.values) : [validation.run];
   const deadline = deadlineOf(validation);
-  const env = { ...execution.env, PREMERGE_RESULT: execution.files.result };
   const judgements: Judgement[] = [];
   for (const command of commands) {
-    const shell = await runLogged(command, folder, deadline, { ...execution, env });
-    judgements.push(judge(shell, await takeText(execution.files.result), others));
+    const shell = await runLogged(command, folder, deadline, execution);
+    const obstacle = shell.exitCode === 0 ? undefined : await execution.toolchain.obstacle(shell, folder, command);
+    judgements.push(judge(shell, await takeText(execution.files.result), others, obstacle));
     if (shell.ended !== "exited") break;
   }
   return worstOf(judgements);
@@ -46,15 +49,16 @@ export async function explainedLog(file: string): Promise<Log> {
   return { file, line: linesBefore + line, lines };
 }
 
-function deadlineOf({ timeout }: Pick<Setup, "timeout">): number | undefined {
-  const ms = timeout === undefined ? undefined : durationMs(timeout);
-  return ms === undefined ? undefined : performance.now() + ms;
+/** A command that is known to be slow gets three times its estimate. */
+function deadlineOf({ timeout, minutes }: Pick<Setup, "timeout" | "minutes">): number {
+  return performance.now() + (durationMs(timeout ?? Math.max(DEFAULT_TIMEOUT_MINUTES, 3 * minutes)) ?? 0);
 }
 
-async function runLogged(command: string, folder: string, deadline: number | undefined, execution: Execution) {
-  const { root, env, files, signal, onOutput } = execution;
+async function runLogged(command: string, folder: string, deadline: number, execution: Execution) {
+  const { root, toolchain, files, signal, onOutput } = execution;
+  const env = { ...(await toolchain.environmentIn(folder)), PREMERGE_RESULT: files.result };
   await appendToLog(files.log, `${command.replace(/^/gm, "$$ ")}\n`);
-  const timeoutMs = deadline === undefined ? undefined : Math.max(1, deadline - performance.now());
+  const timeoutMs = Math.max(1, deadline - performance.now());
   const directory = join(root, folder);
   const result = await runShell(command, { directory, env, signal, timeoutMs, logFile: files.log, onOutput });
   if (result.tail !== "" && !result.tail.endsWith("\n")) await appendToLog(files.log, "\n");

@@ -49,14 +49,14 @@ export async function standingProblem(context: CheckContext, comparison: Compari
     return { code: "conflict", message, remedy, files: conflictFiles(status.conflicts) };
   }
   const strictKey =
-    rules?.rulesFrom === "base" ? "rulesFrom: base" : rules?.upToDate === "require" && "upToDate: require";
+    rules.rulesFrom === "base" ? "rulesFrom: base" : rules.upToDate === "require" && "upToDate: require";
   if (status.stale !== undefined && strictKey) {
     return { code: "stale-base", message, remedy: `Fix that; ${strictKey} needs a current base.`, files: [] };
   }
-  if (status.behind > 0 && rules?.upToDate === "require") {
+  if (status.behind > 0 && rules.upToDate === "require") {
     return { code: "behind", message, remedy: REBASE_REMEDY, files: [] };
   }
-  if (rules?.rulesFrom !== "base") return undefined;
+  if (rules.rulesFrom !== "base") return undefined;
   const { git } = context.repository;
   const local = localCopyOf(await readRefs(git), fetched.base);
   if (!local || (await isAncestor(git, fetched.base.sha, local.sha))) return undefined;

@@ -1,5 +1,5 @@
 import { TEST_INTEGRITY } from "../config/check-rules";
-import { blockingFindings } from "../review/blocking";
+import { blockingFindings, unreadMessage } from "../review/blocking";
 import { reviewBranch } from "../review/branch";
 import type { ReviewReport } from "../review/report";
 import { count, listSome } from "../text/format";
@@ -39,11 +39,13 @@ async function judgeReport(context: CheckContext, report: ReviewReport): Promise
     };
   }
   const signal = report.signals.find(({ id }) => id === "test-weakening");
+  const unread = unreadMessage(report);
+  if (unread !== undefined) return { result: "NOT VERIFIED", couldNotRun: true, note: unread };
   if (!signal || signal.state === "inconclusive") return { result: "NOT VERIFIED", note: signal?.reason };
-  // A lesser finding puts the signal at attention, which must not hide what went unread.
+  // A lesser finding puts the signal at attention, which must not hide a doubt.
   if (signal.unread.length > 0) {
-    const unread = listSome(signal.unread.map(({ path, reason }) => path ?? reason));
-    return { result: "NOT VERIFIED", note: `It could not rule out a weakening in ${unread}.` };
+    const doubtful = listSome(signal.unread.map(({ path, reason }) => path ?? reason));
+    return { result: "NOT VERIFIED", note: `It could not rule out a weakening in ${doubtful}.` };
   }
   const acknowledged = report.findings.filter((finding) => finding.acknowledged).length;
   if (acknowledged > 0) return { result: "PASS", qualifier: count(acknowledged, "acknowledged finding") };

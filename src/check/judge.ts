@@ -1,4 +1,3 @@
-import { whyCouldNotRun } from "../process/diagnose";
 import type { ShellResult } from "../process/shell";
 import { plainLine } from "../text/escape";
 import { truncate } from "../text/format";
@@ -23,10 +22,20 @@ const DEFAULT_NOTES: Partial<Record<Result, string>> = {
   "NO COVERAGE": "It reported that nothing can check this change.",
 };
 
-/** The result of one command, from how it ended and from what it wrote to `$PREMERGE_RESULT`. */
-export function judge(shell: ShellResult, declaredText: string | undefined, validations: readonly string[]): Judgement {
+/** The result of one command, from how it ended and from what it wrote to `$PREMERGE_RESULT`. `obstacle` explains a failure. */
+export function judge(
+  shell: ShellResult,
+  declaredText: string | undefined,
+  validations: readonly string[],
+  obstacle?: Judgement,
+): Judgement {
   if (shell.ended === "cancelled") return { result: "NOT RUN", interrupted: true };
-  if (shell.ended === "timeout") return { result: "FAIL", note: "It timed out.", interrupted: true };
+  if (shell.ended === "timeout")
+    return {
+      result: "FAIL",
+      note: "It timed out. If it needs longer, give it a timeout in .premerge.yml.",
+      interrupted: true,
+    };
   const declared = declaredText?.trim() ? parseDeclaration(declaredText, validations) : {};
   if (typeof declared === "string") return { result: "FAIL", note: `Its PREMERGE_RESULT file ${declared}.` };
 
@@ -38,8 +47,7 @@ export function judge(shell: ShellResult, declaredText: string | undefined, vali
   const credible = shell.exitCode === 0 || result === "FAIL" || result === "NOT VERIFIED";
   if (result !== undefined && credible) return { ...declared, result, note: note ?? DEFAULT_NOTES[result] };
   if (shell.exitCode === 0) return { ...declared, result: "PASS" };
-  const obstacle = whyCouldNotRun(shell);
-  if (obstacle) return { result: "NOT VERIFIED", note: `It could not run: ${obstacle}.` };
+  if (obstacle) return obstacle;
   const failure = { result: "FAIL", note: `It exited with code ${shell.exitCode}.` } as const;
   return result === undefined ? { ...failure, ...declared } : failure;
 }

@@ -46,6 +46,8 @@ export interface Row {
   builtIn?: boolean;
   /** The user skipped it; `note` has the reason. */
   skipped?: boolean;
+  /** It is `NOT VERIFIED` although it had to be, so that nobody can tell whether the branch is fit. */
+  couldNotRun?: boolean;
   seconds?: number;
   log?: Log;
   /** The commit that holds what it rewrote. */
@@ -70,6 +72,8 @@ export interface CheckRun {
   rows: Row[];
   /** Changed paths that no enabled scope covers. */
   unchecked: string[];
+  /** Changed code that none of the repository's validations saw. */
+  unvalidated?: string[];
   /** Policy files that the branch edits. */
   policyEdits: string[];
   /** Paths that changed during the run and were left as they are. */

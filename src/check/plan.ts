@@ -1,11 +1,14 @@
+import { posix } from "node:path";
+import { isDocs, isGenerated, isProduction } from "../change/path-patterns";
 import { foldersAbove } from "../change/related-paths";
-import type { CheckConfig, Profile, Setup, Validation } from "../config/check";
+import type { Profile, Setup, Validation } from "../config/check";
 import { withPatternLimit } from "../config/patterns";
 import type { ChangedPath, PathChanges } from "../git/changed-paths";
 import { globTest, type PathTest, selectionTest } from "../config/globs";
+import type { Rule, RuleSet } from "./rules";
 
 export interface PlanInput extends PathChanges {
-  rules: CheckConfig;
+  rules: RuleSet;
   profile?: Profile;
   /** The files at HEAD, or at least those that are named like a module marker. */
   markers: readonly string[];
@@ -18,8 +21,9 @@ export interface Job {
   /** Stays the same when the plan is made again. */
   id: string;
   name: string;
-  validation: Validation;
-  /** Where it runs: a workspace with its final `/`, or the empty string for the root. */
+  validation: Rule;
+  setups: Setup[];
+  /** Where it runs: a folder with its final `/`, or the empty string for the root. */
   folder: string;
   /** The changed paths that it selected, relative to the root. */
   paths: string[];
@@ -27,13 +31,19 @@ export interface Job {
   placeholder?: { text: string; values: string[] };
   /** There is nothing to run the command on, or nowhere to run it. */
   empty: boolean;
+  /** The base runs this script, and the branch made it one that must be left out. */
+  withdrawn?: boolean;
 }
 
 export interface Plan {
   /** In the declared order. */
   jobs: Job[];
+  /** All that are declared, needed or not. */
+  setups: Setup[];
   /** Changed paths that no enabled scope covers. */
   unchecked: string[];
+  /** The changed code, which some validation must see. */
+  sources: ChangedPath[];
   hints: string[];
 }
 
@@ -67,29 +77,41 @@ function planOf(input: PlanInput): Plan {
   return {
     jobs: enabled
       .filter(({ name }) => !profile?.skip.includes(name))
-      .flatMap((validation) => jobsOf(validation, select(validation, located, input), tree)),
+      .flatMap((validation) => jobsOf(validation, select(validation, located, input), tree, rules.setup)),
+    setups: rules.setup,
     unchecked: rules.validations.length > 0 ? uncovered.map(({ path }) => path) : [],
+    sources: located.filter(({ path, generated }) => !generated && isSource(path)),
     hints: rules.after.filter((hint) => paths.some(selectionTest(hint))).map(({ hint }) => hint),
   };
 }
 
+const TOOL_SETTINGS = /(?:^|\/)\.|\.config\.\w+$/;
+const isSource = (path: string) =>
+  isProduction(path) && !isGenerated(path) && !isDocs(path) && !TOOL_SETTINGS.test(path);
+
+export const hasWork = ({ empty, validation }: Job) => !empty && validation.leftOut === undefined;
+
+/** The same command under the same name is one setup, whichever side declares it. */
+export const setupKey = ({ name, run }: Setup) => `${name}\0${run}`;
+
 /** The setups that some jobs need, in the declared order. */
-export function setupsFor(rules: CheckConfig, jobs: readonly Job[]): Setup[] {
-  return rules.setup.filter(({ name }) => jobs.some((job) => !job.empty && job.validation.needs.includes(name)));
+export function setupsFor(declared: readonly Setup[], jobs: readonly Job[]): Setup[] {
+  const needed = new Set(jobs.filter(hasWork).flatMap(({ setups }) => setups.map(setupKey)));
+  return declared.filter((setup) => needed.delete(setupKey(setup)));
 }
 
-export function estimateMinutes(rules: CheckConfig, jobs: readonly Job[]): number {
-  const steps = [...setupsFor(rules, jobs), ...jobs.filter((job) => !job.empty).map((job) => job.validation)];
+export function estimateMinutes(declared: readonly Setup[], jobs: readonly Job[]): number {
+  const steps = [...setupsFor(declared, jobs), ...jobs.filter(hasWork).map((job) => job.validation)];
   return Math.round(steps.reduce((total, { minutes }) => total + minutes, 0) * 100) / 100;
 }
 
 function locate({ rules, changed }: PlanInput): Located[] {
   const isWorkspace = globTest(rules.workspaces.map((glob) => glob.replace(/(?<!\/)\/+$/, "")));
-  const isGenerated = globTest(rules.generated);
+  const isDeclaredGenerated = globTest(rules.generated);
   return changed.map(({ path, deleted }) => {
     const workspace = foldersAbove(path).find((folder) => folder !== "" && isWorkspace(folder.slice(0, -1))) ?? "";
     const inner = path.slice(workspace.length);
-    return { path, deleted, workspace, inner, generated: workspace !== "" && isGenerated(inner) };
+    return { path, deleted, workspace, inner, generated: workspace !== "" && isDeclaredGenerated(inner) };
   });
 }
 
@@ -105,10 +127,12 @@ function select(validation: Validation, located: readonly Located[], { handedOve
   });
 }
 
-function jobsOf(validation: Validation, selected: readonly Located[], tree: Tree): Job[] {
+function jobsOf(validation: Rule, selected: readonly Located[], tree: Tree, setups: readonly Setup[]): Job[] {
+  const { scope, directory = "" } = validation;
+  const fixed = posix.join(directory.replaceAll("\\", "/"), "/").replace(/^\.?\//, "");
   const byFolder = new Map<string, Located[]>();
   for (const path of selected) {
-    const folder = validation.scope === "workspace" ? path.workspace : "";
+    const folder = scope === "workspace" ? path.workspace : fixed;
     if (!byFolder.has(folder)) byFolder.set(folder, []);
     byFolder.get(folder)?.push(path);
   }
@@ -116,8 +140,9 @@ function jobsOf(validation: Validation, selected: readonly Located[], tree: Tree
     const placeholder = placeholderOf(validation.run, folder, paths, tree);
     return {
       id: `${validation.name}\0${folder}`,
-      name: folder === "" ? validation.name : `${validation.name} (${tree.nameOf(folder)})`,
+      name: scope !== "workspace" ? validation.name : `${validation.name} (${tree.nameOf(folder)})`,
       validation,
+      setups: setups.filter(({ name }) => validation.needs.includes(name)),
       folder,
       paths: paths.map(({ path }) => path),
       placeholder,
@@ -128,7 +153,8 @@ function jobsOf(validation: Validation, selected: readonly Located[], tree: Tree
 
 function placeholderOf(run: string, folder: string, paths: readonly Located[], tree: Tree): Job["placeholder"] {
   // The prefix keeps a name such as `-rf` from being read as an option.
-  const relative = (path: string) => `./${path.slice(folder.length, path.endsWith("/") ? -1 : undefined)}`;
+  const relative = (path: string) =>
+    `./${path.startsWith(folder) ? path.slice(folder.length).replace(/\/$/, "") : posix.relative(`/${folder}`, `/${path}`)}`;
   if (run.includes("{files}")) {
     return { text: "{files}", values: paths.filter(({ deleted }) => !deleted).map(({ path }) => relative(path)) };
   }

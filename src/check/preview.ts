@@ -1,5 +1,4 @@
-import type { CheckConfig } from "../config/check";
-import { estimateMinutes, type Job, type Plan, setupsFor } from "./plan";
+import { estimateMinutes, hasWork, type Job, type Plan, setupsFor } from "./plan";
 import { skipReason } from "./skips";
 
 const LONG_RUN_MINUTES = 20;
@@ -17,9 +16,11 @@ export interface PlanPreview {
     folder: string;
     paths: string[];
     minutes: number;
-    /** False if it has nothing to work on. */
+    /** False if it has nothing to work on, or is left out. */
     applicable: boolean;
     skipped?: string;
+    /** Why a discovered script will not be run. */
+    leftOut?: string;
   }[];
   unchecked: string[];
   minutes: number;
@@ -28,25 +29,25 @@ export interface PlanPreview {
 }
 
 export function previewOf(
-  rules: CheckConfig,
   plan: Plan,
   skips: ReadonlyMap<string, string>,
   facts: Pick<PlanPreview, "base" | "profile" | "proposed">,
 ): PlanPreview {
   const reasonOf = (job: Job) => skipReason(skips, job.name, job.validation.name);
   const running = plan.jobs.filter((job) => reasonOf(job) === undefined);
-  const minutes = estimateMinutes(rules, running);
+  const minutes = estimateMinutes(plan.setups, running);
   return {
     ...facts,
-    setup: setupsFor(rules, running).map(({ name, run, minutes }) => ({ name, run, minutes })),
+    setup: setupsFor(plan.setups, running).map(({ name, run, minutes }) => ({ name, run, minutes })),
     validations: plan.jobs.map((job) => ({
       name: job.name,
       run: job.validation.run,
       folder: job.folder.slice(0, -1) || ".",
       paths: job.paths,
       minutes: job.validation.minutes,
-      applicable: !job.empty,
+      applicable: hasWork(job),
       skipped: reasonOf(job),
+      leftOut: job.validation.leftOut,
     })),
     unchecked: plan.unchecked,
     minutes,

@@ -1,4 +1,3 @@
-import type { CheckConfig } from "../config/check";
 import { codeOf, messageOf } from "../errors";
 import { stackedWarning } from "../git/base";
 import { commitsBetween } from "../git/history";
@@ -10,7 +9,7 @@ import { count, shortSha } from "../text/format";
 import type { BranchContext } from "./context";
 import { fetchBase, type FetchedBase } from "./fetch-base";
 import type { Problem } from "./model";
-import { readRules } from "./rules";
+import { readRules, type Rules } from "./rules";
 
 interface Tip {
   name: string;
@@ -38,7 +37,7 @@ export interface RebaseStatus {
 export interface Comparison {
   status: RebaseStatus;
   fetched: FetchedBase;
-  rules?: CheckConfig;
+  rules: Rules;
 }
 
 /** Fetches the base and says how the branch stands to it. It changes no branch and no file. */
@@ -54,7 +53,7 @@ export async function compareWithBase(context: BranchContext, fetched: FetchedBa
   const stacked = stackedWarning(fetched.refs, fetched.base, commits);
   if (stacked) status.warnings.push(stacked);
   if (fetched.localOnly) status.warnings.push(`No remote has ${fetched.base.name}, so the local branch was used.`);
-  const target = rules?.forwardTarget;
+  const target = rules.forwardTarget;
   return { status: target ? await withForwardTarget(context, fetched, target, status) : status, fetched, rules };
 }
 
@@ -99,7 +98,7 @@ const TARGET_REF = "refs/premerge/forward-target";
 async function withForwardTarget(
   context: BranchContext,
   fetched: FetchedBase,
-  { url, base: targetBranch }: NonNullable<CheckConfig["forwardTarget"]>,
+  { url, base: targetBranch }: NonNullable<Rules["forwardTarget"]>,
   status: RebaseStatus,
 ): Promise<RebaseStatus> {
   const { git } = context.repository;

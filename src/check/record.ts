@@ -1,3 +1,4 @@
+import { CHECKOUT } from "../config/check-rules";
 import { PremergeError } from "../errors";
 import { currentBranch, type Repository } from "../git/repository";
 import type { CheckOutcome, Checks } from "../signals/model";
@@ -14,7 +15,7 @@ const FORMAT: RecordFormat<CheckRun> = {
   version: 1,
   parse(data) {
     const run = data as CheckRun;
-    const lists = [run.unchecked, run.policyEdits, run.leftChanged, run.notes, run.hints];
+    const lists = [run.unchecked, run.policyEdits, run.leftChanged, run.notes, run.hints, run.unvalidated ?? []];
     const texts = [run.branch, run.tree, run.base.name, run.startedAt, ...lists.flatMap((list) => [...list])];
     if (!/^[0-9a-f]+$/.test(run.head) || !texts.every(isText) || !run.rows.every(isRow)) throw new Error("Not a run");
     return run;
@@ -49,7 +50,9 @@ export function checksOf(run: CheckRun | undefined, tree: string): Checks | unde
   if (rows.length === 0) return undefined;
   const gaps = [
     ...rows.filter(({ result }) => result === "NOT VERIFIED").map(({ name }) => `${name} was not verified`),
-    ...(run.unchecked.length > 0 ? ["some changed paths were not checked"] : []),
+    ...(run.unchecked.length > 0 || run.unvalidated?.length || run.rows.some(({ name }) => name === CHECKOUT)
+      ? ["some changed paths were not checked"]
+      : []),
   ];
   return {
     source: "local-run",

@@ -1,5 +1,5 @@
-import type { CheckConfig, Setup } from "../config/check";
 import { codeOf } from "../errors";
+import { changedPaths } from "../git/changed-paths";
 import { requireWorkTree } from "../git/repository";
 import type { CommandFiles, RunFolder } from "../store/run-files";
 import { listSome } from "../text/format";
@@ -7,22 +7,26 @@ import type { CheckContext } from "./context";
 import { type Execution, explainedLog, runJob, runSetup } from "./execute";
 import { INTEGRITY_NOT_RUN, testIntegrity } from "./integrity";
 import type { Judgement } from "./judge";
-import { type Entry, Ledger } from "./ledger";
+import { type Autocommit, type Entry, Ledger } from "./ledger";
 import type { CheckRun, Problem, Row } from "./model";
-import { type Plan, setupsFor } from "./plan";
+import { hasWork, type Job, type Plan, setupKey, setupsFor } from "./plan";
 import { saveRun } from "./record";
 import { skipped, skipReason } from "./skips";
+import type { Toolchain } from "./toolchain";
 import { TreeGuard } from "./tree-guard";
 
 export interface RunInput {
-  rules: CheckConfig;
+  /** Of all validations, fired or not. */
+  names: readonly string[];
   /** Its rows are those that come before the validations. */
   run: CheckRun;
   plan: Plan;
   /** Plans again for the run's `head`. */
   replan: (handedOver: ReadonlyMap<string, ReadonlySet<string>>) => Promise<Plan>;
   kept: readonly Row[];
+  /** For git, whose hooks may be the branch's. */
   env: NodeJS.ProcessEnv;
+  toolchain: Toolchain;
   folder: RunFolder;
 }
 
@@ -34,7 +38,7 @@ export class Runner {
   private readonly guard: TreeGuard;
   private readonly leadingRows: Row[];
   private integrityRow = INTEGRITY_NOT_RUN;
-  private readonly finishedSetups = new Set<Setup>();
+  private readonly finishedSetups = new Set<string>();
   private readonly handedOver = new Map<string, Set<string>>();
   private readonly running = new Set<string>();
   private saving = Promise.resolve();
@@ -43,8 +47,7 @@ export class Runner {
     private readonly context: CheckContext,
     private readonly input: RunInput,
   ) {
-    const declaredOrder = input.rules.validations.map(({ name }) => name);
-    this.ledger = new Ledger(declaredOrder, input.kept);
+    this.ledger = new Ledger(input.kept);
     this.guard = new TreeGuard(
       context.repository.git.with({ env: input.env }),
       input.run,
@@ -77,20 +80,22 @@ export class Runner {
 
   private async runSetups(): Promise<Problem | undefined> {
     const jobs = this.ledger.pending.filter((entry) => this.skipReasonOf(entry) === undefined).map(({ job }) => job);
-    for (const setup of setupsFor(this.input.rules, jobs).filter((it) => !this.finishedSetups.has(it))) {
+    for (const setup of setupsFor(this.input.plan.setups, jobs).filter(
+      (it) => !this.finishedSetups.has(setupKey(it)),
+    )) {
       const name = `Setup: ${setup.name}`;
       const files = this.input.folder.filesFor(name);
       const { ended, exitCode } = await this.step(name, () => runSetup(setup, this.execution(name, files)));
       if (ended === "cancelled") return undefined;
       if (ended === "timeout" || exitCode !== 0) {
-        const waiting = jobs.filter((job) => !job.empty && job.validation.needs.includes(setup.name));
+        const waiting = jobs.filter((job) => hasWork(job) && job.setups.some(({ name }) => name === setup.name));
         const names = listSome([...new Set(waiting.map(({ validation }) => validation.name))], 10);
         const cause = ended === "timeout" ? "timed out" : `exited with code ${exitCode}`;
         const message = `The setup "${setup.name}" ${cause}, so ${names} could not run.`;
         const remedy = "Fix it and run the check again.";
         return { code: "setup-failed", message, remedy, files: [], log: await explainedLog(files.log) };
       }
-      this.finishedSetups.add(setup);
+      this.finishedSetups.add(setupKey(setup));
       await this.guard.observe();
     }
     return undefined;
@@ -114,13 +119,22 @@ export class Runner {
     for (const [{ job }, target] of handOvers) {
       this.handedOver.set(target, new Set([...(this.handedOver.get(target) ?? []), ...job.paths]));
     }
-    const committed = this.input.run.head !== headBefore;
-    if (!committed && handOvers.size === 0) return;
-    this.adopt(await this.input.replan(this.handedOver), committed ? group[0] : undefined);
+    const commit = await this.autocommitOf(group, headBefore);
+    if (!commit && handOvers.size === 0) return;
+    this.adopt(await this.input.replan(this.handedOver), commit);
     for (const [{ row }, target] of handOvers) {
       const fired = this.ledger.entries.some(({ job }) => job.validation.name === target);
-      if (!fired) row.note = `${row.note ?? ""} ${target} does not apply here, so it did not run.`.trim();
+      if (fired) continue;
+      row.note = `${row.note ?? ""} ${target} does not apply here, so it did not run.`.trim();
+      row.couldNotRun = true;
     }
+  }
+
+  private async autocommitOf([by]: readonly Entry[], headBefore: string): Promise<Autocommit | undefined> {
+    const { head } = this.input.run;
+    if (!by || head === headBefore) return undefined;
+    const changed = await changedPaths(this.context.repository.git, headBefore, head);
+    return { by, paths: new Set(changed.map(({ path }) => path)) };
   }
 
   /** Returns the name of the validation that it handed over to, if any. */
@@ -128,16 +142,13 @@ export class Runner {
     const { job } = entry;
     const reason = this.skipReasonOf(entry);
     entry.pending = false;
-    if (job.empty || reason !== undefined) {
-      entry.row = {
-        ...entry.row,
-        ...(job.empty || reason === undefined ? { result: "NOT APPLICABLE" } : skipped(reason)),
-      };
+    if (!hasWork(job) || reason !== undefined) {
+      entry.row = { ...entry.row, ...withoutRunning(job, reason) };
       await this.publish();
       return undefined;
     }
     const files = this.input.folder.filesFor(job.name);
-    const others = this.input.rules.validations.map(({ name }) => name).filter((name) => name !== job.validation.name);
+    const others = this.input.names.filter((name) => name !== job.validation.name);
     entry.runs++;
     entry.row = { ...entry.row, log: { file: files.log, line: 1, lines: [] } };
     return this.step(job.name, async () => {
@@ -168,14 +179,16 @@ export class Runner {
     }
   }
 
-  private adopt({ jobs, unchecked, hints }: Plan, committer?: Entry): void {
-    this.ledger.update(jobs, committer);
-    Object.assign(this.input.run, { unchecked, hints });
+  private adopt(plan: Plan, commit?: Autocommit): void {
+    this.input.plan = plan;
+    this.ledger.update(plan.jobs, commit);
+    Object.assign(this.input.run, { unchecked: plan.unchecked, hints: plan.hints });
   }
 
   private report(): CheckRun {
     const { run } = this.input;
     run.rows = [...this.leadingRows, ...this.ledger.entries.map(({ row }) => row), this.integrityRow];
+    run.unvalidated = this.ledger.unvalidated(this.input.plan.sources);
     const snapshot = structuredClone(run);
     this.context.onUpdate(snapshot, [...this.running]);
     return snapshot;
@@ -192,7 +205,7 @@ export class Runner {
     const { repository, onOutput } = this.context;
     return {
       root: requireWorkTree(repository),
-      env: this.input.env,
+      toolchain: this.input.toolchain,
       files,
       signal: repository.git.options.signal,
       onOutput: (text) => onOutput(name, text),
@@ -208,7 +221,15 @@ export class Runner {
   }
 }
 
+function withoutRunning({ empty, withdrawn, validation: { leftOut } }: Job, reason?: string): Partial<Row> {
+  if (empty) return { result: "NOT APPLICABLE" };
+  if (reason !== undefined) return skipped(reason);
+  if (withdrawn) return { result: "FAIL", note: `This branch changed it so that ${leftOut ?? ""}.` };
+  return { result: "NOT VERIFIED", qualifier: "left out", note: `It was left out, since ${leftOut ?? ""}.` };
+}
+
 async function rowOf({ result, qualifier, note, handOver }: Judgement, files: CommandFiles): Promise<Partial<Row>> {
-  const failed = result === "FAIL" || (result === "NOT VERIFIED" && handOver === undefined);
-  return { result, qualifier, note, ...(failed && { log: await explainedLog(files.log) }) };
+  const couldNotRun = result === "NOT VERIFIED" && handOver === undefined;
+  const log = result === "FAIL" || couldNotRun ? await explainedLog(files.log) : undefined;
+  return { result, qualifier, note, ...(log && { log }), ...(couldNotRun && { couldNotRun }) };
 }

@@ -1,7 +1,7 @@
 import { markdownCode, markdownText } from "../text/escape";
 import { listSome } from "../text/format";
 import type { CheckRun, Row } from "./model";
-import { verdictOf, verdictText } from "./verdict";
+import { passedOver, verdictOf, verdictText } from "./verdict";
 
 const MOST_PATHS = 10;
 
@@ -16,6 +16,7 @@ export function summaryOf(run: CheckRun): string {
     inapplicable.length > 0 && `Not applicable: ${inapplicable.map(({ name }) => markdownText(name)).join(", ")}.`,
     ...shown.map(({ name, note }) => note && `${markdownText(name)}: ${markdownText(note)}`),
     run.unchecked.length > 0 && `Unchecked, because no enabled scope covers them: ${paths(run.unchecked)}.`,
+    passedOver(run).length > 0 && `No validation ran on ${paths(passedOver(run))}.`,
     run.policyEdits.length > 0 && `This branch edits the review policy: ${paths(run.policyEdits)}.`,
     run.leftChanged.length > 0 && `The tree changed during the run. Left uncommitted: ${paths(run.leftChanged)}.`,
     ...run.notes.map(markdownText),

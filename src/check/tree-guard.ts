@@ -1,6 +1,6 @@
 import { isCode, isGenerated } from "../change/path-patterns";
-import { withPatternLimit } from "../config/patterns";
 import { messageOf } from "../errors";
+import { declaredWrites } from "../git/declared-writes";
 import type { Git } from "../git/git";
 import { currentBranch, resolveCommit } from "../git/repository";
 import { type DirtyPath, readStatus } from "../git/status";
@@ -8,7 +8,6 @@ import { commitPaths, restorePaths } from "../git/work-tree";
 import type { Judgement } from "./judge";
 import type { CheckRun, Row } from "./model";
 import type { Job } from "./plan";
-import { globTest } from "../config/globs";
 
 /** Commits or undoes what a validation wrote, and touches nothing that might be the user's own work. */
 export class TreeGuard {
@@ -34,7 +33,7 @@ export class TreeGuard {
   /** Deals with the changes that appeared while a job ran alone. */
   async settle(job: Job, judgement: Judgement, patchFile: string): Promise<Pick<Row, "commit" | "patch">> {
     const changes = await this.readChanges();
-    const written = this.headMoved ? [] : changes.filter(this.writtenBy(job));
+    const written = this.headMoved ? [] : this.writtenBy(job, changes);
     const { autocommit } = job.validation;
     const commits = autocommit !== undefined && ["PASS", "FAIL"].includes(judgement.result) && !judgement.interrupted;
     const paths = written.filter(({ state }) => commits || state !== "untracked").map(({ path }) => path);
@@ -54,15 +53,14 @@ export class TreeGuard {
     }
   }
 
-  private writtenBy({ paths, folder, validation }: Job): (change: DirtyPath) => boolean {
-    const selected = new Set(paths);
-    const earlier = new Set(this.run.leftChanged);
-    const matches = globTest(validation.writes);
-    const isDeclared = (path: string) => withPatternLimit(1, () => matches(path));
-    return ({ path, state }) => {
-      if (state === "unwatched" || earlier.has(path) || this.savedPaths.has(path)) return false;
-      return selected.has(path) || (path.startsWith(folder) && isDeclared(path.slice(folder.length)));
-    };
+  /** An autocommit declares that the validation rewrites what it selected. */
+  private writtenBy({ paths, folder, validation }: Job, changes: readonly DirtyPath[]): DirtyPath[] {
+    return declaredWrites(changes, {
+      writes: validation.writes,
+      folder: validation.scope === "workspace" ? folder : "",
+      paths: validation.autocommit === undefined ? [] : paths,
+      usersOwn: new Set([...this.run.leftChanged, ...this.savedPaths]),
+    });
   }
 
   private async commit(paths: string[], title: string): Promise<string> {

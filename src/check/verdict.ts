@@ -1,4 +1,4 @@
-import { count } from "../text/format";
+import { count, listSome } from "../text/format";
 import type { CheckRun, Result, Row } from "./model";
 
 export interface Verdict {
@@ -15,21 +15,42 @@ export function isBlocking({ result }: Row): boolean {
   return result === "FAIL" || result === "NOT RUN";
 }
 
-export function verdictOf({ rows, unchecked, disturbed, strict }: CheckRun): Verdict {
+/** The changed code that no validation saw, where the verdict has no other word for it. */
+export function passedOver({ rows, unchecked, unvalidated = [] }: CheckRun): string[] {
+  const listed = new Set(unchecked);
+  return rows.some(reachedAResult) ? unvalidated.filter((path) => !listed.has(path)) : [];
+}
+
+const reachedAResult = (row: Row) => !row.builtIn && REACHED_A_RESULT.includes(row.result);
+
+export function verdictOf(run: CheckRun): Verdict {
+  const { rows, unchecked, disturbed, strict } = run;
   if (rows.some(isBlocking)) return { state: "FAIL", incomplete: [], status: "failure" };
   const skipped = rows.filter((row) => row.skipped);
   const unverified = rows.filter((row) => row.result === "NOT VERIFIED" && !row.skipped);
-  const noneRan = !rows.some((row) => !row.builtIn && REACHED_A_RESULT.includes(row.result));
+  const noneRan = !rows.some(reachedAResult);
+  const unseen = passedOver(run).length;
   const gaps = [
     { applies: unverified.length > 0, text: `${unverified.length} not verified` },
     { applies: skipped.length > 0, text: `${skipped.length} skipped`, usersOwn: true },
     { applies: unchecked.length > 0, text: count(unchecked.length, "unchecked path") },
+    { applies: unseen > 0, text: `${count(unseen, "source file")} with no validation` },
     { applies: noneRan, text: "no repository validation ran", usersOwn: skipped.some((row) => !row.builtIn) },
     { applies: disturbed, text: "the tree changed during the run" },
   ].filter(({ applies }) => applies);
   const incomplete = gaps.map(({ text }) => text);
   if (strict && gaps.length > 0) return { state: "FAIL", incomplete, status: "failure" };
   return { state: "PASS", incomplete, status: gaps.every(({ usersOwn }) => usersOwn) ? "success" : "pending" };
+}
+
+/** Why a `PASS` does not tell whether the branch is fit, with the remedy. The command line then exits 2. */
+export function doubtOf({ rows, unvalidated = [], disturbed, leftChanged }: CheckRun): string | undefined {
+  const stuck = rows.find(({ couldNotRun }) => couldNotRun);
+  if (stuck) return `${stuck.name}: ${stuck.note ?? "It could not run."}`;
+  if (unvalidated.length > 0) return `No validation ran on ${listSome(unvalidated)}. Add one to .premerge.yml.`;
+  if (!disturbed) return undefined;
+  const what = leftChanged.length > 0 ? listSome(leftChanged) : "The tree";
+  return `${what} changed during the run. Run the check again; if a validation did that, declare it under writes.`;
 }
 
 /** `PASS`, `FAIL`, or for example `PASS (incomplete: 1 not verified)`. */

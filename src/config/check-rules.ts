@@ -4,6 +4,7 @@ import { watched, withPatternLimit } from "./patterns";
 
 export const TEST_INTEGRITY = "Test integrity";
 export const UP_TO_DATE = "Up to date";
+export const CHECKOUT = "Sparse checkout";
 
 /** The two regular expressions of `include &! exclude`. Throws if one is not valid. */
 export function parseMatch(match: string): { include: RegExp; exclude?: RegExp } {

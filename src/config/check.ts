@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { messageOf } from "../errors";
-import { durationMs, parseMatch, TEST_INTEGRITY, UP_TO_DATE } from "./check-rules";
+import { CHECKOUT, durationMs, parseMatch, TEST_INTEGRITY, UP_TO_DATE } from "./check-rules";
 
 const text = z.string().trim().min(1);
 const list = (description: string) => z.array(text).default([]).describe(description);
@@ -37,7 +37,7 @@ const command = {
     .union([z.string(), z.number()], DURATION_FIX)
     .refine((value) => durationMs(value) !== undefined, DURATION_FIX)
     .optional()
-    .describe("When it is stopped and fails: 90s, 10m, 1h, or a number of minutes."),
+    .describe("When it is stopped and fails: 90s, 10m, 1h, or a number of minutes. By default 30 minutes."),
 };
 
 const setupSchema = z.strictObject({ name: text.describe("What validations call it under needs."), ...command });
@@ -49,10 +49,14 @@ const validationSchema = z.strictObject({
   scope: scope
     .default("branch")
     .describe("branch: every path. root: paths in no workspace. workspace: once in each changed workspace."),
+  directory: text
+    .refine((path) => !/^[/\\]|^\w:|(?:^|[/\\])\.\.(?:[/\\]|$)/.test(path), "Name a folder inside the repository.")
+    .optional()
+    .describe("The folder to run it in. Its patterns stay relative to the root."),
   needs: list("Names of the setups that must run first."),
   readOnly: flag("It changes no file, so it may run beside other read-only validations."),
   autocommit: text.optional().describe("Commit what it rewrites, with this message. {ticket} comes from the branch."),
-  writes: list("Globs of further paths that it may rewrite, beyond those that it selected."),
+  writes: list("Globs of the paths that it may rewrite. They are restored after it, or go into its autocommit."),
   includeGenerated: flag("It also sees a workspace's generated paths."),
   handOverOnly: flag("It runs only when another validation hands over to it."),
 });
@@ -66,7 +70,10 @@ const profileSchema = z.strictObject({
 });
 
 const sectionSchema = z.strictObject({
-  rulesFrom: z.enum(["head", "base"]).default("head").describe("The commit whose copy of this section applies."),
+  rulesFrom: z
+    .enum(["head", "base"])
+    .optional()
+    .describe("Whose copy of this section applies alone. By default the base's does, and a branch may add to it."),
   upToDate: z
     .enum(["warn", "require"])
     .default("warn")
@@ -108,7 +115,7 @@ interface Mistake {
 
 function* nameMistakes(check: CheckConfig): Generator<Mistake> {
   for (const key of ["setup", "validations"] as const) {
-    const taken = new Set(key === "validations" ? [TEST_INTEGRITY, UP_TO_DATE] : []);
+    const taken = new Set(key === "validations" ? [TEST_INTEGRITY, UP_TO_DATE, CHECKOUT] : []);
     for (const [index, { name }] of check[key].entries()) {
       if (taken.has(name)) yield { path: [key, index, "name"], fix: `Choose another name; "${name}" is taken.` };
       taken.add(name);
@@ -136,6 +143,9 @@ function* validationMistakes({ validations, workspaces, moduleMarkers }: CheckCo
     if (validation.match && validation.paths) yield mistake("paths", "Keep either match or paths.");
     if (validation.scope === "workspace" && workspaces.length === 0) {
       yield mistake("scope", "List the workspace folders under check.workspaces.");
+    }
+    if (validation.scope === "workspace" && validation.directory !== undefined) {
+      yield mistake("directory", "Remove it; a workspace validation runs in each workspace.");
     }
     if (validation.run.includes("{modules}") && moduleMarkers.length === 0) {
       yield mistake("run", "List the files that mark a module under check.moduleMarkers.");

@@ -7,6 +7,7 @@ const NOT_INSTALLED = [
   /^g?make(?:\[\d+\])?: \*\*\* .*Error 127$/m,
   /^\S*python[\d.]*(?:\.exe)?: No module named \S+$/m,
   /^error: no such command: /m,
+  /^sh: (?:\d+: )?\S+: (?:command )?not found$/m,
 ];
 
 // Only the words of package managers and download tools: a test's own network error is a failure.
@@ -36,6 +37,27 @@ export function whyCouldNotRun({ ended, exitCode, tail }: ShellResult): string |
   if (shows(FAILED_DOWNLOAD)) return "a download failed";
   if (exitCode === KILLED || OUT_OF_MEMORY.test(output)) return "it was killed, most likely for lack of memory";
   return undefined;
+}
+
+const MISSING_COMMAND = [
+  /^(?:\S+: )+(?:line )?(?:\d+: )?(?:exec: )?(\S+): (?:(?:command )?not found|No such file or directory)$/m,
+  /^'(\S+)' is not recognized as an internal/m,
+  /^\S*python[\d.]*(?:\.exe)?: No module named (\S+)$/m,
+];
+const MISSING_IMPORT = [
+  /\b(?:ModuleNotFoundError: No module named '|PackageNotFoundError: No package metadata was found for )([\w-]+)/,
+  /\bCannot find (?:module|package) '((?:@[\w.-]+\/)?\w[\w.-]*)/,
+];
+
+/** The name of the command that the output says was not found. */
+export const missingCommand = ({ tail }: ShellResult) => firstCapture(MISSING_COMMAND, tail);
+
+/** The name of the package that the output says could not be imported. */
+export const missingImport = ({ tail }: ShellResult) => firstCapture(MISSING_IMPORT, tail);
+
+function firstCapture(patterns: readonly RegExp[], tail: string): string | undefined {
+  const output = plainOutput(tail);
+  return patterns.map((pattern) => pattern.exec(output)?.[1]).find((name) => name !== undefined);
 }
 
 // From the most telling to the least: a runner's report of a failure, a compiler's error, any word of alarm.

@@ -69,7 +69,10 @@ export function scriptCommands(table: unknown, manager: PackageManager): Command
       kind,
       name,
       run: manager === "npm" && script === "test" ? "npm test" : `${manager} run ${script}`,
-      builds: [...called].some((it) => /build|compile|^pre/.test(it)) || steps.some((it) => /\bbuild\b/.test(it)),
+      builds:
+        kind === "build" ||
+        [...called].some((it) => /build|compile/.test(it)) ||
+        steps.some((it) => /\bbuild\b/.test(it)),
       delegates: own.length > 0 && own.every((step) => DELEGATES.test(step)),
       includes: [
         ...others.map((other) => other.kind),

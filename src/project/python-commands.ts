@@ -61,10 +61,12 @@ async function testCommand({ files, folder, texts, tests }: Subject): Promise<Co
   const command = (args: string, runner?: Command["runner"]): Command => {
     return { kind: "test", name: "Python tests", run: `${PYTHON} ${args}`, runner };
   };
+  // With no test file in sight, only settings of its own show that pytest would find any.
+  const mention = tests.length > 0 ? /\bpytest\b/ : /^\[(?:tool[.:])?pytest/m;
   const namesPytest =
     ["pytest.ini", "pytest.toml"].some((name) => files.paths.has(folder + name)) ||
     tests.some((path) => path.endsWith("conftest.py")) ||
-    SETTINGS_FILES.some((name) => /\bpytest\b/.test(texts.get(folder + name) ?? ""));
+    SETTINGS_FILES.some((name) => mention.test(texts.get(folder + name) ?? ""));
   if (namesPytest) return command("-m pytest", "pytest");
   if (files.paths.has(`${folder}manage.py`)) return command("manage.py test");
   const named = tests.filter((path) => /(?:^|\/)test(?:s?|_[^/]*)\.py$|_test\.py$/.test(path));

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { prependedTo } from "../process/environment";
 import { runShell } from "../process/shell";
 import { parseYaml, stringAt } from "../signals/data";
 import { readTextIfAny } from "../store/files";
 import { readWorkTreeFiles } from "../store/work-tree-files";
 import { foldersAround, parsed } from "./files";
-import type { Package, PackageManager } from "./model";
+import { dependenciesOf } from "./graph";
+import type { Package, PackageManager, Project } from "./model";
 import { CONDA_FILES } from "./python";
 
 /** A virtual or conda environment on this machine. */
@@ -66,4 +67,17 @@ export function activated(env: NodeJS.ProcessEnv, { directory, python }: PythonE
   const isConda = existsSync(join(directory, "conda-meta"));
   const programs = [dirname(python), ...(WINDOWS && isConda ? [join(directory, "Scripts")] : [])];
   return { ...prependedTo(env, "PATH", programs), [isConda ? "CONDA_PREFIX" : "VIRTUAL_ENV"]: directory };
+}
+
+/** Python does not look in `src` by itself, and would import a copy that was installed from other code. */
+export function withOwnSources(env: NodeJS.ProcessEnv, workTree: string, project: Project, owner: Package) {
+  const folders = [owner, ...dependenciesOf(project, owner)].map(({ folder }) => `${folder}src/`);
+  const importable = folders.filter((folder) => {
+    const inside = [...project.paths].filter((path) => path.startsWith(folder));
+    // Compiled modules exist only where they were installed.
+    const isPure = !inside.some((path) => /\.(?:c|cc|cpp|pyx|rs)$/.test(path));
+    return isPure && inside.some((path) => path.endsWith(".py")) && !project.paths.has(`${folder}__init__.py`);
+  });
+  const directories = importable.map((folder) => resolve(workTree, folder));
+  return directories.length > 0 ? prependedTo(env, "PYTHONPATH", directories) : env;
 }

@@ -1,5 +1,3 @@
-import type { Gap } from "../change/model";
-import { PremergeError } from "../errors";
 import { listSome } from "../text/format";
 import type { Finding, Priority } from "../weakening/finding";
 import type { ReviewReport } from "./report";
@@ -16,18 +14,14 @@ export function blockingFindings(
   );
 }
 
-/** What could hold a finding and was not read. An unconfirmed finding was read, and so was a file with no adapter. */
-export function unreadTests({ signals }: Pick<ReviewReport, "signals">): Gap[] {
-  const gaps = signals.find(({ id }) => id === "test-weakening")?.unread ?? [];
-  return gaps.filter(({ unconfirmed, byLinePatterns }) => !unconfirmed && !byLinePatterns);
-}
-
-/** A gate that found nothing may pass only if it read everything. */
-export function requireAllRead(report: Pick<ReviewReport, "signals">): void {
-  const gaps = unreadTests(report).map(({ path, reason }) =>
-    path ? `${path} (${reason})` : reason.replace(/\.$/, ""),
-  );
-  if (gaps.length === 0) return;
-  const problem = `A weakened test could hide in what was not read: ${listSome(gaps)}.`;
-  throw new PremergeError("unread", problem, "Make it readable, or review it by hand.");
+/**
+ * Why a gate cannot pass although nothing blocks: something that could hold a finding was not read. An unconfirmed
+ * finding was read, and so was a file in a language with no adapter.
+ */
+export function unreadMessage({ signals }: Pick<ReviewReport, "signals">): string | undefined {
+  const gaps = (signals.find(({ id }) => id === "test-weakening")?.unread ?? [])
+    .filter(({ unconfirmed, byLinePatterns }) => !unconfirmed && !byLinePatterns)
+    .map(({ path, reason }) => (path === undefined ? reason.replace(/\.$/, "") : `${path} (${reason})`));
+  if (gaps.length === 0) return undefined;
+  return `A weakened test could hide in what was not read: ${listSome(gaps)}. Make it readable, or review it by hand.`;
 }

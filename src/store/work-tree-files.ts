@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf } from "../errors";
@@ -17,6 +18,10 @@ export async function readWorkTreeFiles(root: string, paths: readonly string[]):
     }),
   );
   return new Map(entries.flat());
+}
+
+export function absentFrom(root: string, paths: readonly string[]): string[] {
+  return paths.filter((path) => !lstatSync(join(root, path), { throwIfNoEntry: false }));
 }
 
 /** Adds a paragraph to the end of a text file, in its encoding and line ends, or creates the file. */

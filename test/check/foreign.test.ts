@@ -26,10 +26,10 @@ function branch() {
   return repository;
 }
 
-async function seenByCheck(repository, env = {}) {
+async function seenByCheck(repository) {
   repository.git("config", "core.hooksPath", ".hooks");
   repository.write({ ".git/trace": "" });
-  const { code, stderr } = await premerge(repository.root, ["check"], { ...VARIABLES, ...env });
+  const { code, stderr } = await premerge(repository.root, ["check"], VARIABLES);
   assert.equal(code, 0, stderr);
   return traceOf(repository);
 }
@@ -58,8 +58,9 @@ describe("the environment of a branch's code", () => {
   }
 
   it("is restricted if git knows no user", async () => {
-    const [validation] = await seenByCheck(branch(), { GIT_CONFIG_GLOBAL: "/dev/null" });
-    assert.equal(validation, "validation:");
+    const repository = branch();
+    await premerge(repository.root, ["check"], { ...VARIABLES, GIT_CONFIG_GLOBAL: "/dev/null" });
+    assert.deepEqual(traceOf(repository), ["validation:"]);
   });
 
   it("holds the variables that the user names", async () => {

@@ -91,10 +91,10 @@ describe("the planner", () => {
     ];
     const { rules, jobs } = plan({ workspaces, setup, validations }, ["packages/a/x", "packages/b/x", "-gone"]);
     assert.deepEqual(
-      setupsFor(rules, jobs).map(({ name }) => name),
+      setupsFor(rules.setup, jobs).map(({ name }) => name),
       ["first", "second"],
     );
-    assert.equal(estimateMinutes(rules, jobs), 12.5);
+    assert.equal(estimateMinutes(rules.setup, jobs), 12.5);
   });
 
   it("gives the hints whose paths changed", () => {

@@ -3,7 +3,7 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { checksOf } from "../../src/check/record";
 import { summaryOf } from "../../src/check/summary";
-import { verdictOf } from "../../src/check/verdict";
+import { doubtOf, verdictOf } from "../../src/check/verdict";
 import { check, cloneChecking, declaring, statusOf, traceOf, tracing } from "./support";
 
 const FORMAT = 'for file in {files}; do echo formatted > "$file"; done';
@@ -39,13 +39,28 @@ describe("an autocommit", () => {
     const validations = [
       { name: "Compile", match: "^gen/", run: tracing("compile") },
       { name: "Lint", match: "\\.ts$", run: tracing("lint {files}") },
-      { name: "Once", run: tracing("once") },
+      { name: "Once", match: "^a", run: tracing("once") },
       { name: "Generate", match: "^a", run: generate, writes: ["gen/**", "*.gen"], autocommit: "generate" },
     ];
     const clone = cloneChecking(validations, undefined, { "old.gen": "" });
     assert.deepEqual(Object.values((await check(clone)).results), ["PASS", "PASS", "PASS", "PASS"]);
     assert.deepEqual(traceOf(clone), ["lint ./a.ts", "once", "compile", "lint ./a.ts ./gen/[é].ts"]);
     assert.equal(statusOf(clone), "");
+  });
+
+  it("makes the validations that saw the old text run again", async () => {
+    const validations = [
+      { name: "Tests", run: "grep new a.ts" },
+      { name: "Format", run: FORMAT, autocommit: "format" },
+    ];
+    assert.deepEqual((await check(cloneChecking(validations))).results, { Tests: "FAIL", Format: "PASS" });
+  });
+
+  it("that another keeps undoing leaves its validation not verified", async () => {
+    const validations = ["A", "B"].map((name) => ({ name, run: `echo ${name} > a.ts`, autocommit: name }));
+    const { results, run } = await check(cloneChecking(validations));
+    assert.deepEqual(results, { A: "NOT VERIFIED", B: "PASS" });
+    assert.match(doubtOf(run), /did not see the last commit/);
   });
 
   it("that undoes a change leaves its validations nothing to do", async () => {
@@ -67,9 +82,9 @@ describe("an autocommit", () => {
 });
 
 describe("changes made during a run", () => {
-  it("are undone before the next validation, and kept as a patch that applies", async () => {
+  it("that were declared are undone before the next validation, and kept as a patch that applies", async () => {
     const validations = [
-      { name: "Format", run: FORMAT },
+      { name: "Format", run: FORMAT, writes: ["*"] },
       { name: "Next", run: "grep new a.ts" },
     ];
     const clone = cloneChecking(validations, { "a.ts": "new\n\nend\n", "é *.bin": Buffer.from([0, 1]) });
@@ -81,10 +96,11 @@ describe("changes made during a run", () => {
 
   for (const autocommit of [undefined, "format"]) {
     const kind = autocommit ? "committed" : "restored";
+    const declared = autocommit ? { autocommit } : { writes: ["a.ts"] };
 
     it(`outside the selection are listed and never ${kind}`, async () => {
       const run = `${FORMAT}; echo mine > b.ts; git add b.ts`;
-      const clone = cloneChecking([{ name: "Format", run, autocommit }]);
+      const clone = cloneChecking([{ name: "Format", run, ...declared }]);
       const result = await check(clone);
       assert.equal(statusOf(clone), "M  b.ts");
       assert.match(summaryOf(result.run), /incomplete: the tree changed.*Left uncommitted: `b\.ts`/s);
@@ -92,7 +108,7 @@ describe("changes made during a run", () => {
     });
 
     it(`that were saved in the editor are never ${kind}`, async () => {
-      const clone = cloneChecking([{ name: "Format", run: `${FORMAT}; echo done`, autocommit }]);
+      const clone = cloneChecking([{ name: "Format", run: `${FORMAT}; echo done`, ...declared }]);
       const savedPaths = new Set();
       const onOutput = () => savedPaths.add("a.ts") && clone.write({ "a.ts": "mine" });
       const { run } = await check(clone, {}, { savedPaths, onOutput });
@@ -102,7 +118,7 @@ describe("changes made during a run", () => {
     it(`before a validation began are never ${kind} by it`, async () => {
       const validations = [
         { name: "Reader", readOnly: true, run: "echo mine > a.ts" },
-        { name: "Writer", run: "true", autocommit },
+        { name: "Writer", run: "true", ...declared },
       ];
       const clone = cloneChecking(validations);
       await check(clone);
@@ -110,11 +126,18 @@ describe("changes made during a run", () => {
     });
 
     it(`are never ${kind} once HEAD has moved`, async () => {
-      const clone = cloneChecking([{ name: "Format", run: `git checkout -q -b other; ${FORMAT}`, autocommit }]);
+      const clone = cloneChecking([{ name: "Format", run: `git checkout -q -b other; ${FORMAT}`, ...declared }]);
       const { run } = await check(clone);
       assert.deepEqual([statusOf(clone), verdictOf(run).status], ["M a.ts", "pending"]);
     });
   }
+
+  it("by another program stay, also in a path that the validation selected", async () => {
+    const clone = cloneChecking([{ name: "Tests", run: "echo started; until grep -q mine a.ts; do sleep 0.05; done" }]);
+    const { run } = await check(clone, {}, { onOutput: () => clone.write({ "a.ts": "mine" }) });
+    assert.deepEqual([clone.read("a.ts"), run.leftChanged], ["mine", ["a.ts"]]);
+    assert.match(doubtOf(run), /^a\.ts changed during the run/);
+  });
 
   it("that only add a report are listed, and the result stays green", async () => {
     const { run } = await check(cloneChecking([{ name: "Tests", run: "touch junit.xml" }]));

@@ -3,14 +3,10 @@ import { join } from "node:path";
 import { openRepository } from "../../src/git/repository";
 import { dependenciesOf, packageOf } from "../../src/project/graph";
 import { activated, findPythonEnvironment } from "../../src/project/python-environment";
-import { projectAt, projectInWorkTree, readProject } from "../../src/project/read";
+import { projectAt, projectInWorkTree } from "../../src/project/read";
 import { TestRepository } from "../support/repository";
+import { projectOf } from "./support";
 
-const projectOf = (files) =>
-  readProject({
-    paths: new Set(Object.keys(files)),
-    read: async (paths) => new Map(paths.filter((path) => path in files).map((path) => [path, files[path]])),
-  });
 const scripts = (scripts, more = {}) => ({ "package.json": JSON.stringify({ scripts, ...more }) });
 const UNITTEST = "import unittest\n";
 

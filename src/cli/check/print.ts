@@ -34,6 +34,7 @@ export function planLines(plan: PlanPreview): string[] {
   const minutes = (amount: number) => (amount > 0 ? `, ${count(amount, "minute")}` : "");
   const validations = plan.validations.map(({ name, run, paths, applicable, skipped, ...rest }) => {
     if (skipped !== undefined) return `  ${name}: skipped (${skipped})`;
+    if (rest.leftOut !== undefined) return `  ${name}: left out, since ${rest.leftOut}`;
     return `  ${name}: ${applicable ? `${run} (${count(paths.length, "path")}${minutes(rest.minutes)})` : "not applicable"}`;
   });
   const source = plan.proposed ? ", proposed from the repository's own scripts" : "";

@@ -2,10 +2,10 @@ import { runCheck } from "../../check/check";
 import type { CheckContext } from "../../check/context";
 import type { CheckRun } from "../../check/model";
 import type { PlanPreview } from "../../check/preview";
-import { createConfiguration } from "../../check/propose";
+import { createConfiguration } from "../../check/init";
 import { requireLatestRun } from "../../check/record";
 import { summaryOf } from "../../check/summary";
-import { verdictOf } from "../../check/verdict";
+import { doubtOf, verdictOf } from "../../check/verdict";
 import { PremergeError } from "../../errors";
 import { openRepository, type Repository, requireHead } from "../../git/repository";
 import { plainLine } from "../../text/escape";
@@ -51,7 +51,8 @@ export async function runCheckCommand(cli: CliContext, flags: CheckFlags): Promi
         ...flags,
         publish: flags.publish && !wasCancelled,
       });
-      if (result.proposed && !wasCancelled) await offerToSave(cli, flags, context.repository, result.run);
+      if (result.proposed && !wasCancelled && exitCode !== 2)
+        await offerToSave(cli, flags, context.repository, result.run);
       return exitCode;
     }
   }
@@ -112,6 +113,7 @@ async function approve({ signal }: CliContext, flags: CheckFlags, plan: PlanPrev
 
 async function report(repository: Repository, run: CheckRun, flags: CheckFlags): Promise<ExitCode> {
   const { state, incomplete } = verdictOf(run);
+  const doubt = state === "PASS" ? doubtOf(run) : undefined;
   const summary = summaryOf(run);
   const lines = [...summary.trimEnd().split("\n"), ...run.hints.flatMap((hint) => ["", hint])];
   let published;
@@ -119,10 +121,11 @@ async function report(repository: Repository, run: CheckRun, flags: CheckFlags):
     published = flags.publish ? await (await import("../../check/publish")).publishRun(repository, run, {}) : undefined;
   } finally {
     // The result is worth having even if it could not be published.
-    print(flags, { outcome: "finished", state, incomplete, ...run, summary, published }, lines);
+    print(flags, { outcome: "finished", state, incomplete, doubt, ...run, summary, published }, lines);
   }
   if (published) printProgress(`Published as ${published.status}: ${published.url}`);
-  return state === "PASS" ? 0 : 1;
+  if (doubt !== undefined) printProgress(`premerge: ${doubt}`);
+  return state === "FAIL" ? 1 : doubt === undefined ? 0 : 2;
 }
 
 async function offerToSave(cli: CliContext, flags: CheckFlags, repository: Repository, run: CheckRun): Promise<void> {

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { CheckRun, Log, Problem, Result, Row as ResultRow } from "../../check/model";
 import { resultText } from "../../check/summary";
+import { passedOver } from "../../check/verdict";
 import { UP_TO_DATE } from "../../config/check-rules";
 import { plainLine } from "../../text/escape";
 import { count, shortSha } from "../../text/format";
@@ -133,7 +134,8 @@ function logRows({ file, line, lines }: Log): Row[] {
   return lines.map((text) => ({ label: plainLine(text).trim(), iconPath: icon("output"), command }));
 }
 
-function noteRows({ unchecked, leftChanged, policyEdits, notes, hints }: CheckRun, root: vscode.Uri): Row[] {
+function noteRows(run: CheckRun, root: vscode.Uri): Row[] {
+  const { unchecked, leftChanged, policyEdits, notes, hints } = run;
   const group = (paths: string[], label: string): Row[] => {
     const children = () => paths.slice(0, MOST_FILES).map((path) => fileRow(root, path, ""));
     return paths.length > 0
@@ -142,6 +144,7 @@ function noteRows({ unchecked, leftChanged, policyEdits, notes, hints }: CheckRu
   };
   return [
     ...group(unchecked, "Unchecked"),
+    ...group(passedOver(run), "No validation"),
     ...group(leftChanged, "Changed during the run"),
     ...group(policyEdits, "Review policy edited"),
     ...notes.map((note) => ({ label: plainLine(note), iconPath: icon("info") })),

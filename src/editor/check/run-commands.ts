@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import { type CheckOutcome, type CheckRequest, runCheck } from "../../check/check";
 import type { CheckRun } from "../../check/model";
-import { createConfiguration } from "../../check/propose";
+import { createConfiguration } from "../../check/init";
 import { requireLatestRun } from "../../check/record";
 import { summaryOf } from "../../check/summary";
-import { isBlocking, verdictOf, verdictText } from "../../check/verdict";
+import { doubtOf, isBlocking, verdictOf, verdictText } from "../../check/verdict";
 import { codeOf } from "../../errors";
 import { listSome, shortSha } from "../../text/format";
 import { withProgress } from "../commands";
@@ -97,9 +97,14 @@ function announce({ root }: WorkspaceRepository, run: CheckRun, proposed: boolea
     ...(proposed ? [action("Save as Configuration", "premerge.createConfiguration")] : []),
   ];
   const unfinished = run.rows.some(({ result }) => result === "NOT RUN") ? " It did not finish." : "";
+  const doubt = verdict.state === "PASS" ? doubtOf(run) : undefined;
   const names = failed.length > 0 ? ` (${listSome(failed.map(({ name }) => name))})` : "";
   const level = verdict.state === "FAIL" ? "error" : verdict.incomplete.length > 0 ? "warning" : "info";
-  notify(level, `Premerge check: ${verdictText(verdict)}${names}.${unfinished}`, ...actions);
+  notify(
+    level,
+    `Premerge check: ${verdictText(verdict)}${names}.${doubt === undefined ? unfinished : ` ${doubt}`}`,
+    ...actions,
+  );
 }
 
 /** Skips a validation that is waiting, or runs what failed again without it. */
