@@ -10,11 +10,14 @@ const MOST_PATHS = 100;
 export async function readAcknowledgedFiles(
   git: Git,
   { base, head, commits, files }: Pick<Snapshot, "base" | "head" | "commits" | "files">,
-): Promise<Snapshot["history"]> {
+): Promise<NonNullable<Snapshot["history"]>> {
   const commented = files.flatMap(({ path, after }) => (textOf(after)?.includes(COMMENT) ? path : []));
   const pathspecs = commented.length > MOST_PATHS ? [] : commented.map((path) => `:(top,literal)${path}`);
   const search = ["log", "-z", "--no-show-signature", "--no-textconv", "--format=%H", `-G${COMMENT}`];
-  const commenting = commented.length > 0 ? await git.answer([...search, `${base}..${head}`, "--", ...pathspecs]) : "";
+  const commenting =
+    commented.length > 0 && commits.length > 0
+      ? await git.answer([...search, `${base}..${head}`, "--", ...pathspecs])
+      : "";
   const history = new Map<string, ReadonlyMap<string, string>>();
   for (const { sha, body } of commits) {
     const named = (TRAILER.test(body) ? files : [])

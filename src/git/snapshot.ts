@@ -4,6 +4,7 @@ import type { Snapshot } from "../change/model";
 import { contextPaths, needsWorkflows, policyPaths, WORKFLOW_FOLDER } from "../change/related-paths";
 import { pairRenames } from "../change/renames";
 import { type OpenSnapshot, type TreeReader, UnchangedFiles } from "../change/unchanged";
+import { readAcknowledgedFiles } from "./acknowledged";
 import { type ChangedEntry, committedEntries, overlay, uncommittedEntries } from "./changed-entries";
 import { readEntries } from "./entry-contents";
 import type { Git } from "./git";
@@ -51,6 +52,7 @@ export async function snapshotOf(git: Git, difference: Difference): Promise<Open
     readFilesAt(git, policyAt, policyPaths(paths)),
     readContext(git, head, paths),
   ]);
+  const history = await readAcknowledgedFiles(git, { base, head, commits, files });
   const tooMany = all.length > entries.length && `Only ${entries.length} of ${all.length} changed files were read.`;
   return {
     base,
@@ -61,6 +63,7 @@ export async function snapshotOf(git: Git, difference: Difference): Promise<Open
     commits,
     policy,
     context,
+    ...(history.size > 0 && { history }),
     unchanged: new UnchangedFiles(treeReader(git, base)),
   };
 }

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { openRepository } from "../../git/repository";
 import { openAccess } from "../../github/access";
 import { parseReference } from "../../github/address";
-import { blockingFindings } from "../../review/blocking";
+import { blockingFindings, unreadMessage } from "../../review/blocking";
 import { reviewBranch } from "../../review/branch";
 import { reviewAsAnnotations } from "../../review/formats/github";
 import { reviewAsMarkdown } from "../../review/formats/markdown";
@@ -45,7 +45,11 @@ export async function runReview(context: CliContext, flags: ReviewFlags): Promis
   (flags.quiet && flags.format === "text" ? printFindings : PRINTERS[flags.format])(report);
   // With no files there are no findings, and that must not look like a pass.
   if (filesError) throw filesError;
-  return flags.failOn !== "never" && blockingFindings(report, flags.failOn).length > 0 ? 1 : 0;
+  if (flags.failOn === "never") return 0;
+  if (blockingFindings(report, flags.failOn).length > 0) return 1;
+  const unread = unreadMessage(report);
+  if (unread !== undefined) printProgress(`premerge: ${unread}`);
+  return unread === undefined ? 0 : 2;
 }
 
 async function reviewLocal({ directory, signal, analyzer }: CliContext, flags: ReviewFlags, body?: string) {
