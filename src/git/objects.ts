@@ -38,10 +38,34 @@ export async function* readBlobs(git: Git, names: readonly string[]): AsyncGener
 
 /** The text, by path, of those paths that are files at a commit. */
 export async function readFilesAt(git: Git, commit: string, paths: readonly string[]): Promise<Map<string, string>> {
-  const names = paths.filter((path) => !path.includes("\n")).map((path) => `${commit}:${path}`);
-  const files = new Map<string, string>();
-  for await (const [name, bytes] of readBlobs(git, names)) {
-    files.set(name.slice(commit.length + 1), decodeText(bytes) ?? bytes.toString());
-  }
-  return files;
+  const wanted = paths.filter((path) => !path.includes("\n"));
+  const texts = await readTogether(
+    git,
+    wanted.map((path) => `${commit}:${path}`),
+  );
+  return new Map(
+    wanted.flatMap((path) => {
+      const text = texts.get(`${commit}:${path}`);
+      return text === undefined ? [] : [[path, text]];
+    }),
+  );
+}
+
+const batches = new WeakMap<Git, { names: Set<string>; texts: Promise<Map<string, string>> }>();
+
+/** Reads that are asked for in one turn of the event loop share a process. */
+function readTogether(git: Git, wanted: readonly string[]): Promise<Map<string, string>> {
+  const read = async (names: Set<string>) => {
+    await setImmediate();
+    batches.delete(git);
+    const texts = new Map<string, string>();
+    for await (const [name, bytes] of readBlobs(git, [...names]))
+      texts.set(name, decodeText(bytes) ?? bytes.toString());
+    return texts;
+  };
+  const names = batches.get(git)?.names ?? new Set();
+  const texts = batches.get(git)?.texts ?? read(names);
+  batches.set(git, { names, texts });
+  for (const name of wanted) names.add(name);
+  return texts;
 }

@@ -55,7 +55,7 @@ export async function currentBranch(git: Git): Promise<string | undefined> {
 }
 
 export async function mergeBase(repository: Repository, base: { name: string; sha: string }, head: string) {
-  const sha = await repository.git.answer(["merge-base", base.sha, head]);
+  const sha = base.sha === head ? head : await repository.git.answer(["merge-base", base.sha, head]);
   if (sha) return sha;
   if (repository.shallow) {
     const problem = `This shallow clone lacks the commit where the branch left ${base.name}.`;
