@@ -1,10 +1,10 @@
+import { join } from "node:path";
 import type { Content } from "../change/model";
 import { type Repository, requireWorkTree } from "../git/repository";
 import type { WorkState } from "../git/work-state";
 import { digestOf } from "../store/digest";
 import { removeOlderThan } from "../store/files";
 import { type RecordFormat, RecordStore, repositoryDataDirectory } from "../store/records";
-import { join } from "node:path";
 
 /** Where one session of an agent stands in one work tree. */
 export interface Turn {
@@ -56,8 +56,11 @@ export class TurnRecord {
     return (await this.store.read([`${this.name}-files`], START_FILES))?.contents;
   }
 
-  async writeFiles(contents: StartFiles["contents"]): Promise<void> {
-    await removeOlderThan(this.store.directory, DAYS_KEPT);
-    await this.store.write([`${this.name}-files`], START_FILES, { contents });
+  writeFiles(contents: StartFiles["contents"]): Promise<void> {
+    return this.store.write([`${this.name}-files`], START_FILES, { contents });
+  }
+
+  removeOldSessions(): Promise<void> {
+    return removeOlderThan(this.store.directory, DAYS_KEPT);
   }
 }

@@ -19,6 +19,7 @@ export async function startTurn({ git }: Repository, record: TurnRecord, kind: "
   const [turn, start] = await Promise.all([record.read(), readWorkState(git, PERSONAL_SETTINGS)]);
   // A compaction, a queued prompt or an interruption must not make the agent's unreviewed edits earlier work.
   if (turn?.phase === "working" || (turn?.phase === "opened" && kind === "session")) return;
+  if (!turn) await record.removeOldSessions();
   const entries = start.entries.slice(0, LIMITS.files).map((entry) => ({ ...entry, before: NO_FILE }));
   const files = await readEntries(git, entries, new ReadingBudget());
   await record.writeFiles(Object.fromEntries(files.map(({ path, after }) => [path, after])));

@@ -3,11 +3,11 @@ import { PremergeError } from "../errors";
 import type { Repository } from "../git/repository";
 import type { WorkState } from "../git/work-state";
 import type { Analyzer } from "../review/analysis";
-import { blockingFindings } from "../review/blocking";
+import { blockingFindings, unreadAmong } from "../review/blocking";
 import { identityOf } from "../review/earlier";
-import { findingSummary, gapLabel } from "../review/wording";
+import { findingSummary } from "../review/wording";
 import { plainLine } from "../text/escape";
-import { count, listSome, truncate } from "../text/format";
+import { count, truncate } from "../text/format";
 import type { Reply } from "./agents";
 import type { Turn } from "./record";
 import { analyzeSince, type TipAnalysis } from "./since";
@@ -62,11 +62,13 @@ export async function judgeTurn(
 }
 
 function unreadNotice(analyses: readonly TipAnalysis[]): string | undefined {
-  const gaps = analyses.flatMap(({ change, weakening }) => [
-    ...(change.incomplete === undefined ? [] : [change.incomplete]),
-    ...weakening.unread.map(gapLabel),
-  ]);
-  return gaps.length > 0 ? plainLine(`Premerge could not review all of this turn. ${listSome(gaps)}`) : undefined;
+  const unread = unreadAmong(
+    analyses.flatMap(({ change: { incomplete }, weakening }) => [
+      ...(incomplete === undefined ? [] : [{ reason: incomplete }]),
+      ...weakening.unread,
+    ]),
+  );
+  return unread && plainLine(`Premerge could not review all of this turn. ${unread}`);
 }
 
 function listOf(lines: readonly string[]): string {

@@ -1,3 +1,4 @@
+import type { Gap } from "../change/model";
 import { listSome } from "../text/format";
 import type { Finding, Priority } from "../weakening/finding";
 import type { ReviewReport } from "./report";
@@ -19,7 +20,11 @@ export function blockingFindings(
  * finding was read, and so was a file in a language with no adapter.
  */
 export function unreadMessage({ signals }: Pick<ReviewReport, "signals">): string | undefined {
-  const gaps = (signals.find(({ id }) => id === "test-weakening")?.unread ?? [])
+  return unreadAmong(signals.find(({ id }) => id === "test-weakening")?.unread ?? []);
+}
+
+export function unreadAmong(all: readonly Gap[]): string | undefined {
+  const gaps = all
     .filter(({ unconfirmed, byLinePatterns }) => !unconfirmed && !byLinePatterns)
     .map(({ path, reason }) => (path === undefined ? reason.replace(/\.$/, "") : `${path} (${reason})`));
   if (gaps.length === 0) return undefined;
