@@ -77,7 +77,7 @@ const bundles = [
   },
   {
     ...forNode,
-    entryPoints: { cli: "src/cli/main.ts", worker: "src/editor/engine/worker.ts" },
+    entryPoints: { cli: "src/cli/main.ts", program: "src/cli/program.ts", worker: "src/editor/engine/worker.ts" },
     plugins: [noLazyCommonJsPlugin, commonJsPlugin],
   },
   {

@@ -13,34 +13,42 @@ interface Cache {
 
 const DAYS_KEPT = 14;
 
+type CommonJs = (module: { exports: object }, exports: object, require: unknown, directory: string) => void;
+
 /**
- * Keeps the compiled code of a folder's files from run to run, since compiling is a third of a short run. Node's own
- * compile cache needs Node 22.
+ * Runs a built program, and keeps the compiled code of its files from run to run. Compiling them and resolving their
+ * names would be a third of a short run. Node's own compile cache does the first alone, and needs Node 22.
  */
-export function useCompileCache(folder: string): void {
-  const { ino, ctimeMs } = statSync(join(folder, "cli.js"));
-  const build = `${ino}-${ctimeMs}`;
+export function runCached(folder: string, entry: string): void {
+  const requireAsUsual = createRequire(join(folder, entry));
   const path = process.env.NODE_DISABLE_COMPILE_CACHE ? undefined : cachePath(folder);
-  if (path === undefined) return;
+  if (path === undefined) {
+    requireAsUsual(entry);
+    return;
+  }
+  const { ino, ctimeMs } = statSync(join(folder, entry));
+  const build = `${ino}-${ctimeMs}`;
   const code = readCache(path, build);
-  const scripts = new Map<string, Script>();
-  // eslint-disable-next-line @typescript-eslint/no-deprecated -- Node 20 has no other way to load a CommonJS file.
-  const loaders = createRequire(folder).extensions;
-  const loadAsUsual = loaders[".js"];
-  loaders[".js"] = (module, filename) => {
-    if (dirname(filename) !== folder) return loadAsUsual(module, filename) as unknown;
-    const source = `(function(module,exports,require,__dirname,__filename){${readFileSync(filename, "utf8")}\n})`;
-    const script = new Script(source, { filename, cachedData: code.get(filename) });
-    scripts.set(filename, script);
-    const run = script.runInThisContext() as (...parameters: unknown[]) => unknown;
-    return run(module, module.exports, module.require.bind(module), folder, filename);
+  const loaded = new Map<string, { script: Script; exports: object }>();
+  const load = (name: string): unknown => {
+    if (!name.startsWith("./")) return requireAsUsual(name);
+    let module = loaded.get(name);
+    if (!module) {
+      const filename = join(folder, name);
+      const source = `(function(module,exports,require,__dirname){${readFileSync(filename, "utf8")}\n})`;
+      module = { script: new Script(source, { filename, cachedData: code.get(name) }), exports: {} };
+      loaded.set(name, module);
+      (module.script.runInThisContext() as CommonJs)(module, module.exports, load, folder);
+    }
+    return module.exports;
   };
   // At the end, the code also holds each function that was called.
   process.once("beforeExit", () => {
-    if ([...scripts.values()].every((script) => script.cachedDataRejected === false)) return;
-    for (const [filename, script] of scripts) code.set(filename, script.createCachedData());
+    if ([...loaded.values()].every(({ script }) => script.cachedDataRejected === false)) return;
+    for (const [name, { script }] of loaded) code.set(name, script.createCachedData());
     saveCache(path, { build, code }).catch(() => undefined);
   });
+  load(entry);
 }
 
 /** In the user's own folder, since it holds code that will run. */

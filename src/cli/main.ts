@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { useCompileCache } from "./compile-cache";
+import { runCached } from "./compile-cache";
 
-useCompileCache(__dirname);
-void import("./program");
+runCached(__dirname, "./program.js");
