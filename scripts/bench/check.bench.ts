@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, execSync } from "node:child_process";
+import { join } from "node:path";
 import { stringify } from "yaml";
 import { CLI_PATH } from "../../test/support/cli";
 import { TestRepository } from "../../test/support/repository";
@@ -52,6 +53,50 @@ function largeClone() {
 }
 
 export default async function (): Promise<Row[]> {
+  return [...(await planning()), await wholeCheck()];
+}
+
+/** A workspace with no configuration, in which the branch changes a package that another depends on. */
+function workspaceClone() {
+  const json = JSON.stringify;
+  const test = (name, cases) =>
+    `const { test } = require("node:test"), assert = require("node:assert"), value = require("../index.js");\n${Array.from({ length: cases }, (_, at) => `test("${name} ${at}", () => assert.equal(value(${at}), ${at}));\n`).join("")}`;
+  const member = (name, dependencies = {}) => ({
+    [`packages/${name}/package.json`]: json({ name, main: "index.js", scripts: { test: "node --test" }, dependencies }),
+    [`packages/${name}/index.js`]: "module.exports = (value) => value;\n",
+    [`packages/${name}/test/index.test.js`]: test(name, 50),
+  });
+  const others = Array.from({ length: 20 }, (_, at) => member(`other${at}`));
+  const remote = TestRepository.empty();
+  const root = { "package.json": json({ workspaces: ["packages/*"] }) };
+  remote.commit(Object.assign(root, member("core"), member("app", { core: "*" }), ...others));
+  const clone = remote.clone();
+  clone.git("checkout", "--quiet", "-b", "feature");
+  clone.commit({
+    "packages/core/index.js": "module.exports = (value) => value + 0;\n",
+    "packages/core/test/index.test.js": test("core", 51),
+  });
+  return clone;
+}
+
+async function wholeCheck(): Promise<Row> {
+  const { root } = workspaceClone();
+  const check = () =>
+    execFileSync(process.execPath, [CLI_PATH, "check", "--format=json"], { cwd: root, stdio: "pipe" });
+  const rows = JSON.parse(check().toString()).rows.map(({ name, result }) => `${name}: ${result}`);
+  assert.deepEqual(rows, ["Tests (core): PASS", "Tests (app): PASS", "Test integrity: PASS"]);
+  const commands = () => ["core", "app"].map((name) => execSync("npm test", { cwd: join(root, "packages", name) }));
+  const [bare, value] = await medianTimes([commands, check], { runs: 5 });
+  return {
+    name: "Whole check of 2 of 22 packages, with no configuration",
+    value,
+    unit: "ms",
+    baseline: `its commands: ${Math.round(bare)} ms`,
+    atMost: Math.round(1.1 * bare + 1000),
+  };
+}
+
+async function planning(): Promise<Row[]> {
   const clone = largeClone();
   const run = (program, ...args) => execFileSync(program, args, { cwd: clone.root, stdio: "pipe", maxBuffer: 2 ** 28 });
   const premerge = (...args) => run(process.execPath, CLI_PATH, ...args);

@@ -13,7 +13,8 @@ interface Reach {
 
 // Prose rarely breaks a build, and a first run should not test a typo fix for ten minutes.
 const PROSE = String.raw`\.(md|rst|adoc)$`;
-const SAMPLES = /(?:^|\/)_?(?:examples?|samples?|demos?|playgrounds?|templates?|bench(?:es|marks?)?|docs?|website)\//i;
+const SAMPLES =
+  /(?:^|\/)_?(?:examples?|samples?|demos?|playgrounds?|templates?|bench(?:es|marks?)?|docs?|website|scripts|\.[^/]+)\//i;
 const NOT_SHARED = [".github/", ".changeset/", ".vscode/", "docs/"];
 
 /** The validations of a repository with no `check` section: what each package, and those that depend on it, need. */
@@ -74,6 +75,8 @@ class Discovery {
     const rootTest = root && root !== it ? commandOf(root, "test") : undefined;
     // The root's script would have built it before running its tests.
     if (rootTest?.delegates && rootTest.builds) return true;
+    // An app among the tests may be broken on purpose.
+    if (isTest(`${it.folder}file`)) return false;
     const test = runnable(it, "test");
     if (runnable(it, "types") ?? test?.includes?.some((kind) => kind === "types" || kind === "build")) return false;
     return !test || (build.includes?.includes("types") ?? false);

@@ -53,7 +53,7 @@ export class Ledger {
     this.entries = planned;
   }
 
-  /** The paths among `sources` that no validation saw, or will see. The user's own skip excuses its paths. */
+  /** The paths among `sources` that no validation saw. The user's own skip excuses its paths. */
   unvalidated(sources: readonly ChangedPath[]): string[] {
     const pathsOf = (entries: Entry[]) => new Set(entries.flatMap(({ job }) => job.paths));
     const seen = pathsOf(this.entries.filter(({ row }) => row.skipped ?? row.couldNotRun ?? SAW.includes(row.result)));

@@ -68,6 +68,7 @@ export class Runner {
         if (problem) return problem;
         await this.runGroup(this.ledger.nextGroup());
       }
+      this.input.run.unvalidated = this.ledger.unvalidated(this.input.plan.sources);
       await this.step(INTEGRITY_NOT_RUN.name, () => this.runIntegrity());
     } catch (error) {
       if (codeOf(error) !== "cancelled") throw error;
@@ -188,7 +189,6 @@ export class Runner {
   private report(): CheckRun {
     const { run } = this.input;
     run.rows = [...this.leadingRows, ...this.ledger.entries.map(({ row }) => row), this.integrityRow];
-    run.unvalidated = this.ledger.unvalidated(this.input.plan.sources);
     const snapshot = structuredClone(run);
     this.context.onUpdate(snapshot, [...this.running]);
     return snapshot;

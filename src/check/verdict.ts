@@ -9,6 +9,7 @@ export interface Verdict {
   status: "success" | "pending" | "failure";
 }
 
+const MOST_CAUSES = 3;
 const REACHED_A_RESULT: readonly Result[] = ["PASS", "FAIL", "NO COVERAGE"];
 
 export function isBlocking({ result }: Row): boolean {
@@ -45,8 +46,9 @@ export function verdictOf(run: CheckRun): Verdict {
 
 /** Why a `PASS` does not tell whether the branch is fit, with the remedy. The command line then exits 2. */
 export function doubtOf({ rows, unvalidated = [], disturbed, leftChanged }: CheckRun): string | undefined {
-  const stuck = rows.find(({ couldNotRun }) => couldNotRun);
-  if (stuck) return `${stuck.name}: ${stuck.note ?? "It could not run."}`;
+  const stuck = rows.filter(({ couldNotRun }) => couldNotRun);
+  const causes = stuck.filter((row) => row === stuck.find(({ note }) => note === row.note)).slice(0, MOST_CAUSES);
+  if (causes.length > 0) return causes.map(({ name, note = "" }) => `${name}: ${note}`).join(" ");
   if (unvalidated.length > 0) return `No validation ran on ${listSome(unvalidated)}. Add one to .premerge.yml.`;
   if (!disturbed) return undefined;
   const what = leftChanged.length > 0 ? listSome(leftChanged) : "The tree";

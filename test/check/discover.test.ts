@@ -47,6 +47,12 @@ describe("the validations of a repository with no check section", () => {
     ["no script twice", manifest("", { test: "npm run lint && x", lint: "x" }), "a.ts", "Tests"],
     ["the build that checks the types", manifest("", { test: "x", build: "tsc" }), "a.ts", "Build, Tests"],
     ["the innermost module", { "go.mod": "", "tools/go.mod": "" }, "tools/a.go", "Go vet (tools), Go tests (tools)"],
+    [
+      "no build of a test's app",
+      { ...manifest("", {}, { workspaces: ["test/*"] }), ...manifest("test/broken/", { build: "x" }) },
+      "test/broken/a.ts",
+      "",
+    ],
     ["nothing in an example", manifest("examples/a/", { test: "x" }), "examples/a/a.ts", ""],
   ]) {
     it(`are ${name} for ${path}`, async () => {
