@@ -36,6 +36,13 @@ export type CheckOutcome =
   | { outcome: "planned"; plan: PlanPreview }
   | { outcome: "finished"; run: CheckRun; proposed: boolean };
 
+const UNATTENDED = {
+  // Runners then neither watch nor write new snapshots.
+  CI: "true",
+  // Else pnpm reinstalls before a script, in several at once, and under CI it does not ask before it purges.
+  pnpm_config_verify_deps_before_run: "warn",
+};
+
 const DECLINED: CheckOutcome = { outcome: "declined", message: "Nothing was run." };
 
 /** The whole check: preflight, rebase check, plan and run. The editor and the command line both call this. */
@@ -93,8 +100,7 @@ async function planAndRun(context: CheckContext, request: CheckRequest, subject:
   run.policyEdits = planner.policyEdits;
   if (otherAuthor !== undefined) context.progress(restrictionNotice(otherAuthor));
   const deleted = change.changed.flatMap(({ path, deleted }) => (deleted ? path : []));
-  // With CI set, runners neither watch nor write new snapshots.
-  const commandEnv = { ...env, CI: "true", PREMERGE_BASE: status.mergeBase };
+  const commandEnv = { ...env, ...UNATTENDED, PREMERGE_BASE: status.mergeBase };
   const runner = new Runner(context, {
     names: planner.names,
     run,

@@ -134,7 +134,7 @@ class Discovery {
     return {
       name: folder === "" ? name : `${name} (${isAmbiguous ? directory : lastName(folder)})`,
       run,
-      ...(folder !== "" && { directory }),
+      ...(folder !== "" && { directory, family: name }),
       ...(match !== "." && { match }),
       ...(unsuitable !== undefined && { leftOut: unsuitable }),
       readOnly: !builds,

@@ -48,6 +48,7 @@ export class Ledger {
     // A commit undid the changes that made these fire. Each keeps its place.
     for (const entry of known.values()) {
       entry.job = { ...entry.job, empty: true };
+      if (commit && entry !== commit.by) Object.assign(entry, { pending: true, row: notRun(entry.job) });
       planned.splice(this.entries.indexOf(entry), 0, entry);
     }
     this.entries = planned;

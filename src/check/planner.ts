@@ -42,7 +42,11 @@ export class Planner {
   }
 
   get names(): string[] {
-    return [...new Set(this.sets.flatMap((set) => set?.validations.map(({ name }) => name) ?? []))];
+    return [
+      ...new Set(
+        this.sets.flatMap((set) => set?.validations.flatMap(({ name, family }) => [family ?? name, name]) ?? []),
+      ),
+    ];
   }
 
   get profile(): string | undefined {

@@ -1,5 +1,5 @@
 import { estimateMinutes, hasWork, type Job, type Plan, setupsFor } from "./plan";
-import { skipReason } from "./skips";
+import { skipReasonOf } from "./skips";
 
 const LONG_RUN_MINUTES = 20;
 
@@ -33,7 +33,7 @@ export function previewOf(
   skips: ReadonlyMap<string, string>,
   facts: Pick<PlanPreview, "base" | "profile" | "proposed">,
 ): PlanPreview {
-  const reasonOf = (job: Job) => skipReason(skips, job.name, job.validation.name);
+  const reasonOf = (job: Job) => skipReasonOf(skips, job);
   const running = plan.jobs.filter((job) => reasonOf(job) === undefined);
   const minutes = estimateMinutes(plan.setups, running);
   return {

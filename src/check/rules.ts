@@ -12,6 +12,8 @@ import { discoverValidations } from "./discover";
 export interface Rule extends Validation {
   /** Why a discovered script is not run. */
   leftOut?: string;
+  /** The name that it shares with the same command of other packages, by which all can be skipped. */
+  family?: string;
 }
 
 /** A `check` section, written or discovered. */

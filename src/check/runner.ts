@@ -11,7 +11,7 @@ import { type Autocommit, type Entry, Ledger } from "./ledger";
 import type { CheckRun, Problem, Row } from "./model";
 import { hasWork, type Job, type Plan, setupKey, setupsFor } from "./plan";
 import { saveRun } from "./record";
-import { skipped, skipReason } from "./skips";
+import { skipped, skipReasonOf } from "./skips";
 import type { Toolchain } from "./toolchain";
 import { TreeGuard } from "./tree-guard";
 
@@ -213,7 +213,7 @@ export class Runner {
   }
 
   private skipReasonOf({ job }: Entry): string | undefined {
-    return skipReason(this.context.skips, job.name, job.validation.name);
+    return skipReasonOf(this.context.skips, job);
   }
 
   private isCancelled(): boolean {

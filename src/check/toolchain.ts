@@ -36,7 +36,8 @@ export class Toolchain {
   async obstacle(shell: ShellResult, folder: string, run: string): Promise<Judgement | undefined> {
     const reason = whyCouldNotRun(shell);
     const command = reason === undefined ? undefined : missingCommand(shell);
-    const removed = command && this.deleted.find((path) => posix.parse(path).name === posix.parse(command).name);
+    const removed =
+      command && this.deleted.find((path) => [posix.basename(command), `${command}.py`].includes(posix.basename(path)));
     if (removed) return { result: "FAIL", note: `It needs ${removed}, which this branch removed.` };
     const couldNotRun = (why: string, advice = ""): Judgement => {
       return { result: "NOT VERIFIED", note: `It could not run: ${why}. ${advice}`.trim() };

@@ -52,7 +52,7 @@ export function doubtOf({ rows, unvalidated = [], disturbed, leftChanged }: Chec
   if (unvalidated.length > 0) return `No validation ran on ${listSome(unvalidated)}. Add one to .premerge.yml.`;
   if (!disturbed) return undefined;
   const what = leftChanged.length > 0 ? listSome(leftChanged) : "The tree";
-  return `${what} changed during the run. Run the check again; if a validation did that, declare it under writes.`;
+  return `${what} changed during the run. Run the check again; if a validation did that, declare it under writes or have git ignore it.`;
 }
 
 /** `PASS`, `FAIL`, or for example `PASS (incomplete: 1 not verified)`. */

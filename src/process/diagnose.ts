@@ -7,7 +7,7 @@ const NOT_INSTALLED = [
   /^g?make(?:\[\d+\])?: \*\*\* .*Error 127$/m,
   /^\S*python[\d.]*(?:\.exe)?: No module named \S+$/m,
   /^error: no such command: /m,
-  /^sh: (?:\d+: )?\S+: (?:command )?not found$/m,
+  /^sh: (?:\d+: )?\S+: (?:command )?not found\n.ELIFECYCLE/m,
 ];
 
 // Only the words of package managers and download tools: a test's own network error is a failure.

@@ -76,6 +76,12 @@ describe("the validations of a repository with no check section", () => {
     );
   });
 
+  it("can be skipped in all packages by one name", async () => {
+    const { clone } = cloneWithBranch(WORKSPACE, { "packages/other/a.ts": "" });
+    const { row } = await check(clone, {}, { skips: new Map(["Tests", "Lint"].map((name) => [name, "not here"])) });
+    assert.equal(row("Tests (other)").skipped, true);
+  });
+
   const python = (test) => ({
     "pyproject.toml": "",
     "uv.lock": "",
@@ -119,6 +125,7 @@ describe("the validations of a repository with no check section", () => {
       const repository = await openRepository(checkout.root);
       await createConfiguration(repository);
       const discovered = discoverValidations(await projectInWorkTree(repository.git));
+      for (const validation of discovered) delete validation.family;
       assert.deepEqual((await readOwnRules(repository)).validations, discovered);
       for (const [path, text] of Object.entries(existing)) assert.ok(checkout.read(path).startsWith(`${text}\r\n`));
       await assert.rejects(createConfiguration(repository), { code: "config-exists" });

@@ -65,10 +65,15 @@ describe("an autocommit", () => {
 
   it("that undoes a change leaves its validations nothing to do", async () => {
     const validations = [
+      { name: "Earlier", run: "false" },
       { name: "Undo", run: "echo old > a.ts", autocommit: "undo" },
       { name: "Later", run: "false" },
     ];
-    assert.deepEqual((await check(cloneChecking(validations))).results, { Undo: "PASS", Later: "NOT APPLICABLE" });
+    assert.deepEqual((await check(cloneChecking(validations))).results, {
+      Earlier: "NOT APPLICABLE",
+      Undo: "PASS",
+      Later: "NOT APPLICABLE",
+    });
   });
 
   it("that a hook refuses leaves the changes unstaged, and says so", async () => {

@@ -5,6 +5,8 @@ describe("evidence that a command could not run", () => {
   for (const [tail, reason, exitCode = 1] of [
     ["'npm' is not recognized as an internal or external command,\r\n", /not found/],
     ["make: go: No such file or directory\nmake: *** [Makefile:2: test] Error 127", /not found/, 2],
+    ["sh: 1: vitest: not found\n\u2009ELIFECYCLE\u2009 Test failed.", /not found/],
+    ["sh: 1: optional-tool: not found\nwrong total", undefined],
     ["/usr/bin/python3: No module named pytest", /not found/],
     ["   > Could not GET 'https://example.com/a.pom'.", /download/],
     ["[ERROR] Failed to execute goal: Could not transfer artifact a:b:1", /download/],
