@@ -69,7 +69,9 @@ describe("the built files", () => {
   });
 
   it("of the command line and the worker all load", () => {
-    const pieces = readdirSync(DIST).filter((name) => name.endsWith(".js") && !/^(cli\.js|extension)/.test(name));
+    const pieces = readdirSync(DIST).filter(
+      (name) => name.endsWith(".js") && !/^(cli\.js|program\.js|extension)/.test(name),
+    );
     const script = "console.log(process.argv.slice(1).map((path) => require(path)).length)";
     const loaded = execFileSync(process.execPath, ["-e", script, ...pieces.map((name) => join(DIST, name))]);
     assert.equal(Number(loaded), pieces.length);
