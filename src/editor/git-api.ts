@@ -10,7 +10,7 @@ export interface GitExtension {
 
 export interface GitApi {
   readonly state: "uninitialized" | "initialized";
-  readonly git: { readonly path: string };
+  readonly git: { readonly path: string; readonly env?: Readonly<Record<string, string>> };
   readonly repositories: GitRepository[];
   readonly onDidChangeState: Event<unknown>;
   readonly onDidOpenRepository: Event<GitRepository>;

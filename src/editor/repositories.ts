@@ -148,7 +148,7 @@ export class Repositories implements vscode.Disposable {
       repository.dispose();
     }
     for (const [key, source] of current) {
-      if (api && !this.open.has(key)) this.open.set(key, new WorkspaceRepository(source, api.git.path, this.choices));
+      if (api && !this.open.has(key)) this.open.set(key, new WorkspaceRepository(source, api.git, this.choices));
     }
     void vscode.commands.executeCommand("setContext", "premerge.availability", this.availability);
     this.changed.fire();

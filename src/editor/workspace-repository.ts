@@ -3,8 +3,9 @@ import { basename, isAbsolute, relative, sep } from "node:path";
 import * as vscode from "vscode";
 import { CLEAN_TREE, type Revision } from "../change/revision";
 import type { BaseHints } from "../git/base";
+import type { GitOptions } from "../git/git";
 import type { Repository } from "../git/repository";
-import type { GitRepository } from "./git-api";
+import type { GitApi, GitRepository } from "./git-api";
 import { followWhileUnfocused } from "./work-tree-watcher";
 
 const MOST_FILES_DATED = 200;
@@ -19,12 +20,14 @@ export class WorkspaceRepository implements vscode.Disposable {
   /** The base that the branch's review found. */
   private reviewedBase?: { branch: string | undefined; base: string };
   private readonly subscription: vscode.Disposable;
+  /** A branch keeps its choice among its git settings. A detached HEAD has none. */
+  private detachedBase?: string;
   private pullRequestBase?: { branch: string | undefined; base: string | undefined };
 
   constructor(
     readonly source: GitRepository,
-    readonly gitBinary: string,
-    private readonly choices: vscode.Memento,
+    private readonly program: GitApi["git"],
+    earlierChoices: vscode.Memento,
   ) {
     this.root = source.rootUri;
     this.name = basename(this.root.fsPath);
@@ -32,6 +35,17 @@ export class WorkspaceRepository implements vscode.Disposable {
       source.state.onDidChange(() => this.changed.fire()),
       followWhileUnfocused(this),
     );
+    // If this fails, the choices stay where they are for the next start.
+    this.adopt(earlierChoices).catch(() => undefined);
+  }
+
+  get gitBinary(): string {
+    return this.program.path;
+  }
+
+  /** VS Code's own git, with its way of asking for credentials. */
+  get gitOptions(): GitOptions {
+    return { binary: this.gitBinary, credentials: this.program.env };
   }
 
   /** As the git extension last saw it; undefined when HEAD is detached. */
@@ -63,20 +77,21 @@ export class WorkspaceRepository implements vscode.Disposable {
 
   async open(signal?: AbortSignal): Promise<Repository> {
     const { openRepository } = await import("../git/repository");
-    return openRepository(this.root.fsPath, { binary: this.gitBinary, signal });
+    return openRepository(this.root.fsPath, { ...this.gitOptions, signal });
   }
 
   get baseHints(): BaseHints {
     const known = this.pullRequestBase;
     return {
-      chosen: this.choices.get<string>(this.choiceKey),
+      chosen: this.branch === undefined ? this.detachedBase : undefined,
       pullRequestBase: known?.branch === this.branch ? known?.base : undefined,
     };
   }
 
   /** Undefined returns the branch to the automatic base. */
   async chooseBase(name: string | undefined): Promise<void> {
-    await this.choices.update(this.choiceKey, name);
+    const [{ git }, { storeChosenBase }] = await Promise.all([this.open(), import("../git/base-choice")]);
+    if (!(await storeChosenBase(git, name))) this.detachedBase = name;
     this.changed.fire();
   }
 
@@ -98,8 +113,15 @@ export class WorkspaceRepository implements vscode.Disposable {
     this.changed.dispose();
   }
 
-  private get choiceKey(): string {
-    return `base:${this.root.fsPath}:${this.branch ?? ""}`;
+  /** Version 0.1 kept each branch's chosen base in the workspace's state. */
+  private async adopt(state: vscode.Memento): Promise<void> {
+    const prefix = `base:${this.root.fsPath}:`;
+    const keys = state.keys().filter((key) => key.startsWith(prefix));
+    if (keys.length === 0) return;
+    const [{ git }, { adoptChosenBases }] = await Promise.all([this.open(), import("../git/base-choice")]);
+    await adoptChosenBases(git, new Map(keys.map((key) => [key.slice(prefix.length), state.get<string>(key)])));
+    for (const key of keys) await state.update(key, undefined);
+    this.changed.fire();
   }
 }
 

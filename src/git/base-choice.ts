@@ -1,8 +1,16 @@
 import type { Git } from "./git";
 import { readRefs } from "./refs";
+import { currentBranch } from "./repository";
 
-/** Stores a branch's base among its git settings, which git renames and deletes with it. Undefined clears it. */
-export async function storeChosenBase(git: Git, branch: string, base: string | undefined): Promise<void> {
+/** Sets or clears the current branch's base. False if HEAD is detached. */
+export async function storeChosenBase(git: Git, base: string | undefined): Promise<boolean> {
+  const branch = await currentBranch(git);
+  if (branch !== undefined) await store(git, branch, base);
+  return branch !== undefined;
+}
+
+/** Git renames and deletes a branch's settings with it. */
+async function store(git: Git, branch: string, base: string | undefined): Promise<void> {
   const key = `branch.${branch}.premergeBase`;
   // Git fails to unset what is not set.
   if (base === undefined) await git.run(["config", "--unset-all", key], { allowConfig: [key] });
@@ -12,6 +20,6 @@ export async function storeChosenBase(git: Git, branch: string, base: string | u
 /** Stores the choices that an earlier version kept in the editor, for the branches that exist and have none. */
 export async function adoptChosenBases(git: Git, byBranch: ReadonlyMap<string, string | undefined>): Promise<void> {
   for (const { name, remote, chosenBase } of (await readRefs(git)).branches) {
-    if (!remote && chosenBase === undefined && byBranch.has(name)) await storeChosenBase(git, name, byBranch.get(name));
+    if (!remote && chosenBase === undefined && byBranch.has(name)) await store(git, name, byBranch.get(name));
   }
 }

@@ -26,7 +26,8 @@ export async function readPullRequestSnapshot(
 
 async function readFromClone({ repository, remote }: Clone, pull: PullRequestFacts, fetch: boolean) {
   if (!(await isFullClone(repository))) return undefined;
-  const { git } = repository;
+  // The API can stand in, so a password prompt would be noise.
+  const git = repository.git.with({ credentials: undefined });
   const [present] = await (fetch ? fetchPullCommits(git, remote, [pull]) : withLocalCommits(git, [pull]));
   const base = { name: pull.baseBranch, sha: pull.baseSha };
   return present && readSnapshot(repository, { base, head: pull.headSha });

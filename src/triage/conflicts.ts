@@ -18,7 +18,8 @@ export class ConflictFinder {
   async update(clone: Clone | undefined, pulls: readonly PullRequest[], { fetch }: { fetch: boolean }): Promise<void> {
     const unknown = pulls.filter((pull) => hasConflicts(pull) && !this.filesOf(pull));
     if (!clone || unknown.length === 0 || !(await isFullClone(clone.repository))) return;
-    const { git } = clone.repository;
+    // Nobody asked for this fetch, so it must not ask for a password.
+    const git = clone.repository.git.with({ credentials: undefined });
     const present = fetch ? fetchPullCommits(git, clone.remote, unknown) : withLocalCommits(git, unknown);
     for (const pull of await present.catch(cannotTell)) {
       this.found.set(keyOf(pull), await conflictingFilesOf(git, pull.baseSha, pull.headSha));

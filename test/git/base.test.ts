@@ -85,7 +85,7 @@ describe("base resolution", () => {
 
   it("keeps a choice through a rename of the branch, and forgets it with the branch", async () => {
     const clone = cloneWith("main");
-    await storeChosenBase(new Git(clone.root), "feature", "release");
+    await storeChosenBase(new Git(clone.root), "release");
     clone.git("branch", "--move", "Fix.1");
     assert.equal(await baseOf(clone, { pullRequestBase: "main" }), "origin/release");
     assert.equal(await baseOf(clone, { chosen: "main" }), "origin/main");

@@ -13,7 +13,7 @@ export async function accessFor(
   signal?: AbortSignal,
 ): Promise<GitHubAccess> {
   const settings = githubSettings(repository.root);
-  const open = () => openAccess(repository.root.fsPath, named, { binary: repository.gitBinary, signal, settings });
+  const open = () => openAccess(repository.root.fsPath, named, { ...repository.gitOptions, signal, settings });
   return open().catch(async (error: unknown) => {
     if (codeOf(error) !== "signed-out") throw error;
     const { host } = named ?? (await requireGitHubLocation((await repository.open(signal)).git, settings)).repository;

@@ -7,7 +7,7 @@ import type { WorkspaceRepository } from "../workspace-repository";
 export async function chooseBase(repository: WorkspaceRepository): Promise<void> {
   const [{ git, shallow }, { readRefs }] = await Promise.all([repository.open(), import("../../git/refs")]);
   const { branches, current } = await readRefs(git);
-  const { chosen } = repository.baseHints;
+  const chosen = repository.baseHints.chosen ?? branches.find(({ name }) => name === current)?.chosenBase;
   const mark = (name: string | undefined) => (name === chosen ? "current choice" : undefined);
   const automatic = {
     label: "$(wand) Automatic",
