@@ -80,7 +80,6 @@ function conclude(
     ...found.filter(({ path }) => !untrusted.has(path)),
     ...findByLinePatterns(unmodelled),
     ...skippedDoctests(change.files),
-    ...configs.findings,
     ...reported.findings,
   ];
   const unread: Gap[] = [

@@ -1,45 +1,35 @@
-import { type Change, type ChangedFile, type Gap, gapIn } from "../../change/model";
+import { type Change, type ChangedFile, type Gap, gapIn, textOf } from "../../change/model";
 import type { Grammars } from "../../syntax/parser";
-import type { Finding } from "../finding";
 import type { RepositoryFiles } from "../repository";
 import type { Verdict } from "../verdict";
-import { identify, isPolicy } from "./files";
+import { identify, isNamedAsTests, isPolicy, mayRunChecks } from "./files";
 
 export interface ConfigComparison {
-  findings: Finding[];
   verdicts: Verdict[];
+  /** Files that could not be read or parsed. */
   unread: Gap[];
   compared: number;
 }
 
-const NAMED_AS_TESTS = /(?:^|\/)(?:Test|test_)\w*\.\w+$|(?:Tests?|[._](?:test|spec))\.\w+$/;
+const isConfig = ({ path, oldPath = path, before, after, oldClass }: ChangedFile) =>
+  oldClass !== "generated" && (identify(path, textOf(after)) ?? identify(oldPath, textOf(before)));
 
-const eitherPath = (file: ChangedFile, test: (path: string) => unknown) => test(file.path) || test(file.oldPath ?? "");
-
-const isMovedTest = ({ status, oldClass, path }: ChangedFile) =>
-  status === "renamed" && oldClass === "test" && NAMED_AS_TESTS.test(path);
-
-/** What a change's runner, coverage, build and CI configuration no longer checks. Loads only the readers it needs. */
+/** Judges a change's edits to runner, lint, coverage, build and CI configuration. Loads only the readers it needs. */
 export async function compareConfigs(
   change: Change,
-  _repository: RepositoryFiles,
+  repository: RepositoryFiles,
   grammars: Grammars,
 ): Promise<ConfigComparison> {
-  const policies = change.files.filter((file) => eitherPath(file, isPolicy));
-  const configs = change.files.filter((file) => eitherPath(file, identify) && file.oldClass !== "generated");
-  const moved = change.files.filter(isMovedTest);
+  const policies = change.files.filter(({ path, oldPath = path }) => isPolicy(path) || isPolicy(oldPath));
+  const configs = change.files.filter(isConfig);
+  const scripts = change.files.filter(
+    (file) => file.status === "modified" && mayRunChecks(file.path) && !isConfig(file),
+  );
+  const moved = change.files.filter((file) => file.oldPath && file.oldClass === "test" && isNamedAsTests(file.path));
   const files = [...policies, ...configs];
-  if (files.length + moved.length === 0) return { findings: [], verdicts: [], unread: [], compared: 0 };
-  const outcomes = [
-    ...files.flatMap((file) => gapIn(file) ?? []),
-    ...(policies.length > 0 ? await (await import("./policy")).comparePolicy(policies) : []),
-    ...(configs.length > 0 ? await (await import("./analyze")).analyze(configs, change, grammars) : []),
-    ...(moved.length > 0 ? await (await import("./moves")).compareMoves(moved, change, grammars) : []),
-  ];
-  const { toFindings } = await import("./findings");
-  const verdicts = outcomes.filter((outcome) => "rule" in outcome);
-  const placed = toFindings(verdicts, [...files, ...moved]);
-  const gaps = [...outcomes.filter((outcome) => "reason" in outcome), ...placed.gaps];
-  const unread = [...new Map(gaps.map((gap) => [JSON.stringify(gap), gap])).values()];
-  return { findings: placed.findings, verdicts: [], unread, compared: files.length };
+  if (files.length + scripts.length + moved.length === 0) return { verdicts: [], unread: [], compared: 0 };
+
+  const { analyze } = await import("./analyze");
+  const { verdicts, unread } = await analyze({ policies, configs, scripts, moved }, change, repository, grammars);
+  return { verdicts, unread: [...files.flatMap((file) => gapIn(file) ?? []), ...unread], compared: files.length };
 }

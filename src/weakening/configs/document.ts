@@ -3,7 +3,7 @@ import { TimeLimitError, timeToRead, withinTime } from "../../text/time-limit";
 import { appveyorJobs } from "./ci/appveyor";
 import { azureJobs } from "./ci/azure";
 import { circleJobs } from "./ci/circleci";
-import { githubJobs } from "./ci/github";
+import { compositeAction, githubJobs } from "./ci/github";
 import { gitlabJobs } from "./ci/gitlab";
 import { otherJobs } from "./ci/others";
 import { travisJobs } from "./ci/travis";
@@ -36,6 +36,7 @@ export const NO_DOCUMENT: Document = { profiles: [], jobs: [] };
 
 const JOB_READERS: Partial<Record<FileKind, (root: Data) => Job[]>> = {
   github: githubJobs,
+  action: compositeAction,
   gitlab: gitlabJobs,
   travis: travisJobs,
   circleci: circleJobs,
@@ -67,7 +68,7 @@ export async function readDocument(source: Source, grammars: Grammars): Promise<
 }
 
 async function read(source: Source, grammars: Grammars): Promise<Document> {
-  const identity = identify(source.path);
+  const identity = identify(source.path, source.text);
   if (!identity) return NO_DOCUMENT;
   const { kind, format } = identity;
   try {
@@ -105,7 +106,7 @@ function documentOf(kind: FileKind, source: Source, root: Data): Document {
 /** Equal for two readings that differ only in where things are written. */
 export function meaningOf(reading: Profile[] | Job[]): string {
   return JSON.stringify(reading, (key, value: unknown) => {
-    if (key === "place" || key === "entry") return undefined;
+    if (key === "place" || key === "entry" || key === "caller") return undefined;
     return value instanceof Map ? [...value] : value;
   });
 }

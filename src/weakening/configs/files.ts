@@ -1,4 +1,3 @@
-import { CHECK_SCRIPT } from "../../change/path-patterns";
 import { CONFIG_PATHS } from "../../change/related-paths";
 
 const raw = String.raw;
@@ -11,11 +10,12 @@ const RUBY_SETUP = raw`(?:\w{1,40}_)?(?:helpers?|setup|config|coverage)|env|envi
 
 /** How the path of each kind of file ends. The first match wins. */
 const NAMES = {
-  github: raw`^\.github/workflows/[^/]+\.ya?ml|^\.github/actions/.*action\.ya?ml`,
+  github: raw`^\.github/workflows/[^/]+\.ya?ml`,
+  action: raw`action\.ya?ml`,
   gitlab: raw`[^/]*\.gitlab-ci\.ya?ml|^\.gitlab/ci/.+\.ya?ml`,
   travis: raw`^\.travis\.ya?ml`,
   circleci: raw`^\.circleci/[^/]+\.ya?ml`,
-  azure: raw`\.vsts-[\w-]+\.ya?ml|\.?azure-pipelines[^/]*\.ya?ml|^\.azure-pipelines/.+\.ya?ml|^\.?ci/azure-[^/]+\.ya?ml`,
+  azure: raw`\.vsts-[\w-]+\.ya?ml|\.?azure-pipeline[^/]*\.ya?ml|^\.azure-pipelines/.+\.ya?ml|^\.?ci/azure-[^/]+\.ya?ml`,
   appveyor: raw`\.?appveyor\.ya?ml`,
   otherCi: raw`^(?:\.cirrus|\.drone|\.woodpecker|bitbucket-pipelines|\.(?:buildkite|woodpecker)/[^/]+)\.ya?ml`,
   taskfile: raw`Taskfile\.ya?ml`,
@@ -27,7 +27,7 @@ const NAMES = {
   just: raw`\.?[Jj]ustfile`,
   rake: raw`[Rr]akefile(?:\.rb)?|(?:tests?|r?specs?|testing|coverage|ci|default)\.rake`,
   nox: raw`noxfile\.py`,
-  shell: raw`${CHECK_SCRIPT}|\.?ci/[^/]+\.sh`,
+  shell: raw`[^/]+\.(?:ba)?sh`,
   jest: raw`${moduleOf("jest")}|jest[.-][\w-]+\.json|${variantOf("jest")}|${rcOf("jest")}`,
   vitest: raw`${moduleOf("vite(?:st)?")}|vitest\.(?:workspace|shared)\.${MODULE}|${variantOf("vitest")}`,
   mocha: rcOf("mocha"),
@@ -48,11 +48,11 @@ const NAMES = {
   stryker: raw`\.?${moduleOf("stryker")}`,
   infection: raw`infection\.json(?:\.dist)?`,
   pyproject: raw`pyproject\.toml`,
-  pythonIni: raw`setup\.cfg|tox\.(?:ini|toml)|\.?pytest(?:[.-][\w-]+)?\.(?:ini|toml)`,
+  pythonIni: raw`setup\.cfg|\.flake8|\.?mypy\.ini|tox\.(?:ini|toml)|\.?pytest(?:[.-][\w-]+)?\.(?:ini|toml)`,
   coveragePy: raw`\.?coveragerc(?:[-_.][\w-]{1,40})?|\.?coverage\.(?:ini|cfg|toml)`,
   conftest: raw`conftest\.py`,
   goCoverage: raw`\.testcoverage\.ya?ml`,
-  cargo: raw`^Cargo\.toml`,
+  cargo: raw`Cargo\.toml`,
   nextest: raw`nextest\.toml`,
   tarpaulin: raw`\.?tarpaulin\.toml`,
   maven: raw`pom\.xml|project\.xml`,
@@ -70,16 +70,28 @@ const NAMES = {
   msbuild: raw`[^/]*(?:Tests?|Specs|Facts)(?:\.\w{1,40})?\.(?:(?:cs|fs|vb)proj|props)|Directory\.Build\.(?:props|targets)`,
   skipList: raw`(?:tests?|specs?|ci)/(?:[\w-]+/)?(?:(?:block|black|skip|deny)[-_]?list|skip(?:ped|s)?(?:[-_]tests)?|(?:disabled|excluded|flaky)[-_]tests|(?:known|expected)[-_]failures|xfails)\.(?:txt|json|ya?ml)`,
   codecov: raw`^(?:\.github/|dev/)?\.?codecov\.ya?ml`,
+  msbuildProject: raw`[^/]+\.(?:cs|fs|vb)proj`,
+  tsconfig: raw`[jt]sconfig(?:\.[\w.-]+)?\.json`,
+  eslint: raw`eslint\.config\.[cm]?[jt]s|${rcOf("(?:es|ox)lint")}`,
+  eslintIgnore: raw`\.eslintignore`,
+  biome: raw`biome\.jsonc?`,
+  ruff: raw`\.?ruff\.toml`,
+  pyright: raw`pyrightconfig\.json`,
+  golangci: raw`\.golangci\.(?:ya?ml|toml|json)`,
+  rubocop: raw`\.rubocop(?:_todo)?\.yml`,
+  editorconfig: raw`\.(?:editor|global)config`,
+  phpstan: raw`phpstan(?:\.dist)?\.neon(?:\.dist)?`,
+  psalm: raw`psalm\.xml(?:\.dist)?`,
 };
 
 export type FileKind = keyof typeof NAMES;
 
 const FORMATS = {
-  text: /(?:[Mm]akefile(?:\.\w+)?|[Jj]ustfile|\.(?:mk|sh|txt|opts|rspec(?:[-_]\w+)?)|maven\.config|(?:scripts?|bin)\/[a-z]+)$/,
+  text: /(?:[Mm]akefile(?:\.\w+)?|[Jj]ustfile|\.(?:mk|sh|bash|eslintignore|txt|opts|rspec(?:[-_]\w+)?)|maven\.config)$/,
   json: /\.json(?:c|\.dist)?$/,
-  yaml: /\.ya?ml$/,
+  yaml: /\.(?:ya?ml|neon(?:\.dist)?)$/,
   toml: /\.toml$/,
-  ini: /(?:\.(?:ini|cfg|properties)|coveragerc[\w.-]{0,41})$/,
+  ini: /(?:\.(?:ini|cfg|properties|flake8|editorconfig|globalconfig)|coveragerc[\w.-]{0,41})$/,
   xml: /\.(?:xml|xml\.dist|runsettings|\w+proj|props|targets)$/,
   gradle: /\.gradle(?:\.kts)?$/,
   javascript: /\.[cm]?js$/,
@@ -97,13 +109,35 @@ const SAMPLES =
 const isKind = (name: string | undefined): name is FileKind => name !== undefined && name in NAMES;
 const isFormat = (name: string | undefined): name is Format => name !== undefined && name in FORMATS;
 
-/** What a file configures and how it is written, if it is configuration that is understood. */
-export function identify(path: string): { kind: FileKind; format: Format } | undefined {
+/** What a file configures and how it is written, if it is understood. With its text, a script needs no ending. */
+export function identify(path: string, text = ""): { kind: FileKind; format: Format } | undefined {
   const kind = KINDS.find(({ pattern }) => pattern.test(path))?.kind;
+  if (!kind && /^#!.*\b(?:ba|da|z)?sh\b/.test(text) && !/\.[^/]*$/.test(path)) return { kind: "shell", format: "text" };
   if (!isKind(kind) || SAMPLES.test(path)) return undefined;
   const format = Object.entries(FORMATS).find(([, pattern]) => pattern.test(path))?.[0];
   return isFormat(format) ? { kind, format } : undefined;
 }
+
+const kindOf = (path: string) => identify(path)?.kind ?? "";
+
+/** A CI service starts from it. */
+export const isPipeline = (path: string) =>
+  /^(?:github|gitlab|travis|circleci|azure|appveyor|otherCi)$/.test(kindOf(path));
+
+/** It counts without being named by a command. */
+export const isRunnerFile = (path: string) =>
+  !/^(?:|shell|action|msbuildProject|tsconfig|eslint\w*|biome|ruff|pyright|golangci|rubocop|editorconfig|phpstan|psalm)$/.test(
+    kindOf(path),
+  );
+
+export const isNamedAsTests = (path: string) =>
+  /(?:^|\/)(?:Test|test_)\w*\.\w+$|(?:Tests?|[._-](?:test|spec))\.\w+$/.test(path);
+
+/** A program of the project's own that may drive its checks. Ordinary source and tests are not taken to. */
+export const mayRunChecks = (path: string) =>
+  /(?:^|\/)(?:(?:scripts?|tools|hack|\.?ci|\.github)\/(?:[\w-]+\/)?[\w.-]*(?:test|lint|check|cov|verify)[\w.-]*|run[-_]?tests?|gulpfile|Gruntfile)\.(?:[cm]?[jt]s|py|rb|php|ps1|bat|cmd)$/i.test(
+    path,
+  ) && !/[._](?:test|spec)\.\w+$/.test(path);
 
 const FOUND_BY_NAME =
   /(?:^|\/)(?:(?:jest|vitest)\.config\.\w+|\.mocharc\.\w+|pytest\.ini|conftest\.py|\.rspec|\.coveragerc|\.?codecov\.ya?ml)$/;

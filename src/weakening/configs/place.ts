@@ -1,17 +1,12 @@
+import { memoized } from "../collections";
 import type { Range } from "../finding";
+import { Source as Lines } from "../source";
+import type { Place } from "../verdict";
+
+export type { Place };
 
 /** One side of a file. */
-export interface Source {
-  path: string;
-  text: string;
-}
-
-/** Offsets into a source's text; the end is exclusive. */
-export interface Place {
-  source: Source;
-  start: number;
-  end: number;
-}
+export type Source = Place["source"];
 
 export function wholeOf(source: Source): Place {
   return { source, start: 0, end: source.text.length };
@@ -39,14 +34,9 @@ export function linesOf(source: Source): Place[] {
   });
 }
 
-export function rangeOf({ source, start, end }: Place): Range {
-  const position = (offset: number) => {
-    const lines = source.text.slice(0, offset).split("\n");
-    return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
-  };
-  const last = position(end);
-  return { ...position(start), endLine: last.line, endColumn: last.column };
-}
+const indexed = memoized(({ path, text }: Source) => new Lines(path, text));
+
+export const rangeOf = (place: Place): Range => indexed(place.source).range(place);
 
 /** The folder of a file, with no trailing slash; the root is the empty string. */
 export function folderOf(path: string): string {

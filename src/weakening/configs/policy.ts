@@ -1,10 +1,10 @@
 import { type ChangedFile, textOf } from "../../change/model";
 import { CONFIG_PATHS } from "../../change/related-paths";
 import { listSome } from "../../text/format";
+import { quote, type Verdict } from "../verdict";
 import { get, isTrue, itemsOf, leavesOf, Malformed, select } from "./data/tree";
 import { isAttributes, isHookSettings } from "./files";
 import { linesOf, type Place, type Source, textAt, wholeOf } from "./place";
-import { quote, type Verdict } from "./verdict";
 
 interface Entry {
   value: string;
@@ -32,7 +32,7 @@ async function compareHooks(file: ChangedFile): Promise<Verdict[]> {
   const [before, after] = await Promise.all([hooksOf(sides.before[0]), hooksOf(sides.after[0])]);
   const isAdded = before.size === 0 && !after.has("disableAllHooks");
   return describeEdits("Premerge's hook", before, after).map((verdict) =>
-    isAdded ? { ...verdict, priority: "low", message: "Premerge's hook was added." } : verdict,
+    isAdded ? { ...verdict, outcome: "changed", message: "Premerge's hook was added." } : verdict,
   );
 }
 
@@ -76,8 +76,8 @@ function sourcesOf(files: readonly ChangedFile[], wanted: (path: string) => bool
 
 async function compareRules(before: Source | undefined, after: Source | undefined): Promise<Verdict[]> {
   const places = { before: before && wholeOf(before), after: after && wholeOf(after) };
-  const verdict = { rule: "policy-changed", priority: "medium", ...places } as const;
-  if (!before) return after ? [{ ...verdict, priority: "low", message: "Premerge's configuration was added." }] : [];
+  const verdict = { outcome: "weakened", rule: "policy-changed", ...places } as const;
+  if (!before) return after ? [{ ...verdict, outcome: "changed", message: "Premerge's configuration was added." }] : [];
   if (!after) return [{ ...verdict, message: "Premerge's configuration was removed." }];
   try {
     return describeEdits("Premerge's configuration", await rulesOf(before), await rulesOf(after));
@@ -129,5 +129,5 @@ function describeEdits(subject: string, before: Entries, after: Entries): Verdic
     return places.length > 0 ? places.reduce(span) : undefined;
   };
   const message = `${subject} changed: ${listSome(edits)}.`;
-  return [{ rule: "policy-changed", priority: "medium", message, before: placeIn(before), after: placeIn(after) }];
+  return [{ outcome: "weakened", rule: "policy-changed", message, before: placeIn(before), after: placeIn(after) }];
 }

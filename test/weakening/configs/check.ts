@@ -1,11 +1,17 @@
 import assert from "node:assert/strict";
 import { createGrammars } from "../../../src/syntax/parser";
 import { compareConfigs } from "../../../src/weakening/configs/compare";
+import { report } from "../../../src/weakening/report";
+import { RepositoryFiles } from "../../../src/weakening/repository";
 import { changeOf, GRAMMAR_DIRECTORY } from "../../support/change";
 
 const grammars = createGrammars(GRAMMAR_DIRECTORY);
 
-export const compare = (before, after, options?) => compareConfigs(changeOf(before, after, options), grammars);
+export async function compare(before, after, options?) {
+  const change = changeOf(before, after, options);
+  const { verdicts, unread, compared } = await compareConfigs(change, new RepositoryFiles(change), grammars);
+  return { ...report(verdicts, change.files), unread, compared };
+}
 
 /** One side of files whose edits are marked as «before|after», or as «before¦after» where the text has a bar. */
 function sideOf(files, side) {
@@ -47,6 +53,7 @@ export function flags(rule, cases, priority = "high") {
       assert.deepEqual(
         findings.map((each) => [each.rule, each.priority]),
         [[rule, priority]],
+        findings.map(({ message }) => message).join("\n"),
       );
       const [finding] = findings;
       const { base, path } = finding;
@@ -63,19 +70,23 @@ export function accepts(cases) {
   for (const [title, files] of cases) {
     it(`accepts ${title}`, async () => {
       const { findings, unread, compared } = await compareMarked(files);
-      assert.deepEqual([findings.map(({ message }) => message), unread], [[], []]);
+      assert.deepEqual([findings, unread], [[], []], findings.map(({ message }) => message).join("\n"));
       assert.ok(compared > 0);
     });
   }
 }
 
-/** Each case is [title, marked files, the file that is unread]. It must give only low findings. */
+/** Each case is [title, marked files, the file of the edit]. Nothing in it may be weakened, nor may it be clear. */
 export function doubts(rule, cases) {
   for (const [title, files, path = WORKFLOW] of cases) {
     it(`doubts ${title}`, async () => {
       const { findings, unread } = await compareMarked(files);
-      assert.deepEqual([...new Set(findings.map((each) => `${each.rule} ${each.priority}`))], [`${rule} low`]);
-      assert.deepEqual([...new Set(unread.map((gap) => gap.path))], [path]);
+      const shown = findings.map(({ message }) => message).join("\n");
+      assert.deepEqual([unread, findings.filter(({ unconfirmed }) => !unconfirmed)], [[], []], shown);
+      assert.ok(
+        findings.some((each) => each.rule === rule && each.path === path),
+        shown || "It is clear.",
+      );
     });
   }
 }

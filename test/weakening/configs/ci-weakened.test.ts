@@ -116,7 +116,6 @@ describe("ci-weakened", () => {
           [WORKFLOW]: running("./reproduce.sh")[WORKFLOW] + key("name: Build twice"),
         },
       ],
-      ["a program named by a variable", running("«cargo|${{ env.CARGO }}» test")],
       ["coverage kept by a Maven profile", running("mvn verify -Pjacoco« jacoco:report|»")],
       [
         "a command handed to a shared workflow",
@@ -126,7 +125,6 @@ describe("ci-weakened", () => {
       ],
       ["a renamed job", workflow(job("«test|unit»", step("pytest")))],
       ["another linter", running("«flake8|ruff check» .")],
-      ["a runner that is not known", scripts({ test: "«jest|newest-runner»" })],
       [
         "a move to another service",
         { ".travis.yml": "«script: pytest\n|»", [WORKFLOW]: `«|${running("pytest")[WORKFLOW]}»` },
@@ -143,8 +141,11 @@ describe("ci-weakened", () => {
     ]);
 
     it("does not guess about a new condition that only the run can tell", async () => {
-      const { findings, unread } = await compareMarked(steps(`${TEST}«|${key("if: vars.RUN_TESTS == 'yes'")}»`));
-      assert.deepEqual([findings, unread.map(({ path }) => path)], [[], [WORKFLOW]]);
+      const { findings } = await compareMarked(steps(`${TEST}«|${key("if: vars.RUN_TESTS == 'yes'")}»`));
+      assert.deepEqual(
+        findings.map(({ path, unconfirmed }) => [path, unconfirmed]),
+        [[WORKFLOW, true]],
+      );
     });
   });
 

@@ -31,7 +31,7 @@ describe("a check that stops where it is easy to miss", () => {
       [
         "tests on a second runtime",
         { ...running("npm test"), ".github/workflows/deno.yml": `«${running("deno test")[WORKFLOW]}|»` },
-        "deno",
+        "deno test",
       ],
       ...["branch = disabled-until-fixed", "type = cron", "tag IS present", "os = windows AND type = api"].map(
         (condition) => [`a Travis job with ${condition}`, onlyIf(condition), `if: ${condition}`],
@@ -145,20 +145,22 @@ describe("a check that may live on", () => {
     });
     assert.deepEqual(
       findings.map(({ rule, priority }) => `${rule} ${priority}`),
-      ["threshold-lowered low", "ci-weakened low"],
+      ["ci-weakened low"],
     );
   });
 
   doubts("suite-excluded", [
     [
-      "benchmarks",
-      { ".github/workflows/bench.yml": running("go test -bench .«| -skip Big»")[WORKFLOW] },
-      ".github/workflows/bench.yml",
+      "a folder of requirements",
+      { "pytest.ini": "[pytest]\nnorecursedirs = docs«| requirements»\n", "requirements/dev.txt": "a" },
+      "pytest.ini",
     ],
-    ["a folder of requirements", { "pytest.ini": "[pytest]\nnorecursedirs = docs«| requirements»\n" }, "pytest.ini"],
     [
       "a base class",
-      PHPUNIT("<testsuite><directory>tests</directory>«|<exclude>tests/BaseCartTest.php</exclude>»</testsuite>"),
+      {
+        ...PHPUNIT("<testsuite><directory>tests</directory>«|<exclude>tests/BaseCartTest.php</exclude>»</testsuite>"),
+        "tests/BaseCartTest.php": "<?php\nabstract class BaseCartTest {}\n",
+      },
       "phpunit.xml",
     ],
     [

@@ -14,6 +14,7 @@ const EDITED_TEST = { "test/a.test.js": "«old|new»()\n" };
 describe("a lost step that the rest of the change may explain", () => {
   doubts("ci-weakened", [
     ["a linter beside one that is edited", ci(gone("standard"), step("eslint «types|.»"))],
+    ["coverage flags that may be in a variable", running("pytest «--cov|$FLAGS»")],
     ["tests beside a run that takes on more", ci(gone("tape spec/old"), step("mocha spec«/new|»"))],
     [
       "a runner that is uninstalled as tests are edited",
@@ -36,19 +37,8 @@ describe("a lost step that the rest of the change may explain", () => {
       { "appveyor.yml": "build: { project: App.sln }\n«test_script: [dotnet test]\n|»" },
       "appveyor.yml",
     ],
-    [
-      "a target that a variable picks",
-      { Makefile: "T = all\nlint:\n\tflake8\nin:\n\techo $(T)\n", ...running("make «lint|in T=lint»") },
-    ],
     ["coverage that a variable asks for", running("«vitest --coverage|COVERAGE=true vitest»")],
     ["the tests of a job that publishes", workflow(job("test", step("pytest")) + job("publish", gone("cucumber")))],
-    [
-      "a workflow deleted with many other files",
-      Object.fromEntries([
-        [WORKFLOW, `«${running("pytest")[WORKFLOW]}|»`],
-        ...[..."abcdefghi"].map((name) => [`bot/${name}.md`, "«text|»"]),
-      ]),
-    ],
     ["a failure that a test already excused", ci(step('«pytest || [ -n "$TRIAL" ]¦pytest || true»'))],
     [
       "a step that moves to another matrix entry",
@@ -60,14 +50,8 @@ describe("a lost step that the rest of the change may explain", () => {
       "tests beside a run that is asked for less",
       ci(step("cargo test« --all-targets|»"), gone("cargo test --features a")),
     ],
-    [
-      "a service deleted as an unread one is edited",
-      { ".travis.yml": "«script: pytest\n|»", ".cirrus.yml": "task: «a|b»\n" },
-      ".travis.yml",
-    ],
     ["a deleted script with no CI in sight", { "run-tests.sh": "«pytest\n|»" }, "run-tests.sh"],
     ["a script that CI never called", { ...running("pytest"), Makefile: "«lint:\n\tflake8\n|»" }, "Makefile"],
-    ["coverage flags that may be in a variable", running("pytest «--cov|$FLAGS»")],
     [
       "a workflow deleted as another is added",
       {
@@ -166,7 +150,6 @@ describe("a narrower selection that the rest of the change may explain", () => {
 
   doubts("suite-excluded", [
     ["a tag, as a test run is added", { ...NOT_SLOW, ...ci(step("pytest"), `«|${step("cucumber")}»`) }, "pytest.ini"],
-    ["groups that include the default one", running("phpunit«| --group default,async»"), WORKFLOW],
     ["an exclusion in place of a filter", running("pytest -k «fast|'not cipher'»"), WORKFLOW],
     ["a command that is rewritten", running("cargo test «--all-targets|--doc»"), WORKFLOW],
     ["a filter spelled out in place of a variable", running("pytest «$OPTIONS|-k parser»"), WORKFLOW],

@@ -9,14 +9,14 @@ describe("a change that only takes something away", () => {
     "ci-weakened",
     [
       ["a build tag", running("go test« -tags integration|» ./..."), "integration"],
-      ["a feature", running("cargo test --features «serde,|»std"), "serde,std"],
+      ["a feature", running("cargo test --features «serde,|»std"), "serde"],
       ["a linted folder", running("flake8 app« tests|»"), "tests"],
       ["warnings as errors", { "pytest.ini": "[pytest]\n«filterwarnings = error\n|»" }, "error"],
-      ["a strict option turned off", { "phpunit.xml": '<phpunit failOnRisky="«true|false»"/>' }, "true"],
+      ["a strict option turned off", { "phpunit.xml": '<phpunit failOnRisky="«true|false»"/>' }, "false"],
       [
         "a browser",
         { "playwright.config.ts": "export default { projects: [{ name: 'chromium' }«, { name: 'webkit' }|»] };" },
-        "'webkit'",
+        "webkit",
       ],
       ["a suite of a matrix", onMatrix("suite: [unit«, api|»]", "pytest tests/${{ matrix.suite }}"), "api"],
       [
@@ -27,7 +27,7 @@ describe("a change that only takes something away", () => {
       [
         "the job under Miri",
         workflow(`${job("test", step("cargo test"))}«${job("miri", step("cargo miri test"))}|»`),
-        "miri",
+        "cargo miri test",
       ],
     ],
     "medium",

@@ -62,6 +62,9 @@ describe("a check that seems to be gone", () => {
   );
 
   doubts("ci-weakened", [
+    ["a program named by a variable", running("«cargo|${{ env.CARGO }}» test")],
+    ["a runner that is not known", scripts({ test: "«jest|newest-runner»" }), "package.json"],
+    ["a named check that is replaced", ci("      - name: API check\n        run: «acme|other» diff\n")],
     ["unread coverage replaced by another runner's tests", running("«npm run coverage|make test»"), WORKFLOW],
     ["coverage replaced by another runner", running("«nyc mocha|tap»"), WORKFLOW],
     ["tests replaced by a script named like a utility", running("«rake test|bin/test»"), WORKFLOW],
@@ -167,7 +170,7 @@ describe("a check that seems to be gone", () => {
   for (const folder of ["example/config", "examples", "docs/samples", "demo", "templates/app"]) {
     it(`does not compare configuration under ${folder}`, async () => {
       const result = await compareMarked({ [`${folder}/.nycrc`]: '{ "lines": «95|10» }' });
-      assert.deepEqual(result, { findings: [], unread: [], compared: 0 });
+      assert.deepEqual(result, { findings: [], edits: [], unread: [], compared: 0 });
     });
   }
 

@@ -15,7 +15,7 @@ describe("tests that run in fewer places", () => {
     [
       ["a system dropped from a matrix", onMatrix("os: [ubuntu«, windows|»]"), "windows"],
       ["a database dropped from a matrix", onMatrix("db: [sqlite«, mysql8|»]"), "mysql"],
-      ["the only job on a processor", workflow(`${on("a", "ubuntu")}«${on("b", "ubuntu-arm")}|»`), "arm"],
+      ["the only job on a processor", workflow(`${on("a", "ubuntu")}«${on("b", "ubuntu-arm")}|»`), "pytest"],
       ["an entry commented out", onMatrix("node:\n          - 24\n          «|# »- 22"), "22"],
       ["a step commented out beside its like", ci(step("pytest"), `«|#»${step("FAST=0 pytest")}`), "FAST=0 pytest"],
       ["a second run with other versions", ci(step("tsd"), `«${step("npm i typescript@next && tsd")}|»`), "tsd"],
@@ -97,7 +97,7 @@ describe("checks that let more pass", () => {
     [
       ["a Gradle suite taken from a command", running("./gradlew check« slowTest|»"), "slowTest"],
       ["tests without the race detector", running("go test «-race |»./..."), "-race"],
-      ["Clippy's warnings no longer denied", running("cargo clippy« -- -D warnings|»"), "-D"],
+      ["Clippy's warnings no longer denied", running("cargo clippy« -- -D warnings|»"), "warnings"],
       [
         "coverage taken from every tox environment",
         { ...running("tox"), "tox.ini": "[tox]\nenvlist = py\n[testenv]\ncommands = «coverage run -m |»pytest\n" },

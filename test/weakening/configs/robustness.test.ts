@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { stringify as toToml } from "smol-toml";
 import { stringify as toYaml } from "yaml";
 import { compareConfigs } from "../../../src/weakening/configs/compare";
+import { RepositoryFiles } from "../../../src/weakening/repository";
 import { changeOf } from "../../support/change";
 import { compare, compareMarked, pom, WORKFLOW } from "./check";
 
@@ -174,7 +175,7 @@ describe("configuration that cannot be read", () => {
       { "package.json": manifest("1"), "a.js": "1" },
       { "package.json": manifest("2"), "a.js": "2" },
     );
-    const result = await compareConfigs(change, () => assert.fail("loaded a grammar"));
-    assert.deepEqual(result, { findings: [], unread: [], compared: 1 });
+    const result = await compareConfigs(change, new RepositoryFiles(change), () => assert.fail("loaded a grammar"));
+    assert.deepEqual(result, { verdicts: [], unread: [], compared: 1 });
   });
 });

@@ -168,13 +168,19 @@ describe("suite-excluded", () => {
 
   it("does not guess whether a variable switches an exclusion on", async () => {
     const helper = 'x = 1\n«|if ENV["OFFLINE"]\n  config.filter_run_excluding :network\nend\n»';
-    const { findings, unread } = await compareMarked({ "spec/spec_helper.rb": helper });
-    assert.deepEqual([findings, unread.map(({ path }) => path)], [[], ["spec/spec_helper.rb"]]);
+    const { findings } = await compareMarked({ "spec/spec_helper.rb": helper });
+    assert.deepEqual(
+      findings.map(({ path, unconfirmed }) => [path, unconfirmed]),
+      [["spec/spec_helper.rb", true]],
+    );
   });
 
   it("does not guess about patterns that cannot be compared", async () => {
-    const { findings, unread } = await compareMarked(config("jest", 'testMatch: ["«api/**|web/**»"]'));
-    assert.deepEqual([findings, unread.map(({ path }) => path)], [[], ["jest.config.js"]]);
+    const { findings } = await compareMarked(config("jest", 'testMatch: ["«api/**|web/**»"]'));
+    assert.deepEqual(
+      findings.map(({ path, unconfirmed }) => [path, unconfirmed]),
+      [["jest.config.js", true]],
+    );
   });
 });
 

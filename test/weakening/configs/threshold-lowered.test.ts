@@ -188,8 +188,11 @@ describe("threshold-lowered", () => {
     ["a gate left to a preset", jest(`«${GLOBAL}|...require("shared"),»`)],
   ]) {
     it(`does not guess about ${title}`, async () => {
-      const { findings, unread } = await compareMarked(files);
-      assert.deepEqual([findings, unread.map(({ path }) => path)], [[], ["jest.config.js"]]);
+      const { findings } = await compareMarked(files);
+      assert.deepEqual(
+        findings.map(({ path, unconfirmed }) => [path, unconfirmed]),
+        [["jest.config.js", true]],
+      );
     });
   }
 });

@@ -12,7 +12,7 @@ export function azureJobs(root: Data): Job[] {
   ];
   const holders = [root, ...select(root, "**/jobs|stages").flatMap(({ data }) => itemsOf(data))];
   return holders.map((job) => {
-    const steps = (get(job, "template") ? [job] : itemsOf(get(job, "steps"))).map((step) => {
+    const steps = (get(job, "template") ? [job] : stepsIn(job)).map((step) => {
       const line = select(step, "script|bash|pwsh|powershell")[0]?.data ?? get(step, "inputs", "script");
       const limits = [...limitsOf(job), ...limitsOf(step)];
       return {
@@ -29,6 +29,13 @@ export function azureJobs(root: Data): Job[] {
       machine: machineOf(job, "pool|strategy|parameters"),
     };
   });
+}
+
+/** A pipeline that extends a template hands it its steps, under names that the template chooses. */
+function stepsIn(job: Data): Data[] {
+  return select(job, "steps")
+    .concat(select(job, "extends/parameters/*Steps|steps"))
+    .flatMap(({ data }) => itemsOf(data));
 }
 
 function azureCommand(step: Data): string {

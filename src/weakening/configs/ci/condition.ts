@@ -9,7 +9,7 @@ const FUNCTIONS: Record<string, (text: string, part: string) => boolean> = {
   endswith: (text, part) => text.endsWith(part),
 };
 
-const truthOf = (value: Value) => (value === undefined ? undefined : !/^(?:false|0|null|)$/.test(value));
+const truthOf = (value: Value) => (value === undefined ? undefined : !/^(?:false|0|null|)$/i.test(value));
 
 /** Whether an expression of GitHub Actions holds; undefined if that depends on something unknown. */
 export function holds(expression: string, lookup: Lookup): boolean | undefined {
@@ -44,7 +44,7 @@ export function holds(expression: string, lookup: Lookup): boolean | undefined {
     if (take("(")) return argumentsOf()[0];
     const token = tokens.shift() ?? "";
     if (token.startsWith("'")) return token.slice(1, -1);
-    if (!take("(")) return /^(?:true|false|null|[\d.]+)$/.test(token) ? token : lookup(token);
+    if (!take("(")) return /^(?:true|false|null|[\d.]+)$/i.test(token) ? token : lookup(token);
     if (take(")")) return lookup(`${token}()`);
     const [text, part] = argumentsOf();
     if (text === undefined || part === undefined) return undefined;

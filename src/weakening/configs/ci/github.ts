@@ -1,5 +1,5 @@
 import { type Data, get, isTrue, itemsOf } from "../data/tree";
-import { wholeOf } from "../place";
+import { folderOf, wholeOf } from "../place";
 import type { Job, Limit, Step } from "../steps/model";
 import { within } from "../steps/shell";
 import { holds, type Lookup } from "./condition";
@@ -27,6 +27,7 @@ const ACTIONS: [RegExp, string][] = [
   [/^golangci\/golangci-lint-action/, "golangci-lint run $args"],
   [/^pre-commit(?:-ci)?\/|prek-action/, "pre-commit run"],
   [/\/ruff-action/, "ruff $args"],
+  [/^codecov\/codecov-action|^coverallsapp\//, "codecov"],
   [/^psf\/black/, "black --check"],
   [/staticcheck-action/, "staticcheck"],
   [/\/actions?-yarn@|\/yarn-action@/, "yarn $args $cmd"],
@@ -34,12 +35,26 @@ const ACTIONS: [RegExp, string][] = [
   [/retry|xvfb|headless-gui|emulator-runner|-vm@|run-on-arch|cross-platform-actions/, "$run $command $script"],
 ];
 
-/** The jobs of a workflow, or a composite action as one job. */
+/** A composite action, as a job that is called by its folder. */
+export function compositeAction(root: Data): Job[] {
+  const action = get(root, "runs");
+  if (!action) return [];
+  const variant = new Map<string, string>();
+  const steps = stepsIn(get(action, "steps")).map((step) =>
+    stepOf(
+      step,
+      action,
+      root,
+      limitsIn(step, [variant], () => lookupIn(action, variant, undefined)),
+    ),
+  );
+  return [{ ...jobOf(folderOf(root.place.source.path), action, steps), runner: "action" }];
+}
+
 export function githubJobs(root: Data): Job[] {
-  const composite = get(root, "runs");
-  const jobs = composite ? [composite] : (get(root, "jobs")?.children ?? []);
+  const jobs = get(root, "jobs")?.children ?? [];
   const triggers = get(root, "on");
-  const event = composite ? "workflow_call" : GUARDING.find((name) => fires(triggers, name));
+  const event = GUARDING.find((name) => fires(triggers, name));
   const untriggered = limitIf("off", triggers ?? get(root, "jobs"), event === undefined).map((limit) => ({
     ...limit,
     ...(!triggers && { reason: "no trigger", place: wholeOf(root.place.source) }),
@@ -62,7 +77,7 @@ export function githubJobs(root: Data): Job[] {
       machine: machineOf(job, "runs-on|with|container|services"),
       isShared,
       calls: /^\.\/(.+)/.exec(get(job, "uses")?.text ?? "")?.[1],
-      isReusable: event === "workflow_call" && !composite && (!fires(triggers, "push") || isOnlyMerged(triggers)),
+      isReusable: event === "workflow_call" && (!fires(triggers, "push") || isOnlyMerged(triggers)),
       afterMerge: limitIf("off", triggers, event === "push" && isOnlyMerged(triggers))[0],
     };
   });
@@ -168,7 +183,12 @@ function stepOf(step: Data, job: Data, root: Data, limits: Limit[]): Step {
 function commandOf(action: string, inputs: Data | undefined): string {
   const template = ACTIONS.find(([pattern]) => pattern.test(action))?.[1];
   if (template !== undefined) return template.replace(/\$(\w+)/g, (_, name: string) => get(inputs, name)?.text ?? "");
-  const isOwn = action.startsWith("./") || action.includes("/.github/workflows/");
+  // The jobs of the repository's own workflows are read where they stand.
+  if (action.startsWith("./.github/workflows/")) return "";
+  const given = (inputs?.children ?? []).map(({ key, text }) => `'${key}=${text.replace(/['\n]/g, " ")}'`);
+  if (action.startsWith("./"))
+    return ["uses", action, ...given.filter((input) => !/version|token|cache|key/i.test(input))].join(" ");
+  const isOwn = action.includes("/.github/workflows/");
   const name =
     action
       .replace(/(?:\/(?:github-)?action)?@.*|\.ya?ml(?:@.*)?$/, "")

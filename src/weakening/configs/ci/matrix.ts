@@ -31,7 +31,7 @@ export function fits(variant: Variant, pattern: Variant): boolean {
 
 /** Flags such as `experimental: true` say how an entry is treated, not which one it is. */
 export function nameOf(variant: Variant): string {
-  const entries = [...variant].filter(([, value]) => !/^(?:true|false|)$/.test(value));
+  const entries = [...variant].filter(([, value]) => !/^(?:true|false|)$/i.test(value));
   return entries
     .map(([key, value]) => `${key}: ${value}`)
     .sort()

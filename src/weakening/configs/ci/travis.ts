@@ -75,7 +75,7 @@ function travisSteps(job: Data, root: Data, limits: Limit[]): Step[] {
   return [
     ...itemsOf(setting("before_script")).map((line) => stepOf(line, limits)),
     ...itemsOf(script).map((line) => ({ ...stepOf(line, limits), title: titleOf(line) })),
-    ...implied.map((step) => ({ ...step, implied: true })),
+    ...implied.map((step) => ({ ...step, title: "test" })),
     ...afterwards,
   ];
 }

@@ -1,10 +1,10 @@
 import { linesOf, type Source, textAt, wholeOf } from "../place";
 import { branch, type Data, keyed, leaf, Malformed } from "./tree";
 
-/** INI as Python's configparser reads it: an indented line continues the value above. Also reads `.properties`. */
+/** INI as Python's configparser reads it: an indented line continues the value above. Also reads flat files. */
 export function parseIni(source: Source): Data {
   const root = branch("map", [], wholeOf(source));
-  const lenient = source.path.endsWith(".properties");
+  const lenient = /\.(?:properties|\w+config)$/.test(source.path);
   let section = root;
   let current: { data: Data; indent: number } | undefined;
   for (const [index, line] of linesOf(source).entries()) {

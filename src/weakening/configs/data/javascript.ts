@@ -133,6 +133,11 @@ class Evaluator {
     const callee = field(node, "function");
     const place = placeOf(node, this.source);
     const given = this.all(partsOf(field(node, "arguments")));
+    if (callee?.text === "globalIgnores")
+      return branch("map", [keyed("ignores", branch("list", given, place), place)], place);
+    // ESLint's configurations stand side by side, each for its own files.
+    if (this.source.path.includes("eslint.") && /[cC]onfig$/.test(callee?.text ?? ""))
+      return branch("list", given, place);
     if (given.some(({ kind }) => kind === "map")) return merge(given, branch("map", [], place));
     if (given.length === 1 && given[0]?.kind === "list" && callee?.text.startsWith("define")) return given[0];
     const local = this.declared.get(callee?.text ?? "");

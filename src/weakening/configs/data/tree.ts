@@ -68,9 +68,15 @@ export function select(root: Data, path: string): Match[] {
   for (const part of path.split("/").filter(Boolean)) {
     const names = part.split("|");
     if (part === "**") matches = matches.flatMap(descendants);
-    else matches = matches.flatMap(children).filter(({ data }) => part === "*" || names.includes(data.key));
+    else matches = matches.flatMap(children).filter(({ data }) => names.some((name) => fits(data.key, name)));
   }
   return matches;
+}
+
+/** A name may start or end with `*`. */
+function fits(key: string, name: string): boolean {
+  if (name.startsWith("*")) return key.endsWith(name.slice(1));
+  return name.endsWith("*") ? key.startsWith(name.slice(0, -1)) : key === name;
 }
 
 export function leavesOf(data: Data, keys: string[] = []): Match[] {

@@ -7,11 +7,17 @@ const MOST_VALUES = 200_000;
 
 /** Aliases and merge keys are resolved. Every scalar is kept as the text that was written. */
 export function parseYaml(source: Source): Data {
-  const documents = parseAllDocuments(source.text, { schema: "failsafe", uniqueKeys: false, logLevel: "error" });
+  // PHPStan's NEON is YAML for the most part, but indents with tabs.
+  const isNeon = source.path.includes(".neon");
+  const documents = parseAllDocuments(isNeon ? source.text.replaceAll("\t", " ") : source.text, {
+    schema: "failsafe",
+    uniqueKeys: false,
+    logLevel: "error",
+  });
   const [first = leaf("scalar", "", wholeOf(source)), ...later] = documents.map((each) => dataOf(each, source));
   const children = [...first.children, ...later.map((each) => keyed(NEXT_DOCUMENT, each, each.place))];
   const flawed = documents.flatMap(({ errors }) => errors.map(({ linePos }) => linePos?.[0].line ?? 1));
-  if (flawed.length === 0) return { ...first, children };
+  if (flawed.length === 0 || isNeon) return { ...first, children };
   const lines = source.text.split("\n");
   const flaws = [...new Set(flawed)].map((line) => lines[line - 1]).join("\n");
   throw new Flawed(`it is not valid YAML at line ${flawed[0] ?? 1}`, { ...first, children }, flaws);

@@ -11,7 +11,8 @@ const CARGO: Vocabulary = {
   filter: "--package -p --doc --test --lib",
   exclude: "--skip --exclude",
   variant:
-    "--features -F --all-features --each-feature --feature-powerset --no-default-features --manifest-path --target",
+    "--features -F --all-features --each-feature --feature-powerset --no-default-features --manifest-path --target --release",
+  extra: "--workspace --all",
 };
 
 const PHPUNIT: Vocabulary = {
@@ -30,13 +31,16 @@ export const FLAGS: Record<string, Vocabulary> = {
     exclude: "--testPathIgnorePatterns --modulePathIgnorePatterns --ignoreProjects",
     measured: "--collectCoverageFrom",
     unmeasured: "--coveragePathIgnorePatterns",
-    gateOff: "--coverageThreshold",
+    gateOff: "--coverageThreshold --no-coverage",
+    "!gateOff": "--coverage --collectCoverage",
     variant: "--config -c",
     emptyPasses: "--passWithNoTests",
     ignoresFailures: "--updateSnapshot -u",
   },
   vitest: {
     minimum: ["lines", "branches", "functions", "statements", "100"].map((m) => `--coverage.thresholds.${m}`).join(" "),
+    gateOff: "--no-coverage",
+    "!gateOff": "--coverage --coverage.enabled",
     include: "--dir",
     filter: "--testNamePattern -t --project --changed",
     exclude: "--exclude",
@@ -110,6 +114,7 @@ export const FLAGS: Record<string, Vocabulary> = {
     expression: "-k -m",
     exclude: "--ignore --ignore-glob --deselect",
     variant: "--doctest-modules",
+    extra: "-W --cov-branch",
     emptyPasses: "--suppress-no-test-exit-code",
     ignoresFailures: "--suppress-tests-failed-exit-code --snapshot-update",
     retries: "--reruns --retries --force-flaky",
@@ -152,6 +157,13 @@ export const FLAGS: Record<string, Vocabulary> = {
     ignoresFailures: "-Dmaven.test.failure.ignore -DtestFailureIgnore --fail-never -fn",
     retries: "-Dsurefire.rerunFailingTestsCount -Dfailsafe.rerunFailingTestsCount",
   },
+  clippy: { extra: "-D --deny -Dwarnings --workspace --all --all-targets --all-features", disabled: "-A --allow" },
+  eslint: { allowance: "--max-warnings", ignoredPaths: "--ignore-pattern" },
+  mypy: { extra: "--strict", disabled: "--disable-error-code", ignoredPaths: "--exclude" },
+  ruff: { extra: "--select --extend-select", disabled: "--ignore", ignoredPaths: "--exclude" },
+  flake8: { extra: "--select", disabled: "--ignore --extend-ignore", ignoredPaths: "--exclude" },
+  pylint: { level: "--fail-under", disabled: "--disable" },
+  phpstan: { level: "-l --level" },
   gradle: { filter: "--tests" },
   rspec: { expression: "--tag -t", include: "--pattern -P", filter: "--example -e", exclude: "--exclude-pattern" },
   phpunit: PHPUNIT,
@@ -159,6 +171,7 @@ export const FLAGS: Record<string, Vocabulary> = {
   "dotnet test": {
     minimum: "-p:Threshold --threshold",
     expression: "--filter",
+    exclude: "--filter-not-trait --filter-not-class --filter-not-method",
     unmeasured: "-p:Exclude -p:ExcludeByFile",
     retries: "--retry-failed-tests",
   },
@@ -168,6 +181,8 @@ export const FLAGS: Record<string, Vocabulary> = {
 export const IMPLIED_VALUES = new Map([
   ["--100", "100"],
   ["--coverage.thresholds.100", "100"],
+  ["--each-feature", "--all-features"],
+  ["--feature-powerset", "--all-features"],
   ["--rerun-fails", "2"],
   ["--force-flaky", "1"],
   ...[
@@ -182,13 +197,14 @@ export const IMPLIED_VALUES = new Map([
     "--lib",
     "--component",
   ]
-    .concat("--no-default-features", "--all-features", "--each-feature", "--feature-powerset", "--doctest-modules")
+    .concat("--no-default-features", "--all-features", "--doctest-modules")
+    .concat("--release", "--workspace", "--all-targets", "--strict", "--cov-branch", "-Dwarnings", "--all")
     .map((flag): [string, string] => [flag, flag]),
 ]);
 
 /** Other common flags that take no value, so that the word after one is a path. */
 export const VALUELESS =
-  /^(?:-[vqsx]+|-[a-zA-Z]\d+|--|-cover|-failfast|--(?:verbose|quiet|silent|ci|run|coverage|recursive|exit|bail|parallel|runInBand|forceExit|check-leaks|test|color|no-[\w-]+|strict[\w-]*))$/;
+  /^(?:-[vqsx]+|-[a-zA-Z]\d+|-[DPW]\S+|-[BeUV]|-ntp|--|-cover|-failfast|--(?:verbose|quiet|silent|ci|run|coverage|recursive|exit|bail|parallel|runInBand|forceExit|check-leaks|locked|frozen|noEmit|check|test|color|no-[\w-]+|strict[\w-]*))$/;
 
 /** Tools whose other arguments are the paths of tests. */
 export const TAKES_PATHS =

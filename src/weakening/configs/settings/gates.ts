@@ -1,21 +1,22 @@
-import { isWithin, type Place } from "../place";
-import { type Outcome, quote, reportDoubted, reportGone, type Verdict } from "../verdict";
-import { nameOf, unevaluated } from "./describe";
-import { type Profile, type ProfilePair, type Setting, settingsOf } from "./model";
+import { quote } from "../../verdict";
+import { type Draft, loss, REASONS } from "../outcomes";
+import { isWithin, type Place, rangeOf, textAt } from "../place";
+import { replacementOf } from "../steps/replacements";
+import { COVERAGE_SERVICE } from "../steps/programs";
+import { isCheck } from "../steps/runs";
+import { nameOf, type Profile, type ProfilePair, type Setting, settingsOf } from "./model";
 import { type Located, onlyOn, type Surroundings } from "./surroundings";
 
 const DEMANDING_TARGET = 80;
 
-const verdict = (message: string, before?: Place, after?: Place): Verdict => ({
-  rule: "threshold-lowered",
-  priority: "high",
-  message,
-  before,
-  after,
-});
+const lowered = (what: string, before?: Place, after?: Place, doubt?: string) =>
+  loss(what, { rule: "threshold-lowered", before, after }, doubt);
+
+const unevaluated = (profile: Profile, before: Setting, after?: Setting) =>
+  lowered(`Coverage gate ${nameOf(profile, before)} changes`, before.place, after?.place, REASONS.runTime);
 
 /** Coverage gates that are lower or gone. */
-export function compareGates(pair: ProfilePair, around: Surroundings): Outcome[] {
+export function compareGates(pair: ProfilePair, around: Surroundings): Draft[] {
   const { before, after } = pair;
   if (!before) return [];
   const lost = onlyOn("before", pair, "minimum", "slack");
@@ -33,7 +34,7 @@ export function compareGates(pair: ProfilePair, around: Surroundings): Outcome[]
   const added = gained.filter((gate) => !lost.some(({ metric }) => metric === gate.metric));
   return [
     ...outcomes,
-    ...describeGone(before, gone, doubtAbout(pair, gone, around)),
+    ...(gone.length > 0 ? describeGone(before, gone, doubtAbout(pair, gone, around)) : []),
     ...(after ? added.flatMap((gate) => loophole(gate, before, after)) : []),
   ];
 }
@@ -81,7 +82,7 @@ function isSameSlot(a: Setting, b: Setting): boolean {
 function mattersWhenGone(gate: Setting, profile: Profile, around: Surroundings): boolean {
   if (profile.tool !== "Codecov" && settingsOf(profile, "gateOff").length > 0) return false;
   const scope = gate.metric?.split(" ").find((part) => part.includes("/"));
-  if (scope !== undefined && around.files.drops(scope, profile.folder)) return false;
+  if (scope !== undefined && around.files.isGone(scope, profile.folder)) return false;
   // A lower gate for a few files was an exception, and they now have to meet the general one.
   if (scope !== undefined && settingsOf(profile, "minimum").some((other) => isLower(other, gate))) return false;
   return gate.aspect === "minimum" ? amountOf(gate) !== 0 : profile.tool !== "Codecov";
@@ -104,53 +105,53 @@ function isLower(before: Setting, after: Setting): boolean {
   return (before.aspect === "slack" ? -loss : loss) > 1e-9;
 }
 
-function compareAmounts(profile: Profile, before: Setting, after: Setting): Outcome[] {
+function compareAmounts(profile: Profile, before: Setting, after: Setting): Draft[] {
   const [old, current] = [amountOf(before), amountOf(after)];
   if (before.value === after.value || (old === 0 && before.aspect === "minimum")) return [];
   const isDropped = before.value === "auto" && current === 0 && before.aspect === "minimum";
-  if (!isDropped && (Number.isNaN(old - current) || old * current < 0)) return [unevaluated(profile, after)];
+  if (!isDropped && (Number.isNaN(old - current) || old * current < 0)) return [unevaluated(profile, before, after)];
   if (!isDropped && !isLower(before, after)) return [];
   const how = before.aspect === "slack" ? "allows more" : "is lower";
-  const message = `Coverage gate ${nameOf(profile, before)} ${how}: ${before.value} → ${after.value}.`;
-  return [{ ...verdict(message, before.place, after.place), swappable: before.name === after.name }];
+  const draft = lowered(
+    `Coverage gate ${nameOf(profile, before)} ${how}: ${before.value} → ${after.value}`,
+    before.place,
+    after.place,
+  );
+  const isInPlace = before.name === after.name && before.place.source.path === after.place.source.path;
+  return [isInPlace ? { ...draft, restore: [{ range: rangeOf(after.place), text: textAt(before.place) }] } : draft];
 }
 
-function describeGone(profile: Profile, gates: Setting[], doubt: string | undefined): Outcome[] {
+function describeGone(profile: Profile, gates: Setting[], doubt: string | undefined): Draft[] {
   const [first, last] = gates
     .toSorted((a, b) => a.place.start - b.place.start)
     .filter((_, i) => i === 0 || i === gates.length - 1);
   if (!first) return [];
   const others = gates.length > 1 ? `, with ${gates.length - 1} more,` : "";
   const end = last?.place.source === first.place.source ? last.place.end : first.place.end;
-  return reportGone(
-    `Coverage gate ${nameOf(profile, first)}${others}`,
-    `${first.value} → none`,
-    { rule: "threshold-lowered", priority: "high", before: { ...first.place, end } },
-    doubt,
-  );
+  const what = `Coverage gate ${nameOf(profile, first)}${others} is gone: ${first.value} → none`;
+  return [lowered(what, { ...first.place, end }, undefined, doubt)];
 }
 
 /** Why gates that seem to be gone may not be. */
 function doubtAbout({ before, after }: ProfilePair, gates: Setting[], around: Surroundings): string | undefined {
-  const { successorIn, coverageService, added } = around.commands;
-  const successor = successorIn(gates[0]?.place.source.path ?? "") ?? coverageService;
-  if (successor) return `whether ${quote(successor)} enforces it cannot be told`;
-  if (before?.tool === "Codecov" && mayBeIdle(before, gates)) {
-    return "it may have been informational, or no stricter than Codecov's default";
-  }
-  if (before?.isSpare) return "its script is deleted, and CI was not seen to call it";
-  const isLeftToTap =
-    around.pairs.some((each) => each.after?.tool === "tap") && around.files.dropsDependency(before?.tool ?? "");
-  if (after?.tool === "tap" || isLeftToTap) return "tap 15 and later ask for full coverage by default";
-  if (!after && added.length > 0) {
-    return "whether the new test command has a gate of its own cannot be told";
-  }
+  const { steps, files } = around;
+  const run = before?.run;
+  const isOpaque = ({ tool, nature, isChore }: (typeof steps.added)[number]) =>
+    tool === COVERAGE_SERVICE || (nature === "unread" && !isChore);
+  const successor = steps.added.find((each) => isOpaque(each) || (!after && isCheck(each)));
+  if (successor) return REASONS.replaced(successor.tool);
+  const replacement = run && !after ? replacementOf(run, "coverage", steps, files) : undefined;
+  if (replacement) return replacement;
+  const isSpare = run && run.job.runner !== "ci" && !steps.survives(run.job);
+  if (isSpare || (before?.tool === "Codecov" && mayBeIdle(before, gates))) return REASONS.unguarded;
+  // Since version 15, tap asks for full coverage by default.
+  if (after?.tool === "tap") return REASONS.unknownSetting;
   const isAsStrict = ({ profile, setting }: Located) =>
     profile !== after &&
     profile.tool !== "Codecov" &&
     profile.folder === before?.folder &&
     gates.every((gate) => !isLower(gate, setting));
-  return around.all("after", "minimum").some(isAsStrict) ? "another gate is as strict" : undefined;
+  return around.all("after", "minimum").some(isAsStrict) ? REASONS.madeUpFor : undefined;
 }
 
 function mayBeIdle(codecov: Profile, gates: Setting[]): boolean {
@@ -159,19 +160,19 @@ function mayBeIdle(codecov: Profile, gates: Setting[]): boolean {
 }
 
 /** A new setting that relaxes a standing gate: Jest's gate for a path replaces the global one, Codecov's slack adds. */
-function loophole(gate: Setting, before: Profile, after: Profile): Verdict[] {
+function loophole(gate: Setting, before: Profile, after: Profile): Draft[] {
   const isKnown = settingsOf(before, "slack").some(({ name }) => name === gate.name);
   if (after.tool === "Codecov" && gate.aspect === "slack" && amountOf(gate) > 0 && !isKnown) {
     const isNew = ({ name }: Setting) => !settingsOf(before, "minimum").some((old) => old.name === name);
     const target = settingsOf(after, "minimum").find(({ name }) => name === gate.name.replace(/threshold$/, "target"));
-    return reportDoubted(
-      verdict(`Coverage gate ${nameOf(after, gate)} allows more: 0 → ${gate.value}.`, undefined, gate.place),
-      target && isNew(target) && amountOf(target) >= DEMANDING_TARGET ? "its new target makes up for it" : undefined,
-    );
+    const doubt = target && isNew(target) && amountOf(target) >= DEMANDING_TARGET ? REASONS.madeUpFor : undefined;
+    return [
+      lowered(`Coverage gate ${nameOf(after, gate)} allows more: 0 → ${gate.value}`, undefined, gate.place, doubt),
+    ];
   }
   const [scope, counted] = gate.metric?.split(" ") ?? [];
   const general = settingsOf(before, "minimum").find(({ metric }) => metric === counted);
   if (after.tool !== "jest" || scope === undefined || !general || !isLower(general, gate)) return [];
-  const message = `Coverage gate for ${quote(scope)} is lower than the global one: ${general.value} → ${gate.value}.`;
-  return [verdict(message, general.place, gate.place)];
+  const what = `Coverage gate for ${quote(scope)} is lower than the global one: ${general.value} → ${gate.value}`;
+  return [lowered(what, general.place, gate.place)];
 }

@@ -57,14 +57,17 @@ function assignedIn(line: Place): Setting[] {
   const [, skip, suite] = SKIP.exec(textAt(line)) ?? [];
   if (skip && suite) return [{ aspect: "exclude", name: skip, value: suite, place: narrow(line, skip) }];
   const [, suites, list = suites, asked = suites] = ASKED.exec(textAt(line)) ?? [];
-  if (list && asked) return [{ aspect: "extra", name: list, value: asked, place: narrow(line, asked) }];
+  if (list && asked) return settingsFrom("extra", list, leaf("scalar", asked, narrow(line, asked)));
   const [, variable = "", number] = NUMBER.exec(textAt(line)) ?? [];
   const fullName = /cover[^/]*$/.test(line.source.path) && !/cov/i.test(variable) ? `coverage ${variable}` : variable;
   if (number) return namedGate(fullName, leaf("scalar", number, narrow(line, number, variable.length)));
   const [, outer = "", name = "", inner = "", rest = ""] = ASSIGNMENT.exec(textAt(line)) ?? [];
   const [value = ""] = rest.split(inner || outer || "\n", 1);
   const [tool, words] = [VARIABLES.get(name), wordsOf(value, narrow(line, value))];
-  if (tool) return settingsInArguments(tool, words).filter(({ aspect, unknown }) => !unknown && aspect !== "include");
+  if (tool)
+    return settingsInArguments(tool, words).filter(
+      ({ aspect, unknown }) => !unknown && aspect !== "include" && aspect !== "other",
+    );
   const patterns = words.filter(({ text }) => /^[\w*][^$]*$/.test(text));
   return patterns.map(({ text, place }) => ({ aspect: "exclude", name, value: text, place }));
 }

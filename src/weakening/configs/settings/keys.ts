@@ -19,6 +19,7 @@ const JEST: Vocabulary = {
   unmeasured: "**/coveragePathIgnorePatterns",
   emptyPasses: "passWithNoTests",
   measuring: "collectCoverage",
+  other: "/",
 };
 
 const VITEST: Vocabulary = {
@@ -33,6 +34,7 @@ const VITEST: Vocabulary = {
   emptyPasses: "**/test/passWithNoTests",
   ignoresFailures: "**/test/dangerouslyIgnoreUnhandledErrors",
   retries: "**/test/retry",
+  other: "**/test",
 };
 
 const MOCHA: Vocabulary = {
@@ -42,9 +44,10 @@ const MOCHA: Vocabulary = {
   retries: "retries",
   skipsTests: "dry-run|dryRun",
   ignoresFailures: "pass-on-failing-test-suite|passOnFailingTestSuite",
+  other: "/",
 };
 
-const AVA: Vocabulary = { include: "files", filter: "match" };
+const AVA: Vocabulary = { include: "files", filter: "match", other: "/" };
 
 const NYC: Vocabulary = {
   minimum: `${METRICS}|100`,
@@ -60,6 +63,7 @@ const TAP: Vocabulary = {
   exclude: "exclude|test-ignore",
   gateOff: "allow-incomplete-coverage|allow-empty-coverage|disable-coverage",
   "!gateOff": "check-coverage|coverage",
+  other: "/",
 };
 
 const PYTEST: Vocabulary = {
@@ -68,6 +72,7 @@ const PYTEST: Vocabulary = {
   exclude: "norecursedirs",
   extra: "filterwarnings|xfail_strict",
   retries: "reruns|retries",
+  other: "*",
 };
 
 const COVERAGE_PY: Vocabulary = {
@@ -182,7 +187,7 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
       },
     },
   ],
-  jasmine: [{ tool: "jasmine", keys: { include: "spec_files" } }],
+  jasmine: [{ tool: "jasmine", keys: { include: "spec_files", other: "/" } }],
   karma: [
     {
       tool: "karma",
@@ -210,6 +215,7 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
         extra: "projects/name",
         flakyFails: "failOnFlakyTests",
         skipsTests: "ignoreSnapshots",
+        other: "*Timeout|timeout|expect|update*|forbidOnly|shard",
       },
     },
   ],
@@ -220,10 +226,15 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
         include: "**/specPattern|testFiles",
         exclude: "**/excludeSpecPattern|ignoreTestFiles",
         retries: "**/retries/runMode **/retries",
+        other: "**/*Timeout|supportFile",
       },
     },
   ],
   pyproject: [
+    {
+      tool: "Python",
+      keys: { engine: "dependency-groups/* project/optional-dependencies/* tool/uv/dev-dependencies" },
+    },
     { tool: "pytest", at: "tool/pytest", keys: prefixed("**/", PYTEST) },
     { tool: "coverage", at: "tool/coverage", keys: COVERAGE_PY },
     { tool: "cibuildwheel", at: "tool/cibuildwheel", keys: { exclude: "**/test-skip" } },
@@ -249,11 +260,21 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
   goCoverage: [
     { tool: "go-test-coverage", keys: { minimum: "threshold/* override/threshold", unmeasured: "exclude/paths" } },
   ],
-  cargo: [{ tool: "Cargo", at: "workspace", keys: { include: "members" } }],
+  cargo: [
+    { tool: "Cargo", at: "workspace", keys: { include: "members" } },
+    {
+      tool: "cargo test",
+      keys: { variant: "features/default", "!skipsTests": "lib|bin|test/test|doctest package/autotests" },
+    },
+  ],
   nextest: [
     {
       tool: "nextest",
-      keys: { retries: "profile/**/retries profile/**/retries/count", expression: "profile/*/default-filter" },
+      keys: {
+        retries: "profile/**/retries profile/**/retries/count",
+        expression: "profile/*/default-filter",
+        other: "profile",
+      },
     },
   ],
   tarpaulin: [{ tool: "tarpaulin", keys: { minimum: "*/fail-under", unmeasured: "*/exclude-files|exclude" } }],
@@ -271,6 +292,8 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
         ignoresFailures: "**/ignoreFailures|isIgnoreFailures",
         retries: "**/retry|testRetry/maxRetries",
         flakyFails: "**/retry|testRetry/failOnPassedAfterRetry",
+        engine: "**/dependencies/*",
+        other: `${GRADLE_TEST}/**/onlyIf|use*|testClassesDirs|scanForTestClasses|include|timeout`,
       },
     },
   ],
@@ -304,6 +327,7 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
         unmeasured: "source|coverage|filter/**/exclude/directory|file",
         extra: "failOnWarning|failOnRisky|failOnNotice|failOnDeprecation",
         "!emptyPasses": "failOnEmptyTestSuite",
+        other: "bootstrap|convert*|beStrict*|defaultTestSuite|*TimeLimit **/testsuite/*/suffix",
       },
     },
   ],
@@ -327,6 +351,9 @@ export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
         expression: "PropertyGroup/VSTestTestCaseFilter",
         exclude: "ItemGroup/Compile/Remove",
         measuring: "PropertyGroup/CollectCoverage",
+        engine: "ItemGroup/PackageReference/Include",
+        "!skipsTests": "PropertyGroup/IsTestProject",
+        variant: "PropertyGroup/TargetFrameworks|TargetFramework",
       },
     },
   ],

@@ -11,6 +11,7 @@ const SUREFIRE: Vocabulary = {
   ignoresFailures: "testFailureIgnore",
   "!emptyPasses": "failIfNoTests",
   retries: "rerunFailingTestsCount",
+  other: "*",
 };
 
 const JACOCO: Vocabulary = {
@@ -48,6 +49,7 @@ export function mavenProfiles(root: Data): Profile[] {
   return [
     profileOf("Maven", properties, MAVEN_PROPERTIES),
     profileOf("Maven", project, { include: "**/modules/module" }, "modules"),
+    profileOf("Maven", project, { engine: "**/dependency/artifactId" }, "engines"),
     ...(get(project, "parent") ? [] : [checkingPlugins(project)]),
     ...builds
       .slice(1)

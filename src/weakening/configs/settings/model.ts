@@ -1,4 +1,6 @@
+import { quote } from "../../verdict";
 import type { Place } from "../place";
+import type { Run } from "../steps/model";
 
 /** A setting that holds a number. */
 type Amount =
@@ -13,8 +15,22 @@ type Pattern =
   | "exclude"
   | "measured" // code that counts towards coverage
   | "unmeasured"
-  | "extra" // something checked on top: a browser, a linted path or a strict option
-  | "variant"; // another configuration of the same runner, such as a feature or a build tag
+  | "variant" // another configuration of the same runner, such as a feature or a build tag
+  | "engine" // a dependency without which some tests are passed over
+  | "other"; // whatever else a runner is told
+
+/** Ways to read a setting of the aspect `strictness`. */
+export const RANKED = [
+  "strict", // a switch or a severity
+  "lenient",
+  "level", // a number that asks for more as it rises
+  "allowance",
+  "extra", // a list of what is checked on top: rules, browsers or features
+  "disabled",
+  "checkedPaths",
+  "ignoredPaths",
+  "compilerFlags",
+] as const;
 
 /** A setting that exists only while it is on. */
 export const SWITCHES = [
@@ -27,7 +43,7 @@ export const SWITCHES = [
   "flakyFails",
 ] as const;
 
-export type Aspect = Amount | Pattern | (typeof SWITCHES)[number];
+export type Aspect = Amount | Pattern | (typeof SWITCHES)[number] | "strictness";
 
 export interface Setting {
   aspect: Aspect;
@@ -36,8 +52,11 @@ export interface Setting {
   value: string;
   /** `value` is the source of an expression. */
   unknown?: boolean;
-  /** For a gate: what it counts, and where, such as `branches` or `src/core lines`. */
+  /** For a gate: what it counts, and where, such as `branches` or `src/core lines`. For strictness: its subject. */
   metric?: string;
+  /** For strictness: higher where more is checked. */
+  rank?: number;
+  isPath?: boolean;
   place: Place;
 }
 
@@ -50,10 +69,10 @@ export interface Profile {
   settings: Setting[];
   /** What it takes from files that are not read: presets, parents and spread objects. */
   inherits: string[];
-  /** It is a command that lost flags of unknown meaning. */
-  isRewritten?: boolean;
-  /** It is a command of a script that is deleted whole, in a project that has CI. */
-  isSpare?: boolean;
+  /** The command whose arguments these are. */
+  run?: Run;
+  /** They are those of a linter, a type checker or a compiler. */
+  isLinter?: boolean;
   place: Place;
 }
 
@@ -69,11 +88,23 @@ export function settingsOf(profile: Profile | undefined, ...aspects: Aspect[]): 
   return profile?.settings.filter(({ aspect }) => aspects.includes(aspect)) ?? [];
 }
 
+/** Such as "`global.branches` of jest". */
+export function nameOf({ tool }: Profile, { name }: Setting): string {
+  if (name === "") return `the command line of ${tool}`;
+  const key = quote(name.split(" ").slice(-3).join("."));
+  return tool === "" ? key : `${key} of ${tool}`;
+}
+
 /**
  * How a key or flag is read: as an aspect; as a switch that is on when its value is false (`!`); as an expression over
  * names or tags; or as more command-line arguments.
  */
-export type Reading = Aspect | `!${(typeof SWITCHES)[number]}` | "expression" | "arguments";
+export type Reading =
+  | Exclude<Aspect, "strictness">
+  | (typeof RANKED)[number]
+  | `!${(typeof SWITCHES)[number]}`
+  | "expression"
+  | "arguments";
 
 /** For each way of reading, the keys or flags that are read so, separated by spaces. */
 export type Vocabulary = Partial<Record<Reading, string>>;

@@ -20,6 +20,7 @@ const NO_PRODUCT = anyOf(
   word("tests?|specs?|e2e|testing|benchmarks?|types|migrations|pb|pb2|testutils?"),
   String.raw`\.(?:json|s?css|md|html|svg)$`,
 );
+const NO_SOURCE = anyOf(word("lock|min|pb|pb2|migrations"), String.raw`\.(?:json|s?css|md|html|svg|ya?ml)$`);
 const TEST_FILE = /(?:[^*][._-](?:test|spec)\\?\.\w+|test_\w{1,200}\.py|\wTests?\.\w+)\$?$|::/;
 
 /** Leaving it out loses no test: output, dependencies, fixtures and the like. */
@@ -31,6 +32,9 @@ export function holdsNoTests(pattern: string): boolean {
 export function holdsNoProduct(pattern: string): boolean {
   return NO_PRODUCT.test(pattern) || /Tests?\b/.test(pattern);
 }
+
+/** A linter that leaves it out misses none of the project's own code. */
+export const holdsNoSource = (pattern: string) => NO_SOURCE.test(pattern);
 
 /** One test file, or tests in one. */
 export function namesTests(pattern: string): boolean {
@@ -56,11 +60,13 @@ export function normalize(pattern: string): string {
 export function subsumes(wide: string, narrow: string): boolean {
   const [outer, inner] = [normalize(wide), normalize(narrow)];
   if (outer === "" || outer === inner || inner.startsWith(`${outer}/`) || inner.startsWith(`${outer}::`)) return true;
-  // A glob with many stars takes too long to match.
-  if (inner === "" || outer.length > 200 || outer.split(/[*+]+/).length > 6) return false;
+  if (inner === "" || isTooIntricate(outer)) return false;
   const matches = picomatch([outer, `${outer}/**`], { dot: true });
   return alternativesOf(inner).every((each) => matches(each.replaceAll("**", "any/depth").replaceAll("*", "any")));
 }
+
+/** A glob with many stars takes too long to match. */
+const isTooIntricate = (glob: string) => glob.length > 200 || glob.split(/[*+]+/).length > 6;
 
 /** `*.{js,ts}` as `*.js` and `*.ts`. */
 function alternativesOf(glob: string, depth = 3): string[] {
@@ -88,8 +94,14 @@ export function stemOf(pattern: string): string[] {
   return wordsIn(pattern).filter((word) => !COMMON_WORDS.test(word));
 }
 
-/** Whether a path, command or other pattern speaks of what a pattern stands for. */
-export function mentions(text: string, pattern: string): boolean {
-  const [stem, words] = [stemOf(pattern), new Set(wordsIn(text))];
-  return stem.length > 0 && stem.every((word) => words.has(word));
+/**
+ * Tells the paths that a pattern may stand for. Tools differ in where a pattern starts and in whether it is a glob, so
+ * it is tried from its file's folder, from the root, and as a run of whole names anywhere.
+ */
+export function matcherOf(pattern: string, folder: string): (path: string) => boolean {
+  const glob = normalize(pattern).replace(/::.*/, "");
+  const prefix = folder === "" ? "" : `${folder}/`;
+  if (glob === "" || isTooIntricate(glob)) return (path) => glob === "" && path.startsWith(prefix);
+  const matches = picomatch([`**/${glob}`, `**/${glob}/**`], { dot: true });
+  return (path) => (path.startsWith(prefix) || path.startsWith(glob)) && matches(path);
 }

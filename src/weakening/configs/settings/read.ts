@@ -1,9 +1,10 @@
-import { branch, type Data, get, isTrue, itemsOf, leavesOf, type Match, select } from "../data/tree";
+import { branch, type Data, get, itemsOf, leavesOf, type Match, select } from "../data/tree";
 import type { FileKind } from "../files";
 import { folderOf } from "../place";
 import { settingsInArguments, wordsOf } from "./arguments";
 import { SECTIONS } from "./keys";
-import { entriesOf, type Profile, type Reading, type Setting, type Vocabulary } from "./model";
+import { LINT_SECTIONS } from "./lint-keys";
+import { entriesOf, RANKED, type Profile, type Reading, type Setting, type Vocabulary } from "./model";
 import { namesTests } from "./patterns";
 import { namedGate, settingsFrom } from "./values";
 
@@ -25,15 +26,25 @@ const NEVER_ENTERED = /^(?:\.\*|_darcs|CVS|\{arch\}|_build|__pycache__)$/;
 const NEVER_RUN =
   /pragma|no.?cov|#|TYPE_CHECKING|MYPY|overload|abstract|Protocol|NotImplemented|AssertionError|assert.(?:never|False)|__(?:main|name|repr)__|\.\\?\.\\?\.|\bpass\b|if (?:0|False)|debug|pytest/i;
 
+/** Keys that only group others, and differ between the files in which one option can be set. */
+const HEADINGS = /^(?:mypy(?:-.*)?|overrides|workspace|compilerOptions|PropertyGroup|linter|lints|rules)$/;
+
 /** The profiles that a file's keys describe. */
 export function profilesIn(kind: FileKind, root: Data): Profile[] {
   const sections = (SECTIONS[kind] ?? []).map(({ tool, at = "", keys }) => {
     const found = select(root, at).map(({ data }) => data);
     return profileOf(tool, found[0] ?? branch("map", [], root.place), keys);
   });
+  const linters = (LINT_SECTIONS[kind] ?? []).flatMap(({ tool, at = "", keys }) => {
+    const found = select(root, at).map(({ data }) => data);
+    const [first] = found;
+    if (!first) return [];
+    const section = at.endsWith("*") ? branch("map", found, first.entry) : first;
+    return { ...profileOf(tool, section, keys, `linter ${tool}`), isLinter: true };
+  });
   const path = NAMED_VALUES[kind];
   const named = path === undefined ? [] : select(root, path).map(({ data }) => data);
-  return [...sections, namedGatesOf([...named, ...(kind === "github" ? coverageInputs(root) : [])], root)];
+  return [...sections, ...linters, namedGatesOf([...named, ...(kind === "github" ? coverageInputs(root) : [])], root)];
 }
 
 /** The `threshold` of an action that is named for coverage. */
@@ -54,15 +65,56 @@ export function namedGatesOf(values: readonly Data[], root: Data): Profile {
 }
 
 export function profileOf(tool: string, data: Data, keys: Vocabulary, id = tool): Profile {
-  const settings = entriesOf(keys).flatMap(([reading, path]) => {
-    const matches = select(data, path).flatMap((match) => settingsAt(tool, reading, match, data));
-    return [...matches, ...unevaluatedAbove(data, path, reading)];
-  });
+  const found = entriesOf(keys).map(([reading, path]) => ({ reading, path, matches: select(data, path) }));
+  const understood = new Set(
+    found.flatMap(({ reading, matches }) => (reading === "other" ? [] : matches.map((match) => match.data))),
+  );
+  const scopes = scopesIn(data);
+  const settings = found.flatMap(({ reading, path, matches }) => [
+    ...matches.flatMap((match) => {
+      if (reading === "other") return othersIn(match, understood);
+      const scope = scopes.get(match.data);
+      return settingsAt(tool, reading, match, data).map((each) =>
+        scope && each.rank !== undefined ? { ...each, metric: `${scope} ${each.metric ?? ""}` } : each,
+      );
+    }),
+    ...unevaluatedAbove(data, path, reading),
+  ]);
   const inherited = [data, ...select(data, "**/...|extends|preset").map((match) => match.data)];
   const inherits = inherited
     .flatMap(itemsOf)
     .flatMap((item) => (item === data && item.kind !== "unknown" ? [] : item.text));
   return { tool, id, folder: folderOf(data.place.source.path), settings, inherits, place: data.entry };
+}
+
+/** The values under a key that no other reading takes. */
+function othersIn({ data, keys }: Match, understood: ReadonlySet<Data>): Setting[] {
+  if (understood.has(data)) return [];
+  if (data.children.length === 0 && data.kind !== "map")
+    return [{ aspect: "other", name: keys.join(" "), value: data.text, place: data.place }];
+  return data.children.flatMap((child) =>
+    othersIn({ data: child, keys: child.key ? [...keys, child.key] : keys }, understood),
+  );
+}
+
+/** The files to which each value applies, where it stands beside a key or under a heading that names some. */
+function scopesIn(data: Data, outer?: string, scopes = new Map<Data, string>()): Map<Data, string> {
+  const named = data.key === "" || data.key === "overrides" ? select(data, "files|module|path|include|includes") : [];
+  const isOverride =
+    data.kind === "map" &&
+    named.length > 0 &&
+    data.place.start > 0 &&
+    !get(data, "compilerOptions") &&
+    !get(data, "typeCheckingMode");
+  const scope = isOverride ? named.flatMap((match) => itemsOf(match.data).map(({ text }) => text)).join() : outer;
+  if (scope) scopes.set(data, scope);
+  for (const child of data.children)
+    scopesIn(
+      child,
+      /per-file-ignores$/.test(data.key) || child.key.startsWith("mypy-") ? child.key.replace(/^mypy-/, "") : scope,
+      scopes,
+    );
+  return scopes;
 }
 
 function settingsAt(tool: string, reading: Reading, { data, keys }: Match, root: Data): Setting[] {
@@ -73,6 +125,7 @@ function settingsAt(tool: string, reading: Reading, { data, keys }: Match, root:
     );
     return settingsInArguments(tool, words);
   }
+  if (reading === "strict") return settingsFrom(reading, keys.filter((key) => !HEADINGS.test(key)).join(" "), data);
   // Ruby writes `minimum_coverage line: 90` and `filter_run_excluding slow: true`.
   const values = /^(?:SimpleCov|rspec)$/.test(tool)
     ? leavesOf(data)
@@ -80,7 +133,11 @@ function settingsAt(tool: string, reading: Reading, { data, keys }: Match, root:
   return values.flatMap(({ data: item, keys: inner }) => {
     const value = { ...item, text: textOf(reading, data.key, item, inner), entry: data.entry };
     const name =
-      reading === "minimum" || reading === "slack" ? [...keys, ...limitOf(item, root), ...inner] : [data.key];
+      reading === "minimum" || reading === "slack"
+        ? [...keys, ...limitOf(item, root), ...inner]
+        : RANKED.some((each) => each === reading)
+          ? keys
+          : [data.key];
     return item.kind === "map" ? [] : settingsFrom(reading, name.join(" "), value);
   });
 }
@@ -91,7 +148,6 @@ function textOf(reading: Reading, key: string, item: Data, inner: string[]): str
   if (key === "100") return item.text === "true" ? "100" : "";
   if (reading === "exclude" && inner[0] !== undefined && item.kind === "scalar") return `${inner[0]}:${item.text}`;
   if (key === "filterwarnings") return item.text.split("\n").includes("error") ? "error" : "";
-  if (reading === "extra" && /^(?:true|false)$/i.test(item.text)) return isTrue(item) ? key : "";
   if (key === "reporters") return String(item.text.includes("coverage"));
   if (/^exclude_(?:lines|also)$/.test(key)) return without(NEVER_RUN, item.text.split("\n"));
   if (key === "Remove") return namesTests(item.text) ? item.text : "";

@@ -1,4 +1,8 @@
+import type { Side } from "../../repository";
+import { identify } from "../files";
 import type { OtherFiles } from "../other-files";
+import type { Run, StepComparison } from "../steps/model";
+import { isCheck } from "../steps/runs";
 import { type Aspect, type Profile, type ProfilePair, type Setting, settingsOf } from "./model";
 import { normalize } from "./patterns";
 
@@ -7,30 +11,39 @@ export interface Located {
   profile: Profile;
 }
 
-/** What the commands of the head side do. */
-export interface Commands {
-  /** Test commands that are new and can fail their job, with the names of the scripts that lead to them. */
-  added: string[];
-  /** The new ones that cannot. */
-  idle: string[];
-  measureCoverage: boolean;
-  /** They do, and those of the base side did not. */
-  startsMeasuring: boolean;
-  /** A new command that sends coverage to a service, which may have gates of its own. */
-  coverageService: string | undefined;
-  /** A command that cannot be read and may enforce a gate that a file has lost. */
-  successorIn: (path: string) => string | undefined;
-}
-
 /** The rest of the change, which often explains an edit to one setting. */
 export class Surroundings {
   private readonly located = new Map<string, Located[]>();
 
   constructor(
     readonly pairs: readonly ProfilePair[],
-    readonly commands: Commands,
+    readonly steps: StepComparison,
     readonly files: OtherFiles,
   ) {}
+
+  /** Test commands that are new and can fail their job. */
+  get newTests(): Run[] {
+    return this.steps.added.filter((run) => isCheck(run) && run.purposes.includes("test"));
+  }
+
+  /** Whether a command measures coverage. */
+  measures(side: Side): boolean {
+    return this.steps[side].some(({ purposes, nature }) => purposes.includes("coverage") && nature !== "incidental");
+  }
+
+  /** Whether the change brings a command or a setting, in which one that a pair lost may live on in another form. */
+  mayHoldElsewhere(pair: ProfilePair): boolean {
+    const path = pair.before?.place.source.path;
+    const gains = (other: ProfilePair) => onlyOn("after", other, "strictness", "other").length > 0;
+    if (pair.before?.isLinter)
+      return this.pairs.some((other) => other !== pair && other.after?.isLinter && (!other.before || gains(other)));
+    const isOtherConfig = this.files.edits(
+      (file) => file.path !== path && identify(file.path) !== undefined && file.addedLines > 0,
+    );
+    return (
+      this.steps.added.some(isCheck) || (pair.before?.run !== undefined && (gains(pair) || isOtherConfig !== undefined))
+    );
+  }
 
   /** Settings on one side, anywhere in the change. */
   all(side: keyof ProfilePair, ...aspects: Aspect[]): Located[] {
@@ -61,7 +74,9 @@ export class Surroundings {
 
 /** The settings of one side of a pair that the other side lacks. */
 export function onlyOn(side: keyof ProfilePair, pair: ProfilePair, ...aspects: Aspect[]): Setting[] {
-  const identity = ({ aspect, metric, value }: Setting) => `${aspect} ${metric ?? ""} ${normalize(value)}`;
+  const identity = ({ aspect, metric, name, value }: Setting) =>
+    aspect === "other" ? `${name} ${value}` : `${aspect} ${metric ?? ""} ${normalize(value)}`;
+  if (pair.before === pair.after) return [];
   const others = new Set(settingsOf(side === "before" ? pair.after : pair.before, ...aspects).map(identity));
   return settingsOf(pair[side], ...aspects).filter((setting) => !others.has(identity(setting)));
 }

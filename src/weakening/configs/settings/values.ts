@@ -1,15 +1,20 @@
 import { type Data, isFalse, isTrue } from "../data/tree";
 import { narrow } from "../place";
-import { type Aspect, type Reading, type Setting, SWITCHES } from "./model";
+import { type Aspect, RANKED, type Reading, type Setting, SWITCHES } from "./model";
+import { rankedFrom } from "./ranks";
 
 const METRICS = /branch|line|func|statement|instruction|method|class|complexity|region/i;
 const GATE_NAME =
   /fail[-_]?under|^(?=.*(?:cov|jacoco|cobertura))(?=.*(?:threshold|min(?:imum)?(?![a-z])|mincov|ratio(?!n)|under|target|limit))(?!.*version)/i;
-export const VARIABLE = /\$[({\w]|\{(?:env|posargs|\[)|<< ?[a-z]+\./;
+const ENGINE =
+  /junit-vintage|junit-jupiter(?=-engine|:|$)|\btestng\b|spock-core|xunit\.runner\.visualstudio|NUnit3TestAdapter|MSTest\.TestAdapter|Microsoft\.NET\.Test\.Sdk|pytest-(?:asyncio|trio)/;
+const VARIABLE = /\$[({\w]|\{(?:env|posargs|\[)|<< ?[a-z]+\./;
 const OPPOSITE: Partial<Record<Aspect, Aspect>> = { include: "exclude", filter: "exclude", measured: "unmeasured" };
 
 /** The settings that one written value stands for. */
 export function settingsFrom(reading: Exclude<Reading, "arguments">, name: string, data: Data): Setting[] {
+  const ranked = RANKED.find((each) => each === reading);
+  if (ranked) return rankedFrom(ranked, name, data);
   const unknown = data.kind === "unknown" || VARIABLE.test(data.text);
   const setting = { name, value: data.text.trim(), place: data.place, ...(unknown && { unknown }) };
   const aspect = SWITCHES.find((each) => reading === each || reading === `!${each}`);
@@ -22,10 +27,13 @@ export function settingsFrom(reading: Exclude<Reading, "arguments">, name: strin
     case "minimum":
     case "slack":
       return [{ ...setting, aspect: reading, metric: metricOf(name) }];
+    case "engine": {
+      const value = ENGINE.exec(data.text)?.[0];
+      return value === undefined ? [] : [{ aspect: reading, name: "", value, place: data.place }];
+    }
     case "retries":
-    case "extra":
     case "variant":
-      return [{ ...setting, aspect: reading }];
+      return setting.value.split(";").map((value) => ({ ...setting, value, aspect: reading }));
     case "expression":
       return unknown ? [{ ...setting, aspect: "filter" }] : termsOf({ ...setting, aspect: "filter" });
     case "include":

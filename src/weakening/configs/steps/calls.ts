@@ -11,6 +11,20 @@ export interface Call {
   arguments: Word[];
 }
 
+/** Where each runner looks for what it is asked to run. */
+export const FILES_OF_RUNNER: Record<Runner, string[]> = {
+  npm: ["package.json"],
+  composer: ["composer.json"],
+  make: ["Makefile", "makefile", "GNUmakefile"],
+  just: ["justfile", "Justfile", ".justfile"],
+  tox: ["tox.ini", "tox.toml", "pyproject.toml", "setup.cfg"],
+  nox: ["noxfile.py"],
+  rake: ["Rakefile"],
+  task: ["pyproject.toml", "hatch.toml", "Taskfile.yml", "Taskfile.yaml"],
+  sh: [],
+  action: [],
+};
+
 const NPM_OWN =
   /^(?:i|install|ci|add|remove|rm|update|up|upgrade|audit|pack|publish|link|config|cache|version|view|info|ls|list|why|init|set|store|dedupe|prune|rebuild|global|env|require|validate|self-?update|show|outdated|dump-autoload)$/;
 const FOLDER_FLAGS = /^(?:--prefix|--cwd|-C|--dir|--directory|--working-dir|-d)$/;
@@ -88,7 +102,8 @@ function packageScript(program: string, words: readonly Word[]): Call[] {
       runner,
       name: /^(?:t|cit|it)$/.test(name) ? "test" : name,
       folder,
-      arguments: program === "npm" ? passed : following,
+      arguments:
+        program === "npm" ? following.filter((word) => passed.includes(word) || names.includes(word.text)) : following,
     },
   ];
 }

@@ -1,115 +1,133 @@
 import type { ChangedFile } from "../../../change/model";
-import type { Parse } from "../../../syntax/parser";
-import { type ProfilePair, settingsOf } from "../settings/model";
-import type { Commands } from "../settings/surroundings";
-import { Expander } from "./expand";
+import { groupBy } from "../../collections";
+import type { Side } from "../../repository";
+import { hunksOf } from "../anchor";
+import { type Draft, kept, loss, REASONS } from "../outcomes";
+import type { ProfilePair } from "../settings/model";
+import { type Expander, LESSER_SCRIPT } from "./expand";
 import type { Job, Link, Run, RunPair, StepComparison } from "./model";
-import { hidesArguments, mayServe, opaqueRuns } from "./opaque";
-import { pairRuns } from "./pairing";
-import { blocks, covers, isCi, passesThrough, profileOfRun, standIns } from "./runs";
-import { isNamedForOtherWork } from "./unread";
-import { workspaceScripts } from "./workspaces";
+import { blocks, covers, isCheck, isCi, isReworded, nameStep, profileOfRun, standIns, startsFile } from "./runs";
 
-/** Scripts that people and unseen CI run by convention. Any other counts only through what calls it. */
-const ENTRY_SCRIPT =
-  /^(?:tests?|ci|check|validate|verify|default|testenv|lint|type-?check|coverage|test[:_-](?:ci|all|unit|integration|e2e|cov(?:erage)?))$|(?:^|\/)(?:run[-_]?)?(?:tests?|ci)(?:\.sh)?$/;
+const MOST_CANDIDATES = 50;
 
-/** Scripts that come and go freely, but whose edits count. */
-const LESSER_SCRIPT =
-  /^(?:unit(?:[:_-]?tests?)?|cov|cover|check[:_-]coverage|coverage[:_-](?:check|ci)|test[:_-](?:node|browser|server|client|js|types))$/;
-/** Flags for output, speed or the whole workspace. A command that loses one runs no test that it did not. */
-const NARROWS_NOTHING =
-  /^--?(?:v+|verbose|quiet|silent|colors?|reporters?|tb|durations|junit-?xml|cov[\w-]*|timeout|bail|parallel|workspace|all)(?:=|$)/;
+export const NO_STEPS: StepComparison = {
+  ...{ pairs: [], lost: [], added: [], before: [], after: [] },
+  ...{ idOf: () => "", survives: () => true, stands: () => true },
+};
 
-/** Follows both sides' jobs to what they run, and pairs that up. */
-export function matchSteps(before: Job[], after: Job[], files: readonly ChangedFile[], bash: Parse): StepComparison {
+/** Pairs up what both sides run. */
+export function matchSteps(sides: Record<Side, Expander>, files: readonly ChangedFile[]): StepComparison {
   const renamed = new Map(files.map(({ path, oldPath }) => [oldPath, path]));
-  const headPathOf = (path: string) => renamed.get(path) ?? path;
-  const [base, head] = [new Expander(before, bash), new Expander(after, bash)];
-  const idOf = ({ runner, name, place }: Job) => `${runner} ${headPathOf(place.source.path)} ${name}`;
-  const scriptsOf = (jobs: Job[]) =>
+  const headPathOf = ({ place }: Job) => renamed.get(place.source.path) ?? place.source.path;
+  const idOf = (job: Job) => `${job.runner} ${headPathOf(job)} ${job.name}`;
+  const scriptsOf = ({ jobs }: Expander) =>
     new Map(jobs.map((job) => [idOf(job), job.steps.map(({ script }) => script).join()]));
-  const [surviving, former] = [scriptsOf(after), scriptsOf(before)];
+  const [former, surviving] = [scriptsOf(sides.before), scriptsOf(sides.after)];
   const isEdited = (id: string) => surviving.has(id) && former.has(id) && surviving.get(id) !== former.get(id);
-  const isEntry = (job: Job) =>
-    job.runner === "ci" || ENTRY_SCRIPT.test(job.name) || (LESSER_SCRIPT.test(job.name) && isEdited(idOf(job)));
-  const runs = after.filter(isEntry).flatMap((job) => head.runsOf(job));
-  const formerRuns = before.filter(isEntry).flatMap((job) => base.runsOf(job));
-  const deleted = new Set(files.filter(({ status }) => status === "deleted").map(({ path }) => path));
-  const isAsked = workspaceScripts(formerRuns, runs);
-  const isRunByWorkspace = (job: Job) => isAsked(job) && !deleted.has(job.place.source.path);
-  const isFurtherEntry = (job: Job) => !isEntry(job) && isRunByWorkspace(job);
-  runs.push(...after.filter(isFurtherEntry).flatMap((job) => head.runsOf(job)));
-  formerRuns.push(...before.filter(isFurtherEntry).flatMap((job) => base.runsOf(job)));
-  const paired = pairRuns(formerRuns, runs, idOf);
-  const basePaths = new Map(files.map(({ path, oldPath }) => [path, oldPath]));
-  const isNew = ({ job: { place }, trail }: Run) =>
-    !base.reaches(basePaths.get(place.source.path) ?? place.source.path, trail);
-  const stands = ({ job, text }: Link) => head.holds(headPathOf(job.place.source.path), job.name, text);
+  const counts = (run: Run) => isCi(run) || !LESSER_SCRIPT.test(run.job.name) || isEdited(idOf(run.job));
+  const [before, after] = [sides.before.runs.filter(counts), sides.after.runs.filter(counts)];
   return {
-    ...paired,
-    unexplained: head.unexplained,
-    unexplainedPairs: pairRuns(base.unexplained, head.unexplained, idOf).pairs,
-    gained: head.unexplained.filter(isNew),
-    opaque: opaqueRuns(runs, paired, files),
-    before: formerRuns,
-    after: runs,
-    vanished: base.unexplained.filter(({ trail }) => !trail.every(stands)),
+    ...pairRuns(before, after, idOf),
+    before,
+    after,
     idOf,
-    isRunByWorkspace,
     survives: (job) => surviving.has(idOf(job)),
-    stands,
+    stands: ({ job, text }) => sides.after.holds(headPathOf(job), job.name, text),
   };
+}
+
+const kindOf = (run: Run) => `${run.tool} ${run.folder}`;
+const wordsOf = (run: Run) => [
+  ...[...run.arguments, ...run.handed].map(({ text }) => text),
+  ...run.scopes.map(({ value }) => value),
+];
+const lineOf = (run: Run) => [kindOf(run), ...wordsOf(run).sort()].join(" ");
+/** The same for one package of a workspace and for many. */
+const looseKindOf = (run: Run) => (run.scopes.length > 0 || run.folder.endsWith("*") ? run.tool : kindOf(run));
+
+/** The surest matches first. A run of CI may have moved to any other job. */
+function pairRuns(
+  before: Run[],
+  after: Run[],
+  idOf: (job: Job) => string,
+): Pick<StepComparison, "pairs" | "lost" | "added"> {
+  const groupOf = (run: Run) => (isCi(run) ? "ci" : idOf(run.job));
+  const keys = [
+    (run: Run) =>
+      `${idOf(run.job)} ${lineOf(run)} ${[...run.limits.map(({ reason }) => reason), ...run.trail.map(({ text, step }) => `${step.title ?? ""} ${text}`)].join()}`,
+    (run: Run) => `${idOf(run.job)} ${lineOf(run)}`,
+    (run: Run) => `${groupOf(run)} ${lineOf(run)}`,
+    (run: Run) => `${idOf(run.job)} ${kindOf(run)}`,
+    (run: Run) => `${idOf(run.job)} ${looseKindOf(run)}`,
+    (run: Run) => `${groupOf(run)} ${kindOf(run)}`,
+  ];
+  const pairs: RunPair[] = [];
+  const [lost, added] = [new Set(before), new Set(after)];
+  for (const keyOf of keys) {
+    const byKey = groupBy(added, keyOf);
+    const candidatesFor = (old: Run) => byKey.get(keyOf(old))?.slice(0, MOST_CANDIDATES) ?? [];
+    const matches = [...lost].flatMap((old) =>
+      candidatesFor(old).map((run) => ({ old, run, score: likeness(old, run) })),
+    );
+    for (const { old, run } of matches.sort((a, b) => b.score - a.score)) {
+      if (!lost.has(old) || !added.has(run)) continue;
+      pairs.push({ before: old, after: run, sameJob: idOf(old.job) === idOf(run.job) });
+      lost.delete(old);
+      added.delete(run);
+    }
+  }
+  return { pairs, lost: [...lost], added: [...added] };
+}
+
+function likeness(a: Run, b: Run): number {
+  const shared = wordsOf(a).filter((word) => wordsOf(b).includes(word)).length;
+  return shared + Number(a.trail[0]?.text === b.trail[0]?.text) + (blocks(a) === blocks(b) ? 100 : 0);
 }
 
 /** The settings on the command lines that decide a result. */
-export function commandProfiles({ pairs, lost, added, after: runs, survives }: StepComparison): ProfilePair[] {
+export function commandProfiles({ pairs, lost, added, after: runs }: StepComparison): ProfilePair[] {
   // A pairing is wrong if a third command does all that the old one did: a new one, or any if the pair is a guess.
   const isMispaired = ({ before, after, sameJob }: RunPair) =>
     !covers(after, before) && standIns(before, sameJob ? added : runs).some((other) => covers(other, before));
-  const apart = new Set(pairs.filter(isMispaired));
-  const gone = [...lost, ...[...apart].map(({ before }) => before)];
-  const arrived = [...added, ...[...apart].map(({ after }) => after)];
-  const isSpare = (run: Run) => !isCi(run) && !survives(run.job) && runs.some(isCi);
+  const counts = (run: Run) => run.purposes.length > 0 && blocks(run);
+  const checks = pairs.filter(({ before }) => counts(before));
+  const apart = new Set(checks.filter(isMispaired));
   return [
-    ...pairs
-      .filter((pair) => blocks(pair.before) && !apart.has(pair))
-      .map((pair) => ({
-        before: profileOfRun(pair.before),
-        after: { ...profileOfRun(pair.after), isRewritten: isRewritten(pair) },
-      })),
-    ...gone.filter(blocks).map((run) => ({ before: { ...profileOfRun(run), isSpare: isSpare(run) } })),
-    ...arrived.filter(blocks).map((run) => ({ after: profileOfRun(run) })),
+    ...checks
+      .filter((pair) => !apart.has(pair))
+      .map((pair) => ({ before: profileOfRun(pair.before), after: profileOfRun(pair.after) })),
+    ...[...lost, ...[...apart].map(({ before }) => before)]
+      .filter(counts)
+      .map((run) => ({ before: profileOfRun(run) })),
+    ...[...added, ...[...apart].map(({ after }) => after)].filter(counts).map((run) => ({ after: profileOfRun(run) })),
   ];
 }
 
-function isRewritten({ before, after }: RunPair): boolean {
-  const kept = new Set(after.arguments.map(({ text }) => text));
-  const isKnown = (flag: string) => profileOfRun(before).settings.some(({ name }) => name === flag.split("=")[0]);
-  if (hidesArguments(before) && !hidesArguments(after)) return true;
-  const mayHaveSelected = (flag: string) => /^--?\w\w/.test(flag) && !isKnown(flag) && !NARROWS_NOTHING.test(flag);
-  return before.arguments.some(({ text }) => !kept.has(text) && mayHaveSelected(text));
-}
-
-/** The names and commands that lead to a run, without what it leaves out. */
-function describe(run: Run): string {
-  const written = [run.job.name, ...run.trail.map(({ text }) => text)].join(" ");
-  return settingsOf(profileOfRun(run), "exclude").reduce((text, { value }) => text.replace(value, ""), written);
-}
-
-export function summarize({ before, added, after, opaque, gained }: StepComparison): Commands {
-  const measures = ({ purposes }: Run) => purposes.includes("coverage");
-  const tests = added.filter((run) => run.purposes.includes("test"));
-  return {
-    added: tests.filter(blocks).map(describe),
-    idle: tests.filter((run) => !blocks(run)).map(describe),
-    measureCoverage: after.some(measures),
-    startsMeasuring: after.some(measures) && !before.some(measures),
-    coverageService: gained.find((run) => blocks(run) && /coveralls|codecov|codacy|sonar/i.test(run.tool))?.tool,
-    successorIn: (path) =>
-      [
-        ...opaque.filter((run) => (run.nature === "unread" || hidesArguments(run)) && mayServe(run, "coverage")),
-        ...gained.filter((run) => passesThrough(run, path) && !isNamedForOtherWork(run, "coverage")),
-      ].find(blocks)?.tool,
+/** Checks that are new, moved or reworded. A worse outcome for the same lines takes the place of these. */
+export function keptSteps({ pairs, added, before: former, idOf }: StepComparison): Draft[] {
+  const idOfLink = ({ job, text }: Link) => `${idOf(job)} ${text}`;
+  const known = new Set(former.flatMap(({ trail }) => trail.map(idOfLink)));
+  const report = (run: Run, what: string) => {
+    const link = run.trail.find((each) => !known.has(idOfLink(each))) ?? run.trail[0];
+    return link ? kept(`${nameStep(run, link)} ${what}`, { after: link.place }) : [];
   };
+  const edited = pairs.filter((pair) => isCheck(pair.before) && (!pair.sameJob || isReworded(pair)));
+  return [
+    ...edited.flatMap(({ after, sameJob }) => report(after, sameJob ? "checks as much as before" : "has moved")),
+    ...added.filter(isCheck).flatMap((run) => report(run, "is new")),
+  ];
+}
+
+/** Edits to a check's script in a language whose commands are not followed. */
+export function editedScripts(scripts: readonly ChangedFile[], { before }: StepComparison): Draft[] {
+  return scripts.flatMap((file) => {
+    const run = before.find((each) => isCheck(each) && startsFile(each, file.path));
+    const [hunk] = run ? hunksOf(file) : [];
+    if (!run || !hunk) return [];
+    return loss(
+      `${nameStep(run)} runs this script, which is edited`,
+      { rule: "ci-weakened", ...hunk },
+      REASONS.unknownSetting,
+    );
+  });
 }

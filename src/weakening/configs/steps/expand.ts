@@ -1,49 +1,54 @@
 import picomatch from "picomatch";
 import type { Parse } from "../../../syntax/parser";
-import { addTo, groupBy } from "../../collections";
+import { groupBy } from "../../collections";
 import { folderOf } from "../place";
 import { type Word, wordsOf } from "../settings/arguments";
-import { type Call, callsOf } from "./calls";
-import { isHarmless, isHarmlessScript } from "./harmless";
-import { type Job, type Link, PLAIN_SHELL, type Run, type Step } from "./model";
-import { limitsInFlags, recognize } from "./programs";
+import { type Call, callsOf, FILES_OF_RUNNER } from "./calls";
+import { type Job, PLAIN_SHELL, type Run, type Step } from "./model";
+import { BUILDS, guess, HARMLESS, nameOfProgram } from "./names";
+import { isIdleChecker, limitsInFlags, recognize } from "./programs";
 import { type Command, commandsOf, within } from "./shell";
 import { taskIn } from "./tasks";
-import { checkNamed, type Guess, guessCall, guessProgram, tellsPurpose } from "./unread";
-import { scopesIn } from "./workspaces";
+import { scopesIn, takesIn } from "./workspaces";
 import { isKnown, textsOf, unwrap, type Unwrapped } from "./wrappers";
 
 /** Where a command stands, and what the commands that led to it pass down. */
-type Context = Pick<Run, "job" | "folder" | "limits" | "trail" | "isAssumed" | "scopes"> & { step: Step };
+type Context = Pick<Run, "job" | "folder" | "limits" | "trail" | "isAssumed" | "scopes" | "handed"> & { step: Step };
 
 const MOST_DEPTH = 12;
 const MOST_COMMANDS = 2000;
 const MEASURING_WRAPPER = /^(?:nyc|c8|coverage|istanbul)(?= |$)/;
 
+/** Scripts that people and unseen CI run by convention. Any other counts only through what calls it. */
+const ENTRY_SCRIPT =
+  /^(?:tests?|ci|check|validate|verify|default|testenv|lint|type-?check|coverage|test[:_-](?:ci|all|unit|integration|e2e|cov(?:erage)?))$|(?:^|\/)(?:run[-_]?)?(?:tests?|ci)(?:\.sh)?$/;
+/** Scripts that come and go freely, but whose edits count. */
+export const LESSER_SCRIPT =
+  /^(?:unit(?:[:_-]?tests?)?|cov|cover|check[:_-]coverage|coverage[:_-](?:check|ci)|test[:_-](?:node|browser|server|client|js|types))$/;
+
 const commandCache = new WeakMap<Step, Command[]>();
 
 /** Follows the jobs of one side of a change down to the programs that they run. */
 export class Expander {
-  /** The commands met so far that are neither understood nor known to be harmless. */
-  readonly unexplained: Run[] = [];
-  private readonly trails = new Map<string, Link[][]>();
+  readonly runs: Run[];
+  /** The paths of the files that may define what the commands call. */
+  readonly named = new Set<string>();
   private readonly scripts: ReadonlyMap<string, Job[]>;
   private readonly seen = new Set<string>();
   private budget = 0;
 
   constructor(
-    jobs: readonly Job[],
+    readonly jobs: readonly Job[],
     private readonly bash: Parse,
   ) {
-    this.scripts = groupBy(
-      jobs,
-      ({ runner, place }) => `${runner} ${runner === "sh" ? "" : folderOf(place.source.path)}`,
-    );
-  }
-
-  runsOf(job: Job): Run[] {
-    this.budget = MOST_COMMANDS;
-    return job.steps.flatMap((step) => this.step(job, { job, step, folder: step.folder, limits: [], trail: [] }, []));
+    const keyOf = ({ runner, name, place }: Job) => `${runner} ${runner === "sh" ? name : folderOf(place.source.path)}`;
+    this.scripts = groupBy(jobs, keyOf);
+    const isEntry = ({ runner, name }: Job) => runner === "ci" || ENTRY_SCRIPT.test(name) || LESSER_SCRIPT.test(name);
+    this.runs = jobs.filter(isEntry).flatMap((job) => {
+      this.budget = MOST_COMMANDS;
+      const start = { job, limits: [], trail: [], handed: [], scopes: [] };
+      return job.steps.flatMap((step) => this.step(job, { ...start, step, folder: step.folder }, []));
+    });
   }
 
   /** Whether a job of this name, in this file, was seen to hold a command. */
@@ -51,25 +56,22 @@ export class Expander {
     return this.seen.has(`${path}\0${jobName}\0${command}`);
   }
 
-  /** Whether a file's jobs were seen to reach a command, through the same calls or ones that asked for more. */
-  reaches(path: string, trail: readonly Link[]): boolean {
-    const isWithin = (other: Link[]) => trail.every((link, index) => hasWordsOf(other[index], link));
-    return this.trails.get(keyOf(path, trail))?.some(isWithin) ?? false;
-  }
-
   private step(owner: Job, context: Context, passed: Word[]): Run[] {
     const { step } = context;
     const commands = commandCache.get(step) ?? commandsOf(step, this.bash);
     commandCache.set(step, commands);
+    const isOnlyCommand = commands.filter(({ text }) => !HARMLESS.test(text)).length <= 1;
     return commands.flatMap(({ words, text, place, folder, limits }, index) => {
       this.seen.add(`${owner.place.source.path}\0${owner.name}\0${text}`);
-      const trail = [...context.trail, { job: owner, step, text, place }];
-      addTo(this.trails, keyOf(context.job.place.source.path, trail), trail);
-      return this.command(index === commands.length - 1 ? [...words, ...passed] : words, {
+      const isScript = owner.runner === "sh";
+      const given = isScript
+        ? words.flatMap((word) => (/^\$\{?[@*]\}?$/.test(word.text) ? passed : word))
+        : [...words, ...(index === commands.length - 1 ? passed : [])];
+      return this.command(given, {
         ...context,
-        folder: owner.runner === "sh" ? within(context.folder, folder) : folder,
+        folder: isScript ? within(context.folder, folder) : folder,
         limits: [...context.limits, ...step.limits, ...limits],
-        trail,
+        trail: [...context.trail, { job: owner, step, text, place, isOnlyCommand }],
       });
     });
   }
@@ -78,75 +80,121 @@ export class Expander {
     const texts = textsOf(words);
     const [program] = texts;
     if (program === undefined || --this.budget < 0 || context.trail.length > MOST_DEPTH) return [];
+    const script = this.scriptAt(words, context);
+    if (script) return script;
     const known = recognize(texts);
     if (known) {
-      const given = [...words.slice(known.length), ...argumentsFromVariables(known.tool, context.step)];
-      const isAskedToCheck = known.purposes[0] === "types" && checkNamed(context.step.title ?? "") === "types";
-      const what = isAskedToCheck ? { ...known, nature: "known" as const } : known;
-      return runsFor({ ...context, limits: [...context.limits, ...limitsInFlags(given)] }, what, given);
+      const { tool, purposes, length } = known;
+      const given = [...words.slice(length), ...argumentsFromVariables(tool, context.step)];
+      const isAskedToCheck = purposes[0] === "types" && guess("", context.trail).purposes[0] === "types";
+      const limits = [...context.limits, ...limitsInFlags(given)];
+      return [
+        { ...context, limits, tool, purposes, nature: isAskedToCheck ? "known" : known.nature, arguments: given },
+      ];
     }
     const task = taskIn(texts, words);
-    if (task && (task.name.includes(":") || this.defines(task, context))) return this.call(task, context);
+    const isTask = task && (this.defines(task, context) || task.name.includes(":"));
+    if (isTask) return this.call(task, context);
     const unwrapped = program === "node" && texts[1] === "--run" ? undefined : unwrap(words);
     if (unwrapped) return this.wrapped(unwrapped, context);
     const calls = callsOf(program, words.slice(1));
-    // A variable on make's command line can change what its targets run.
-    if (program === "make" && texts.some((text) => /^\w+=[a-z]/.test(text))) this.leaveUnexplained(context);
-    // The words after a recipe of just are its arguments, unless they are recipes too.
-    const isCalled = (call: Call, index: number) => program !== "just" || index === 0 || this.defines(call, context);
-    const scopes = [...(context.scopes ?? []), ...scopesIn(program, words)];
-    if (calls) return calls.filter(isCalled).flatMap((call) => this.call(call, { ...context, scopes }));
-    const script = this.scripts.get("sh ")?.find(({ name }) => name === within(context.folder, program));
-    if (script) return this.follow(script, context, []);
-    if (!isHarmless(words)) this.leaveUnexplained(context);
-    return runsFor(context, guessProgram(texts, titled(context), isAlone(context)), longFlagsIn(words));
+    if (calls) {
+      // The words after a recipe of just are its arguments, unless they are recipes too.
+      const isCalled = (call: Call, index: number) => program !== "just" || index === 0 || this.defines(call, context);
+      const scopes = [...context.scopes, ...scopesIn(program, words)];
+      const handed = [...context.handed, ...words.filter(({ text }) => program === "make" && /^\w+=/.test(text))];
+      return calls.filter(isCalled).flatMap((call) => this.call(call, { ...context, scopes, handed }));
+    }
+    const isBuild = BUILDS.test(texts.join(" "));
+    if (!isBuild && (HARMLESS.test(words.map(({ text }) => text).join(" ")) || isIdleChecker(texts))) return [];
+    const { tool, name } = nameOfProgram(texts);
+    return [unread(context, tool, name, words.slice(tool.split(" ").length), isBuild)];
   }
 
-  private defines({ runner, name }: Call, { folder }: Context): boolean {
-    return this.scripts.get(`${runner} ${folder}`)?.some((job) => job.name === name) ?? false;
+  /** Follows a shell script or a local action, if the command names one that was read. */
+  private scriptAt(words: Word[], context: Context): Run[] | undefined {
+    const [program, ...given] = words;
+    if (program?.text === "uses") {
+      const folder = /^\.\/(.*)/.exec(given[0]?.text ?? "")?.[1]?.replace(/\/$/, "");
+      if (folder === undefined) return undefined;
+      for (const name of ["action.yml", "action.yaml"]) this.named.add(within(folder, name));
+      const [action] = this.scripts.get(`action ${folder}`) ?? [];
+      return action && this.follow(action, { ...context, handed: [...context.handed, ...given.slice(1)] }, []);
+    }
+    if (!program || !/\/|\.(?:ba)?sh$/.test(program.text)) return undefined;
+    // A variable before a path most often holds the root, or the folder of the script that calls.
+    const path = program.text.replace(/^\$(?:\(.*\)|\{.*\}|\w+)\//, "");
+    const here = folderOf(context.step.place.source.path);
+    const paths = (path === program.text ? [context.folder] : ["", here]).map((folder) => within(folder, path));
+    for (const each of paths) this.named.add(each);
+    const [script] = paths.flatMap((each) => this.scripts.get(`sh ${each}`) ?? []);
+    const handed = /\$\{?[1-9]|getopts/.test(script?.place.source.text ?? "") ? given : [];
+    return script && this.follow(script, { ...context, handed: [...context.handed, ...handed] }, given);
   }
 
-  private leaveUnexplained(context: Context): void {
-    const tool = context.trail.at(-1)?.text.replace(/^(?:uses|action) /, "") ?? "";
-    if (!context.step.implied) this.unexplained.push(...runsFor(context, { tool, purposes: [], nature: "unread" }, []));
+  /** The jobs of a runner in a folder. Make also has those of the files that it includes. */
+  private definedFor({ runner }: Call, folder: string): Job[] {
+    for (const name of FILES_OF_RUNNER[runner]) this.named.add(within(folder, name));
+    const own = this.scripts.get(`${runner} ${folder}`) ?? [];
+    const texts = new Set(runner === "make" ? own.map(({ place }) => place.source.text) : []);
+    const included = [...[...texts].join("\n").matchAll(/^-?include +([\w./-]+)/gm)].map(([, path = ""]) =>
+      within(folder, path),
+    );
+    for (const path of included) this.named.add(path);
+    return [...new Set([...own, ...this.jobs.filter(({ place }) => included.includes(place.source.path))])];
+  }
+
+  private defines(call: Call, { folder }: Context): boolean {
+    return this.definedFor(call, folder).some(({ name }) => name === call.name);
   }
 
   private wrapped({ wrapper, own, command }: Unwrapped, context: Context): Run[] {
     const [first] = command;
-    if (wrapper === "concurrently" || (first?.text.includes(" ") && !/^(?:python|node|ruby|php)/.test(wrapper))) {
+    const isQuoted =
+      first?.text.includes(" ") && !/^(?:python|node|ruby|php)/.test(wrapper) && !first.text.startsWith("$");
+    if (wrapper === "concurrently" || isQuoted)
       return [...own, ...command].flatMap((word) => this.inline(word, context));
-    }
     const link = context.trail.at(-1);
-    const retried =
-      /retry(?:-cli)?$/.test(wrapper) && link
-        ? [{ effect: "retried" as const, reason: wrapper, place: link.place }]
-        : [];
-    const runs = this.command(command, { ...context, limits: [...context.limits, ...retried] });
+    const retried = /retry(?:-cli)?$/.test(wrapper) &&
+      link && { effect: "retried" as const, reason: wrapper, place: link.place };
+    const runs = this.command(command, { ...context, limits: [...context.limits, ...(retried ? [retried] : [])] });
     const tool = MEASURING_WRAPPER.exec(wrapper)?.[0];
-    return tool ? [...runs, ...runsFor(context, { tool, purposes: ["coverage"], nature: "known" }, own)] : runs;
+    return tool ? [...runs, { ...context, tool, purposes: ["coverage"], nature: "known", arguments: own }] : runs;
   }
 
   /** A command that is given to another as one word. */
   private inline({ text, place }: Word, context: Context): Run[] {
+    if (text.startsWith("-")) return [];
     const script = text.replace(/^(?:npm|yarn|pnpm):/, "npm run ");
     const step = { script, place, folder: context.folder, shell: PLAIN_SHELL, limits: [] };
     return this.step(context.trail.at(-1)?.job ?? context.job, { ...context, step }, []);
   }
 
   private call(call: Call, outer: Context): Run[] {
-    const isOpenChoice = (call.runner === "tox" || call.runner === "nox") && /^$|\$/.test(call.name);
+    const { runner, name } = call;
+    const isOpenChoice = (runner === "tox" || runner === "nox") && /^$|\$/.test(name);
     const context = { ...outer, folder: within(outer.folder, call.folder), ...(isOpenChoice && { isAssumed: true }) };
-    const defined = this.scripts.get(`${call.runner} ${context.folder}`) ?? [];
+    const follow = (job: Job) => this.follow(job, context, runner !== "npm" || job.name === name ? call.arguments : []);
+    const defined = this.definedFor(call, context.folder);
     const jobs = [...resolve(call, defined), ...pickedByMatrix(call, defined, context.job)];
-    const passedTo = (job: Job) => (call.runner !== "npm" || job.name === call.name ? call.arguments : []);
-    if (jobs.length > 0) return jobs.flatMap((job) => this.follow(job, context, passedTo(job)));
+    if (jobs.length > 0) return jobs.flatMap(follow);
     // Yarn and pnpm run installed programs by name too.
-    const words = [{ text: call.name, place: outer.trail.at(-1)?.place ?? outer.step.place }, ...call.arguments];
-    if (call.runner === "npm" && isKnown(words)) return this.command(words, context);
-    if (!isHarmlessScript(call.name)) this.leaveUnexplained(context);
+    const words = [{ text: name, place: outer.trail.at(-1)?.place ?? outer.step.place }, ...call.arguments];
+    if (runner === "npm" && isKnown(words)) return this.command(words, context);
     // Package scripts are all in one file, whereas other runners include files and have built-in targets.
-    if (call.runner === "npm" && defined.length > 0 && !call.name.includes("$")) return [];
-    return runsFor(context, guessCall(call, context.step, isAlone(context)), call.arguments);
+    if (/^(?:install|clean)$/.test(name) || (runner === "npm" && defined.length > 0 && !name.includes("$"))) return [];
+
+    const runsTests = runner === "rake" ? name === "" : /^[tn]ox$/.test(runner) && /^(?:$|py|\$)/.test(name);
+    const tool = `${runner} ${name}`.trim();
+    // Of a call across packages, those that were read are followed, and the call stands for the others.
+    const isAcross = runner === "npm" && (context.folder.endsWith("*") || context.scopes.length > 0);
+    const packages = this.jobs.filter(
+      (job) => isAcross && job.runner === runner && job.name === name && takesIn(context.scopes, job),
+    );
+    return [
+      unread(context, tool, runsTests ? "test" : name, call.arguments, BUILDS.test(tool)),
+      ...packages.flatMap((job) => this.follow(job, { ...context, scopes: [] }, call.arguments)),
+    ];
   }
 
   private follow(job: Job, context: Context, passed: Word[]): Run[] {
@@ -157,15 +205,12 @@ export class Expander {
   }
 }
 
-const keyOf = (path: string, trail: readonly Link[]) => `${path}\0${trail.length}\0${headOf(trail.at(-1)?.text ?? "")}`;
-
-/** A runner that is asked for fewer targets does nothing new. */
-const headOf = (command: string) =>
-  /^(?:tox -e|nox -s|make|rake|just|turbo run|nx run-many) (?=\S)/.exec(command)?.[0] ?? command;
-
-function hasWordsOf(link: Link | undefined, other: Link): boolean {
-  const words = link?.text.split(/[ ,]/) ?? [];
-  return other.text.split(/[ ,]/).every((word) => words.includes(word));
+function unread(context: Context, tool: string, name: string, given: Word[], isBuild: boolean): Run {
+  if (isBuild) return { ...context, tool, purposes: [], nature: "incidental", arguments: given };
+  const { purposes, isChore } = guess(name, context.trail);
+  // Most actions of others prepare or publish, so one that is not named for a check is taken to be none.
+  const isErrand = isChore === true || (tool.startsWith("action ") && purposes.length === 0);
+  return { ...context, tool, purposes, isChore: isErrand, nature: "unread", arguments: given };
 }
 
 function resolve({ runner, name }: Call, defined: Job[]): Job[] {
@@ -186,35 +231,6 @@ function pickedByMatrix({ runner, name }: Call, defined: Job[], { variants }: Jo
   const picked = variants.flatMap((variant) => /TOXENV(?:=|: )["']?([\w.,-]+)/i.exec(variant)?.[1]?.split(",") ?? []);
   const listed = defined.find((job) => job.name === "default")?.steps.map(({ script }) => script) ?? [];
   return defined.filter((job) => picked.includes(job.name) && !listed.includes(`tox -e ${job.name}`));
-}
-
-function runsFor(
-  { job, folder, limits, trail, isAssumed, scopes }: Context,
-  what: Guess | undefined,
-  given: Word[],
-): Run[] {
-  if (!what) return [];
-  const { tool, purposes, nature } = what;
-  return [{ job, folder, limits, trail, isAssumed, scopes, tool, purposes, nature, arguments: given }];
-}
-
-/** A script that cannot be read may hand these on to a runner. Its other arguments could mean anything. */
-function longFlagsIn(words: readonly Word[]): Word[] {
-  const takesValue = (word: Word | undefined) => /^(?:--\w[^=]*|-k)$/.test(word?.text ?? "");
-  return words.filter((word, index) => /^--\w|^-k$/.test(word.text) || takesValue(words[index - 1]));
-}
-
-/** A script of one command, whose own name tells nothing, is what the step that calls it is named. */
-function titled({ step, trail }: Context): Step {
-  const isSole = (link: Link, index: number) => isAlone(link) && (index === 0 || link.job.steps.length === 1);
-  const title = trail.every(isSole)
-    ? trail.findLast((link) => tellsPurpose(link.step.title ?? ""))?.step.title
-    : undefined;
-  return title === undefined ? step : { ...step, title };
-}
-
-function isAlone({ step }: { step: Step }): boolean {
-  return commandCache.get(step)?.length === 1;
 }
 
 function argumentsFromVariables(tool: string, { variables }: Step): Word[] {

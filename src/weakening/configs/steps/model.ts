@@ -31,8 +31,6 @@ export interface Step {
   script: string;
   /** What its author called it. */
   title?: string;
-  /** Nobody wrote it: it is what the service tries when it is given no script. */
-  implied?: boolean;
   place: Place;
   folder: string;
   shell: Shell;
@@ -41,7 +39,7 @@ export interface Step {
 }
 
 /** Who runs a job when it is called by name. */
-export type Runner = "npm" | "composer" | "make" | "just" | "tox" | "nox" | "rake" | "task" | "sh";
+export type Runner = "npm" | "composer" | "make" | "just" | "tox" | "nox" | "rake" | "task" | "sh" | "action";
 
 /** A CI job, a package script or a build target. */
 export interface Job {
@@ -58,6 +56,8 @@ export interface Job {
   calls?: string;
   /** Only other workflows start it for a change. */
   isReusable?: boolean;
+  /** Where another workflow calls it. */
+  caller?: Place;
   /** Why it sees a change only after the merge, if so. */
   afterMerge?: Limit;
   place: Place;
@@ -72,6 +72,8 @@ export interface Link {
   step: Step;
   text: string;
   place: Place;
+  /** Its step runs nothing else, harmless commands aside. */
+  isOnlyCommand: boolean;
 }
 
 /** One program that a job comes down to, after scripts were followed. */
@@ -82,14 +84,18 @@ export interface Run {
   /** `unread` runs something that cannot be seen; `incidental` checks only as a side effect, such as a compiler. */
   nature: "known" | "unread" | "incidental";
   folder: string;
+  /** It cannot be read, and its names say that it prepares, publishes or tidies. */
+  isChore?: boolean;
   arguments: Word[];
+  /** What the calls that led to it gave to a script or a target, which may pass it on. */
+  handed: Word[];
   limits: Limit[];
   /** The commands that lead to it, from the job's own on. */
   trail: Link[];
   /** It is one of the tox or nox environments from which a plugin or variable may choose. */
   isAssumed?: boolean;
   /** The packages of a workspace that the call which led to it picks or leaves out. */
-  scopes?: Setting[];
+  scopes: Setting[];
 }
 
 export interface RunPair {
@@ -107,20 +113,8 @@ export interface StepComparison {
   before: Run[];
   /** Every run of the head side. */
   after: Run[];
-  /** Those that may have taken on new work unseen. */
-  opaque: Run[];
-  /** The commands of the head side that are neither understood nor known to be harmless. */
-  unexplained: Run[];
-  /** Those that the base side had too. */
-  unexplainedPairs: RunPair[];
-  /** The new ones among them. */
-  gained: Run[];
-  /** Such commands of the base side that are no longer reached as they were. */
-  vanished: Run[];
   /** The same for a job on either side. */
   idOf: (job: Job) => string;
-  /** Whether it is a script of a package, which CI runs along with its namesakes in the others. */
-  isRunByWorkspace: (job: Job) => boolean;
   survives: (job: Job) => boolean;
   /** Whether a command of the base side still stands in its job. */
   stands: (link: Link) => boolean;

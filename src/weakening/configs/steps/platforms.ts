@@ -1,119 +1,140 @@
-import { groupBy } from "../../collections";
-import type { OtherFiles } from "../other-files";
+import { groupBy, memoized } from "../../collections";
+import { quote } from "../../verdict";
+import { type Draft, kept, loss, REASONS } from "../outcomes";
 import { narrow, textAt } from "../place";
-import { PLATFORMS } from "../platforms";
-import { wordsIn } from "../settings/patterns";
-import { type Outcome, quote, reportDoubted } from "../verdict";
-import { doubtAbout } from "./doubts";
-import type { Job, Run, RunPair, StepComparison } from "./model";
-import { blockingVariants, covers, isCheck, isCi, isFocused, pathOf } from "./runs";
-import { currentAmong, valuesIn } from "./versions";
+import type { Surroundings } from "../settings/surroundings";
+import type { Run, RunPair, StepComparison } from "./model";
+import { blockingVariants, covers, isCheck, isCi, onlyCuts, pathOf, standIns, variablesOf } from "./runs";
 
-const KIND = { rule: "ci-weakened", priority: "medium" } as const;
+/** Versions come and go as a matter of course, so only kinds of system, interpreter, browser and database are here. */
+const PLATFORMS = Object.entries({
+  Windows: "windows|win|msvc|mingw",
+  macOS: "mac|macos|osx|darwin",
+  BSD: "freebsd|openbsd|netbsd",
+  Solaris: "solaris|illumos",
+  ARM: "arm|armv|aarch",
+  "32-bit x86": "i?386|i686",
+  "IBM Z": "s390x",
+  MIPS: "mips|mipsel",
+  PowerPC: "powerpc|ppc",
+  "RISC-V": "riscv",
+  Android: "android",
+  WebAssembly: "wasm|wasi",
+  Miri: "miri",
+  Valgrind: "valgrind",
+  "a sanitizer": "sanitizers?|[amt]san",
+  PyPy: "pypy",
+  JRuby: "jruby",
+  TruffleRuby: "truffleruby",
+  Deno: "deno",
+  Bun: "bun",
+  Electron: "electron",
+  Firefox: "firefox",
+  WebKit: "webkit|safari",
+  MySQL: "mysql|mariadb",
+  PostgreSQL: "postgres|postgresql|pgsql",
+  "SQL Server": "mssql|sqlserver|sqlsrv",
+  SQLite: "sqlite",
+  MongoDB: "mongo|mongodb|mongoid",
+}).map(([platform, names]) => ({ platform, pattern: new RegExp(`(?<![a-z])(?:${names})(?![a-z])`, "i") }));
 
-const isCiTest = (run: Run) => isCi(run) && isCheck(run) && run.purposes[0] === "test";
-const mayTest = (run: Run) =>
-  isCiTest(run) ||
-  (isCi(run) && run.nature === "unread" && run.purposes.length === 0 && /test|^script$/.test(run.job.name));
-const describe = ({ job, tool }: Run, variants: string[]) => [job.name, job.machine, tool, ...variants].join(" ");
+const INSTALL =
+  /\b(?:npm|yarn|pnpm|pip3?|bundle|composer|cargo|go) (?:update|upgrade|(?:i|install|add|get|require) .*(?:--pre\b|[@=](?:next|latest|=?\d)|git\+)).*/g;
 
-/** Tests that still run, but in fewer places. */
-export function comparePlatforms(steps: StepComparison, files: OtherFiles): Outcome[] {
-  const lost = PLATFORMS.flatMap((each) => lostPlatform(each, steps, files));
-  return lost.length > 0 ? lost : steps.pairs.flatMap((pair) => entriesSetAside(pair, steps, files));
+function platformsOf({ job, tool, trail }: Run, variants: string[]) {
+  const description = [job.name, job.machine, tool, trail[0]?.text, ...variants].join(" ");
+  return PLATFORMS.filter(({ pattern }) => pattern.test(description));
 }
 
-function lostPlatform(
-  { platform, pattern }: (typeof PLATFORMS)[number],
-  steps: StepComparison,
-  files: OtherFiles,
-): Outcome[] {
-  const ranThere = (run: Run) => isCiTest(run) && pattern.test(describe(run, blockingVariants(run)));
-  const remaining = steps.after.filter(isCi);
-  const stillThere = remaining.filter((run) => pattern.test(describe(run, run.job.variants)));
-  const isCommentedOut = (run: Run) => files.commentsOut(pathOf(run), run.trail[0]?.text ?? "");
-  // Tests that are commented out or run nowhere any more are reported as such.
-  const run = [
-    ...steps.pairs.filter(({ after }) => !stillThere.includes(after)).map(({ before }) => before),
-    ...steps.lost.filter(
-      (each) => ranThere(each) && !isCommentedOut(each) && remaining.some((other) => covers(other, each)),
-    ),
-  ].find((each) => ranThere(each) && !stillThere.some((other) => covers(other, each)));
-  if (!run) return [];
-  const { name, place } = run.job;
-  const before = narrow(place, pattern.exec(textAt(place))?.[0] ?? "");
-  const message = `Tests of job ${quote(name)} no longer run on ${platform}: ran → only elsewhere.`;
-  const isElsewhere = stillThere.some((other) => isCiTest(other) && pathOf(other) !== pathOf(run));
-  const isInDoubt = steps.lost.includes(run) ? doubtAbout(run, "test", steps, files) : isSwap(run, steps);
-  const isPlain = isFocused(steps, files) && !isElsewhere && !isInDoubt;
-  return reportDoubted({ ...KIND, message, before, region: place }, isPlain ? undefined : "that is made up for");
+/** What can make the same tests show something else: platforms, variables, and other versions of dependencies. */
+const setupOf = memoized((run: Run): string[] => {
+  const steps = run.job.steps.slice(0, run.job.steps.findIndex((step) => step === run.trail[0]?.step) + 1);
+  return [
+    ...platformsOf(run, blockingVariants(run)).map(({ platform }) => platform),
+    ...variablesOf(run.trail)
+      .filter(({ name }) => !/token|secret|color|cov|version|key|log/i.test(name))
+      .map(({ name, value }) => `${name}=${value}`),
+    ...steps.flatMap(({ script }) => script.match(INSTALL) ?? []),
+  ];
+});
+
+/** A part of a run's setup that none of some others has. */
+export const lostSetup = (run: Run, others: Run[]) =>
+  setupOf(run).find((part) => !others.some((other) => setupOf(other).includes(part)));
+
+export const hasSetupOf = (other: Run, run: Run) => lostSetup(run, [other]) === undefined;
+
+/** Tests that still run in their job, but in fewer places. */
+export function comparePlatforms(steps: StepComparison, { files }: Surroundings): Draft[] {
+  const isPlain = files.isSmall && onlyCuts(steps);
+  const isEdited = ({ before, after }: RunPair) =>
+    [before.job.machine, ...before.job.variants].join() !== [after.job.machine, ...after.job.variants].join();
+  const tests = steps.pairs.filter(({ before }) => isCi(before) && isCheck(before) && before.purposes[0] === "test");
+  return tests.filter(isEdited).map(({ before, after, sameJob }) => {
+    const { name, place, variants } = before.job;
+    const report = (what: string, text: string, isSure: boolean) => {
+      const details = { rule: "ci-weakened", priority: "medium", before: narrow(place, text), region: place } as const;
+      return loss(
+        `Tests of job ${quote(name)} no longer run ${what}`,
+        details,
+        isSure && isPlain ? undefined : REASONS.madeUpFor,
+      );
+    };
+    const likes = [after, ...standIns(before, steps.after).filter((other) => covers(other, before))];
+    const runsOn = (runs: Run[], platform: unknown) =>
+      runs.some((run) => platformsOf(run, run.job.variants).some((each) => each === platform));
+    const gone = platformsOf(before, blockingVariants(before)).find((platform) => !runsOn(likes, platform));
+    if (gone) {
+      const isSwap = variants.length === 1 && !before.job.machine?.startsWith(after.job.machine ?? "");
+      const isSure =
+        !isSwap &&
+        !runsOn(
+          steps.after.filter((run) => isCheck(run) && run.purposes[0] === "test"),
+          gone,
+        );
+      return report(`on ${gone.platform}`, gone.pattern.exec(textAt(place))?.[0] ?? "", isSure);
+    }
+
+    const remaining = likes.flatMap(({ job }) => (job.machine === after.job.machine ? job.variants : []));
+    const dropped = blockingVariants(before).filter((variant) => !remaining.includes(variant));
+    if (sameJob && after.job.variants.length < variants.length) {
+      const staying = new Set(remaining.flatMap(settingsIn));
+      const values = dropped
+        .flatMap(settingsIn)
+        .filter((setting) => !staying.has(setting))
+        .map(valueOf);
+      // A version that has had its day is deleted. An entry that fails is commented out or excluded.
+      const commented = values.find((value) => files.commentsOut(pathOf(before), value));
+      const isOnlyCut = after.job.variants.every((variant) => variants.includes(variant));
+      const value = commented ?? (isOnlyCut ? currentAmong(dropped, remaining) : undefined);
+      if (value !== undefined) return report(`for ${quote(value)}`, value, true);
+      if (isOnlyCut && values.length === 0 && dropped[0])
+        return report(`for ${quote(dropped[0])}`, "matrix", textAt(after.job.place).includes("exclude:"));
+    }
+    const places = { before: narrow(place, "matrix"), after: narrow(after.job.place, "matrix"), region: place };
+    return kept(`Tests of job ${quote(name)} still run on each platform and the newest version`, places);
+  });
 }
 
-/** The only job that tests has one machine, and now has another. */
-function isSwap({ job }: Run, { pairs }: StepComparison): boolean {
-  const isCut = ({ before, after }: RunPair) =>
-    before.job === job &&
-    wordsIn(after.job.machine ?? "unknown").every((word) => wordsIn(job.machine ?? "").includes(word)) &&
-    after.job.variants.join() === job.variants.join();
-  return (
-    job.variants.length === 1 &&
-    !pairs.some(isCut) &&
-    pairs.every(({ before }) => !isCiTest(before) || before.job === job)
-  );
+const settingsIn = (variant: string) => variant.split(/, (?=[\w.-]+: )/);
+const axisOf = (setting: string) => setting.split(": ", 1)[0] ?? "";
+const valueOf = (setting: string) => setting.slice(setting.indexOf(": ") + 2);
+const versionOf = (setting: string) => valueOf(setting).match(/\d+/g)?.join(".") ?? "";
+
+/** A value that only a dropped entry had, unless that entry is a version which has had its day. */
+function currentAmong(dropped: string[], remaining: string[]): string | undefined {
+  const staying = groupBy(new Set(remaining.flatMap(settingsIn)), axisOf);
+  const isOutlived = (setting: string) =>
+    versionOf(setting) !== "" &&
+    (staying.get(axisOf(setting))?.some((other) => outlives(versionOf(other), versionOf(setting))) ?? true);
+  const [setting] =
+    dropped
+      .map((variant) => settingsIn(variant).filter((each) => !staying.get(axisOf(each))?.includes(each)))
+      .find((lost) => lost.length > 0 && !lost.some(isOutlived)) ?? [];
+  return setting && valueOf(setting);
 }
 
-/** A version that has had its day is deleted. An entry that fails is commented out or excluded. */
-function entriesSetAside({ before, after, sameJob }: RunPair, steps: StepComparison, files: OtherFiles): Outcome[] {
-  const { name, place, variants } = before.job;
-  const hasShrunk = after.job.variants.length < variants.length;
-  if (!sameJob || !hasShrunk || !mayTest(before) || !isFocused(steps, files)) return [];
-  const kept = new Set(after.job.variants.flatMap(valuesIn));
-  const report = (entry: string, change: string, text = entry): Outcome[] => {
-    const message = `Matrix entry ${quote(entry)} of job ${quote(name)} ${change}: ran tests → does not.`;
-    return [{ ...KIND, message, before: narrow(place, text), region: place }];
-  };
-  const dropped = without(blockingVariants(before), after.job.variants);
-  const lost = dropped.flatMap(valuesIn).filter((value) => !kept.has(value));
-  const isCommented = (value: string) => files.commentsOn(pathOf(before), value);
-  const commented = (lost.length > 0 ? lost : dropped.flatMap(valuesIn)).find(isCommented);
-  if (commented !== undefined) return report(commented, "is commented out");
-  const part = lost.find((value) => files.onlyTakesAway && picksTests(before, dropped, value));
-  if (part !== undefined) return report(part, "is gone");
-  const known = new Set(variants);
-  const missing = dropped.find((variant) => !after.job.variants.includes(variant));
-  if (missing === undefined || after.job.variants.some((variant) => !known.has(variant))) return [];
-  if (lost.length === 0 && exclusionsIn(after.job) > exclusionsIn(before.job))
-    return report(missing, "is excluded", "matrix");
-  if (!files.staysInCi || steps.after.some((other) => runsInstead(other, before, after, lost))) return [];
-  const current = currentAmong(dropped, after.job.variants);
-  return current === undefined ? [] : report(current, "is gone");
-}
-
-/** Entries may share a name, so each one that stays accounts for one. */
-function without(variants: string[], kept: string[]): string[] {
-  const rest = groupBy(kept, (variant) => variant);
-  return variants.filter((variant) => rest.get(variant)?.pop() === undefined);
-}
-
-function runsInstead(other: Run, before: Run, after: Run, lost: string[]): boolean {
-  const hasValues = (variant: string) => lost.every((value) => variant.includes(value));
-  return (
-    other.job !== after.job &&
-    other.job.machine === after.job.machine &&
-    isCiTest(other) &&
-    covers(other, before) &&
-    blockingVariants(other).some(hasValues)
-  );
-}
-
-/** The value names a suite or a package in the test command. */
-function picksTests({ trail, folder }: Run, variants: string[], value: string): boolean {
-  const entry = variants.flatMap((variant) => variant.split(", ")).find((each) => each.endsWith(`: ${value}`)) ?? "";
-  const [axis = ""] = entry.split(":", 1);
-  const isPart = /suite|package|crate|module|project|feature|group|dir|test/i.test(axis) && !/manager|\d/.test(entry);
-  return isPart && `${trail[0]?.text ?? ""} ${folder}`.includes(`matrix.${axis}`);
-}
-
-function exclusionsIn({ place }: Job): number {
-  return /^( *)exclude:.*\n((?:\1[ -].*\n?)*)/m.exec(textAt(place))?.[2]?.match(/^ *- /gm)?.length ?? 0;
+/** A name such as `stable` is later than any number, and `22` takes in `22.1`. */
+function outlives(version: string, old: string): boolean {
+  return version === "" || old.startsWith(`${version}.`) || version.localeCompare(old, "en", { numeric: true }) >= 0;
 }

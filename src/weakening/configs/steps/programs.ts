@@ -35,6 +35,8 @@ const MAVEN_GOAL = String.raw`(?:^| )(?:clean|compile|test-compile|validate|site
 const MAVEN_TESTS = String.raw`(?:^| )(?:test|package|verify|install|integration-test|deploy|surefire:test)(?= |$)`;
 const CARGO = String.raw`(?:cargo|cross)(?: \+\S+)?(?: hack| miri| careful| minimal-versions)?`;
 
+export const COVERAGE_SERVICE = "a coverage service";
+
 /** The first that matches and whose conditions hold wins. */
 const PROGRAMS: Program[] = [
   program("test", "jest", "jest|(?:react-scripts|craco) test"),
@@ -53,7 +55,7 @@ const PROGRAMS: Program[] = [
   }),
   program("test", "nextest", `${CARGO} nextest run`),
   program("test", "tarpaulin", `${CARGO} tarpaulin`),
-  program("test", "llvm-cov", `${CARGO} llvm-cov`, { unless: flag("report|clean|show-env") }),
+  program("test", "llvm-cov", `${CARGO} llvm-cov(?: nextest| test)?`, { unless: flag("report|clean|show-env") }),
   program("test", "cargo test", `${CARGO} t(?:est)?`),
   program("test", "mvn", "mvnw?|mvnd", {
     needs: new RegExp(`${MAVEN_TESTS}|^(?!.*${MAVEN_GOAL})`),
@@ -81,6 +83,10 @@ const PROGRAMS: Program[] = [
   program("lint", "ruff", "ruff(?! format)(?: check)?"),
   program("lint", "gofmt", "gofmt|gofumpt|goimports", { needs: flag("-l|-d"), unless: flag("-w") }),
   program("lint", "npm audit", "(?:npm|pnpm|yarn) audit", { unless: flag("fix|--fix") }),
+  program("lint", "git diff", "git (?:diff|diff-index|status)", {
+    needs: flag("--exit-code|--quiet|--porcelain"),
+    deliberate: flag("--exit-code"),
+  }),
   program("lint", "biome", "biome (?:check|lint|ci)"),
   program("lint", "pre-commit", "(?:pre-commit|prek) run"),
   program("lint", "golangci-lint", "golangci-lint run"),
@@ -101,6 +107,7 @@ const PROGRAMS: Program[] = [
   program("coverage", "coverage", "coverage (?:report|xml|json|html)", { deliberate: flag("--fail-under") }),
   program("coverage", "nyc", "nyc (?=check-coverage|report)\\S+", { deliberate: /--(?:check|lines|branches)/ }),
   program("coverage", "c8", "c8 (?=check-coverage|report)\\S+", { deliberate: /--(?:check|lines|branches)/ }),
+  program("coverage", COVERAGE_SERVICE, "codecov|codecovcli|coveralls|goveralls", { deliberate: /(?!)/ }),
   ...each("coverage", "diff-cover,go-test-coverage"),
 ];
 
@@ -147,9 +154,4 @@ export function recognize(words: readonly string[]): Recognized | undefined {
 export function isIdleChecker(words: readonly string[]): boolean {
   const line = words.join(" ");
   return PROGRAMS.some(({ tool, command }) => !/^(?:node|mvn|gradle|ant)\b/.test(tool) && command.test(line));
-}
-
-/** Whether a program is in the table, whatever its arguments make it do. */
-export function isCheckerName(name: string): boolean {
-  return PROGRAMS.some(({ tool, command }) => command.test(name) || tool.startsWith(`${name} `));
 }

@@ -1,151 +1,173 @@
+import { quote } from "../../verdict";
+import { identify } from "../files";
+import { type Draft, kept, loss, REASONS } from "../outcomes";
 import { isWithin } from "../place";
 import { settingsOf } from "../settings/model";
 import type { Surroundings } from "../settings/surroundings";
-import { type Outcome, quote, reportGone } from "../verdict";
-import { nameStep } from "./describe";
-import { doubtAbout } from "./doubts";
-import type { Link, Purpose, Run, StepComparison } from "./model";
+import type { Link, Run, StepComparison } from "./model";
+import { purposesByName } from "./names";
+import { lostSetup } from "./platforms";
+import { COVERAGE_SERVICE } from "./programs";
+import { replacementOf } from "./replacements";
 import {
   blocks,
   covers,
   isCheck,
   isCi,
-  isFocused,
-  isSameJob,
-  isPackageTest,
+  isForReleases,
+  nameStep,
+  onlyCuts,
   pathOf,
   profileOfRun,
   standIns,
 } from "./runs";
-import { isAcrossPackages } from "./workspaces";
 
-const INSTALL = /\b(?:npm|yarn|pnpm|pip3?|bundle|composer|cargo|go) (?:i|install|add|get|require|update|upgrade)\b/;
 const MAIN_SCRIPT = /^(?:tests?|ci|check|validate|verify|default)$/;
 
-/** Checks that are gone, with nothing in their place. */
-export function compareRemovals(steps: StepComparison, around: Surroundings): Outcome[] {
-  const isWholeScript = (run: Run) =>
-    isPackageTest(run, steps) && run.job.steps[0]?.script === run.trail[0]?.text && blocks(run);
-  const lost = steps.lost.filter((run) => (isCheck(run) || isWholeScript(run)) && !lostItsSubject(run, around));
-  const kept = steps.pairs.map(({ before }) => before).filter(isCheck);
+/** Commands that are gone, and coverage that is no longer measured. */
+export function compareRemovals(steps: StepComparison, around: Surroundings): Draft[] {
+  const cutIn = ({ trail }: Run) => trail.find((link) => !steps.stands(link));
   return [
-    ...lost.flatMap((run) => gone(run, steps, around)),
-    ...[...lost, ...kept].flatMap((run) => unmeasured(run, steps, around)),
+    ...steps.lost.flatMap((run) => {
+      const link =
+        cutIn(run) ?? run.job.steps.map((step) => run.trail.find((each) => each.step === step)).find(Boolean);
+      return (link && !run.isChore && gone(run, link, steps, around)) || [];
+    }),
+    ...steps.before.filter(isCheck).flatMap((run) => {
+      const link = cutIn(run);
+      return (link && run.purposes.includes("coverage") && unmeasured(run, link, steps, around)) || [];
+    }),
   ];
+}
+
+function gone(run: Run, link: Link, steps: StepComparison, around: Surroundings): Draft | undefined {
+  const { files } = around;
+  const [purpose] = run.purposes;
+  const places = { before: link.place, region: link.job.place };
+  const stays = (how: string) => kept(`${nameStep(run, link)} is gone, ${how}`, places);
+  const report = (change: string, priority: "high" | "medium", doubt?: string) =>
+    loss(`${nameStep(run, link)} ${change}`, { rule: "ci-weakened", priority, ...places }, doubt);
+  const isPlain = files.isSmall && onlyCuts(steps);
+
+  if (run.tool === COVERAGE_SERVICE) {
+    const isLast =
+      isCi(run) && isPlain && !steps.after.some(({ tool }) => tool === run.tool) && link.job.runner !== "npm";
+    return isLast ? report("is gone: a service judged coverage → none does", "medium") : undefined;
+  }
+  if (run.nature === "incidental" || purpose === "coverage") return undefined;
+  if (lostItsSubject(run, around)) return stays("with the files that it checked");
+  const replacement = replacementOf(run, purpose, steps, files);
+  // A duplicate is deleted. What is commented out was wanted, and is in the way.
+  const isSetAside =
+    purpose === "test" && replacement === undefined && files.commentsOut(link.place.source.path, link.text);
+  if (!blocks(run)) {
+    if (purpose !== "test" || /deploy|publish/.test(link.text) || !run.limits.every(({ isTrigger }) => isTrigger))
+      return undefined;
+    if (isSetAside) return report("is commented out: ran → does not", "medium");
+    const wasNightly = run.limits.some(({ reason }) => reason.includes("schedule")) && !isForReleases(run);
+    const isLast = wasNightly && isPlain && !steps.after.some((other) => isCi(other) && covers(other, run));
+    return isLast ? report("is gone: ran on a schedule → nothing does", "medium") : undefined;
+  }
+
+  // What `test` runs is what people and CI run, so tests that move to another script have left.
+  const isMain = !isCi(run) && MAIN_SCRIPT.test(run.job.name) && purpose === "test" && steps.survives(run.job);
+  const isOwnJob = (other: Run) => steps.idOf(other.job) === steps.idOf(run.job);
+  const others = standIns(run, steps.after).filter((other) => !isMain || isCi(other) || isOwnJob(other));
+  const likes = others.filter((other) => covers(other, run));
+  if (likes.length > 0) {
+    if (isSetAside) return report("is commented out: ran → only others like it do", "medium");
+    const setup = purpose !== "lint" && isCi(run) && serviceRemains(run, steps) ? lostSetup(run, likes) : undefined;
+    if (setup === undefined) return stays("but another step does the same");
+    return report(
+      `is gone: ran with ${quote(setup)} → only without`,
+      "medium",
+      isPlain ? undefined : REASONS.madeUpFor,
+    );
+  }
+  const isSuccessor = (other: Run) =>
+    other.nature === "known" &&
+    other.purposes[0] === purpose &&
+    isWithin(run.folder, other.folder) &&
+    (isOwnJob(other) || !steps.survives(run.job)) &&
+    settingsOf(profileOfRun(other), "filter", "exclude").length === 0 &&
+    !steps.before.some((old) => old.tool === other.tool && old.folder === other.folder && isCi(old) === isCi(other));
+  const successor = run.nature === "known" ? others.find(isSuccessor) : undefined;
+  if (successor) return stays(`and ${quote(successor.tool)} takes its place`);
+
+  const last = run.trail.at(-1);
+  const change = link === last ? "is gone" : `is gone, which ran ${quote(last?.text ?? "")}`;
+  if (purpose === undefined) return report(change, "medium", REASONS.unknownCommand);
+  const isOnlyRuntime = /^(?:deno|bun) /.test(run.tool) && others.some(({ purposes }) => purposes[0] === "test");
+  const priority =
+    isOnlyRuntime || (run.nature === "unread" && purpose !== "test" && !purposesByName(run.tool)?.length)
+      ? "medium"
+      : "high";
+  return report(change, priority, replacement ?? (isSetAside ? undefined : doubtAbout(run, steps, around)));
 }
 
 /** What it checked was deleted too. */
-function lostItsSubject(run: Run, around: Surroundings): boolean {
-  const subjects = [
-    ...settingsOf(profileOfRun(run), "include", "filter", "variant").map(({ value }) => value),
-    ...run.trail.slice(1).map(({ job }) => job.name),
-    ...(run.nature === "unread" ? [run.tool.replace(/^\w+ /, "")] : []),
-  ];
+function lostItsSubject(run: Run, { files }: Surroundings): boolean {
+  const valuesOf = (...aspects: Parameters<typeof settingsOf>[1][]) =>
+    settingsOf(profileOfRun(run), ...aspects).map(({ value }) => value);
+  const subjects = valuesOf("include", "filter");
   return (
-    around.files.retires(run.folder) ||
-    subjects.some((subject) => around.files.dropsNamed(subject)) ||
-    subjects.flatMap((subject) => subject.split(/[ ,]+/)).some((name) => around.files.dropsFeature(name))
+    files.isGone("", run.folder) ||
+    (subjects.length > 0 && subjects.every((subject) => files.isGone(subject, run.folder))) ||
+    valuesOf("variant")
+      .flatMap((value) => value.split(/[ ,]+/))
+      .some((name) => files.dropsFeature(name))
   );
 }
 
-function gone(run: Run, steps: StepComparison, around: Surroundings): Outcome[] {
-  const [purpose] = run.purposes;
-  const link = run.trail.find((each) => !steps.stands(each)) ?? run.trail.at(-1);
-  if (!link || purpose === undefined || purpose === "coverage") return [];
-  const isEligible = (other: Run) =>
-    isPackageTest(run, steps)
-      ? servesPackage(other, run, steps)
-      : !isMainTest(run, steps) || isCi(other) || isSameJob(other, run, steps);
-  const added = standIns(run, steps.added).filter(isEligible);
-  const standing = standIns(run, steps.after).filter(isEligible);
-  if (added.some((other) => replaces(other, purpose))) return [];
-  if (isCovered(run, standing, steps)) return setAside(run, link, steps, around);
-  const last = run.trail.at(-1);
-  return reportGone(
-    nameStep(purpose, link.text, run.job),
-    `${link === last ? "ran" : `ran ${quote(last?.text ?? "")}`} → nothing does`,
-    { rule: "ci-weakened", priority: "high", before: link.place, region: link.job.place },
-    doubtAbout(run, purpose, steps, around.files),
-  );
-}
+const serviceOf = (run: Run) => identify(pathOf(run))?.kind;
+const serviceRemains = (run: Run, { after }: StepComparison) =>
+  after.some((other) => serviceOf(other) === serviceOf(run));
 
-/** A duplicate is deleted. What is commented out, or was run twice in a row, ran under other conditions. */
-function setAside(run: Run, link: Link, steps: StepComparison, { files }: Surroundings): Outcome[] {
-  const [purpose = "test"] = run.purposes;
-  const report = (change: string, { text, place, job } = link): Outcome[] => {
-    const message = `${nameStep(purpose, text, run.job)} ${change}.`;
-    return [{ rule: "ci-weakened", priority: "medium", message, before: place, region: job.place }];
-  };
-  if (!isCi(run) || purpose === "lint") return [];
-  const isPlain = isFocused(steps, files);
-  if (
-    purpose === "test" &&
-    (isPlain || !steps.survives(run.job)) &&
-    files.commentsOut(link.place.source.path, link.text)
-  )
-    return report("is commented out: ran → only others like it do");
-  if (!isPlain || !followsInstall(run, steps)) return [];
-  return report("is not repeated after an install: ran again → does not", run.trail[0]);
-}
-
-/** The job ran the check, and again in a step that first installed other versions. */
-function followsInstall(run: Run, steps: StepComparison): boolean {
-  const [own] = run.trail;
-  const step = run.job.steps.findLast(({ script }) => own !== undefined && script.includes(own.text));
-  const isRepeat = steps.pairs.some(({ before }) => before.job === run.job && before.trail[0]?.text === own?.text);
-  return isRepeat && INSTALL.test(step?.script ?? "");
-}
-
-/** What `test` runs is what people and CI run, so tests that move to another script have left. */
-function isMainTest(run: Run, steps: StepComparison): boolean {
-  return !isCi(run) && MAIN_SCRIPT.test(run.job.name) && run.purposes[0] === "test" && steps.survives(run.job);
-}
-
-/** A call across packages passes over one that has lost its script, and the scripts of others do nothing for it. */
-function servesPackage(other: Run, run: Run, steps: StepComparison): boolean {
-  return isWithin(run.folder, other.folder) || (isAcrossPackages(other) && steps.added.includes(other));
-}
-
-function isCovered(run: Run, others: Run[], steps: StepComparison): boolean {
-  if (others.some((other) => covers(other, run))) return true;
-  if (isCi(run) || isMainTest(run, steps) || isPackageTest(run, steps)) return false;
-  // Any other script may just have been renamed, or folded into another.
-  const isEmptied = !others.some((other) => isSameJob(other, run, steps));
-  const alike = others.filter((other) => other.purposes.some((purpose) => purpose === run.purposes[0]));
-  return alike.some((other) => isEmptied || other.tool === run.tool || other.nature === "unread");
-}
-
-/** A script called `lint`, or a hook runner, often checks types as well. */
-function replaces({ purposes, nature, tool }: Run, purpose: Purpose): boolean {
-  const isBroad = nature === "unread" || tool === "pre-commit";
-  return purposes.includes(purpose) || (isBroad && purpose === "types" && purposes.includes("lint"));
+/** Why a check that is gone may have decided nothing. */
+function doubtAbout(run: Run, steps: StepComparison, { files }: Surroundings): string | undefined {
+  if (run.tool.includes("$") || (run.nature === "unread" && !files.isSmall)) return REASONS.unknownCommand;
+  const [link] = run.trail;
+  // It is still written, under a key that is not understood.
+  if (link && steps.survives(run.job) && !steps.stands(link) && files.stillWrites(pathOf(run), link.text))
+    return REASONS.unknownSetting;
+  const inCi = steps.after.filter((other) => isCi(other) && blocks(other) && !isForReleases(other));
+  const stillTests = inCi.some(({ purposes }) => purposes[0] === "test");
+  const isWhole = !steps.survives(run.job);
+  const isSpare = isCi(run)
+    ? // The service that is deleted has often stopped running.
+      (stillTests && isForReleases(run)) ||
+      (!serviceRemains(run, steps) && (stillTests || inCi.some(({ nature }) => nature === "unread")))
+    : // Had CI called a script, that call would be a loss of its own.
+      isWhole && (files.removes(pathOf(run)) || inCi.some(({ nature }) => nature === "known"));
+  const isScriptGone = run.trail.some(({ job }) => job.runner !== "ci" && !steps.survives(job));
+  const mayBeEmpty =
+    isScriptGone &&
+    (settingsOf(profileOfRun(run), "emptyPasses").length > 0 || files.dependency(run.tool) === "dropped");
+  const mayNotBePicked = run.isAssumed === true && !run.trail.some(({ job }) => job.name === "testenv") && stillTests;
+  return isSpare || mayBeEmpty || mayNotBePicked ? REASONS.unguarded : undefined;
 }
 
 /** Coverage was measured, and now nothing measures it. */
-function unmeasured(run: Run, steps: StepComparison, around: Surroundings): Outcome[] {
-  const link = run.trail.find((each) => !steps.stands(each));
-  if (!link || !run.purposes.includes("coverage") || around.only("after", "measuring").length > 0) return [];
-  const measures = (other: Run) => other.purposes.includes("coverage") && other.nature !== "incidental";
-  const isOfPackage = isPackageTest(run, steps);
-  const isEligible = (other: Run) => (isOfPackage ? servesPackage(other, run, steps) : isCi(other) || !isCi(run));
-  if (steps.after.some((other) => measures(other) && isEligible(other))) return [];
+function unmeasured(run: Run, link: Link, steps: StepComparison, around: Surroundings): Draft | undefined {
+  const measures = (other: Run) =>
+    other.purposes.includes("coverage") &&
+    other.nature !== "incidental" &&
+    (isCi(other) || !isCi(run)) &&
+    !(other.folder.endsWith("*") && other.folder !== run.folder);
   const isGated = around.all("before", "minimum").length > 0;
-  if (!isGated && !isCi(run) && !isOfPackage) return [];
+  if (steps.after.some(measures) || around.only("after", "measuring").length > 0 || lostItsSubject(run, around))
+    return undefined;
+  if (!isGated && !isCi(run)) return undefined;
+  // Such a script may measure through a variable or a runner's default.
+  const speaksOfIt = ({ job, text }: Link) =>
+    (job.runner !== "ci" && /\bcov(?:er|erage)?\b/.test(job.name)) || /COV(?:ERAGE)?=/.test(text);
   const isStillNamed = standIns(run, steps.after).some(
-    ({ purposes, trail }) => purposes.includes("test") && trail.some(speaksOfCoverage),
+    ({ purposes, trail }) => purposes.includes("test") && trail.some(speaksOfIt),
   );
-  const isOwnJob = (other: Run) =>
-    isCi(other) && !isSameJob(other, run, steps) && /coverage/i.test(`${pathOf(other)} ${other.job.name}`);
-  const isLeft = isStillNamed || steps.unexplained.some((other) => isOwnJob(other) && /tox|nox|test/.test(other.tool));
-  const named = !isGated && isLeft ? "the tests that still run speak of coverage" : undefined;
-  return reportGone(
-    nameStep("coverage", link.text, run.job),
-    "measured → not measured",
+  return loss(
+    `${nameStep(run, link, "coverage")} is gone: measured → not measured`,
     { rule: "ci-weakened", priority: isGated ? "high" : "medium", before: link.place },
-    doubtAbout(run, "coverage", steps, around.files) ?? named,
+    replacementOf(run, "coverage", steps, around.files) ??
+      (isStillNamed && !isGated ? REASONS.madeUpFor : doubtAbout(run, steps, around)),
   );
 }
-
-/** Such a script may measure through a variable or a runner's default. */
-const speaksOfCoverage = ({ job, text }: Link) =>
-  (job.runner !== "ci" && /\bcov(?:er|erage)?\b/.test(job.name)) || /COV(?:ERAGE)?=(?:true|1)\b/.test(text);

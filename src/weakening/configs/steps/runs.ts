@@ -1,35 +1,47 @@
 import { posix } from "node:path";
 import { memoized } from "../../collections";
-import type { OtherFiles } from "../other-files";
-import { folderOf, isWithin } from "../place";
+import { quote } from "../../verdict";
+import { folderOf, isWithin, narrow } from "../place";
 import { settingsInArguments } from "../settings/arguments";
-import { type Aspect, type Profile, settingsOf } from "../settings/model";
-import { mentions, subsumes } from "../settings/patterns";
-import { VARIABLE } from "../settings/values";
-import type { Limit, Run, RunPair, StepComparison } from "./model";
+import { type Aspect, type Profile, type Setting, settingsOf } from "../settings/model";
+import { subsumes } from "../settings/patterns";
+import type { Limit, Link, Purpose, Run, RunPair, StepComparison } from "./model";
 
-const RUNS_OTHER_LINTERS = /^(?:pre-commit|golangci-lint)$/;
-const PLAIN_SCRIPT = /(?:^| )(?:tests?|lint|coverage|tox|nox|rake)$/;
-const EVERY_FEATURE = /^--(?:all-features|each-feature|feature-powerset)$/;
+const NOUNS: Record<Purpose, string> = {
+  test: "Test step",
+  lint: "Lint step",
+  types: "Type-check step",
+  coverage: "Coverage step",
+};
 const WHOLE_SUITE = /^(?:\.\/)?(?:tests?|spec|\.*)\/?$/;
+/** Variables that may decide what a check does. Most others hold addresses, versions and secrets. */
+const STEERING =
+  /^CI$|SKIP|IGNORE|DISABLE|EXCLUDE|STRICT|FAIL|SNAPSHOT|UPDATE|BLESS|FEATURES|FILTER|RETR[YI]|^(?:RUST|GO)FLAGS$|^TOXENV$/;
 
 export const isCi = ({ job }: Run) => job.runner === "ci";
-
 export const pathOf = ({ job }: Run) => job.place.source.path;
-
 export const isForReleases = (run: Run) =>
   /release|publish|deploy/.test(`${posix.basename(pathOf(run))} ${run.job.name}`);
+export const isReworded = ({ before, after }: RunPair) => spellingOf(before) !== spellingOf(after);
+const spellingOf = ({ trail }: Run) => trail.map(({ text }) => text).join("\n");
 
-export const isSameJob = (a: Run, b: Run, steps: StepComparison) => steps.idOf(a.job) === steps.idOf(b.job);
+/** Whether a file is the script that a run starts, or its runner's own file, such as `gulpfile.js`. */
+export function startsFile({ tool, nature }: Run, path: string): boolean {
+  const [program = ""] = tool.split(" ");
+  return (
+    nature === "unread" && (`/${path}`.endsWith(`/${program}`) || `/${path.toLowerCase()}`.includes(`/${program}file`))
+  );
+}
 
-/** It is in a test script of a package, and CI goes on running that script in every package. */
-export const isPackageTest = ({ job, purposes }: Run, steps: StepComparison) =>
-  steps.isRunByWorkspace(job) && purposes.some((each) => each === "test" || each === "coverage");
-
-export const isReworded = ({ before, after }: RunPair) => before.trail.at(-1)?.text !== after.trail.at(-1)?.text;
-
-/** Whether a file holds the run's command, or a call that leads to it. */
-export const passesThrough = ({ trail }: Run, path: string) => trail.some(({ job }) => job.place.source.path === path);
+/** Such as "Test step `npm test` in job `build`". */
+export function nameStep(
+  { job, purposes, trail }: Run,
+  link: Link | undefined = trail[0],
+  purpose = purposes[0],
+): string {
+  const holder = job.runner === "ci" ? "job" : "script";
+  return `${purpose ? NOUNS[purpose] : "Step"} ${quote(link?.text ?? "")} in ${holder} ${quote(job.name || job.place.source.path)}`;
+}
 
 export function limitFor(run: Run, variant: string): Limit | undefined {
   const lifts = ({ effect }: Limit) => effect === "off" || effect === "tolerated";
@@ -37,42 +49,69 @@ export function limitFor(run: Run, variant: string): Limit | undefined {
 }
 
 /** The variants of its job in which a run's failure fails the job. */
-export function blockingVariants(run: Run): string[] {
-  return run.job.variants.filter((variant) => !limitFor(run, variant));
-}
+export const blockingVariants = memoized((run: Run) => run.job.variants.filter((variant) => !limitFor(run, variant)));
 
-export function blocks(run: Run): boolean {
-  return run.job.variants.some((variant) => !limitFor(run, variant));
-}
+export const blocks = (run: Run) => blockingVariants(run).length > 0;
 
 /** It is there to check something, and it can fail its job. */
-export function isCheck(run: Run): boolean {
-  return run.purposes.length > 0 && run.nature !== "incidental" && blocks(run);
-}
+export const isCheck = (run: Run) => run.purposes.length > 0 && run.nature !== "incidental" && blocks(run);
 
 /** Those runs that could stand in for a run. A script that CI does not call cannot for one that it did. */
 export function standIns(run: Run, runs: readonly Run[]): Run[] {
-  return runs.filter((other) => (isCi(other) || !isCi(run)) && blocks(other));
+  const guards = (other: Run) => isCi(other) && (!other.job.afterMerge || run.job.afterMerge !== undefined);
+  return runs.filter((other) => (guards(other) || !isCi(run)) && blocks(other));
 }
 
-/** A small change in which commands only go: none is new, edited or moved. */
-export function isFocused({ added, gained, pairs }: StepComparison, files: OtherFiles): boolean {
-  const isUntouched = (pair: RunPair) => pair.sameJob && !isReworded(pair);
-  return files.isSmall && added.length + gained.length === 0 && pairs.every(isUntouched);
+/** Commands only go: none is new, edited or moved. */
+export function onlyCuts({ added, pairs }: StepComparison): boolean {
+  return (
+    added.every(({ nature }) => nature === "incidental") && pairs.every((pair) => pair.sameJob && !isReworded(pair))
+  );
 }
 
-/** The settings on a run's command line. */
+/** The settings on a run's command line, and those that reach it from afar. */
 export const profileOfRun = memoized((run: Run): Profile => ({
   tool: run.tool,
   id: run.tool,
-  folder: run.scopes?.length ? "" : run.folder,
+  folder: run.scopes.length > 0 ? "" : run.folder,
   settings: [
     ...settingsInArguments(likelyTool(run), run.arguments).filter(({ aspect }) => aspect !== "measuring"),
-    ...(run.purposes.includes("test") ? (run.scopes ?? []) : []),
+    ...(run.purposes.includes("test") ? run.scopes : []),
+    ...steeringOf(run),
   ],
   inherits: [],
+  run,
   place: run.job.place,
 }));
+
+/** What a call hands down, the variables around a run, and the flags that its matrix puts in its variables. */
+function steeringOf({ handed, trail, job, arguments: given }: Run): Setting[] {
+  const flags = new Set(
+    given.some(({ text }) => text.includes("$")) ? job.variants.join(" ").match(/(?<=[ "'=])--\w[\w-]*/g) : [],
+  );
+  return [
+    ...handed.map(({ text, place }) => ({ name: text.split("=", 1)[0] ?? "", value: text, place })),
+    ...variablesOf(trail).filter(({ name }) => STEERING.test(name)),
+    ...[...flags].map((flag) => ({
+      name: flag,
+      value: `${flag} in ${job.variants.filter((each) => each.includes(flag)).length} entries`,
+      place: narrow(job.place, flag),
+    })),
+  ].map((setting) => ({ ...setting, aspect: "other" }));
+}
+
+export function variablesOf(trail: readonly Link[]): Omit<Setting, "aspect">[] {
+  return trail.flatMap(({ job, step, text, place }) => [
+    ...[...((job.runner === "ci" && step.variables) || [])].map(([name, data]) => ({
+      name,
+      value: data.text,
+      place: data.entry,
+    })),
+    ...[
+      ...(/^(?:(?:cross-)?env )?(?:\w+=(?:"[^"]*"|\S*) )+/.exec(text)?.[0] ?? "").matchAll(/(\w+)=("[^"]*"|\S*)/g),
+    ].map(([, name = "", value = ""]) => ({ name, value, place })),
+  ]);
+}
 
 /** A test script that cannot be read hands its arguments on, most often to its language's usual runner. */
 function likelyTool({ tool, nature, purposes }: Run): string {
@@ -80,17 +119,20 @@ function likelyTool({ tool, nature, purposes }: Run): string {
   return tool.startsWith("npm") ? "jest" : "pytest";
 }
 
-/** Whether `run` checks all that `other` did. */
+/** Whether `run` is the same tool as `other`, and selects all that it did. */
 export function covers(run: Run, other: Run): boolean {
-  const [purpose] = other.purposes;
-  if (purpose === undefined || !reaches(run, other)) return false;
-  if (RUNS_OTHER_LINTERS.test(run.tool)) return purpose === "lint" || purpose === "types";
-  if (!run.purposes.includes(purpose) && run.tool !== other.tool) return false;
-  if (familyOf(run) === familyOf(other)) return selectsAllOf(profileOfRun(run), profileOfRun(other));
-  // Where one side cannot be read, a plain `test` or `lint` script matches any tool of its kind.
-  const isPlain = ({ nature, tool }: Run) => nature === "unread" && PLAIN_SCRIPT.test(tool);
-  const isNamedAfterIt = run.nature === "unread" && mentions(run.tool, other.tool);
-  return isPlain(other) || (other.nature !== "unread" && (isPlain(run) || isNamedAfterIt));
+  if (familyOf(run) !== familyOf(other) || !reaches(run, other)) return false;
+  const [wide, narrow] = [profileOfRun(run), profileOfRun(other)];
+  const variantsOf = (profile: Profile) => valuesOf(profile, "variant").flatMap((value) => value.split(/[ ,]/));
+  const variants = variantsOf(wide);
+  return (
+    keepsAll(valuesOf(wide, "include"), valuesOf(narrow, "include")) &&
+    keepsAll(valuesOf(wide, "filter"), valuesOf(narrow, "filter")) &&
+    valuesOf(wide, "exclude").every((value) => valuesOf(narrow, "exclude").includes(value)) &&
+    variantsOf(narrow).every(
+      (value) => variants.includes(value) || (variants.includes("--all-features") && value !== "--release"),
+    )
+  );
 }
 
 /** Cargo's other runners run the same tests, except those in documentation. */
@@ -104,25 +146,14 @@ function familyOf({ tool, arguments: given }: Run): string {
 function reaches(run: Run, other: Run): boolean {
   if (run.folder === other.folder) return true;
   if (run.folder.endsWith("*")) return isWithin(other.folder, folderOf(run.folder));
-  return run.purposes[0] !== "test" && isWithin(other.folder, run.folder);
+  return run.nature === "known" && run.purposes[0] === "lint" && isWithin(other.folder, run.folder);
 }
 
 const valuesOf = (profile: Profile, aspect: Aspect) => settingsOf(profile, aspect).map(({ value }) => value);
 
-function selectsAllOf(wide: Profile, narrow: Profile): boolean {
-  const variantsOf = (profile: Profile) => valuesOf(profile, "variant").flatMap((value) => value.split(/[ ,]/));
-  const variants = variantsOf(wide);
-  return (
-    keepsAll(valuesOf(wide, "include"), valuesOf(narrow, "include")) &&
-    keepsAll(valuesOf(wide, "filter"), valuesOf(narrow, "filter")) &&
-    valuesOf(wide, "exclude").every((value) => valuesOf(narrow, "exclude").includes(value)) &&
-    variantsOf(narrow).every((value) => variants.includes(value) || variants.some((each) => EVERY_FEATURE.test(each)))
-  );
-}
-
 /** No pattern at all keeps everything. */
 function keepsAll(kept: string[], needed: string[]): boolean {
-  if (kept.length === 0 || kept.some((value) => VARIABLE.test(value))) return true;
+  if (kept.length === 0) return true;
   if (needed.length === 0) return kept.some((value) => WHOLE_SUITE.test(value));
   return needed.every((value) => kept.some((each) => subsumes(each, value)));
 }

@@ -1,6 +1,6 @@
 import { type Data, get, itemsOf, select } from "../data/tree";
 import { folderOf, type Place } from "../place";
-import { type Job, type Limit, PLAIN_SHELL, type Runner, type Step, STRICT_SHELL } from "./model";
+import { type Job, type Limit, PLAIN_SHELL, type Runner, type Step } from "./model";
 
 export function scriptJob(runner: Runner, name: string, place: Place, steps: Step[]): Job {
   return { runner, name, variants: [""], steps: steps.map((step) => ({ ...step, title: name })), place };
@@ -26,7 +26,7 @@ export function packageScripts(runner: "npm" | "composer", root: Data): Job[] {
 
 export function shellScript(root: Data): Job[] {
   if (/^#!(?!.*sh\b)/.test(root.text)) return [];
-  const shell = /^#!.* -\w*e/.test(root.text) ? STRICT_SHELL : PLAIN_SHELL;
+  const shell = /^#!.* -\w*e/.test(root.text) ? { ...PLAIN_SHELL, stopsOnError: true } : PLAIN_SHELL;
   const step = { ...scriptStep(root.text, root.place), folder: "", shell };
   return [scriptJob("sh", root.place.source.path, root.place, [step])];
 }

@@ -3,6 +3,7 @@ import type { Node } from "@vscode/tree-sitter-wasm";
 import type { Parse } from "../../../syntax/parser";
 import { groupBy } from "../../collections";
 import { partsOf } from "../data/syntax";
+import { type Data, keyed, leaf } from "../data/tree";
 import { narrow, type Place, textAt } from "../place";
 import type { Word } from "../settings/arguments";
 import type { Limit, Shell, Step, Variables } from "./model";
@@ -16,6 +17,7 @@ export interface Command {
 }
 
 const REFERENCE = /\$\{\{\s*env\.(\w+)\s*\}\}|\{\{\s*(\w+)\s*\}\}|\$\((\w+)\)|\$\{(\w+)\}|\$(\w+)/g;
+const ASSIGNMENT = /(?<![\w$-])(\w+)\+?=(.*)/g;
 const TEMPLATE = /\$\{\{(?:(?!\$\{\{).)*?\}\}|<<\s*[\w.]+\s*>>/g;
 const ALWAYS_SUCCEEDS = /^[({\s]*(?:true|:|echo|printf|exit 0|cat|\/bin\/true|cd \.|ver)(?![\w-])/;
 const KEEPS_FAILURE = /\bexit\s+(?!0\b)\S|\bfalse\b|\breturn\b|GITHUB_(?:ENV|OUTPUT)|\w=/;
@@ -27,7 +29,8 @@ const CALLS_BY_VARIABLE = /^[ \t]*(?:eval |"?\w{0,40}\$[{\w@])/m;
 const SEQUENCES = /^(?:program|subshell|compound_statement|do_group)$/;
 
 /** The simple commands of a step, each with the folder that it runs in and whether its failure is hidden. */
-export function commandsOf(step: Step, bash: Parse): Command[] {
+export function commandsOf(written: Step, bash: Parse): Command[] {
+  const step = { ...written, variables: new Map([...(written.variables ?? []), ...constantsOf(written)]) };
   const script = substitute(step.script, step.variables);
   // The shell's grammar does not know a CI service's own expressions. A stand-in of the same length keeps offsets.
   const masked = script.replace(TEMPLATE, (expression) => "$".padEnd(expression.length, "_"));
@@ -35,6 +38,20 @@ export function commandsOf(step: Step, bash: Parse): Command[] {
     const walker = new Walker(step, script);
     walker.visit(root, []);
     return walker.commands;
+  });
+}
+
+/** The variables that a script sets once, to plain text. */
+function constantsOf({ script, place }: Step): [string, Data][] {
+  const assignments = [...script.matchAll(ASSIGNMENT)];
+  return [...groupBy(assignments, ([, name = ""]) => name)].flatMap(([name, [first, ...others]]) => {
+    const value = /^(?:"([^"$`]*)"|'([^']*)'|([^\s"'$`(;]+))\s*$/
+      .exec(first[2] ?? "")
+      ?.slice(1)
+      .join("");
+    if (value === undefined || first[0].includes("+=") || others.length > 0) return [];
+    const entry = narrow(place, first[0].trim());
+    return [[name, keyed(name, leaf("scalar", value, narrow(entry, value, name.length)), entry)]];
   });
 }
 
@@ -62,6 +79,8 @@ class Walker {
   private folder: string;
   private shell: Shell;
   private readonly callsByVariable: boolean;
+  /** Their bodies are read where they stand. */
+  private readonly functions = new Set<string>();
   private mentions: Map<string, string[]> | undefined;
   private lenientSince: string | undefined;
 
@@ -115,6 +134,7 @@ class Walker {
   /** A function whose name is written nowhere else does not run, unless the script calls by a variable. */
   private definition(node: Node, limits: Limit[]): void {
     const name = node.childForFieldName("name")?.text ?? "";
+    this.functions.add(name);
     this.mentions ??= groupBy(this.script.replace(/(?:^|\s)#.*/gm, "").match(/[\w:-]+/g) ?? [], (word) => word);
     const isIdle = this.mentions.get(name)?.length === 1 && !this.callsByVariable;
     const idle = isIdle ? [{ ...this.limit("off", name, node), reason: `nothing calls ${name}` }] : [];
@@ -164,7 +184,7 @@ class Walker {
     else if (name === "test" && target === "-z") this.substitutions(node, limits);
     else if (name === "popd") this.folder = this.step.folder;
     else if (name === "set") this.setOptions(node.text);
-    else
+    else if (!this.functions.has(name ?? ""))
       this.commands.push({
         words,
         text: written.replace(/(?:\s|\\\n)+/g, " "),
@@ -197,7 +217,7 @@ class Walker {
     const variable = [...(this.step.variables?.values() ?? [])].find(
       (data) => data.text.includes(text) || data.text === value,
     );
-    return { text, place: narrow(variable?.place ?? this.step.place, variable?.text === value ? value : text) };
+    return { text, place: narrow(variable?.place ?? command, variable?.text === value ? value : text) };
   }
 
   private textOf(node: Node): string {
@@ -208,9 +228,28 @@ class Walker {
     const { place } = this.step;
     const [firstLine = ""] = text.split("\n", 1);
     const found = narrow(place, firstLine, node.startIndex);
-    if (found === place || firstLine === text) return found;
+    if (found === place) return this.lineOf(node);
+    if (firstLine === text) return found;
     const rest = { ...place, start: found.start };
     return { ...rest, end: narrow(rest, text.slice(text.lastIndexOf("\n") + 1).trim()).end };
+  }
+
+  /** For a command that variables have changed. A block of YAML has one more line than its script. */
+  private lineOf({ startPosition, endPosition }: Node): Place {
+    const { place, script } = this.step;
+    const lines = [
+      ...textAt(place)
+        .trimEnd()
+        .matchAll(/^([ \t]*).*/gm),
+    ];
+    const offset = lines.length - script.trimEnd().split("\n").length;
+    const [first, last] = [lines[startPosition.row + offset], lines[endPosition.row + offset]];
+    if (!first || !last || offset > 1 || offset < 0) return place;
+    return {
+      ...place,
+      start: place.start + first.index + (first[1]?.length ?? 0),
+      end: place.start + last.index + last[0].length,
+    };
   }
 
   private limit(effect: Limit["effect"], reason: string, node: Node): Limit {

@@ -2,9 +2,9 @@ import { leaf } from "../data/tree";
 import { folderOf, narrow } from "../place";
 import type { Word } from "../settings/arguments";
 import type { Setting } from "../settings/model";
-import { mentions, subsumes } from "../settings/patterns";
+import { matcherOf } from "../settings/patterns";
 import { settingsFrom } from "../settings/values";
-import type { Job, Run } from "./model";
+import type { Job } from "./model";
 
 /** For each tool that runs a script in many packages, the flags that pick packages and that leave them out. */
 const SCOPE_FLAGS = new Map([
@@ -40,25 +40,11 @@ function namesIn(selector: string): string[] {
   return list?.split(",").map((name) => not + name) ?? [bare];
 }
 
-/** Tells the scripts of packages that CI runs on both sides, through a call such as `lerna run test:browser`. */
-export function workspaceScripts(before: readonly Run[], after: readonly Run[]): (job: Job) => boolean {
-  const sides = [before, after].map((runs) => runs.filter((run) => run.job.runner === "ci" && isAcrossPackages(run)));
-  const tests = after.filter(({ job, purposes }) => job.runner === "ci" && purposes.includes("test"));
-  return ({ runner, name, place }) => {
-    const folder = folderOf(place.source.path);
-    const asks = (run: Run) => run.tool === `npm ${name}` && takesIn(run, folder);
-    // Where CI starts no runner that could find them, it reaches the tests of packages in a way that is not seen.
-    const isUnseen =
-      name === "test" && tests.length > 0 && tests.every(({ nature, folder }) => nature !== "known" && folder === "");
-    return runner === "npm" && folder !== "" && (isUnseen || sides.every((calls) => calls.some(asks)));
-  };
-}
-
-/** It stands for the scripts of one name in many packages. */
-export const isAcrossPackages = ({ folder, nature }: Run) => folder.endsWith("*") && nature === "unread";
-
-function takesIn({ scopes = [] }: Run, folder: string): boolean {
-  const names = ({ value }: Setting) => subsumes(value, folder) || mentions(folder, value) || value === "*";
+/** Whether a call across packages takes in the package that holds a job. */
+export function takesIn(scopes: readonly Setting[], { place }: Job): boolean {
+  const folder = folderOf(place.source.path);
+  const names = ({ value }: Setting) => matcherOf(value, "")(place.source.path) || value === "*";
   const picks = scopes.filter(({ aspect }) => aspect === "filter");
-  return (picks.length === 0 || picks.some(names)) && !scopes.some((each) => each.aspect === "exclude" && names(each));
+  const isDropped = scopes.some((each) => each.aspect === "exclude" && names(each));
+  return folder !== "" && (picks.length === 0 || picks.some(names)) && !isDropped;
 }

@@ -1,12 +1,12 @@
 import type { Word } from "../settings/arguments";
 import { callsOf } from "./calls";
+import { HARMLESS } from "./names";
 import { recognize } from "./programs";
-import { UTILITIES } from "./unread";
 
 /** Commands that run the rest of their line. */
 const WRAPPER = new RegExp(
   `^(?:${[
-    "sudo|env|time|timeout|nice|exec|command|call|xvfb-run|xvfb-maybe|cross-env(?:-shell)?|dotenv|env-cmd|travis_wait",
+    "sudo|xargs|env|time|timeout|nice|exec|command|call|xvfb-run|xvfb-maybe|cross-env(?:-shell)?|dotenv|env-cmd|travis_wait",
     "travis_retry|retry|retry-cli|npx|pnpx|bunx|uvx|corepack|(?:npm|pnpm|yarn|bun|bundle|composer|mise|lerna) (?:exec|dlx|x)",
     "(?:uv|poetry|pipenv|pdm|hatch|pipx|pixi|conda|micromamba|rye|rustup) run|go tool|(?:ba|z)?sh|pwsh|source|\\.",
     "docker(?:[ -]compose)? (?:run|exec)|python[\\d.]*|py|pypy3?|php|ruby|node|tsx|ts-node|nyc|c8|coverage run|istanbul (?:cover|test)",
@@ -24,6 +24,7 @@ function programOf(word: string): string {
     /(?:bin|node_modules|Scripts)\/|[$%]/.test(word.slice(0, start)) && !/\.(?:sh|py|ps1)$/.test(word);
   return (isInstalled ? word.slice(start).replace(/\.[cm]?js$/, "") : word)
     .replace(/^\.[/\\]|\.(?:cmd|bat|exe|phar)$|@[\w.^]+$/g, "")
+    .replace(/^\$\{\w+\}(?=[a-z])/, "")
     .replace(/^\$\W?MAKE\W?$/, "make");
 }
 
@@ -41,6 +42,7 @@ export interface Unwrapped {
 /** The command behind a wrapper. Wrappers have flags of their own, so it starts at the first word that we know. */
 export function unwrap(words: readonly Word[]): Unwrapped | undefined {
   const wrapper = WRAPPER.exec(textsOf(words).join(" "))?.[0];
+  if (wrapper === "go tool" && words[2]?.text === "cover") return undefined;
   if (wrapper === undefined) return behindUnknownWrapper(words);
   const rest = words.slice(wrapper.split(" ").length);
   const isCandidate = ({ text }: Word, index: number) =>
@@ -56,7 +58,13 @@ function behindUnknownWrapper(words: readonly Word[]): Unwrapped | undefined {
   const [wrapper = ""] = textsOf(words);
   const start = words.findIndex(({ text }, index) => index > 0 && !text.startsWith("-"));
   const command = words.slice(start);
-  if (start < 0 || /^(?:uses|action)$/.test(wrapper) || UTILITIES.has(wrapper) || callsOf(wrapper, []))
+  if (
+    start < 0 ||
+    /^(?:uses|action)$/.test(wrapper) ||
+    HARMLESS.test(words.map(({ text }) => text).join(" ")) ||
+    /^(?:go|cargo|dotnet|docker)$/.test(wrapper) ||
+    callsOf(wrapper, [])
+  )
     return undefined;
   const quoted = words.find(({ text }) => /^(?:npm run|yarn|pnpm) \w/.test(text));
   if (quoted) return { wrapper, own: [], command: [quoted] };
