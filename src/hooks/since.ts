@@ -10,8 +10,8 @@ import { readRefs } from "../git/refs";
 import type { Repository } from "../git/repository";
 import { type Difference, emptyTree, snapshotOf, treeReader } from "../git/snapshot";
 import { stampOf, type WorkState } from "../git/work-state";
-import { type Analysis, type Analyzer, analyzeSnapshot } from "../review/analysis";
-import { type EarlierWork, policyFor, withoutEarlier } from "../review/earlier";
+import type { Analysis, Analyzer } from "../review/analysis";
+import { analyzeOwnPart, type EarlierWork, policyFor } from "../review/earlier";
 
 /** A work tree as it was, with what its uncommitted files held. */
 export interface Start extends WorkState {
@@ -50,13 +50,9 @@ export async function analyzeSince(
     const difference = { base: from, head: tip.sha, policyAt: policy.sha, commits, committed, uncommitted };
     const fromStart = continues && tip === checkout;
     const earlier = fromStart ? history.broughtIn : [...history.broughtIn, startWork];
-    const snapshot = await (fromStart ? snapshotSince(git, difference, start) : snapshotOf(git, difference));
-    const own =
-      snapshot.files.length > 0 && (await withoutEarlier(repository, analyzer, { base: from, policy, earlier }));
-    if (own) {
-      const branch = tip === checkout ? undefined : tip.branch;
-      analyses.push({ ...(await analyzeSnapshot(snapshot, policy.name, own)), branch });
-    }
+    const read = fromStart ? snapshotSince.bind(undefined, start) : undefined;
+    const analysis = await analyzeOwnPart(git, analyzer, { difference, policy, earlier, read });
+    analyses.push({ ...analysis, branch: tip === checkout ? undefined : tip.branch });
   }
   return analyses;
 }
@@ -88,7 +84,12 @@ function asItWas({ contents }: Start, entry: ChangedEntry): ChangedEntry {
 }
 
 /** A difference from the start's commit, as one from the start's work tree. */
-async function snapshotSince(git: Git, difference: Difference, start: Start): Promise<OpenSnapshot> {
+async function snapshotSince(
+  start: Start,
+  git: Git,
+  difference: Difference,
+  taken: ReadonlySet<string>,
+): Promise<OpenSnapshot> {
   const wasUncommitted = (path = "") => Object.hasOwn(start.stamps, path);
   const undone = start.entries.map((entry) => ({ ...entry, before: asItWas(start, entry).after, after: entry.before }));
   const committed = difference.committed.flatMap(({ oldPath, ...entry }) =>
@@ -100,7 +101,7 @@ async function snapshotSince(git: Git, difference: Difference, start: Start): Pr
       : [{ ...entry, oldPath }],
   );
   const touched = overlay(overlay(undone, committed), difference.uncommitted).filter(
-    ({ path }) => !wasUncommitted(path) || start.stamps[path] !== stampOf(git, path),
+    ({ path }) => !wasUncommitted(path) || (!taken.has(path) && start.stamps[path] !== stampOf(git, path)),
   );
   const snapshot = await snapshotOf(git, { ...difference, committed: [], uncommitted: touched });
   const unchanged = new UnchangedFiles(startReader(treeReader(git, difference.base), start));

@@ -1,9 +1,9 @@
 import { stagedEntries } from "../git/changed-entries";
 import { type Repository, requireWorkTree, resolveCommit } from "../git/repository";
-import { emptyTree, snapshotOf } from "../git/snapshot";
-import { type Analyzer, analyzeSnapshot } from "./analysis";
+import { emptyTree } from "../git/snapshot";
+import type { Analyzer } from "./analysis";
 import { localMetadata } from "./description";
-import { policyFor, withoutEarlier } from "./earlier";
+import { analyzeOwnPart, policyFor } from "./earlier";
 import { buildReport, type ReviewReport } from "./report";
 
 export interface StagedRequest {
@@ -25,7 +25,6 @@ export async function reviewStaged(
   const [policy, uncommitted] = await Promise.all([policyFor(repository, head), stagedEntries(git, head, indexFile)]);
   const difference = { base: head, head, policyAt: policy.sha, commits: [], committed: [], uncommitted };
   const earlier = merged === undefined ? [] : [{ head: merged }];
-  const own = await withoutEarlier(repository, analyzer, { base: head, policy, earlier });
   const headName = "staged changes";
   return buildReport(
     { base: head, head, baseName: "HEAD", headName },
@@ -34,7 +33,7 @@ export async function reviewStaged(
         body === undefined
           ? { state: "unavailable", reason: "The commit has no message yet." }
           : { state: "read", value: localMetadata([], headName, undefined, body) },
-      files: { state: "read", value: await analyzeSnapshot(await snapshotOf(git, difference), policy.name, own) },
+      files: { state: "read", value: await analyzeOwnPart(git, analyzer, { difference, policy, earlier }) },
       checks: { state: "unavailable", reason: "No check has tested the staged changes." },
     },
     analyzer,

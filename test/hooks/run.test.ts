@@ -121,6 +121,18 @@ describe("premerge hook run", function () {
       ["after a rebase", behindMain, (it) => (it.git("rebase", "main"), it.write(skipped("tax"))), [TAX]],
       ["after a merge", behindMain, (it) => (it.git("merge", "--no-edit", "main"), it.commit(skipped("tax"))), [TAX]],
       [
+        "in a file that a merge changed too",
+        (it) => {
+          it.commit({ [CART]: suite("cart") + suite("basket") });
+          branch(it, "theirs", { [CART]: skipped("cart")[CART] + suite("basket") });
+        },
+        (it) => (
+          it.git("merge", "theirs"),
+          it.write({ [CART]: skipped("cart")[CART] + suite("basket", "toBeDefined()") })
+        ),
+        [CART],
+      ],
+      [
         "after a fast-forward",
         (it) => branch(it, "theirs", skipped("cart")),
         (it) => (it.git("merge", "theirs"), it.write(skipped("tax"))),

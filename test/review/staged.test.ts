@@ -33,7 +33,7 @@ describe("premerge review --staged", function () {
   it("leaves out what a merge brings in", async () => {
     const repository = project();
     repository.git("branch", "feature");
-    repository.commit(skipped("cart"));
+    repository.commit({ ...skipped("cart"), "test/binary.test.js": "\0\0\0" });
     repository.git("checkout", "--quiet", "feature");
     repository.git("merge", "--no-commit", "--no-ff", "main");
     assert.deepEqual(await review(repository), CLEAN);
