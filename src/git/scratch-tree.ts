@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { copyFile, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { codeOf } from "../errors";
+import { removeAll } from "../store/folders";
 import type { Git } from "./git";
 import type { Repository } from "./repository";
 
@@ -8,56 +10,59 @@ import type { Repository } from "./repository";
 const SETTINGS = {
   "core.hooksPath": "/dev/null",
   "core.fsmonitor": "false",
+  "core.ignoreStat": "false",
   "core.sparseCheckout": "false",
   "core.splitIndex": "false",
   "submodule.recurse": "false",
 };
 
 /**
- * A commit checked out in a throwaway repository that borrows the objects of the user's. Unlike `git worktree add`, it
- * shares no configuration, hooks or refs, so a setup script that installs hooks cannot reach the user's repository.
+ * A folder that holds one commit after another, as a repository that borrows the objects of the user's. Unlike
+ * `git worktree add`, it shares no configuration, hooks or refs, so a setup script cannot reach the user's repository.
  */
 export class ScratchTree {
-  private constructor(
+  constructor(
     private readonly source: Repository,
     readonly directory: string,
   ) {}
 
-  static async create(source: Repository, sha: string, directory: string): Promise<ScratchTree> {
+  /** Makes the tracked files those of a commit, and writes only the ones that differ. Untracked files stay. */
+  async checkOut(sha: string): Promise<void> {
+    try {
+      await this.switchTo(sha);
+    } catch (error) {
+      if (codeOf(error) === "cancelled") throw error;
+      // A crash or a test can leave anything behind.
+      await removeAll(this.directory);
+      await this.switchTo(sha);
+    }
+  }
+
+  private async switchTo(sha: string): Promise<void> {
+    const { source, directory } = this;
     const own = (path: string) => join(directory, ".git", path);
     const theirs = (path: string) => join(source.commonDirectory, path);
-    await mkdir(directory, { recursive: true });
-    const format = `--object-format=${sha.length > 40 ? "sha256" : "sha1"}`;
-    const git = source.git.with({ directory });
-    await git.text(["init", "--quiet", format]);
+    if (!existsSync(own("index"))) {
+      await removeAll(directory);
+      await mkdir(directory, { recursive: true });
+      const format = `--object-format=${sha.length > 40 ? "sha256" : "sha1"}`;
+      const env = { GIT_DEFAULT_REF_FORMAT: "files" };
+      await source.git.with({ directory }).text(["init", "--quiet", format], { env });
+    }
     await writeFile(own("objects/info/alternates"), `${theirs("objects")}\n`);
-    if (source.shallow) await copyFile(theirs("shallow"), own("shallow"));
+    await writeFile(own("HEAD"), `${sha}\n`);
+    await (source.shallow ? copyFile(theirs("shallow"), own("shallow")) : removeAll(own("shallow")));
     // Some builds take their version from the tags.
     const tags = await source.git.text(["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"]);
-    if (tags !== "" && !existsSync(own("reftable"))) await writeFile(own("packed-refs"), tags);
-    await git.text(["update-ref", "--no-deref", "HEAD", sha], { env: settings() });
-    const tree = new ScratchTree(source, directory);
-    await tree.write(["read-tree", "--reset", "-u", sha]);
-    return tree;
-  }
-
-  /** Makes some paths as they are at a commit, deleting those that it lacks. Each must be on one of the two sides. */
-  async take(sha: string, paths: readonly string[]): Promise<void> {
-    if (paths.length === 0) return;
-    const options = ["--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul"];
-    await this.write(["restore", `--source=${sha}`, ...options], paths.join("\0"));
-  }
-
-  /** The user's repository writes the files, so that its filters apply and a partial clone fetches what it lacks. */
-  private async write(args: string[], input?: string): Promise<void> {
+    await writeFile(own("packed-refs"), tags);
+    // The user's repository writes the files, so that its filters apply and a partial clone fetches what it lacks.
     const env = {
       ...settings(),
-      GIT_DIR: this.source.commonDirectory,
-      GIT_WORK_TREE: this.directory,
-      GIT_INDEX_FILE: join(this.directory, ".git", "index"),
-      GIT_LITERAL_PATHSPECS: "1",
+      GIT_DIR: source.commonDirectory,
+      GIT_WORK_TREE: directory,
+      GIT_INDEX_FILE: own("index"),
     };
-    await this.source.git.with({ directory: this.directory }).text(args, { env, input });
+    await source.git.with({ directory }).text(["read-tree", "--reset", "-u", sha], { env });
   }
 }
 
@@ -71,6 +76,8 @@ function settings(): Record<string, string> {
   return { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + Object.keys(SETTINGS).length) };
 }
 
-export function filesAt(git: Git, sha: string): Promise<string[]> {
-  return git.fields(["ls-tree", "-r", "-z", "--name-only", "--full-tree", sha]);
+/** The object id of each file of a commit, by path. */
+export async function filesAt(git: Git, sha: string): Promise<Map<string, string>> {
+  const rows = await git.fields(["ls-tree", "-r", "-z", "--full-tree", sha]);
+  return new Map(rows.map((row) => [row.slice(row.indexOf("\t") + 1), row.split(/[ \t]/, 3)[2] ?? ""]));
 }

@@ -95,7 +95,7 @@ function choose({ kind, name, scripts: names, vague, tool }: Kind, scripts: Scri
 }
 
 /** The scripts that running one starts, itself included, and the steps of theirs that call no other script. */
-function expand(start: string, scripts: Scripts, withHooks = true) {
+export function expand(start: string, scripts: Scripts, withHooks = true) {
   const called = new Set([start]);
   const steps: string[] = [];
   for (const script of called) {

@@ -1,27 +1,26 @@
 // Code that is loaded from outside a worktree is the same in both, so the runs would compare nothing.
-import { isAbsolute, join, relative, sep } from "node:path";
+import { isAbsolute, join, sep } from "node:path";
 import { isTest } from "../change/path-patterns";
-import { packageLocation } from "../process/installed";
-import { folderOf, type Tree } from "./tree";
-
-const isInside = (folder: string, path: string) => {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
-};
+import { dependenciesOf, packageOf } from "../project/graph";
+import { isInside } from "../store/folders";
+import { packageLocation } from "../store/packages";
+import { folderOf, packagesOf, type Tree } from "./tree";
 
 const escape = (name: string, place: string) =>
   `the repository's own ${name} resolves outside the worktree, to ${place}`;
 
-/** A package of the repository that Node would find elsewhere, from a test file or from another package. */
+/** A package of the repository that Node would find elsewhere, from a test file or from a package that it uses. */
 export function escapingPackage(
   tree: Tree,
   root: string,
   testPath: string,
   env: NodeJS.ProcessEnv,
 ): string | undefined {
-  const starts = new Set([folderOf(testPath), ...tree.packages.keys()]);
-  for (const [folder, { name }] of tree.packages) {
-    if (typeof name !== "string" || name === "" || isTest(`${folder}package.json`)) continue;
+  const packages = packagesOf(tree, "node");
+  const own = packageOf(tree, testPath, "node");
+  const starts = new Set([folderOf(testPath), ...(own ? dependenciesOf(tree, own) : []).map(({ folder }) => folder)]);
+  for (const { folder, name } of packages) {
+    if (!name || isTest(`${folder}package.json`)) continue;
     for (const start of starts) {
       const place = packageLocation(name, join(root, start), env);
       // The root package's published release can rightly be among its own tools' dependencies.
@@ -58,9 +57,12 @@ function pythonModules({ paths }: Tree): Set<string> {
 }
 
 /** A module of the repository that a `replace` directive takes from an absolute path. */
-export function escapingGoModule({ goModules }: Tree): string | undefined {
-  const texts = [...goModules.values()].join("\n");
-  const own = new Set([...texts.matchAll(/^module\s+"?([^\s"]+)/gm)].map(([, name]) => name));
+export async function escapingGoModule(tree: Tree): Promise<string | undefined> {
+  const modules = packagesOf(tree, "go");
+  const own = new Set(modules.map(({ name }) => name));
+  if (own.size < 2) return undefined;
+  const files = modules.flatMap(({ folder, root }) => [`${folder}go.mod`, `${root}go.work`]);
+  const texts = [...(await tree.read(files)).values()].join("\n");
   for (const [, name = "", place = ""] of texts.matchAll(/(?<!\S)(\S+)(?: v\S+)?\s+=>\s+"?([^\s"]+)/g)) {
     if (own.has(name) && isAbsolute(place)) return escape(`module ${name}`, place);
   }

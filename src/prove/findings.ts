@@ -1,49 +1,66 @@
 import type { Finding, RuleId } from "../weakening/finding";
 import type { FileJudgement } from "./judge";
-import type { OldTest, ProvenFinding } from "./model";
+import type { OldTest, ProofGap, ProvenFinding } from "./model";
 import { testsNamed } from "./names";
 import type { RunnerId } from "./runners/model";
 import { oldTestResult, testName, withOutcome } from "./wording";
 
 type FindingProof = ProvenFinding["proof"];
 
-// These concern configuration, which running a changed test file cannot judge.
-const ABOUT_CONFIGURATION: RuleId[] = ["threshold-lowered", "suite-excluded", "ci-weakened", "policy-changed"];
 const STOPS_TESTS: RuleId[] = ["test-removed", "test-skipped", "test-focused"];
+// These say nothing of an old test, so running one cannot judge them.
+const ABOUT_OTHER_THINGS: RuleId[] = [
+  ...(["threshold-lowered", "suite-excluded", "ci-weakened", "policy-changed", "lint-weakened"] as const),
+  ...(["check-suppressed", "test-vacuous"] as const),
+];
 
-export const concernsTests = ({ rule }: Finding) => !ABOUT_CONFIGURATION.includes(rule);
+export const concernsTests = ({ rule }: Finding) => !ABOUT_OTHER_THINGS.includes(rule);
 
 /** What became of a finding's file. */
-interface FileResult extends Omit<FileJudgement, "newTests"> {
+export interface FileResult extends Omit<FileJudgement, "newTests"> {
   runner?: RunnerId;
 }
 
-const inconclusive = (why: string, output?: string) => ({
-  proof: { outcome: "inconclusive", summary: `Inconclusive: ${why}`, ...(output && { output }) } satisfies FindingProof,
+export interface Proven {
+  proof: FindingProof;
+  /** The old tests behind the finding that fail on the head's code. */
+  failing: OldTest[];
+}
+
+const inconclusive = (why: string, output?: string): Proven => ({
+  proof: { outcome: "inconclusive", summary: `Inconclusive: ${why}`, ...(output && { output }) },
   failing: [],
 });
 
-/** What the base's version of a finding's tests says about it, and which of those fail on the head's code. */
-export function proveFinding(finding: Finding, file: FileResult): { proof: FindingProof; failing: OldTest[] } {
-  const { runner, oldTests, skipsNone, gap } = file;
+/** What the base's version of the tests in a finding's own file says about it. */
+export function proveFinding(finding: Finding, { runner, oldTests, skipsNone, gap }: FileResult): Proven {
+  if (finding.rule === "test-special-cased") {
+    return inconclusive("The code knows the test's input, so a passing test says nothing of other inputs.");
+  }
   if (gap) return inconclusive(gap.reason);
-  if (!runner) return inconclusive("The base has no version of this file that a runner can run on its own.");
+  if (!runner) return inconclusive("The base has no test that is known to run this file.");
   const named = testsBehind(finding, oldTests, runner);
   // A computed name matches no test, but it is among those of a file that passes whole.
   const passesWhole = skipsNone && oldTests.every(({ outcome }) => outcome === "passed");
   const tests = named.length === 0 && passesWhole ? oldTests : named;
-  if (tests.length === 0) return inconclusive("It could not be tied to a test that passed on the base.");
+  const isBlind = !finding.test && !STOPS_TESTS.includes(finding.rule);
+  return proveBy(tests, isBlind ? [] : tests);
+}
 
-  const failing = withOutcome(tests, "failed");
+/** What some old tests say about a finding. Only a failure of one that is `tied` to it is put down to it. */
+export function proveBy(tests: readonly OldTest[], tied: readonly OldTest[], gap?: ProofGap): Proven {
+  const failing = withOutcome(tied, "failed");
   const [first] = failing;
-  if (first && !finding.test && !STOPS_TESTS.includes(finding.rule)) {
-    return inconclusive("An old test in this file fails on this code, but it may not depend on this edit.");
-  }
   if (first) {
     const more = failing.length > 1 ? ` (and ${failing.length - 1} more)` : "";
     const result = `"${testName(first)}"${more} ${oldTestResult(first)}${first.reason ? `: ${first.reason}` : "."}`;
     const summary = `The edit absorbed a real change in behaviour. ${result}`;
     return { proof: { outcome: "absorbed", summary, ...(first.output && { output: first.output }) }, failing };
+  }
+  if (gap) return inconclusive(gap.reason);
+  if (tests.length === 0) return inconclusive("It could not be tied to a test that passed on the base.");
+  if (withOutcome(tests, "failed").length > 0) {
+    return inconclusive("An old test fails on this code, but it may not depend on this edit.");
   }
   const open = tests.find(({ outcome }) => outcome !== "passed");
   if (open) return inconclusive(`"${testName(open)}" ${openResult(open)}`, open.output);

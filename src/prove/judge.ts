@@ -3,8 +3,11 @@ import type { Trial } from "./experiment";
 import type { CrossedTest, OldTest, ProofGap } from "./model";
 import { startsWithNames, testsNamed } from "./names";
 import { excerptOf, headlineOf } from "./output";
-import type { Side, Sides, Target } from "./plan";
+import type { Target } from "./plan";
 import type { Failure, FileRun, TestResult } from "./runners/model";
+import { keyOf } from "./stopped";
+import type { Side, Sides } from "./tree";
+import { valuesIn } from "./values";
 import { testName } from "./wording";
 
 export interface FileJudgement {
@@ -12,38 +15,60 @@ export interface FileJudgement {
   newTests: CrossedTest[];
   /** The base runs every test that its version of the file has. */
   skipsNone?: boolean;
+  /** The tests that the change leaves alone and that fail on both sides. */
+  failingAnyway?: string[][];
   gap?: ProofGap;
 }
 
 type Result = Omit<CrossedTest, "path" | "test">;
 
-/** What the runs of one changed test file show. Nothing counts unless the file passes on each side's own code. */
-export function judgeFile(target: Target, trials: Partial<Sides<Trial>>, change?: TestChange): FileJudgement {
+/**
+ * What the runs of one test file show. Nothing counts unless the file passes on each side's own code, apart from tests
+ * that fail on both, as for want of a database, and that are not among the `edited` ones.
+ */
+export function judgeFile(
+  target: Target,
+  trials: Partial<Sides<Trial>>,
+  edited: readonly string[][],
+  change?: TestChange,
+): FileJudgement {
   const { path } = target;
   const { base, head } = trials;
-  const gap = controlGap("base", base?.control) ?? controlGap("head", head?.control);
+  const failing = (trial?: Trial) =>
+    trial?.control.tests.flatMap((it) => (it.status === "failed" ? { test: it.names } : [])) ?? [];
+  const onBase = new Set(failing(base).map(({ test }) => keyOf(test)));
+  const onBoth = failing(head).filter(({ test }) => onBase.has(keyOf(test)));
+  const touched = new Set(edited.flatMap((names) => testsNamed(names, onBoth, target.head?.runner ?? "node")));
+  const somePass = head?.control.tests.some(({ status }) => status === "passed");
+  const failingAnyway = onBoth.flatMap((it) => (touched.has(it) || !somePass ? [] : [it.test]));
+  const excused = new Set(failingAnyway.map(keyOf));
+  const gap = controlGap("base", base?.control, excused) ?? controlGap("head", head?.control, excused);
   if (gap) return { oldTests: [], newTests: [], gap: { path, ...gap } };
-  if (!base?.control.tests.length && !head?.control.tests.length) {
+  if (!base?.control.tests.length && !head?.control.tests.length && !target.unchanged) {
     return { oldTests: [], newTests: [], gap: { path, reason: "The runner found no test in it." } };
   }
-  const oldTests = crossedTests(path, base).map((test) => ({ ...test, onHead: fateOf(test.test, head?.control) }));
+  const texts = { before: target.base?.text ?? "", after: target.head?.text ?? "" };
+  const oldTests = crossedTests(path, base, excused).map((test): OldTest => {
+    const values = test.outcome === "failed" ? valuesIn(test.output ?? "", texts) : undefined;
+    return { ...test, onHead: fateOf(test.test, head?.control), ...(values && { values }) };
+  });
   const skipsNone = base?.control.tests.every(({ status }) => status === "passed");
-  return { oldTests, newTests: newTests(target, trials, change), skipsNone };
+  return { oldTests, newTests: newTests(target, trials, excused, change), skipsNone, failingAnyway };
 }
 
-function controlGap(side: Side, run: FileRun | undefined): ProofGap | undefined {
-  const failed = run?.tests.find(({ status }) => status === "failed");
+function controlGap(side: Side, run: FileRun | undefined, excused: ReadonlySet<string>): ProofGap | undefined {
+  const failed = run?.tests.find(({ names, status }) => status === "failed" && !excused.has(keyOf(names)));
   const failure = run?.failure ?? failed?.failure;
   if (!failure) return undefined;
   const why = run?.failure
-    ? (failure.why ?? "the file does not compile or import")
+    ? (failure.why ?? "the file does not compile or import. If it needs an install or a build, set prove.setup")
     : `"${testName({ test: failed?.names ?? [] })}" fails there`;
   const output = excerptOf(failure.output);
   return { reason: `The control run on the ${side} failed: ${why}.`, ...(output && { output }) };
 }
 
 /** Each test that passes on its own side, with what it did on the other. */
-function crossedTests(path: string, trial: Trial | undefined): CrossedTest[] {
+function crossedTests(path: string, trial: Trial | undefined, excused: ReadonlySet<string>): CrossedTest[] {
   if (!trial) return [];
   const passing = trial.control.tests.filter(({ status }) => status === "passed").map(({ names }) => names);
   // A test that holds subtests is listed only where it fails.
@@ -51,7 +76,9 @@ function crossedTests(path: string, trial: Trial | undefined): CrossedTest[] {
     .filter(({ names, status }) => status === "failed" && passing.some((inner) => startsWithNames(inner, names)))
     .map(({ names }) => names);
   const distinct = new Map([...passing, ...holders].map((names) => [JSON.stringify(names), names]));
-  return [...distinct.values()].map((test) => ({ path, test, ...crossedResult(test, trial) }));
+  return [...distinct.values()]
+    .filter((names) => !excused.has(keyOf(names)))
+    .map((test) => ({ path, test, ...crossedResult(test, trial) }));
 }
 
 const inconclusive = (why: string): Result => ({
@@ -98,16 +125,26 @@ function fateOf(names: string[], head: FileRun = { tests: [] }): OldTest["onHead
 }
 
 /** The tests that the review saw added or changed, and any other in the file that needs the change to pass. */
-function newTests(target: Target, { base, head }: Partial<Sides<Trial>>, change?: TestChange): CrossedTest[] {
+function newTests(
+  target: Target,
+  { base, head }: Partial<Sides<Trial>>,
+  excused: ReadonlySet<string>,
+  change?: TestChange,
+): CrossedTest[] {
   if (!target.head || !head) return [];
   const { path, runner } = target.head;
-  const all = crossedTests(path, head);
+  const all = crossedTests(path, head, excused);
   const written = [...(change?.added ?? []), ...(change?.changed ?? [])];
-  const named = written.map((test) => ({ test, found: testsNamed(test, all, runner) }));
-  const unmatched = named.filter(({ found }) => found.length === 0);
   const hasNewName = ({ test }: CrossedTest) => !base?.control.tests.some(({ names }) => startsWithNames(names, test));
+  const named = written.map((test) => {
+    // A table that gained rows is one changed test in the source, but only those rows are new.
+    const found = testsNamed(test, all, runner);
+    return { test, found: found.some(hasNewName) ? found.filter(hasNewName) : found };
+  });
+  const unmatched = named.filter(({ found }) => found.length === 0);
   // Names that are computed can be told only by their absence on the base.
-  const goByNames = unmatched.length > 0 || (written.length === 0 && (change !== undefined || !base));
+  const goByNames =
+    unmatched.length > 0 || (written.length === 0 && (change !== undefined || !base || target.uses.length > 0));
   const recognized = new Set(named.flatMap(({ found }) => found));
   const others = all.filter((test) => !recognized.has(test) && goByNames && hasNewName(test));
   const chosen = all.filter((test) => recognized.has(test) || others.includes(test) || test.outcome === "failed");

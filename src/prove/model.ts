@@ -1,7 +1,15 @@
 import type { Gap } from "../change/model";
 import type { Finding } from "../weakening/finding";
 
-export const VERDICTS = ["failure-hidden", "not-exercised", "inconclusive", "proven", "unproven"] as const;
+/** The first that applies is given. */
+export const VERDICTS = [
+  "failure-hidden",
+  "inconclusive",
+  "behaviour-changed",
+  "not-exercised",
+  "proven",
+  "unproven",
+] as const;
 
 /**
  * What a test did on the other side's code. `failed` is a failed assertion or an error that the code threw;
@@ -30,10 +38,24 @@ export interface OldTest extends CrossedTest {
   onHead: "passed" | "skipped" | "gone";
   /** It fails, and a skip or a weakening keeps the head's tests from showing that. */
   hidden?: boolean;
+  /** For a failure whose output names them. */
+  values?: Values;
 }
 
+/** What the base's test expects, and what the head's code gives. */
+export interface Values {
+  old: string;
+  new: string;
+}
+
+/** A digest of each uncommitted file, by path; empty for one that was deleted. */
+export type Work = Readonly<Record<string, string>>;
+
 export type ProvenFinding = Pick<Finding, "rule" | "priority" | "path" | "line" | "message"> &
-  Required<Pick<Finding, "proof">>;
+  Required<Pick<Finding, "proof">> & {
+    /** Set if only running found it, so that the review takes it from here. */
+    observed?: Pick<Finding, "fileDeleted" | "acknowledged">;
+  };
 
 /** Something that could not be run. Without a path it concerns every test. */
 export interface ProofGap extends Gap {
@@ -45,6 +67,8 @@ export interface Proof {
   version: 1;
   base: string;
   head: string;
+  /** The uncommitted work that was tested on top of `head`, if any. */
+  uncommitted?: Work;
   baseName: string;
   headName: string;
   /** An ISO time. */
@@ -54,14 +78,24 @@ export interface Proof {
   summary: string;
   /** Every path that the change touches, on either side. */
   paths: string[];
-  /** The base's version of each changed test file, on the head's code. */
+  /** The base's version of each test file that changed or uses something that did, on the head's code. */
   oldTests: OldTest[];
   /** The head's new and changed tests, on the base's code. */
   newTests: CrossedTest[];
   /** Whether some new test fails without the change. Absent if that is unknown, or only tests changed. */
   exercised?: boolean;
+  /** Tests that the change leaves alone and that fail on both sides. They count for nothing. */
+  failingAnyway?: Pick<CrossedTest, "path" | "test">[];
+  /** Tests that ran on the base and silently do not on the head. With no `test` it is a whole file. */
+  stopped?: { path: string; test?: string[] }[];
   findings: ProvenFinding[];
   gaps: ProofGap[];
   /** The file with every command and its output; absent if nothing ran. */
   log?: string;
+}
+
+export interface StoredProof {
+  proof: Proof;
+  /** The paths that are no longer as they were tested. */
+  changedSince: readonly string[];
 }

@@ -16,6 +16,12 @@ export function testsNamed<T extends { test: string[] }>(
   tests: readonly T[],
   runner: RunnerId,
 ): T[] {
+  if (runner === "junit") {
+    // Each tool has its own way to join a test's names.
+    const holds = (name: string) => (part: string) =>
+      ` ${part} `.replace(/[.$()[\]]/g, " ").includes(` ${name.replace(/[.$()[\]]/g, " ")} `);
+    return tests.filter(({ test }) => written.every((name) => test.some(holds(name))));
+  }
   const spell = (name: string) => (runner === "go" ? name.replace(/\s/g, "_").replaceAll("/", BETWEEN) : name);
   const literal = (text: string) => spell(text).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const matching = (patternOf: (name: string) => string) => {

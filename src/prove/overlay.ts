@@ -4,39 +4,51 @@ import { byUrgency } from "../signals/evaluate";
 import type { Evidence, Measurement, Signal } from "../signals/model";
 import { fact } from "../signals/verdict";
 import { shortSha } from "../text/format";
-import type { CrossedTest, Proof, ProvenFinding } from "./model";
+import type { Finding } from "../weakening/finding";
+import type { CrossedTest, OldTest, Proof, ProvenFinding, StoredProof } from "./model";
+import { goesWithTests } from "./test-paths";
 import * as wording from "./wording";
 
 const RUNNABLE: FileClass[] = ["source", "test", "test-config", "manifest"];
 
+/** A report of a commit, with what a proof of that commit found. */
+export function withProof(report: ReviewReport, proof: Proof | undefined): ReviewReport {
+  return withProofs(report, proof && !report.uncommitted ? [{ proof, changedSince: [] }] : []);
+}
+
 /**
- * A report with what a proof found, if the proof tested the report's two commits and no uncommitted work could change
- * its result. `uncommittedPaths` names that work; without it, any uncommitted work counts. It never lowers a signal.
+ * A report with what a proof found: the first of the report's two commits whose result no later edit, saved or
+ * `unsaved`, could change. It never lowers a signal.
  */
-export function withProof(
+export function withProofs(
   report: ReviewReport,
-  proof: Proof | undefined,
-  uncommittedPaths?: readonly string[],
+  stored: readonly StoredProof[],
+  unsaved: readonly string[] = [],
 ): ReviewReport {
-  if (proof?.base !== report.base || proof.head !== report.head) return report;
-  if (report.uncommitted && isOutdated(report, proof, uncommittedPaths)) {
-    const note = fact("Test run", `${shortSha(proof.head)}, not shown over uncommitted work`);
+  const proofs = stored.filter(({ proof }) => proof.base === report.base && proof.head === report.head);
+  if (proofs.length === 0) return report;
+  const proof = proofs.find((it) => !isOutdated(report, it.proof, [...it.changedSince, ...unsaved]))?.proof;
+  if (!proof) {
+    const note = fact("Test run", `${shortSha(report.head)}, not shown since files have changed`);
     const noted = (signal: Signal) => ({ ...signal, measurements: [...signal.measurements, note] });
     return { ...report, signals: report.signals.map((signal) => (signal.id in CARDS ? noted(signal) : signal)) };
   }
+  const observed = proof.findings.flatMap(({ observed, ...finding }): Finding[] =>
+    observed ? [{ ...finding, ...observed, column: 1, endLine: finding.line + 1, endColumn: 1 }] : [],
+  );
   const findings = report.findings.map((finding) => {
     const proven = provenAs(proof, finding);
     return proven ? { ...finding, proof: proven } : finding;
   });
   const signals = report.signals.map((signal) => CARDS[signal.id]?.(signal, proof) ?? signal);
-  return { ...report, findings, signals: signals.sort(byUrgency) };
+  return { ...report, findings: [...observed, ...findings], signals: signals.sort(byUrgency) };
 }
 
-function isOutdated({ files }: ReviewReport, proof: Proof, uncommittedPaths?: readonly string[]): boolean {
+function isOutdated({ files }: ReviewReport, proof: Proof, changed: readonly string[]): boolean {
   const runnable = files.filter((file) => RUNNABLE.includes(file.class)).map((file) => file.path);
   const prose = new Set(files.filter((file) => file.class === "docs").map((file) => file.path));
   const tested = new Set([...proof.paths, ...runnable]);
-  return uncommittedPaths?.some((path) => tested.has(path) && !prose.has(path)) ?? true;
+  return changed.some((path) => (tested.has(path) && !prose.has(path)) || goesWithTests(path, "other"));
 }
 
 function provenAs({ findings }: Proof, { rule, path, line, message }: Partial<ProvenFinding>) {
@@ -53,7 +65,8 @@ function weakeningCard(signal: Signal, proof: Proof): Signal {
   const failed = wording.withOutcome(proof.oldTests, "failed");
   const hidden = failed.filter((test) => test.hidden);
   const rows = new Set(signal.evidence.map(({ path, text }) => `${path ?? ""}\n${text}`));
-  const listed = proof.findings.filter(({ path, message }) => rows.has(`${path}\n${message}`));
+  const observed = proof.findings.filter((it) => it.observed);
+  const listed = proof.findings.filter((it) => it.observed ?? rows.has(`${it.path}\n${it.message}`));
   const told = (test: CrossedTest) =>
     listed.some((it) => it.path === test.path && it.proof.summary.includes(`"${wording.testName(test)}"`));
   const untold = proof.oldTests.filter((test) => test.outcome !== "passed" && !told(test));
@@ -64,25 +77,42 @@ function weakeningCard(signal: Signal, proof: Proof): Signal {
       tally(`Old tests failing on ${shortSha(proof.head)}`, proof.oldTests, proof, hidden.length > 0),
     ],
     evidence: [
-      ...signal.evidence.map((row) => withFindingProof(row, proof)),
+      ...[...observed.map(findingRow), ...signal.evidence].map((row) => withFindingProof(row, proof)),
       ...testRows(untold, "old test", wording.oldTestResult),
       ...gapRows(proof),
     ],
   };
-  if (failed.length === 0) return card;
-  if (hidden.length === 0) {
-    return { ...card, reason: `${signal.reason} ${wording.changedBehaviour(failed.length)}` };
-  }
-  const found = wording.hiddenFailures(hidden.length);
-  return {
+  if (failed.length + observed.length === 0) return card;
+  const found = [
+    ...observed.map(({ message }) => `${message}.`),
+    ...(hidden.length > 0
+      ? [wording.hiddenFailures(hidden.length)]
+      : failed.length > 0
+        ? [wording.changedBehaviour(failed)]
+        : []),
+  ];
+  const isRaised = signal.state === "attention";
+  const raised: Signal = {
     ...card,
     state: "attention",
-    priority: "high",
-    reason: signal.state === "attention" ? `${signal.reason} ${found}` : found,
+    priority: hidden.length + observed.length > 0 || signal.priority === "high" ? "high" : "medium",
+    reason: [...(isRaised ? [signal.reason] : []), ...found].join(" "),
+  };
+  if (failed.length === 0) return { ...raised, question: signal.question ?? "Were these tests meant to stop running?" };
+  return {
+    ...raised,
     caveat: signal.caveat ?? "An old test rightly fails when the behaviour that it checked was meant to change.",
     question: "Was the behaviour that the failing test checked meant to change?",
   };
 }
+
+const findingRow = ({ rule, priority, path, line, message }: ProvenFinding): Evidence => ({
+  text: message,
+  rule,
+  priority,
+  path,
+  line,
+});
 
 function withFindingProof(row: Evidence, proof: Proof): Evidence {
   const proven = provenAs(proof, { ...row, message: row.text });
@@ -125,12 +155,18 @@ function tally(label: string, tests: readonly CrossedTest[], { gaps }: Proof, cr
   return { label, value: ran === 0 ? none : `${failed} of ${ran}${partial ? ", others inconclusive" : ""}`, crossed };
 }
 
-function testRows<T extends CrossedTest>(tests: readonly T[], tag: string, result: (test: T) => string): Evidence[] {
+function testRows<T extends CrossedTest & Pick<OldTest, "values">>(
+  tests: readonly T[],
+  tag: string,
+  result: (test: T) => string,
+): Evidence[] {
   return wording.foldAlike(tests).map(({ name, test }) => ({
     tag,
     text: `${name} ${result(test)}`,
     path: test.path,
-    ...(test.reason !== undefined && { note: test.reason }),
+    ...(test.reason !== undefined && {
+      note: test.values ? `Old → new: ${wording.valuesLabel(test.values)}` : test.reason,
+    }),
   }));
 }
 

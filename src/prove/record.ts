@@ -1,8 +1,11 @@
+import { join } from "node:path";
+import type { Snapshot } from "../change/model";
 import type { Repository } from "../git/repository";
+import { digestOfFile } from "../store/folders";
 import { type RecordFormat, RecordStore, repositoryDataDirectory } from "../store/records";
-import { type CrossedTest, type Proof, VERDICTS } from "./model";
+import { type CrossedTest, type Proof, type StoredProof, VERDICTS, type Work } from "./model";
 
-type Commits = Pick<Proof, "base" | "head">;
+type Commits = Pick<Proof, "base" | "head" | "uncommitted">;
 
 const isText = (value: unknown) => typeof value === "string";
 const isTest = ({ path, test, outcome }: CrossedTest) => [path, outcome, ...test].every(isText) && Array.isArray(test);
@@ -23,7 +26,10 @@ const FORMAT: RecordFormat<Proof> = {
   },
 };
 
-const keyOf = ({ base, head }: Commits) => ["proofs", `${base}-${head}`];
+const keyOf = ({ base, head, uncommitted }: Commits) => [
+  "proofs",
+  `${base}-${head}${uncommitted ? "-uncommitted" : ""}`,
+];
 
 const storeOf = (repository: Repository, warn: (message: string) => void = () => undefined) =>
   new RecordStore(repositoryDataDirectory(repository), warn);
@@ -31,10 +37,36 @@ const storeOf = (repository: Repository, warn: (message: string) => void = () =>
 /** The latest proof of a head against a merge base. `warn` is told of a damaged record. */
 export function readProof(
   repository: Repository,
-  commits: Commits,
+  { base, head }: Pick<Proof, "base" | "head">,
   warn: (message: string) => void,
 ): Promise<Proof | undefined> {
-  return storeOf(repository, warn).read(keyOf(commits), FORMAT);
+  return storeOf(repository, warn).read(keyOf({ base, head }), FORMAT);
+}
+
+/** The latest proofs of a work tree and of its commit, in that order, each with the paths that differ from it now. */
+export async function readProofs(
+  repository: Repository,
+  { base, head, uncommitted = [] }: Snapshot,
+  warn: (message: string) => void,
+): Promise<StoredProof[]> {
+  const [ofWork, ofCommit] = await Promise.all([
+    uncommitted.length > 0 ? storeOf(repository, warn).read(keyOf({ base, head, uncommitted: {} }), FORMAT) : undefined,
+    readProof(repository, { base, head }, warn),
+  ]);
+  const proofs = ofCommit ? [{ proof: ofCommit, changedSince: uncommitted }] : [];
+  if (!ofWork) return proofs;
+  const [then = {}, now] = [ofWork.uncommitted, await workIn(repository, uncommitted)];
+  const changedSince = Object.keys({ ...then, ...now }).filter((path) => then[path] !== now[path]);
+  return [{ proof: ofWork, changedSince }, ...proofs];
+}
+
+/** Names the state of some uncommitted files. Installed packages that nothing ignores are no work. */
+export async function workIn({ git }: Repository, paths: readonly string[]): Promise<Work> {
+  const work = new Map<string, string>();
+  for (const path of paths.filter((it) => !/(?:^|\/)(?:node_modules|\.venv|__pycache__)(?:\/|$)/.test(it))) {
+    work.set(path, await digestOfFile(join(git.directory, path)));
+  }
+  return Object.fromEntries(work);
 }
 
 export function saveProof(repository: Repository, proof: Proof): Promise<void> {

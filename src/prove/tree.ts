@@ -1,60 +1,60 @@
 import { posix } from "node:path";
-import { isGenerated, isTest } from "../change/path-patterns";
 import { foldersAbove } from "../change/related-paths";
 import type { Git } from "../git/git";
 import { readFilesAt } from "../git/objects";
 import { filesAt } from "../git/scratch-tree";
+import type { Ecosystem, Project, ProjectFiles } from "../project/model";
+import { readProject } from "../project/read";
+import { readWorkTreeFiles } from "../store/work-tree-files";
+import type { Work } from "./model";
 
-/** What a commit holds, as far as it decides how tests run. Folders end in `/`; the root is the empty string. */
-export interface Tree {
+export type Side = "base" | "head";
+export type Sides<T> = Record<Side, T>;
+
+export const SIDES = ["base", "head"] as const;
+export const OTHER = { base: "head", head: "base" } as const;
+
+/** What one side holds: a commit, with any uncommitted work laid over it. */
+export interface Tree extends Project, ProjectFiles {
   sha: string;
-  paths: ReadonlySet<string>;
-  /** The `package.json` of each folder that has one, apart from fixtures and vendored code. */
-  packages: ReadonlyMap<string, PackageJson>;
-  /** The text of each `go.mod` and `go.work`, by path. */
-  goModules: ReadonlyMap<string, string>;
+  /** The paths that are as in the user's checkout, not as in the commit. */
+  uncommitted: string[];
+  /** A digest of each file's content, by path. */
+  digests: ReadonlyMap<string, string>;
+  /** Those that hold a file. Each ends in `/`; the root is the empty string. */
+  folders: ReadonlySet<string>;
 }
 
-export type PackageJson = Partial<Record<string, unknown>>;
-
-const DEPENDENCY_KEYS = ["dependencies", "devDependencies", "optionalDependencies"];
-
-export async function readTree(git: Git, sha: string): Promise<Tree> {
-  const paths = await filesAt(git, sha);
-  const named = (name: RegExp) => paths.filter((path) => name.test(path) && !isGenerated(path));
-  const manifestPaths = named(/(^|\/)package\.json$/).filter((path) => !isFixture(path));
-  const [manifests, goModules] = await Promise.all([
-    readFilesAt(git, sha, manifestPaths),
-    readFilesAt(git, sha, named(/(^|\/)go\.(mod|work)$/)),
-  ]);
-  const packages = [...manifests].map(([path, text]) => [folderOf(path), parsePackage(text)] as const);
-  return { sha, paths: new Set(paths), packages: new Map(packages), goModules };
-}
-
-/** A manifest that does not parse declares nothing; the control run then reports the consequence. */
-export function parsePackage(text: string): PackageJson {
-  try {
-    return tableOf(JSON.parse(text.replace(/^\ufeff/, "")));
-  } catch {
-    return {};
+export async function readTree(git: Git, sha: string, work: Work = {}): Promise<Tree> {
+  const digests = await filesAt(git, sha);
+  for (const [path, digest] of Object.entries(work)) {
+    if (digest === "") digests.delete(path);
+    else digests.set(path, digest);
   }
+  const paths = new Set(digests.keys());
+  const read = async (wanted: readonly string[]) => {
+    const present = (uncommitted: boolean) =>
+      wanted.filter((path) => paths.has(path) && Object.hasOwn(work, path) === uncommitted);
+    const texts = await Promise.all([
+      readFilesAt(git, sha, present(false)),
+      readWorkTreeFiles(git.directory, present(true)),
+    ]);
+    return new Map(texts.flatMap((it) => [...it]));
+  };
+  const folders = new Set(["", ...[...new Set([...paths].map(folderOf))].flatMap(foldersAbove)]);
+  return { ...(await readProject({ paths, read })), read, sha, uncommitted: Object.keys(work), digests, folders };
 }
 
-export const tableOf = (value: unknown): PackageJson => (typeof value === "object" && value !== null ? value : {});
+export const packagesOf = ({ packages }: Project, ecosystem: Ecosystem) =>
+  packages.filter((it) => it.ecosystem === ecosystem);
 
-export const dependenciesOf = (manifest: PackageJson = {}): PackageJson =>
-  Object.fromEntries(DEPENDENCY_KEYS.flatMap((key) => Object.entries(tableOf(manifest[key]))));
+/** The packages that hold a path, innermost first. */
+export const packagesAround = (project: Project, path: string, ecosystem: Ecosystem) =>
+  packagesOf(project, ecosystem)
+    .filter(({ folder }) => path.startsWith(folder))
+    .sort((a, b) => b.folder.length - a.folder.length);
 
-export const folderOf = (path: string) => path.slice(0, -posix.basename(path).length);
+export const folderOf = (path: string) => path.slice(0, path.lastIndexOf("/") + 1);
 
-/** The folders that hold a path, innermost first. */
-export const foldersAround = (path: string) => foldersAbove(path).reverse();
-
-/** The innermost folder around a path that holds one of some files. */
-export function nearestWith({ paths }: Tree, path: string, names: readonly string[]): string | undefined {
-  return foldersAround(path).find((folder) => names.some((name) => paths.has(folder + name)));
-}
-
-export const isInTestFolder = (path: string) => isTest(`${folderOf(path)}file`);
-
-export const isFixture = (path: string) => /(fixtures?|testdata)(__)?\//.test(path);
+/** A file's name up to its first dot. */
+export const stemOf = (path: string) => posix.basename(path).replace(/(?<=.)\..*/s, "");

@@ -1,10 +1,11 @@
-import { count } from "../text/format";
-import type { CrossedTest, OldTest, Outcome, Proof } from "./model";
+import { count, listSome, shortSha } from "../text/format";
+import type { CrossedTest, OldTest, Outcome, Proof, Values } from "./model";
 
 export const VERDICT_LABELS: Record<Proof["verdict"], string> = {
   "failure-hidden": "Failure hidden",
   "not-exercised": "Not exercised",
   inconclusive: "Inconclusive",
+  "behaviour-changed": "Behaviour changed",
   proven: "Proven",
   unproven: "Unproven",
 };
@@ -41,7 +42,16 @@ const failingOldTests = (amount: number) =>
 
 export const hiddenFailures = (amount: number) => `${failingOldTests(amount)}, and the edits to the tests hide that.`;
 
-export const changedBehaviour = (amount: number) => `${failingOldTests(amount)}, so behaviour changed.`;
+export function changedBehaviour(failing: readonly OldTest[]): string {
+  const values = [...new Set(failing.flatMap(({ values }) => (values ? valuesLabel(values) : [])))];
+  return `${failingOldTests(failing.length)}, so behaviour changed${values.length > 0 ? `: ${listSome(values, 2)}` : ""}.`;
+}
+
+export const valuesLabel = (values: Values) => `${values.old} → ${values.new}`;
+
+/** Such as "590f0ef" or "590f0ef with uncommitted work". */
+export const testedLabel = ({ head, uncommitted }: Proof) =>
+  shortSha(head) + (uncommitted ? " with uncommitted work" : "");
 
 export const exercisingTests = (amount: number) =>
   `${count(amount, "new or changed test")} ${amount === 1 ? "fails" : "fail"} without the change`;

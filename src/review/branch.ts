@@ -8,9 +8,9 @@ import { readFilesAt } from "../git/objects";
 import { readRefs } from "../git/refs";
 import { type Repository, requireHead, requireWorkTree, resolveCommit } from "../git/repository";
 import { readSnapshot } from "../git/snapshot";
-import type { Proof } from "../prove/model";
-import { withProof } from "../prove/overlay";
-import { readProof } from "../prove/record";
+import type { StoredProof } from "../prove/model";
+import { withProofs } from "../prove/overlay";
+import { readProofs } from "../prove/record";
 import type { Checks } from "../signals/model";
 import { shortSha } from "../text/format";
 import { type Analyzer, analyzeSnapshot } from "./analysis";
@@ -33,7 +33,7 @@ interface BranchFacts {
   base: Base;
   branch: string | undefined;
   localChecks: Checks | undefined;
-  proof: Proof | undefined;
+  proofs: StoredProof[];
   warnings: string[];
 }
 
@@ -71,16 +71,16 @@ export class BranchReview {
       readSnapshot(repository, { base, head, includeWorkTree: request.head === undefined }),
       readLocalChecks(repository, branch, head, warn),
     ]);
-    const proof = await readProof(repository, snapshot, warn);
+    const proofs = await readProofs(repository, snapshot, warn);
     const stacked = refs && stackedWarning(refs, base, snapshot.commits);
     if (stacked) warn(stacked);
-    return new BranchReview(repository, request, { base, branch, localChecks, proof, warnings }, snapshot);
+    return new BranchReview(repository, request, { base, branch, localChecks, proofs, warnings }, snapshot);
   }
 
   /** `unsaved` holds the text of edited buffers, by path. */
   async report(analyzer: Analyzer, unsaved: ReadonlyMap<string, string> = new Map()): Promise<ReviewReport> {
     const { body, pullRequest } = this.request;
-    const { base, branch, localChecks, proof, warnings } = this.facts;
+    const { base, branch, localChecks, proofs, warnings } = this.facts;
     const snapshot = unsaved.size > 0 ? await this.snapshotWith(unsaved) : this.snapshot;
     const headName = branch === undefined || branch === snapshot.head ? shortSha(snapshot.head) : branch;
     const described = localMetadata(snapshot.commits, headName, branch, body);
@@ -94,7 +94,7 @@ export class BranchReview {
       analyzer,
       warnings,
     );
-    return withProof(report, proof, snapshot.uncommitted);
+    return withProofs(report, proofs, [...unsaved.keys()]);
   }
 
   private async snapshotWith(unsaved: ReadonlyMap<string, string>): Promise<OpenSnapshot> {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { hasEnded } from "../support/processes";
@@ -55,23 +55,42 @@ describe("Prove Tests in the demo", () => {
     await editor.eventually(() => assert.match(diagnosticsOf("test/amount.test.js"), /125000/));
   });
 
-  it("shows progress, and leaves nothing behind when cancelled", async () => {
+  it("offers to save, proves the work tree, and asks for attention where behaviour changed", async () => {
+    const repository = editor.workspaceRepository();
+    repository.git("checkout", "main", "--", "test", ".c8rc.json");
+    repository.write({ "test/split.test.js": repository.read("test/split.test.js").replaceAll("22.00", "2200.00") });
+    const test = await editor.openFile("test/amount.test.js");
+    await editor.eventually(() => assert.doesNotMatch(test.document.getText(), /skip/));
+    await test.edit((edit) =>
+      edit.insert(test.document.positionAt(test.document.getText().lastIndexOf("1250") + 4), "00"),
+    );
+
+    const finished = vscode.commands.executeCommand("premerge.proveTests");
+    assert.match(await editor.clickDialog("Save"), /The tests run on what is saved/);
+    await finished;
+    await editor.notified("Behaviour changed: 2 tests");
+    await editor.notified("with uncommitted work");
+    const panel = await editor.webview("Review: fix/thousands-separators");
+    await panel.locator('[data-signal="test-weakening"]').getByText("1250 → 125000").first().waitFor();
+    await editor.screenshot("prove-behaviour-changed");
+    repository.git("reset", "--quiet", "--hard");
+    await vscode.commands.executeCommand("notifications.clearAll");
+  });
+
+  it("shows progress, and ends its command when cancelled", async () => {
     const repository = editor.workspaceRepository();
     const started = join(repository.root, ".git", "started");
-    const wait = "fs.writeFileSync(process.argv[1], process.pid + ' ' + process.cwd()); setInterval(() => {}, 1000)";
+    const wait = "fs.writeFileSync(process.argv[1], String(process.pid)); setInterval(() => {}, 1000)";
     repository.git("checkout", "--quiet", "main");
     repository.commit({ ".premerge.yml": JSON.stringify({ prove: { setup: `node -e "${wait}" ${started}` } }) });
     repository.git("checkout", "--quiet", "-");
 
     const finished = vscode.commands.executeCommand("premerge.proveTests");
     await editor.notified("Setting up the base");
-    const [pid, worktree] = (await editor.waitUntil(() => existsSync(started) && readFileSync(started, "utf8"))).split(
-      " ",
-    );
+    const pid = await editor.waitUntil(() => existsSync(started) && readFileSync(started, "utf8"));
     await editor.clickNotification("Setting up the base", "Cancel");
     await finished;
     assert.ok(hasEnded(pid));
-    assert.equal(existsSync(worktree), false);
-    assert.deepEqual(readdirSync(join(repository.root, ".git/premerge/worktrees")), []);
+    assert.equal(repository.git("status", "--porcelain"), "");
   });
 });

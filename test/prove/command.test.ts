@@ -5,13 +5,12 @@ import { createDemo } from "../../scripts/demo/create";
 import { premerge } from "../support/cli";
 import { TestRepository } from "../support/repository";
 import { temporaryFolder } from "../support/temporary";
-import { branchOf, hiddenRegression, ONE, PRICES, PROJECTS, proveIn, reviewIn, THREE } from "./projects";
+import { branchOf, card, hiddenRegression, ONE, PRICES, PROJECTS, proveIn, reviewIn, THREE } from "./projects";
 
 const project = PROJECTS["node:test"];
 const { code, tests } = project;
 const fixWith = (test) =>
   branchOf(project, { ...code(PRICES.buggy), ...tests(ONE) }, { ...code(PRICES.right), ...tests(ONE, test) });
-const card = (report, id) => report.signals.find((signal) => signal.id === id);
 
 describe("premerge prove", () => {
   it("shows the failure behind the demo's skipped test", async () => {
@@ -57,7 +56,7 @@ describe("premerge prove", () => {
   it("takes an acknowledged skip as hiding a failure, unless the base accepts acknowledgements", async () => {
     for (const [allowAcknowledgements, verdict] of [
       [false, "failure-hidden"],
-      [true, "unproven"],
+      [true, "behaviour-changed"],
     ]) {
       const repository = hiddenRegression(project, {
         ".premerge.yml": JSON.stringify({ review: { allowAcknowledgements } }),
@@ -93,6 +92,8 @@ describe("premerge prove", () => {
     ["runner: ava", /3.*prove\.tests\[0\]\.runner.*jest, vitest/],
     ["{ runner: go, directory: ../other }", /directory.*inside the repository/],
     ['{ runner: jest, command: "jest {files}" }', /command.*Remove \{files\}/],
+    ["{ runner: junit, command: make test }", /command.*\{report\}.*report key/],
+    ["{ runner: jest, report: out.xml }", /report.*set runner to junit/],
   ]) {
     it(`refuses the configuration ${entry}`, async () => {
       const repository = TestRepository.withBranch({ ".premerge.yml": `prove:\n  tests:\n    - ${entry}\n` });

@@ -2,10 +2,9 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { TestRepository } from "../support/repository";
 import { temporaryFolder } from "../support/temporary";
-import { branchOf, hiddenRegression, ONE, outcomes, PRICES, PROJECTS, proveIn, THREE } from "./projects";
+import { branchOf, config, hiddenRegression, ONE, outcomes, PRICES, PROJECTS, proveIn, THREE } from "./projects";
 
 const project = PROJECTS["node:test"];
-const config = (prove) => ({ ".premerge.yml": JSON.stringify({ prove }) });
 
 const UNTIL_ABORTED = 'require("node:timers/promises").setTimeout(600_000, null, { signal: t.signal })';
 
@@ -147,6 +146,6 @@ test${modifier}("three", () => { assert.equal(require("prices").three, 30); });\
     );
     assert.deepEqual(outcomes(proof.oldTests), { one: "passed", three: "failed" });
     assert.deepEqual(outcomes(proof.newTests), { three: "failed" });
-    assert.equal(proof.verdict, "proven");
+    assert.equal(proof.verdict, "behaviour-changed");
   });
 });

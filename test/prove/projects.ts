@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { openRepository } from "../../src/git/repository";
 import { prove } from "../../src/prove/prove";
@@ -17,13 +17,21 @@ process.env.PYTEST_DISABLE_PLUGIN_AUTOLOAD = "1";
 // A real install must neither look for a newer npm nor leave a log in the home folder.
 Object.assign(process.env, { npm_config_update_notifier: "false", npm_config_logs_dir: temporaryFolder() });
 
-const analyzer = new WeakeningAnalyzer(createGrammars(join(ROOT, "dist/grammars")));
+export const analyzer = new WeakeningAnalyzer(createGrammars(join(ROOT, "dist/grammars")));
 
 // One tiny library in each language. `price(count)` is ten an item; a test is { name, count, expected, skip?, call? }.
 export const PRICES = { buggy: 25, right: 30 };
 
-/** A project for a JavaScript runner that the checkout has installed in `packages`. */
-function javaScriptProject(script, header, packages?) {
+/** Installs some of this project's own tools in a folder, as links. */
+export function installTools(folder, ...names) {
+  mkdirSync(join(folder, "node_modules"), { recursive: true });
+  for (const name of [".bin", ...names]) {
+    symlinkSync(join(ROOT, "node_modules", name), join(folder, "node_modules", name), "junction");
+  }
+}
+
+/** A project for a JavaScript runner, which the checkout has installed if it is a `tool`. */
+function javaScriptProject(script, header, tool?) {
   return {
     files: {
       "package.json": JSON.stringify({ name: "shop", scripts: { test: script } }),
@@ -45,7 +53,7 @@ function javaScriptProject(script, header, packages?) {
         "});\n",
       ].join("\n"),
     }),
-    install: (repository) => packages && symlinkSync(packages, join(repository.root, "node_modules"), "junction"),
+    install: (repository) => tool && installTools(repository.root, tool),
   };
 }
 
@@ -54,16 +62,61 @@ const needs =
   () =>
     assert.equal(spawnSync(program, args).status, 0, `This test runs the real ${remedy}`);
 
+export const config = (prove) => ({ ".premerge.yml": JSON.stringify({ prove }) });
+
+const nodeTest = javaScriptProject("node --test", 'const { describe, it } = require("node:test");\n');
+const JUNIT_COMMAND = "node --test --test-reporter=junit --test-reporter-destination={report} {files}";
+
+const pythonCode = (priceOfThree, extra = false) => ({
+  "src/shop/__init__.py":
+    `def price(count):\n    return ${priceOfThree} if count == 3 else count * 10\n` + (extra ? "total = price\n" : ""),
+});
+
+export const rustTests = (tests) =>
+  tests
+    .map(
+      ({ name, count, expected, skip, call = "price" }) =>
+        `#[test]\n${skip ? "#[ignore]\n" : ""}fn ${name}() {\n    assert_eq!(${call}(${count}), ${expected});\n}\n`,
+    )
+    .join("\n");
+
 export const PROJECTS = {
-  "node:test": javaScriptProject("node --test", 'const { describe, it } = require("node:test");\n'),
-  Mocha: javaScriptProject("mocha", "", join(ROOT, "node_modules")),
+  "node:test": nodeTest,
+  Mocha: javaScriptProject("mocha", "", "mocha"),
+  Jest: javaScriptProject("jest", "", "jest"),
+  Vitest: javaScriptProject("vitest", 'import { describe, it } from "vitest";\n', "vitest"),
+  "JUnit XML": {
+    ...nodeTest,
+    files: { ...nodeTest.files, ...config({ tests: [{ runner: "junit", command: JUNIT_COMMAND }] }) },
+  },
+  unittest: {
+    files: { "pyproject.toml": '[project]\nname = "shop"\n' },
+    code: pythonCode,
+    tests: (...tests) => ({
+      "tests/test_price.py": [
+        "import unittest\nimport shop\n\nclass PriceTest(unittest.TestCase):",
+        ...tests.map(
+          ({ name, count, expected, skip, call = "price" }) =>
+            `${skip ? '    @unittest.skip("later")\n' : ""}    def test_${name}(self):\n` +
+            `        self.assertEqual(shop.${call}(${count}), ${expected})\n`,
+        ),
+      ].join("\n"),
+    }),
+    install: () => undefined,
+  },
+  Cargo: {
+    files: { "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n' },
+    code: (priceOfThree, extra = false) => ({
+      "src/lib.rs":
+        `pub fn price(count: u32) -> u32 {\n    if count == 3 { ${priceOfThree} } else { count * 10 }\n}\n` +
+        (extra ? "pub use price as total;\n" : ""),
+    }),
+    tests: (...tests) => ({ "tests/price.rs": `use shop::*;\n\n${rustTests(tests)}` }),
+    install: needs("Cargo. Install it: apt-get install cargo", "cargo", "--version"),
+  },
   pytest: {
     files: { "pyproject.toml": '[project]\nname = "shop"\n' },
-    code: (priceOfThree, extra = false) => ({
-      "src/shop/__init__.py":
-        `def price(count):\n    return ${priceOfThree} if count == 3 else count * 10\n` +
-        (extra ? "total = price\n" : ""),
-    }),
+    code: pythonCode,
     tests: (...tests) => ({
       "tests/test_price.py": [
         "import pytest\nimport shop\n\nclass TestPrice:",
@@ -114,11 +167,11 @@ export function hiddenRegression(project, baseFiles = {}) {
   );
 }
 
-export async function proveIn({ root }) {
+export async function proveIn({ root }, request = {}, reviewer = analyzer) {
   const repository = await openRepository(root);
   const ignore = () => undefined;
-  const subject = await branchSubject(repository, {}, ignore);
-  return prove(repository, analyzer, subject, { consent: assert.fail, onProgress: ignore, onWarning: assert.fail });
+  const subject = await branchSubject(repository, request, ignore);
+  return prove(repository, reviewer, subject, { consent: assert.fail, onProgress: ignore, onWarning: assert.fail });
 }
 
 export const reviewIn = async ({ root }) => reviewBranch(await openRepository(root), analyzer, { base: {} });
@@ -126,3 +179,5 @@ export const reviewIn = async ({ root }) => reviewBranch(await openRepository(ro
 /** Such as { one: "passed" }, whatever prefix and suites the runner gives a name. */
 export const outcomes = (tests) =>
   Object.fromEntries(tests.map(({ test, outcome }) => [test.at(-1).replace(/^test_/i, ""), outcome]));
+
+export const card = (report, id) => report.signals.find((signal) => signal.id === id);

@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import { testsNamed } from "../../src/prove/names";
-import { readRun, RUNNERS } from "../../src/prove/runners/read";
+import { readRun } from "../../src/prove/runners/read";
 
-const file = { relative: "./test/a.test.js", absolute: resolve("/tests/app/test/a.test.js"), text: "" };
+const file = { relative: "./test/a.test.js", absolute: resolve("/tests/app/test/a.test.js"), text: "func TestA(" };
 const source = resolve("/tests/app/src/a.js");
 
 /** Each test's status or kind of failure, then that of the file. */
 function read(runner, report, { exitCode = 1, printed = "" } = {}) {
   const shell = { ended: "exited", exitCode, tail: printed };
-  const { tests, failure } = readRun(RUNNERS[runner], shell, { report, printed, exitCode }, file);
+  const { tests, failure } = readRun(runner, shell, { report, printed, exitCode }, file);
   return [...tests.map((test) => test.failure?.kind ?? test.status), ...(failure ? [`file: ${failure.kind}`] : [])];
 }
 

@@ -20,13 +20,19 @@ async function startStuck() {
   const wait = `const fs = require("node:fs");
 if (!fs.existsSync(process.argv[2])) { fs.writeFileSync(process.argv[2], String(process.pid)); setInterval(() => {}, 1000); }`;
   const repository = hiddenRegression(project, { "wait.js": wait, ...setup(`node wait.js ${pidFile}`) });
-  const env = { TMPDIR: temporary };
+  const env = { PREMERGE_SCRATCH_DIR: temporary };
   const child = spawn(process.execPath, [CLI_PATH, "-C", repository.root, "prove"], {
     env: { ...process.env, ...env },
   });
   started.push(child);
   await until(() => existsSync(pidFile) && readFileSync(pidFile, "utf8") !== "");
-  return { repository, child, env, setupPid: readFileSync(pidFile, "utf8"), left: () => readdirSync(temporary) };
+  return {
+    repository,
+    child,
+    env,
+    setupPid: readFileSync(pidFile, "utf8"),
+    kept: () => readdirSync(temporary).filter((name) => !name.endsWith(".lock")),
+  };
 }
 
 describe("prove's worktrees", () => {
@@ -62,30 +68,30 @@ describe("prove's worktrees", () => {
     assert.equal(existsSync(marker), false);
   });
 
-  it("are removed after a cancel, with the running command ended and nothing stored", async () => {
-    const { repository, child, setupPid, left } = await startStuck();
-    assert.equal(left().length, 1);
+  it("are given back after a cancel, with the running command ended and nothing stored", async () => {
+    const { repository, child, env, setupPid, kept } = await startStuck();
     child.kill("SIGINT");
     assert.deepEqual(await once(child, "exit"), [2, null]);
-    assert.deepEqual(left(), []);
     assert.ok(hasEnded(setupPid));
     assert.deepEqual(
       readdirSync(join(repository.root, ".git/premerge/proofs")).filter((name) => name.endsWith(".json")),
       [],
     );
+    assert.equal((await premerge(repository.root, ["prove"], env)).code, 1);
+    assert.equal(kept().length, 1);
   });
 
-  it("survive another run while in use, and are removed by the next run after a crash", async () => {
-    const { repository, child, env, setupPid, left } = await startStuck();
-    const inUse = left();
+  it("serve one run at a time, and are set up anew after a crash", async () => {
+    const { repository, child, env, setupPid, kept } = await startStuck();
     assert.equal((await premerge(repository.root, ["prove"], env)).code, 1);
-    assert.deepEqual(left(), inUse);
+    assert.equal(kept().length, 2);
     child.kill("SIGKILL");
     await once(child, "exit");
     await until(() => hasEnded(setupPid));
-    assert.deepEqual(left(), inUse);
-    assert.equal((await premerge(repository.root, ["prove"], env)).code, 1);
-    assert.deepEqual(left(), []);
+    const { code, stderr } = await premerge(repository.root, ["prove"], env);
+    assert.equal(code, 1);
+    assert.match(stderr, /Setting up the base/);
+    assert.equal(kept().length, 2);
   });
 
   it("are set up one by one, by the base's configuration and not the change's", async () => {

@@ -17,6 +17,7 @@ export function isolateEnvironment() {
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_ALLOW_PROTOCOL: "file",
     GH_CONFIG_DIR: home,
+    PREMERGE_SCRATCH_DIR: join(home, "scratch"),
     PREMERGE_GITHUB_API_URL: "http://127.0.0.1:1",
     PREMERGE_LINEAR_API_URL: "http://127.0.0.1:1",
   });

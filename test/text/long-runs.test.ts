@@ -43,7 +43,7 @@ describe("other people's text with a very long run", () => {
   });
 
   it("is read as a test script", () => {
-    const packages = new Map([["", { scripts: { test: `${run("node ")} jest` } }]]);
+    const packages = [{ ecosystem: "node", folder: "", manifest: { scripts: { test: `${run("node ")} jest` } } }];
     assert.equal(invocationFor("a.test.js", "", { paths: new Set(), packages }, {}).runner, "jest");
   });
 
@@ -56,7 +56,7 @@ describe("other people's text with a very long run", () => {
   it("is read as Go's report of many subtests", () => {
     const events = [...times(100_000, (index) => ({ Action: "pass", Test: `TestA/${index}` })), { Action: "pass" }];
     const printed = events.map((event) => JSON.stringify(event)).join("\n");
-    assert.equal(RUNNERS.go.read({ printed }, FILE).tests.length, 100_000);
+    assert.equal(RUNNERS.go.read({ printed }, { ...FILE, text: "func TestA(" }).tests.length, 100_000);
   });
 
   it("is quoted for cmd.exe", () => {

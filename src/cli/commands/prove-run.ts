@@ -14,6 +14,7 @@ import type { ProveFlags } from "./prove";
 const EXIT_CODES: Record<Proof["verdict"], ExitCode> = {
   proven: 0,
   unproven: 0,
+  "behaviour-changed": 0,
   "failure-hidden": 1,
   "not-exercised": 1,
   inconclusive: 2,
@@ -34,14 +35,14 @@ export async function runProve(context: CliContext, flags: ProveFlags): Promise<
   if (proof.verdict === "inconclusive") {
     printProgress(`premerge: Inconclusive. ${proof.summary}${proof.log === undefined ? "" : ` See ${proof.log}.`}`);
   }
-  return EXIT_CODES[proof.verdict];
+  return flags.strict && proof.verdict === "behaviour-changed" ? 1 : EXIT_CODES[proof.verdict];
 }
 
-async function locate({ directory, signal }: CliContext, { pr, base }: ProveFlags) {
+async function locate({ directory, signal }: CliContext, { pr, base, uncommitted }: ProveFlags) {
   if (pr !== undefined) {
     const { number, repository } = parseReference(pr);
     return pullRequestSubject(await openAccess(directory, repository, { signal }), number);
   }
   const repository = await openRepository(directory, { signal });
-  return { repository, subject: await branchSubject(repository, { chosen: base }, onWarning) };
+  return { repository, subject: await branchSubject(repository, { chosen: base, uncommitted }, onWarning) };
 }

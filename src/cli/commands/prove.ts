@@ -4,6 +4,8 @@ import { baseOption, formatOption, runCommand } from "../context";
 export interface ProveFlags {
   base?: string;
   pr?: string;
+  uncommitted?: boolean;
+  strict?: boolean;
   yes?: boolean;
   format: "text" | "json";
 }
@@ -11,9 +13,11 @@ export interface ProveFlags {
 export function addProveCommand(program: Command): void {
   program
     .command("prove")
-    .description("run the base's tests on this change, and its new tests on the base, in temporary worktrees")
+    .description("run the base's tests on this change, and its new tests on the base, in scratch trees")
     .addOption(baseOption())
     .addOption(new Option("--pr <number|url>", "prove a pull request of this clone's repository").conflicts("base"))
+    .addOption(new Option("--uncommitted", "prove the work tree as it stands, untracked files too").conflicts("pr"))
+    .option("--strict", "exit 1 also if an old test fails because behaviour changed")
     .option("--yes", "run someone else's pull request without asking")
     .addOption(formatOption())
     .action((flags: ProveFlags, command: Command) =>

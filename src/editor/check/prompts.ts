@@ -27,7 +27,10 @@ export async function confirm({
 }
 
 /** Git sees only what is on disk. False if the user would rather not go on. */
-export async function offerToSave(repository: WorkspaceRepository): Promise<boolean> {
+export async function offerToSave(
+  repository: WorkspaceRepository,
+  why = "Premerge checks only what is saved and committed.",
+): Promise<boolean> {
   const dirty = [...vscode.workspace.textDocuments, ...vscode.workspace.notebookDocuments].filter(
     ({ isDirty, uri }) => isDirty && repository.pathOf(uri) !== undefined,
   );
@@ -35,7 +38,7 @@ export async function offerToSave(repository: WorkspaceRepository): Promise<bool
   const names = listSome(dirty.map(({ uri }) => plainLine(repository.pathOf(uri) ?? "")));
   const answer = await vscode.window.showWarningMessage(
     `Save ${count(dirty.length, "file")} first?`,
-    { modal: true, detail: `Unsaved: ${names}. Premerge checks only what is saved and committed.` },
+    { modal: true, detail: `Unsaved: ${names}. ${why}` },
     "Save",
     "Continue Without Saving",
   );

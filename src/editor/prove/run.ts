@@ -3,7 +3,7 @@ import type { Repository } from "../../git/repository";
 import type { Proof } from "../../prove/model";
 import { prove } from "../../prove/prove";
 import type { ProofSubject } from "../../prove/subject";
-import { VERDICT_LABELS } from "../../prove/wording";
+import { testedLabel, VERDICT_LABELS } from "../../prove/wording";
 import { plainLine } from "../../text/escape";
 import { withProgress } from "../commands";
 import { notify } from "../messages";
@@ -14,6 +14,8 @@ interface ProofRequest {
   /** A branch, or "#12". */
   label: string;
   locate(signal: AbortSignal): Promise<{ repository: Repository; subject: ProofSubject }>;
+  /** Why the result no longer holds, if the code moved while the tests ran. */
+  staleness?(proof: Proof): Promise<string | undefined>;
   /** Shows the review, read again with the stored proof. */
   showReview(): void;
 }
@@ -33,7 +35,7 @@ export async function runProof(services: Services, checkout: WorkspaceRepository
     return prove(repository, services.analyzer, subject, { consent, onProgress, onWarning });
   }).finally(() => running.delete(key));
   request.showReview();
-  announce(proof);
+  announce(proof, await request.staleness?.(proof));
 }
 
 async function consent(question: string, detail: string): Promise<boolean> {
@@ -41,9 +43,14 @@ async function consent(question: string, detail: string): Promise<boolean> {
   return answer !== undefined;
 }
 
-function announce({ verdict, summary, log }: Proof): void {
-  const level = verdict === "proven" || verdict === "unproven" ? "info" : "warning";
+function announce(proof: Proof, staleness: string | undefined): void {
+  const { verdict, summary, log } = proof;
+  const level = staleness === undefined && (verdict === "proven" || verdict === "unproven") ? "info" : "warning";
   const actions =
     log === undefined ? [] : [{ label: "Show Output", command: "vscode.open", arguments: [vscode.Uri.file(log)] }];
-  notify(level, `${VERDICT_LABELS[verdict]}: ${summary}`, ...actions);
+  const text =
+    staleness === undefined
+      ? `${VERDICT_LABELS[verdict]}: ${summary} Tested: ${testedLabel(proof)}.`
+      : `Stale: ${staleness}. The result for ${testedLabel(proof)} was "${VERDICT_LABELS[verdict]}". Prove the tests again.`;
+  notify(level, text, ...actions);
 }

@@ -19,9 +19,10 @@ export const goTestNames = (text: string) =>
 
 export const go: Runner = {
   // Go runs a package, so a file's tests are picked by name.
+  groupOf: (file) => posix.dirname(file.relative),
   arguments: (files) => [
     ...["-json", "-count=1", "-vet=off", `-run=^(${files.flatMap(({ text }) => goTestNames(text)).join("|")})$`],
-    ...files.map((file) => posix.dirname(file.relative)),
+    ...new Set(files.map((file) => posix.dirname(file.relative))),
   ],
 
   read({ printed }, file) {
@@ -35,14 +36,15 @@ export const go: Runner = {
     if (ended.every(({ Test }) => Test !== undefined)) return undefined;
     const holders = new Set(ended.flatMap(holdersOf));
     const holdersOfFailures = new Set(ended.filter(({ Action }) => Action === "fail").flatMap(holdersOf));
+    const own = new Set(goTestNames(file.text));
     const tests = ended.flatMap(({ Action, Test }): TestResult[] => {
       const status = STATUSES[Action];
-      if (Test === undefined || status === undefined) return [];
+      if (Test === undefined || status === undefined || !own.has(Test.split("/")[0] ?? "")) return [];
       if ((status === "passed" ? holders : holdersOfFailures).has(Test)) return [];
       const failure = status === "failed" ? failureOf(outputs.get(Test) ?? "", file) : undefined;
       return [{ names: Test.split("/"), status, failure }];
     });
-    return { tests };
+    return { tests, exitExplained: ended.some(({ Action, Test }) => Action === "fail" && Test !== undefined) };
   },
 };
 

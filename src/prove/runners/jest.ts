@@ -1,7 +1,7 @@
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { HOOK_FAILED, javaScriptFailure, TIMED_OUT } from "./failure";
-import type { Failure, Reading, Runner, RunnerOutput, TestFile, TestResult } from "./model";
+import type { Failure, Listed, Listing, Reading, Runner, RunnerOutput, TestFile, TestResult } from "./model";
 
 interface Assertion {
   ancestorTitles: string[];
@@ -17,26 +17,65 @@ interface Report {
 
 const relative = (file: TestFile) => file.relative;
 
+const NO_TESTS = /must contain at least one test|^No test (?:suite )?found in/;
+
 // A coverage threshold would fail any run of a few files, and bailing would leave tests unreported.
+const jestReporting = (report: string) => ["--ci", "--json", `--outputFile=${report}`, "--coverage=false", "--bail=0"];
+const vitestReporting = (report: string) => [
+  ...["--run", "--allowOnly", "--reporter=default", "--reporter=json", `--outputFile=${report}`],
+  ...["--coverage.enabled=false", "--bail=0"],
+];
+
+/** For a runner that can name its tests only by running them. */
+const byRunning = (reporting: (report: string) => string[]): Listing => ({
+  arguments: (report) => [...reporting(report), "--passWithNoTests"],
+  read: ({ report = "" }) =>
+    (JSON.parse(report) as Report).testResults.flatMap(({ name: file, assertionResults, ...result }): Listed[] => {
+      if (isBroken({ ...result, assertionResults })) return [{ file, broken: true }];
+      const running = assertionResults.filter(({ status }) => status === "passed" || status === "failed");
+      return running.map((test) => ({ file, names: namesOf(test) }));
+    }),
+});
+
 export const jest: Runner = {
-  takesManyFiles: true,
-  arguments: (files, report) => [
-    ...["--ci", "--json", `--outputFile=${report}`, "--coverage=false", "--bail=0", "--runTestsByPath"],
-    ...files.map(relative),
-  ],
+  groupOf: () => "",
+  survivesLoadFailures: true,
+  arguments: (files, report) => [...jestReporting(report), "--runTestsByPath", ...files.map(relative)],
   read,
+  listings: [
+    {
+      filesOnly: true,
+      arguments: () => ["--listTests", "--json"],
+      read: ({ printed }) =>
+        (JSON.parse(/^\[(?:".*)?\]$/m.exec(printed)?.[0] ?? "") as string[]).map((file) => ({ file })),
+    },
+    byRunning(jestReporting),
+  ],
 };
+
+const vitestList = (...options: string[]): Listing => ({
+  command: (running) => running.replace(/\bvitest run\b/, "vitest list"),
+  arguments: (report) => [...options, "--allowOnly", `--json=${report}`],
+  read: ({ report = "" }) =>
+    (JSON.parse(report) as { name: string; file: string }[]).map(({ name, file }) => ({
+      file,
+      names: name.split(" > "),
+    })),
+});
 
 export const vitest: Runner = {
-  takesManyFiles: true,
-  arguments: (files, report) => [
-    ...["--run", "--allowOnly", "--reporter=default", "--reporter=json", `--outputFile=${report}`],
-    ...["--coverage.enabled=false", "--bail=0", ...files.map(relative)],
-  ],
+  groupOf: () => "",
+  survivesLoadFailures: true,
+  arguments: (files, report) => [...vitestReporting(report), ...files.map(relative)],
   read,
+  // Version 5 lists from the source text unless told otherwise, 4.0 refuses that option, and 2.0 has no list.
+  listings: [vitestList("--staticParse=false"), vitestList(), byRunning(vitestReporting)],
 };
 
-const NO_TESTS = /must contain at least one test|^No test (?:suite )?found in/;
+const namesOf = ({ ancestorTitles, title }: Assertion) => [...ancestorTitles.filter(Boolean), title];
+
+const isBroken = ({ status, message = "", assertionResults }: Omit<Report["testResults"][number], "name">) =>
+  status === "failed" && !NO_TESTS.test(message) && !assertionResults.some((test) => test.status === "failed");
 
 function read({ report, printed }: RunnerOutput, file: TestFile): Reading | undefined {
   if (report === undefined) return undefined;
@@ -46,11 +85,9 @@ function read({ report, printed }: RunnerOutput, file: TestFile): Reading | unde
   if (own.length === 0) {
     return { tests: [], failure: { kind: "other", why: "the runner's configuration leaves the file out", output: "" } };
   }
-  const tests = own.flatMap(({ assertionResults }) => assertionResults.map((test) => resultOf(test, file)));
-  const broken = own.find(
-    ({ status, message = "", assertionResults }) =>
-      status === "failed" && !NO_TESTS.test(message) && !assertionResults.some((test) => test.status === "failed"),
-  );
+  const diffs = diffsIn(printed);
+  const tests = own.flatMap(({ assertionResults }) => assertionResults.map((test) => resultOf(test, file, diffs)));
+  const broken = own.find(isBroken);
   const output = stripVTControlCharacters(broken?.message ?? "").replace(/^\s*● Test suite failed to run\s*/, "");
   const failure: Failure = tests.length === 0 ? { kind: "load", output } : { kind: "other", why: HOOK_FAILED, output };
   // Vitest's report leaves out errors that no test caught.
@@ -58,10 +95,27 @@ function read({ report, printed }: RunnerOutput, file: TestFile): Reading | unde
   return { tests, ...(broken && { failure }), exitExplained };
 }
 
-function resultOf({ ancestorTitles, title, status, failureMessages }: Assertion, file: TestFile): TestResult {
-  const names = [...ancestorTitles.filter(Boolean), title];
+/** Vitest prints what was expected and received, and leaves it out of its report. By "FILE > SUITE > TEST". */
+function diffsIn(printed: string): [heading: string, diff: string][] {
+  return stripVTControlCharacters(printed)
+    .split(/^⎯+\[\d+\/\d+\]⎯$/m)
+    .flatMap((section) => {
+      const start = section.search(/^(?:- Expected$|Expected: )/m);
+      const diff = section.slice(start).split(/^ ❯ /m, 1)[0]?.trim() ?? "";
+      return start < 0
+        ? []
+        : (section.match(/^ FAIL {2}.*/gm) ?? []).map((heading): [string, string] => [heading, diff]);
+    });
+}
+
+function resultOf(test: Assertion, file: TestFile, diffs: readonly [string, string][]): TestResult {
+  const { status, failureMessages } = test;
+  const names = namesOf(test);
   if (status !== "failed") return { names, status: status === "passed" ? "passed" : "skipped" };
-  return { names, status, failure: failureOf(stripVTControlCharacters(failureMessages?.join("\n") ?? ""), file) };
+  const message = stripVTControlCharacters(failureMessages?.join("\n") ?? "");
+  const diff = diffs.find(([heading]) => heading.endsWith([basename(file.absolute), ...names].join(" > ")))?.[1];
+  const output = diff === undefined ? message : message.replace(/\n {4}at |$/, (rest) => `\n\n${diff}${rest}`);
+  return { names, status, failure: failureOf(output, file) };
 }
 
 function failureOf(output: string, file: TestFile): Failure {

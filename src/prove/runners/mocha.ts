@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { HOOK_FAILED, javaScriptFailure, TIMED_OUT } from "./failure";
-import type { Failure, Runner, TestFile, TestResult } from "./model";
+import type { Failure, Runner, RunnerOutput, TestFile, TestResult } from "./model";
 
 interface Entry {
   title: string;
@@ -13,17 +13,37 @@ type Report = Record<"passes" | "pending" | "failures", Entry[]>;
 
 const isHook = ({ title }: Entry) => /^"(?:before|after) (?:each|all)" hook|^Uncaught error outside/.test(title);
 
+const reporting = (report: string) => [
+  ...["--reporter", "json", "--reporter-option", `output=${report}`],
+  ...["--no-bail", "--no-forbid-only", "--no-forbid-pending"],
+];
+
+function reportIn({ report, printed }: RunnerOutput): Report | undefined {
+  // Before version 9.1, Mocha prints the report instead.
+  const json = report ?? /^\{\n {2}"stats": [^]*?(?:^\}|(?![^]))/m.exec(printed)?.[0];
+  return json === undefined ? undefined : (JSON.parse(json) as Report);
+}
+
 export const mocha: Runner = {
-  arguments: (files, report) => [
-    ...["--reporter", "json", "--reporter-option", `output=${report}`, "--no-bail"],
-    ...["--no-forbid-only", "--no-forbid-pending", ...files.map((file) => file.relative)],
+  groupOf: (file) => file.relative,
+  arguments: (files, report) => [...reporting(report), ...files.map((file) => file.relative)],
+
+  listings: [
+    {
+      arguments: (report) => [...reporting(report), "--dry-run"],
+      read(output) {
+        const report = reportIn(output);
+        if (!report) return /^Error: No test files found/m.test(output.printed) ? [] : undefined;
+        const running = [...report.passes, ...report.failures].filter((entry) => !isHook(entry));
+        return running.flatMap((entry) => (entry.file ? { file: resolve(entry.file), names: namesOf(entry) } : []));
+      },
+    },
   ],
 
-  read({ report, printed }, file) {
-    // Before version 9.1, Mocha prints the report instead.
-    const json = report ?? /^\{\n {2}"stats": [^]*?(?:^\}|(?![^]))/m.exec(printed)?.[0];
-    if (json === undefined) return undefined;
-    const { passes, pending, failures } = JSON.parse(json) as Report;
+  read(output, file) {
+    const report = reportIn(output);
+    if (!report) return undefined;
+    const { passes, pending, failures } = report;
     // Mocha adds the files that its configuration names to those that it is given.
     const isOwn = (entry: Entry) => !entry.file || resolve(entry.file) === file.absolute;
     const results = (entries: Entry[], status: TestResult["status"]): TestResult[] =>

@@ -29,6 +29,8 @@ export interface TestFile {
   relative: string;
   absolute: string;
   text: string;
+  /** Whether the tree has a file, from the folder in which the runner starts. */
+  has(path: string): boolean;
 }
 
 export interface RunnerOutput {
@@ -44,11 +46,35 @@ export interface Reading extends FileRun {
   exitExplained?: boolean;
 }
 
+/** A test that the runner would run. With no names it is a whole file, whose tests are unknown. */
+export interface Listed {
+  /** Absolute. */
+  file: string;
+  names?: string[];
+  /** The file does not load, which is no silent loss. */
+  broken?: boolean;
+}
+
+/** One way to ask a runner which tests its settings select. */
+export interface Listing {
+  /** Whether it lists files only. That is quick, and enough where no setting that could name a test has changed. */
+  filesOnly?: boolean;
+  /** The command to use in place of the one that runs tests. */
+  command?(running: string): string;
+  arguments(report: string): string[];
+  /** `folder` is where the runner started. Undefined, or an error thrown, if there is no list. */
+  read(output: RunnerOutput, folder: string): Listed[] | undefined;
+}
+
 export interface Runner {
-  /** Whether one process can take several files and still tell which of them failed to load. */
-  takesManyFiles?: boolean;
+  /** Files for which this is the same can run in one process. */
+  groupOf(file: TestFile): string;
+  /** It reports each file that fails to load, so if it writes no report, its own configuration failed. */
+  survivesLoadFailures?: boolean;
   /** What follows the command: the options that ask for a report in a file, then the tests. */
   arguments(files: readonly TestFile[], report: string): string[];
   /** One file's results. Undefined, or an error thrown, if there is no report. */
   read(output: RunnerOutput, file: TestFile): Reading | undefined;
+  /** The first that gives a list is used. */
+  listings?: Listing[];
 }

@@ -1,6 +1,8 @@
-import { resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { HOOK_FAILED, javaScriptFailure, TIMED_OUT } from "./failure";
-import type { Failure, Runner, TestFile, TestResult } from "./model";
+import type { Failure, Listed, Runner, TestFile, TestResult } from "./model";
+import { NODE_LISTER } from "./scripts";
 
 /** One `ok` or `not ok` line of TAP, with the YAML block below it. */
 interface Point {
@@ -10,9 +12,30 @@ interface Point {
 }
 
 export const node: Runner = {
+  groupOf: (file) => file.relative,
   arguments: (files, report) => [
     ...["--test-reporter=tap", `--test-reporter-destination=${report}`],
     ...["--test-reporter=spec", "--test-reporter-destination=stdout", ...files.map((file) => file.relative)],
+  ],
+
+  listings: [
+    {
+      // Node cannot list tests without running them.
+      arguments: (report) => [
+        `--test-reporter=${pathToFileURL(join(dirname(report), NODE_LISTER)).href}`,
+        `--test-reporter-destination=${report}`,
+      ],
+      read({ report, exitCode, printed }, folder) {
+        const lines = report?.split("\n").filter(Boolean) ?? [];
+        if (lines.length === 0 && exitCode !== 0 && !printed.includes("Could not find")) return undefined;
+        return lines.flatMap((line): Listed[] => {
+          const { names, failed, ...test } = JSON.parse(line) as { file: string; names: string[]; failed: boolean };
+          const file = test.file.startsWith("file:") ? fileURLToPath(test.file) : test.file;
+          if (resolve(folder, names[0] ?? "") !== file) return [{ file, names }];
+          return failed ? [{ file, broken: true }] : [];
+        });
+      },
+    },
   ],
 
   read({ report }, file) {

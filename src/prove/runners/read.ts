@@ -2,33 +2,35 @@ import { decisiveLines, whyCouldNotRun } from "../../process/diagnose";
 import type { ShellResult } from "../../process/shell";
 import { timeToRead, withinTime } from "../../text/time-limit";
 import { IMPORT_FAILURE } from "./failure";
+import { cargo } from "./cargo";
 import { go } from "./go";
 import { jest, vitest } from "./jest";
+import { junit } from "./junit";
 import { mocha } from "./mocha";
-import type { Failure, FileRun, Reading, Runner, RunnerId, RunnerOutput, TestFile } from "./model";
+import type { Failure, FileRun, Runner, RunnerId, RunnerOutput, TestFile } from "./model";
 import { node } from "./node";
-import { pytest } from "./pytest";
+import { pytest, unittest } from "./python";
 
-export const RUNNERS: Record<RunnerId, Runner> = { jest, vitest, mocha, node, pytest, go };
+export const RUNNERS: Record<RunnerId, Runner> = { jest, vitest, mocha, node, pytest, unittest, go, cargo, junit };
 
 /** One file's results. A run that ended in a way that its report does not explain is a failure of the whole file. */
-export function readRun(runner: Runner, shell: ShellResult, output: RunnerOutput, file: TestFile): FileRun {
+export function readRun(id: RunnerId, shell: ShellResult, output: RunnerOutput, file: TestFile): FileRun {
+  const runner = RUNNERS[id];
   const trouble = (why: string): Failure => ({
     kind: "other",
     why,
     output: decisiveLines(shell.tail).lines.join("\n"),
   });
-  if (shell.ended === "timeout") return { tests: [], failure: trouble("the run passed prove.timeout") };
-  const reading = tryReading(runner, output, file);
+  const reading = shell.ended === "timeout" ? undefined : tryReading(output, () => runner.read(output, file));
   if (!reading) {
-    const why = whyCouldNotRun(shell);
-    if (why !== undefined) return { tests: [], failure: trouble(`the runner could not start: ${why}`) };
-    const failure = trouble("the runner wrote no report");
-    const cannotLoad = IMPORT_FAILURE.test(shell.tail) || /Exception during run|\bSyntaxError\b/.test(shell.tail);
-    // A runner that takes many files reports each that fails to load, so here its own configuration failed.
+    const failure = trouble(whyNoReport(shell, id));
+    if (shell.ended === "timeout" || whyCouldNotRun(shell) !== undefined) return { tests: [], failure };
+    const cannotLoad =
+      IMPORT_FAILURE.test(shell.tail) ||
+      /Exception during run|COMPILATION ERROR|Compilation failed|\bSyntaxError\b/.test(shell.tail);
     return {
       tests: [],
-      failure: cannotLoad && !runner.takesManyFiles ? { kind: "load", output: failure.output } : failure,
+      failure: cannotLoad && !runner.survivesLoadFailures ? { kind: "load", output: failure.output } : failure,
     };
   }
   const { tests, failure, exitExplained } = reading;
@@ -37,9 +39,19 @@ export function readRun(runner: Runner, shell: ShellResult, output: RunnerOutput
   return { tests, failure: trouble(`the runner exited with ${shell.exitCode} although no test failed`) };
 }
 
-function tryReading(runner: Runner, output: RunnerOutput, file: TestFile): Reading | undefined {
+/** As a clause, with the remedy where one is known. */
+export function whyNoReport(shell: ShellResult, id: RunnerId): string {
+  if (shell.ended === "timeout") return "the run passed prove.timeout";
+  const why = whyCouldNotRun(shell);
+  if (why === undefined) return "the runner wrote no report";
+  const missing = id === "junit" ? "what the command needs" : id === "unittest" ? "Python" : id;
+  const remedy = `. Install ${missing}${id === "pytest" ? " in the project's environment" : ""}`;
+  return `the runner could not start: ${why}${why.endsWith("not found") ? remedy : ""}`;
+}
+
+export function tryReading<T>(output: RunnerOutput, read: () => T): T | undefined {
   try {
-    return withinTime(timeToRead((output.report ?? output.printed).length), () => runner.read(output, file));
+    return withinTime(timeToRead((output.report ?? output.printed).length), read);
   } catch {
     // A report that was cut short, has another shape or takes too long, is no report.
     return undefined;
