@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { isCode, isTest } from "../change/path-patterns";
 import { commandOf, dependenciesOf, membersOf, packageOf } from "../project/graph";
 import type { Command, CommandKind, Package, Project } from "../project/model";
-import { needsBuilding } from "../project/node";
+import { needsBuilding } from "../project/node-builds";
 import type { Rule } from "./rules";
 
 /** Changed paths: those that one of `include` starts, unless one of `exclude` does. Both hold regular expressions. */
@@ -62,13 +62,13 @@ class Discovery {
     const users = needsBuilding(this.project, it)
       ? this.project.packages.filter((user) => user.commands.length > 0 && this.dependencies.get(user)?.includes(it))
       : [];
-    if (users.length === 0 && !this.buildIsACheck(it, build)) return [];
+    if (users.length === 0 && !this.needsOwnBuild(it, build)) return [];
     const reaches = [it, ...users].map((user) => this.reachOf(user, "build"));
     const include = [...new Set(reaches.flatMap((reach) => reach.include))];
     return [this.ruleOf(it, build, { include, exclude: users.length > 0 ? [] : (reaches[0]?.exclude ?? []) })];
   }
 
-  private buildIsACheck(it: Package, build: Command): boolean {
+  private needsOwnBuild(it: Package, build: Command): boolean {
     const root = this.project.packages.find(
       ({ ecosystem, folder }) => ecosystem === it.ecosystem && folder === it.root,
     );
@@ -78,6 +78,7 @@ class Discovery {
     // An app among the tests may be broken on purpose.
     if (isTest(`${it.folder}file`)) return false;
     const test = runnable(it, "test");
+    if (it.testsLoadBuild && !test?.includes?.includes("build")) return true;
     if (runnable(it, "types") ?? test?.includes?.some((kind) => kind === "types" || kind === "build")) return false;
     return !test || (build.includes?.includes("types") ?? false);
   }

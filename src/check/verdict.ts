@@ -48,7 +48,9 @@ export function verdictOf(run: CheckRun): Verdict {
 export function doubtOf({ rows, unvalidated = [], disturbed, leftChanged }: CheckRun): string | undefined {
   const stuck = rows.filter(({ couldNotRun }) => couldNotRun);
   const causes = stuck.filter((row) => row === stuck.find(({ note }) => note === row.note)).slice(0, MOST_CAUSES);
-  if (causes.length > 0) return causes.map(({ name, note = "" }) => `${name}: ${note}`).join(" ");
+  const sentences = causes.flatMap(({ name, note = "" }) => `${name}: ${note}`.split(/(?<=\.) /));
+  // One remedy often mends several.
+  if (causes.length > 0) return sentences.filter((it, index) => !sentences.includes(it, index + 1)).join(" ");
   if (unvalidated.length > 0) return `No validation ran on ${listSome(unvalidated)}. Add one to .premerge.yml.`;
   if (!disturbed) return undefined;
   const what = leftChanged.length > 0 ? listSome(leftChanged) : "The tree";

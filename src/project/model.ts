@@ -24,6 +24,8 @@ export interface Package {
   lockfile?: string;
   /** The folders of the repository's own packages that it uses directly. */
   dependsOn: string[];
+  /** Its own tests import its build output, so it must be built before them. */
+  testsLoadBuild?: boolean;
   /** At most one of each kind. They run in `folder`. */
   commands: Command[];
   /** Its `package.json`, `pyproject.toml` or `Cargo.toml`; empty if it has none or that does not parse. */

@@ -1,8 +1,8 @@
-import { posix } from "node:path";
 import { at, entriesAt, parseJson, parseYaml, stringAt, stringsAt, type Table } from "../signals/data";
 import { foldersWith, parsed, workspaceRoots } from "./files";
 import { linked, type Use, useOfPath } from "./graph";
-import type { Package, PackageManager, Project, ProjectFiles } from "./model";
+import type { Package, PackageManager, ProjectFiles } from "./model";
+import { withBuildsForTests } from "./node-builds";
 import { scriptCommands } from "./node-scripts";
 
 const LOCKFILES: [string, PackageManager][] = [
@@ -31,7 +31,7 @@ export async function nodePackages(files: ProjectFiles): Promise<Package[]> {
     globs.set(folder, [...stringsAt(manifest, "workspaces"), ...tables.flatMap((it) => stringsAt(it, "packages"))]);
   }
   const roots = workspaceRoots(folders, globs);
-  return linked(
+  const packages = linked(
     [...manifests].map(([folder, manifest]) => {
       const root = roots.get(folder) ?? folder;
       const tools = toolsAt(files, root, manifests.get(root));
@@ -42,6 +42,7 @@ export async function nodePackages(files: ProjectFiles): Promise<Package[]> {
       return { ecosystem: "node", folder, name, root, ...tools, uses, commands, manifest };
     }),
   );
+  return withBuildsForTests(files, packages);
 }
 
 function isBroken(text = "{}"): boolean {
@@ -66,16 +67,4 @@ function usesOf(folder: string, manifest: Table): Use[] {
     const path = /^(?:file:|link:|portal:|(?:workspace:)?(?=\.\.?\/))(.*)/.exec(String(version))?.[1];
     return path === undefined ? { name } : useOfPath(folder, path);
   });
-}
-
-/** Whether others load a package through files that git does not hold, so that it must be built for them. */
-export function needsBuilding({ paths }: Project, { folder, manifest }: Package): boolean {
-  const leaves = (value: unknown): string[] =>
-    typeof value === "object" && value !== null ? Object.values(value).flatMap(leaves) : stringsAt(value);
-  const entries = ["main", "module", "types", "exports", "bin"].flatMap((key) => leaves(manifest[key]));
-  const isHeld = (entry: string) => {
-    const [start = "", ...rest] = posix.join(folder, entry).split("*");
-    return rest.length > 0 ? [...paths].some((path) => path.startsWith(start)) : paths.has(start);
-  };
-  return entries.length === 0 || !entries.every(isHeld);
 }

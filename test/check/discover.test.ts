@@ -46,6 +46,15 @@ describe("the validations of a repository with no check section", () => {
     ],
     ["no script twice", manifest("", { test: "npm run lint && x", lint: "x" }), "a.ts", "Tests"],
     ["the build that checks the types", manifest("", { test: "x", build: "tsc" }), "a.ts", "Build, Tests"],
+    ...["shop", "..", "../dist/index.js", "../src"].map((source) => [
+      `what a test that imports ${source} needs`,
+      {
+        ...manifest("", { test: "x", build: "tsup" }, { name: "shop", main: "dist/index.js" }),
+        "test/a.test.ts": `import { total } from "${source}";`,
+      },
+      "src/a.ts",
+      source === "../src" ? "Tests" : "Build, Tests",
+    ]),
     ["the innermost module", { "go.mod": "", "tools/go.mod": "" }, "tools/a.go", "Go vet (tools), Go tests (tools)"],
     [
       "no build of a test's app",

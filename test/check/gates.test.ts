@@ -106,6 +106,6 @@ describe("a branch", () => {
       configOf({ setup: [{ name: "install", run: tracing("install") }], validations }),
     );
     await check(clone);
-    assert.deepEqual(traceOf(clone), ["install", "tests", "lint"]);
+    assert.deepEqual(traceOf(clone), ["install", "lint", "tests"]);
   });
 });
