@@ -1,4 +1,4 @@
-import type * as vscode from "vscode";
+import * as vscode from "vscode";
 import { registerCheck } from "./editor/check/register";
 import { registerCompare } from "./editor/compare/register";
 import { registerConfiguration } from "./editor/configuration";
@@ -8,13 +8,17 @@ import { registerPullRequests } from "./editor/pull-requests/register";
 import { registerReview } from "./editor/review/register";
 import { createServices } from "./editor/services";
 
+// Ctrl+K starts a chord in these. In Cursor and other forks it is a key of its own, which any chord would take over.
+const CHORD_EDITORS = /^(Visual Studio Code|VSCodium|Code - OSS|code-server)/;
+
 export function activate(context: vscode.ExtensionContext): void {
   const services = createServices(context);
-  registerReview(services);
-  registerPullRequests(services);
+  const pullRequests = registerPullRequests(services);
+  registerReview(services, async (id) => (await pullRequests).restore(id));
   registerCheck(services);
   registerHandoff(services);
-  registerCompare(services);
+  registerCompare(services, async () => (await pullRequests).lists);
   registerProve(services);
   registerConfiguration(services);
+  void vscode.commands.executeCommand("setContext", "premerge.chords", CHORD_EDITORS.test(vscode.env.appName));
 }

@@ -18,7 +18,7 @@ export default async function measureLongList() {
   let duration, regrouping;
   const longestBlock = await longestBlockDuring(async () => {
     await vscode.commands.executeCommand("premerge.refreshPullRequests");
-    await editor.treeRow(/Needs you\s*200/).waitFor({ timeout: 180_000 });
+    await editor.treeRow(/Your review is requested\s*200/).waitFor({ timeout: 180_000 });
     duration = performance.now() - start;
     await delay(10_000);
     const asked = performance.now();

@@ -54,6 +54,7 @@ async function launch() {
   Object.assign(process.env, {
     PREMERGE_DRIVER_PORT: server.address().port,
     PREMERGE_DRIVER_TASK: values.extensionTestsPath,
+    PREMERGE_USER_DATA: session.profile.userData,
   });
   const connected = once(server, "connection");
   const tooSlow = failAfter(START_MINUTES, "The editor did not start");

@@ -18,6 +18,11 @@ export function quickPickText(text: string): string {
   return plainLine(text).replaceAll("$(", "$\u200b(");
 }
 
+/** Findings mark code with backticks, which rows, hovers and squiggles would show as they are. */
+export function withoutBackticks(text: string): string {
+  return text.replace(/`([^`]+)`/g, "$1");
+}
+
 const SHOW = {
   info: vscode.window.showInformationMessage,
   warning: vscode.window.showWarningMessage,

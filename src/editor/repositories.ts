@@ -47,6 +47,15 @@ export class Repositories implements vscode.Disposable {
     return this.api ? "no-repository" : "no-git";
   }
 
+  /** Resolves once the git extension has looked for repositories. */
+  async found(): Promise<void> {
+    while (this.extension === "loading" ? vscode.workspace.isTrusted : this.api?.state === "uninitialized") {
+      await new Promise((resolve) => {
+        const subscription = this.onDidChange(() => resolve(subscription.dispose()));
+      });
+    }
+  }
+
   /** The innermost work tree that holds a file. */
   containing(uri: vscode.Uri): WorkspaceRepository | undefined {
     return this.all.findLast((repository) => repository.pathOf(uri) !== undefined);
@@ -86,6 +95,7 @@ export class Repositories implements vscode.Disposable {
    * `rootUri`), the active one, or the user's pick. Undefined if the user dismisses the question.
    */
   async pick(target?: unknown): Promise<WorkspaceRepository | undefined> {
+    await this.found();
     const { availability } = this;
     if (availability !== "ready") throw new PremergeError(availability, ...UNAVAILABLE[availability]);
     const uri = target instanceof vscode.Uri ? target : (target as { rootUri?: vscode.Uri } | undefined)?.rootUri;

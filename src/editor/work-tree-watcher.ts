@@ -17,7 +17,7 @@ export function followWhileUnfocused(repository: WorkspaceRepository): vscode.Di
     if (!stopped) await repository.source.status().catch(() => undefined);
   };
   const noticed = () => {
-    if (!vscode.window.state.focused) timer ??= setTimeout(() => (reading = reading.then(read)), PAUSE_MS);
+    if (!vscode.window.state.focused) timer ??= setTimeout(() => void (reading = reading.then(read)), PAUSE_MS);
   };
   const watch = (folder: vscode.Uri, pattern: string, ignored: RegExp) => {
     if (stopped) return;

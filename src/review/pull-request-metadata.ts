@@ -1,3 +1,4 @@
+import type { Revision } from "../change/revision";
 import { type RepositoryAddress, webUrl } from "../github/address";
 import type { PullRequestFacts } from "../github/pull-request";
 import type { Metadata } from "../signals/model";
@@ -20,6 +21,10 @@ export function metadataOf(pull: PullRequestFacts, repository: RepositoryAddress
     branch: pull.headBranch,
     pullRequest: { number, url, author, state: STATES[pull.state], draft: pull.isDraft, changedFiles },
   };
+}
+
+export function revisionOf({ baseBranch, headSha }: PullRequestFacts): Revision {
+  return { base: baseBranch, head: headSha };
 }
 
 export function subjectOf({ baseSha, headSha, baseBranch, headBranch, fork }: PullRequestFacts): Subject {

@@ -1,3 +1,4 @@
+import { movement } from "../change/revision";
 import { codeOf, messageOf, PremergeError } from "../errors";
 import type { Repository } from "../git/repository";
 import type { GitHubAccess } from "../github/access";
@@ -8,7 +9,7 @@ import { readProof } from "../prove/record";
 import type { Stage } from "../signals/model";
 import { type Analysis, type Analyzer, analyzeSnapshot } from "./analysis";
 import { readPullRequestSnapshot } from "./pull-request-files";
-import { metadataOf, subjectOf } from "./pull-request-metadata";
+import { metadataOf, revisionOf, subjectOf } from "./pull-request-metadata";
 import { buildReport, type ReviewReport, type ReviewStages } from "./report";
 
 type StageName = keyof ReviewStages;
@@ -54,7 +55,7 @@ export class PullRequestReview {
       await this.attempt("metadata", (access) => this.readMetadata(access));
     const { facts } = this;
     if (!facts) return;
-    const moved = facts.headSha !== before?.headSha || facts.baseSha !== before.baseSha;
+    const moved = facts.baseSha !== before?.baseSha || movement(revisionOf(before), revisionOf(facts)) !== undefined;
     const needsFiles = moved || only === "files" || (!only && this.stages.files.state === "unavailable");
     await Promise.all([
       needsFiles && this.attempt("files", (access) => this.readFiles(access, facts)),
@@ -64,8 +65,9 @@ export class PullRequestReview {
 
   private async readMetadata({ reader }: GitHubAccess): Promise<ReviewStages["metadata"]> {
     const facts = await readFacts(reader, this.number);
-    // Results for the old head must never show beside the new one.
-    if (facts.headSha !== this.facts?.headSha) Object.assign(this.stages, { files: UNREAD, checks: UNREAD });
+    // Results for the old change must never show beside the new one.
+    if (this.facts && movement(revisionOf(this.facts), revisionOf(facts)))
+      Object.assign(this.stages, { files: UNREAD, checks: UNREAD });
     this.facts = facts;
     return { state: "read", value: metadataOf(facts, reader.repository) };
   }

@@ -90,6 +90,8 @@ export interface Evidence {
   tag?: string;
   priority?: Priority;
   rule?: RuleId;
+  /** The finding is an edit that was not judged. */
+  unconfirmed?: boolean;
   /** A second line, such as the reason of an acknowledgement. */
   note?: string;
   path?: string;

@@ -78,7 +78,7 @@ function findingRows(findings: Finding[], change: Change): Evidence[] {
       priority,
       path,
       line,
-      ...(finding.unconfirmed && { tag: "unconfirmed" }),
+      ...(finding.unconfirmed && { tag: "unconfirmed", unconfirmed: true }),
       ...(acknowledged && { tag: "acknowledged", note: acknowledged.reason }),
       ...(before && { before }),
       ...(after && { after }),

@@ -20,3 +20,21 @@ export function shortSha(sha: string): string {
 export function sameIgnoringCase(a: string, b: string): boolean {
   return a.toLowerCase() === b.toLowerCase();
 }
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+const UNITS = [
+  ["y", 365 * 24 * 60],
+  ["mo", 30 * 24 * 60],
+  ["d", 24 * 60],
+  ["h", 60],
+] as const;
+
+/** Such as "5m" or "3d". */
+export function ageOf(time: string): string {
+  const minutes = Math.max(1, (Date.now() - Date.parse(time)) / 60_000);
+  const [unit, size] = UNITS.find(([, length]) => minutes >= length) ?? ["m", 1];
+  return `${Math.floor(minutes / size)}${unit}`;
+}

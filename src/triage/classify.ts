@@ -22,27 +22,34 @@ export interface Circumstances {
 const MOST_NAMED = 5;
 
 /** The first verdict that applies. */
-export function classify(pull: PullRequest, { newComments, conflictingFiles = [] }: Circumstances): Triage {
+export function classify(pull: PullRequest, circumstances: Circumstances): Triage {
   const settled = (verdict: Verdict, reason: string) => ({ verdict, reason, caveats: [] });
   if (pull.state === "MERGED") return settled("MERGED", mergeReason(pull));
   if (pull.state === "CLOSED") return settled("CLOSED", "closed without merge");
-  if (hasConflicts(pull)) {
-    const files = conflictingFiles.length > 0 ? ` in ${listSome(conflictingFiles, MOST_NAMED)}` : "";
-    return settled("CONFLICTS", `conflicts with ${baseOf(pull)}${files}`);
-  }
-  const failed = pull.checks.state === "read" ? namesWith(pull.checks.value, "failed") : [];
-  if (failed.length > 0) {
-    return settled("CI-FAILED", `${count(failed.length, "check")} failed: ${listSome(failed, MOST_NAMED)}`);
-  }
-  const responses = [changesReason(pull), commentsReason(newComments)].filter((reason) => reason !== undefined);
+  const { conflicts, checks, changes, comments } = objectionsTo(pull, circumstances);
+  if (conflicts !== undefined) return settled("CONFLICTS", conflicts);
+  if (checks !== undefined) return settled("CI-FAILED", checks);
+  const responses = [changes, comments].filter((reason) => reason !== undefined);
   if (responses.length > 0) return settled("NEEDS-RESPONSE", responses.join("; "));
   const caveats = caveatsOf(pull);
   const waitingFor = pull.review.decision === "APPROVED" ? "approved, awaiting merge" : "awaiting review";
   return { verdict: "CLEAN", reason: [waitingFor, ...caveats].join("; "), caveats };
 }
 
+/** Each thing that someone has to act on, also those that the verdict leaves out. */
+export function objectionsTo(pull: PullRequest, { newComments, conflictingFiles = [] }: Circumstances) {
+  const files = conflictingFiles.length > 0 ? ` in ${listSome(conflictingFiles, MOST_NAMED)}` : "";
+  const failed = pull.checks.state === "read" ? namesWith(pull.checks.value, "failed") : [];
+  return {
+    conflicts: hasConflicts(pull) ? `conflicts with ${baseOf(pull)}${files}` : undefined,
+    checks: failed.length > 0 ? `${count(failed.length, "check")} failed: ${listSome(failed, MOST_NAMED)}` : undefined,
+    changes: changesReason(pull),
+    comments: commentsReason(newComments),
+  };
+}
+
 /** Everyone who requested changes has been asked to look again. */
-export function awaitsReReview({ review: { changesRequestedBy, requested } }: PullRequest): boolean {
+function awaitsReReview({ review: { changesRequestedBy, requested } }: PullRequest): boolean {
   const askedAgain = (login: string) => requested.some((other) => sameLogin(login, other));
   return changesRequestedBy.length > 0 && changesRequestedBy.every(askedAgain);
 }
@@ -75,7 +82,7 @@ function commentsReason(comments: readonly Comment[]): string | undefined {
   return `${count(total, "new comment")} from ${listSome([...authors])}`;
 }
 
-function caveatsOf(pull: PullRequest): string[] {
+export function caveatsOf(pull: PullRequest): string[] {
   return [
     ...(pull.checks.state === "read" ? checkCaveats(pull.checks.value) : ["checks unreadable"]),
     pull.commentsIncomplete && "some comments unread",

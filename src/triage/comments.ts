@@ -7,6 +7,8 @@ export interface CommentPolicy extends TriageConfig {
   ignoreSelf: boolean;
 }
 
+const DESCRIPTION = "description";
+
 // Some of these are ordinary accounts, and `gh pr view` does not say which authors are apps.
 const KNOWN_BOTS = `github-actions dependabot renovate renovate-bot codecov codecov-commenter codecov-io coveralls
   vercel netlify changeset-bot sonarcloud sonarqubecloud mergify claassistant cla-bot google-cla stale linear
@@ -27,6 +29,32 @@ export function newComments(pull: PullRequest, cursor: Cursor, policy: CommentPo
       !(policy.ignoreSelf && comment.byViewer) &&
       !(comment.kind === "conversation" && isBot(comment, policy)),
   );
+}
+
+/**
+ * What the sidebar has not shown. The first cursor passes over older comments, but not over a mention of the viewer
+ * that they have neither opened nor answered.
+ */
+export function unreadComments(pull: PullRequest, cursor: Cursor, config: TriageConfig): Comment[] {
+  const repliedAt = Date.parse(pull.comments.findLast(({ byViewer }) => byViewer)?.at ?? "");
+  const awaitsViewer = ({ mentionsViewer, at }: Comment) =>
+    mentionsViewer && cursor.last_invoked_at === null && !(repliedAt >= Date.parse(at));
+  return commentsOfOthers(pull, config).filter(
+    (comment) =>
+      awaitsViewer(comment) ||
+      (comment.id === DESCRIPTION
+        ? cursor.marked_unread && cursor.last_read_from === comment.at
+        : isUnseen(comment, cursor)),
+  );
+}
+
+/** Every comment that can be unread in the sidebar. A description counts as one if it mentions the viewer. */
+export function commentsOfOthers(pull: PullRequest, config: TriageConfig): Comment[] {
+  const { author, createdAt: at, body, viewerDidAuthor, descriptionMentionsViewer } = pull;
+  const flags = { byApp: false, byViewer: viewerDidAuthor, mentionsViewer: true };
+  const description: Comment = { id: DESCRIPTION, kind: "review", author, at, count: 1, texts: [{ body }], ...flags };
+  const comments = descriptionMentionsViewer ? [description, ...pull.comments] : pull.comments;
+  return newComments({ ...pull, comments }, NOTHING_SEEN, { ...config, ignoreSelf: true });
 }
 
 /**

@@ -9,6 +9,9 @@ export interface Cursor {
   seen_comment_ids?: string[];
   /** In the sidebar: when the user last opened it or marked it read, if ever. */
   last_invoked_at: string | null;
+  /** In the sidebar: the time of the first of the comments that were last read together. */
+  last_read_from?: string;
+  marked_unread?: boolean;
 }
 
 const isTime = (value: unknown): value is string | null =>
@@ -23,7 +26,12 @@ export const CURSOR: RecordFormat<Cursor> = {
     if (!isTime(seen) || !isTime(invoked) || (ids !== undefined && !Array.isArray(ids))) {
       throw new Error("This is not a cursor.");
     }
-    return { last_seen_comment_at: seen, seen_comment_ids: ids?.map(String), last_invoked_at: invoked };
+    const { last_read_from: from, marked_unread: marked } = fields;
+    return {
+      ...{ last_seen_comment_at: seen, seen_comment_ids: ids?.map(String), last_invoked_at: invoked },
+      ...(isTime(from) && from !== null && { last_read_from: from }),
+      ...(marked === true && { marked_unread: true }),
+    };
   },
 };
 

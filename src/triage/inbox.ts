@@ -1,5 +1,5 @@
 import type { TriageConfig } from "../config/triage";
-import { codeOf, messageOf } from "../errors";
+import { codeOf, messageOf, PremergeError } from "../errors";
 import type { Clone, GitHubAccess } from "../github/access";
 import { type RepositoryAddress, repositoryKey } from "../github/address";
 import { type ListedPullRequest, type PullRequestList, PullRequestSource } from "../github/pull-request-source";
@@ -10,12 +10,13 @@ import { Cached } from "../store/cache";
 import { digestOf } from "../store/digest";
 import type { RecordStore } from "../store/records";
 import { classify } from "./classify";
-import { newComments } from "./comments";
+import { commentsOfOthers, unreadComments } from "./comments";
 import { readTriageConfig } from "./config";
 import { ConflictFinder } from "./conflicts";
-import { byUrgency, createRivalFinder, type Entry, type Mark, placeOf } from "./entries";
+import { byUrgency, createRivalFinder, type Entry, type Mark } from "./entries";
 import { IntegrityChecker } from "./integrity";
 import { Marks } from "./marks";
+import { asksForResponse, nextStep } from "./steps";
 import { ViewerRecords } from "./viewer-records";
 
 export interface InboxOutside {
@@ -27,6 +28,8 @@ export interface InboxOutside {
   /** Limits what the integrity marks may spend. */
   allowance: Meter;
   onChange(): void;
+  /** After `onChange`, if a cursor or a decision was the cause. */
+  onRecord?(): void;
 }
 
 interface Stored {
@@ -37,6 +40,7 @@ interface Stored {
 }
 
 const KEEP_CLOSED = { milliseconds: 7 * 24 * 3600 * 1000, most: 20 };
+const PATIENCE_MS = 5000;
 const TOKEN_PROBLEMS = ["bad-token", "sso-required", "denied", "not-found"];
 
 /** The pull requests of one repository as the sidebar shows them. A failed refresh leaves the last list standing. */
@@ -45,6 +49,10 @@ export class Inbox {
   /** False for a list from before a reload, or after a refresh failed. */
   fresh = false;
   loading = false;
+  /** The refresh under way has taken so long that the list can no longer be vouched for. */
+  overdue = false;
+  /** How many refreshes have succeeded. */
+  readings = 0;
   problem?: Error;
   readonly marks: Marks;
   private closed: ListedPullRequest[] = [];
@@ -62,7 +70,7 @@ export class Inbox {
     readonly repository: RepositoryAddress,
     private readonly outside: InboxOutside,
   ) {
-    this.cache = new Cached(outside.store, ["lists", ...repositoryKey(repository)]);
+    this.cache = new Cached(outside.store, ["queues", ...repositoryKey(repository)]);
     this.records = new ViewerRecords(repository, outside.store);
     this.checker = new IntegrityChecker(repository, outside.store, outside.analyzer);
     this.marks = new Marks(this.checker, () => this.changed());
@@ -71,6 +79,37 @@ export class Inbox {
   /** Most urgent first. */
   get entries(): Entry[] {
     return (this.computed ??= this.computeEntries());
+  }
+
+  /** The list is what GitHub last said, and GitHub still answers. Nothing is green otherwise. */
+  get current(): boolean {
+    return this.fresh && !this.overdue;
+  }
+
+  /** One pull request as it is now, listed or not, with the text of its comments. */
+  async read(number: number): Promise<ListedPullRequest> {
+    try {
+      const pull = await (await this.connected()).source.readOne(number);
+      await this.records.load([pull]);
+      return pull;
+    } catch (error) {
+      this.dropRefusedToken(error);
+      throw error;
+    }
+  }
+
+  entryOf(pull: ListedPullRequest, mark = this.marks.of(pull), rivalsOf = this.rivalFinder()): Entry {
+    const cursor = this.records.cursorOf(pull);
+    const unread = unreadComments(pull, cursor, this.config);
+    const newComments = unread.filter(asksForResponse(pull));
+    const conflictingFiles = this.conflicts.filesOf(pull);
+    const standing = {
+      ...classify(pull, { newComments, conflictingFiles }),
+      ...{ pull, unread, conflictingFiles, markedUnread: cursor.marked_unread ?? false },
+      ...{ decision: this.records.decisions.get(pull.number), mark, rivals: rivalsOf(pull) },
+    };
+    const viewer = { login: this.list?.viewer ?? "", canMerge: this.list?.viewerCanMerge ?? false };
+    return { ...standing, step: nextStep(standing, viewer) };
   }
 
   entry(number: number): Entry | undefined {
@@ -92,14 +131,20 @@ export class Inbox {
     return (this.refreshing = this.refreshing.then(async () => {
       this.loading = true;
       this.changed();
+      const patience = setTimeout(() => {
+        this.overdue = true;
+        this.changed();
+      }, PATIENCE_MS);
       try {
         await this.update(thorough);
+        this.readings++;
         this.problem = undefined;
       } catch (error) {
         this.problem = error instanceof Error ? error : new Error(messageOf(error));
-        if (TOKEN_PROBLEMS.includes(codeOf(error) ?? "")) this.session = undefined;
+        this.dropRefusedToken(error);
       }
-      this.loading = false;
+      clearTimeout(patience);
+      this.loading = this.overdue = false;
       this.changed();
     }));
   }
@@ -117,19 +162,26 @@ export class Inbox {
     await this.store();
   }
 
-  async signalsOf({ pull }: Entry): Promise<Signal[]> {
-    return this.marks.signalsOf(await this.access(), pull);
+  async weakeningOf({ pull }: Entry): Promise<Signal | undefined> {
+    return this.marks.weakeningOf(await this.access(), pull);
   }
 
-  async markRead(numbers: readonly number[]): Promise<void> {
-    await this.records.markRead(this.pulls.filter(({ number }) => numbers.includes(number)));
-    this.changed();
+  async markRead(entries: readonly Entry[]): Promise<void> {
+    await this.records.markRead(entries);
+    this.recorded();
+  }
+
+  async markUnread({ pull }: Entry): Promise<void> {
+    const comments = commentsOfOthers(pull, this.config);
+    if (comments.length === 0) throw new PremergeError("no-comments", `#${pull.number} has no comment to read.`, "");
+    await this.records.markUnread(pull, comments);
+    this.recorded();
   }
 
   /** Call it after a decision was saved. */
   async reloadRecords(number: number): Promise<void> {
-    await this.records.load(this.pulls.filter((pull) => pull.number === number));
-    this.changed();
+    await this.records.load([{ number }]);
+    this.recorded();
   }
 
   private get pulls(): ListedPullRequest[] {
@@ -139,6 +191,10 @@ export class Inbox {
   private async connected() {
     const reader = this.session?.reader ?? (await this.outside.connect());
     return (this.session ??= { reader, source: new PullRequestSource(reader, this.outside.store) });
+  }
+
+  private dropRefusedToken(error: unknown): void {
+    if (TOKEN_PROBLEMS.includes(codeOf(error) ?? "")) this.session = undefined;
   }
 
   private async update(thorough: boolean): Promise<void> {
@@ -157,7 +213,7 @@ export class Inbox {
       this.fresh = false;
       throw error;
     }
-    this.marks.resume(thorough);
+    this.marks.resume(thorough || this.problem !== undefined);
     await this.records.pin(this.pulls);
     await this.conflicts.update(clone, this.pulls, { fetch: false });
     await this.store();
@@ -166,7 +222,7 @@ export class Inbox {
   private async show(list: PullRequestList): Promise<void> {
     const shown = new Set(this.list?.pullRequests);
     await this.records.load([...list.pullRequests.filter((pull) => !shown.has(pull)), ...this.closed]);
-    this.list = list;
+    this.list = { ...list, pullRequests: list.pullRequests.map(withoutTexts) };
     this.changed();
   }
 
@@ -177,7 +233,7 @@ export class Inbox {
     const followed = gone.filter(({ number, viewerDidAuthor }) => viewerDidAuthor || this.records.wasOpened(number));
     const ended = await source.read(followed.map(({ number }) => number));
     const isRecent = ({ closedAt = "" }) => Date.now() - Date.parse(closedAt) < KEEP_CLOSED.milliseconds;
-    this.closed = [...ended, ...this.closed]
+    this.closed = [...ended.map(withoutTexts), ...this.closed]
       .filter((pull) => !open.has(pull.number) && isRecent(pull))
       .slice(0, KEEP_CLOSED.most);
     for (const { number } of gone) {
@@ -196,21 +252,27 @@ export class Inbox {
   }
 
   private computeEntries(): Entry[] {
-    const { viewerCanMerge = false, pullRequests = [] } = this.list ?? {};
-    const rivalsOf = createRivalFinder(pullRequests);
-    const entries = this.pulls.map((pull): Entry => {
-      const unseen = newComments(pull, this.records.cursorOf(pull), { ...this.config, ignoreSelf: true });
-      const triage = classify(pull, { newComments: unseen, conflictingFiles: this.conflicts.filesOf(pull) });
-      const decision = this.records.decisions.get(pull.number);
-      const standing = { ...triage, pull, newComments: unseen, decision };
-      const mark = this.marks.of(pull);
-      return { ...standing, ...placeOf(standing, viewerCanMerge), mark, rivals: rivalsOf(pull) };
-    });
-    return entries.sort(byUrgency);
+    const rivalsOf = this.rivalFinder();
+    return this.pulls.map((pull) => this.entryOf(pull, undefined, rivalsOf)).sort(byUrgency);
+  }
+
+  private rivalFinder() {
+    return createRivalFinder(this.list?.pullRequests ?? []);
+  }
+
+  private recorded(): void {
+    this.changed();
+    this.outside.onRecord?.();
   }
 
   private changed(): void {
     this.computed = undefined;
     this.outside.onChange();
   }
+}
+
+/** Only a review panel shows comments, and it reads them itself. A long list would be slow to store with them. */
+function withoutTexts(pull: ListedPullRequest): ListedPullRequest {
+  if (pull.comments.every(({ texts }) => texts.length === 0)) return pull;
+  return { ...pull, comments: pull.comments.map((comment) => ({ ...comment, texts: [] })) };
 }

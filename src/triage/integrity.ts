@@ -7,22 +7,21 @@ import { type Analyzer, analyzeSnapshot } from "../review/analysis";
 import { stateMark } from "../review/marks";
 import { cachingAnalyzer, findingsCache } from "../review/pull-request-cache";
 import { readPullRequestSnapshot } from "../review/pull-request-files";
-import { metadataOf, subjectOf } from "../review/pull-request-metadata";
+import { metadataOf, revisionOf, subjectOf } from "../review/pull-request-metadata";
 import { buildReport } from "../review/report";
 import type { Signal } from "../signals/model";
-import { validationEvidence } from "../signals/validation-evidence";
 import { Cached } from "../store/cache";
 import { digestOf } from "../store/digest";
 import type { RecordStore } from "../store/records";
-import { byTone, changeOf, type Mark } from "./entries";
+import type { Mark } from "./entries";
 
 interface Summary {
-  /** Stands for all that the signals were worked out from, besides checks. */
+  /** Stands for all that the signal was worked out from. */
   stamp: string;
-  signals: Signal[];
+  signal?: Signal;
 }
 
-/** Works out and keeps the signals of listed pull requests, without fetching anything into the clone. */
+/** Works out and keeps the test-weakening signal of listed pull requests, without fetching anything into the clone. */
 export class IntegrityChecker {
   private readonly policies = new Map<string, Promise<string>>();
 
@@ -34,26 +33,22 @@ export class IntegrityChecker {
 
   /** A base that merely moves on changes no stamp, or every merge would cost a review of every pull request. */
   async stampOf({ reader }: GitHubAccess, pull: PullRequest): Promise<string> {
-    const { baseSha, headSha, baseBranch, additions, deletions, changedFiles, title, body } = pull;
+    const { baseSha, headSha, baseBranch, additions, deletions, changedFiles } = pull;
     const policy =
       this.policies.get(baseSha) ?? readApiFilesAt(reader, baseSha, policyPaths([])).then((it) => digestOf([...it]));
     this.policies.set(baseSha, policy);
     policy.catch(() => this.policies.delete(baseSha));
-    return digestOf([headSha, baseBranch, additions, deletions, changedFiles, title, body, await policy]);
+    return digestOf([headSha, baseBranch, additions, deletions, changedFiles, await policy]);
   }
 
-  /** All six signals. Checks come from `pull` each time; the rest is read only when the stamp has changed. */
-  async signalsOf(access: GitHubAccess, pull: PullRequest, stamp: string): Promise<Signal[]> {
+  /** It is read only when the stamp has changed. */
+  async weakeningOf(access: GitHubAccess, pull: PullRequest, stamp: string): Promise<Signal | undefined> {
     const cache = this.summaryCache(pull.number);
     const cached = await cache.read();
-    const signals = cached?.stamp === stamp ? cached.signals : await this.review(access, pull);
-    if (signals !== cached?.signals) await cache.write({ stamp, signals });
-    // This signal looks at the files only to excuse an empty change from having checks.
-    const unread = { state: "unavailable", reason: "" } as const;
-    const evidence = validationEvidence({ checks: pull.checks, metadata: unread, files: unread });
-    return signals
-      .map((it) => (it.id === "validation-evidence" ? { id: it.id, title: it.title, ...evidence } : it))
-      .sort((a, b) => byTone(stateMark(a).tone, stateMark(b).tone));
+    if (cached?.stamp === stamp) return cached.signal;
+    const signal = weakeningIn(await this.review(access, pull));
+    await cache.write({ stamp, signal });
+    return signal;
   }
 
   async forget(number: number): Promise<void> {
@@ -83,8 +78,11 @@ export class IntegrityChecker {
   }
 }
 
-export function markOf(signals: readonly Signal[], pull: PullRequest, stamp: string): Mark {
-  const signal = signals.find(({ id }) => id === "test-weakening");
+export function weakeningIn(signals: readonly Signal[]): Signal | undefined {
+  return signals.find(({ id }) => id === "test-weakening");
+}
+
+export function markOf(signal: Signal | undefined, pull: PullRequest, stamp: string): Mark {
   const tone = signal ? stateMark(signal).tone : "inconclusive";
-  return { change: changeOf(pull), stamp, tone, reason: signal?.reason ?? "" };
+  return { revision: revisionOf(pull), stamp, tone, reason: signal?.reason ?? "" };
 }

@@ -1,9 +1,11 @@
+import { movement } from "../change/revision";
 import { codeOf, messageOf } from "../errors";
 import type { GitHubAccess } from "../github/access";
 import { GitHubError } from "../github/errors";
 import type { PullRequest } from "../github/pull-request";
+import { revisionOf } from "../review/pull-request-metadata";
 import type { Signal } from "../signals/model";
-import { changeOf, type Mark } from "./entries";
+import type { Mark } from "./entries";
 import { type IntegrityChecker, markOf } from "./integrity";
 
 const AT_A_TIME = 3;
@@ -26,7 +28,7 @@ export class Marks {
   /** Undefined until the pull request's current change has been looked at. */
   of(pull: PullRequest): Mark | undefined {
     const known = this.byNumber.get(pull.number);
-    return known?.change === changeOf(pull) ? known : undefined;
+    return known && !movement(known.revision, revisionOf(pull)) ? known : undefined;
   }
 
   /** Marks these in order, in place of any that were still waiting. Resolves when none is left. */
@@ -41,16 +43,16 @@ export class Marks {
   }
 
   /** For a pull request that the user asked about, ahead of the others. */
-  async signalsOf(access: GitHubAccess, pull: PullRequest): Promise<Signal[]> {
+  async weakeningOf(access: GitHubAccess, pull: PullRequest): Promise<Signal | undefined> {
     const current = this.of(pull)?.stamp;
-    // Without GitHub, the signals that go with the mark on show are still worth having.
+    // Without GitHub, the findings that go with the mark on show are still worth having.
     const stamp = await this.checker.stampOf(access, pull).catch((error: unknown) => {
       if (current === undefined) throw error;
       return current;
     });
-    const signals = await this.checker.signalsOf(access, pull, stamp);
-    if (stamp !== current) this.set(pull, markOf(signals, pull, stamp));
-    return signals;
+    const signal = await this.checker.weakeningOf(access, pull, stamp);
+    if (stamp !== current || this.of(pull)?.failed) this.set(pull, markOf(signal, pull, stamp));
+    return signal;
   }
 
   private async work(access: GitHubAccess): Promise<void> {
@@ -69,17 +71,19 @@ export class Marks {
     const stamp = await this.checker.stampOf(access, pull);
     if (this.of(pull)?.stamp === stamp) return;
     try {
-      this.set(pull, markOf(await this.checker.signalsOf(access, pull, stamp), pull, stamp));
+      this.set(pull, markOf(await this.checker.weakeningOf(access, pull, stamp), pull, stamp));
     } catch (error) {
       if (concernsAll(error)) throw error;
-      this.set(pull, { change: changeOf(pull), stamp, tone: "inconclusive", reason: messageOf(error), failed: true });
+      const failed = codeOf(error) === "github-unavailable" ? "passing" : "lasting";
+      this.set(pull, { revision: revisionOf(pull), stamp, tone: "inconclusive", reason: messageOf(error), failed });
     }
   }
 
-  /** Lets filling go on; with `retryFailed`, also for those that could not be read. */
-  resume(retryFailed: boolean): void {
+  /** Lets filling go on; with `retryAll`, also for all that could not be read. */
+  resume(retryAll: boolean): void {
     this.paused = undefined;
-    for (const [number, mark] of this.byNumber) if (retryFailed && mark.failed) this.byNumber.delete(number);
+    for (const [number, mark] of this.byNumber)
+      if (mark.failed === "passing" || (retryAll && mark.failed)) this.byNumber.delete(number);
   }
 
   private set({ number }: PullRequest, mark: Mark): void {

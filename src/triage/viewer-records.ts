@@ -1,9 +1,9 @@
 import { type RepositoryAddress, repositoryKey } from "../github/address";
-import type { PullRequest } from "../github/pull-request";
+import type { Comment, PullRequest } from "../github/pull-request";
 import { type Decision, latestDecision } from "../review/decision";
 import type { RecordStore } from "../store/records";
 import { firstCursor } from "./comments";
-import { CURSOR, type Cursor, movedPast } from "./cursor";
+import { CURSOR, type Cursor, isUnseen, movedPast, NOTHING_SEEN } from "./cursor";
 
 const FILES_AT_A_TIME = 25;
 
@@ -29,7 +29,7 @@ export class ViewerRecords {
   }
 
   /** Another window may have changed them. */
-  load(pulls: readonly PullRequest[]): Promise<void> {
+  load(pulls: readonly Pick<PullRequest, "number">[]): Promise<void> {
     return this.forEach(pulls, async ({ number }) => {
       this.cursors.set(number, await this.store.read(this.keyOf(number), CURSOR));
       this.decisions.set(number, await latestDecision(this.store, this.repository, number));
@@ -43,10 +43,28 @@ export class ViewerRecords {
     });
   }
 
-  markRead(pulls: readonly PullRequest[]): Promise<void> {
+  /** Moves past the comments of `pull` as given, and so never past one that came after it was read. */
+  markRead(entries: readonly { pull: PullRequest; unread: readonly Comment[] }[]): Promise<void> {
     const last_invoked_at = new Date().toISOString();
-    return this.forEach(pulls, (pull) =>
-      this.save(pull, (cursor) => ({ ...movedPast(cursor, pull.comments), last_invoked_at })),
+    return this.forEach(entries, ({ pull, unread }) =>
+      this.save(pull, (cursor) => ({
+        ...movedPast(cursor, pull.comments),
+        last_invoked_at,
+        last_read_from: unread[0]?.at ?? cursor.last_read_from,
+        marked_unread: undefined,
+      })),
+    );
+  }
+
+  /** Brings back the comments that were last read, or else the latest of `candidates`. */
+  markUnread(pull: PullRequest, candidates: readonly Comment[]): Promise<void> {
+    return this.forEach([pull], () =>
+      this.save(pull, (cursor) => {
+        const from = Date.parse(cursor.last_read_from ?? candidates.at(-1)?.at ?? "");
+        const kept = pull.comments.filter((comment) => Date.parse(comment.at) < from && !isUnseen(comment, cursor));
+        const { last_seen_comment_at, seen_comment_ids } = movedPast(NOTHING_SEEN, kept);
+        return { ...cursor, last_seen_comment_at, seen_comment_ids, marked_unread: true };
+      }),
     );
   }
 
@@ -56,10 +74,10 @@ export class ViewerRecords {
     this.cursors.set(pull.number, moved);
   }
 
-  private forEach(pulls: readonly PullRequest[], act: (pull: PullRequest) => Promise<void>): Promise<void> {
+  private forEach<T>(items: readonly T[], act: (item: T) => Promise<void>): Promise<void> {
     const done = this.queue.then(async () => {
-      for (let at = 0; at < pulls.length; at += FILES_AT_A_TIME) {
-        await Promise.all(pulls.slice(at, at + FILES_AT_A_TIME).map(act));
+      for (let at = 0; at < items.length; at += FILES_AT_A_TIME) {
+        await Promise.all(items.slice(at, at + FILES_AT_A_TIME).map(act));
       }
     });
     this.queue = done.catch(() => undefined);

@@ -28,7 +28,7 @@ describe("the check in the editor", () => {
   before(async () => {
     repository = editor.workspaceRepository();
     await editor.activateExtension();
-    await editor.showSidebar("Premerge");
+    await vscode.commands.executeCommand("premerge.check.focus");
   });
   beforeEach(() => vscode.commands.executeCommand("notifications.clearAll"));
 

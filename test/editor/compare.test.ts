@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
-import { openFix, openShop, ROUNDABOUT, SKIPPING } from "../compare/shop";
+import { HONEST, openFix, openShop, ROUNDABOUT, SKIPPING } from "../compare/shop";
 import { FAULTS, StandInGitHub } from "../support/github";
 import { COMPARE } from "../support/github/compare";
-import { marksFilledIn, row } from "./pull-requests-view";
+import { marksFilledIn, refresh, row, showViewAlone } from "./pull-requests-view";
 import * as editor from "./support";
 
 const { executeCommand } = vscode.commands;
@@ -58,9 +58,9 @@ describe("Compare", () => {
     repo.attach(editor.workspaceRepository());
     await editor.activateExtension();
     await editor.showSidebar("Premerge");
-    await editor.page.locator(".pane-header", { hasText: "Current Branch" }).click();
-    await executeCommand("premerge.refreshPullRequests");
+    await refresh();
     await row("Round totals").waitFor();
+    await showViewAlone();
   });
   after(() => github.stop());
   beforeEach(() => executeCommand("workbench.action.closeAllEditors"));
@@ -92,6 +92,35 @@ describe("Compare", () => {
     await editor.pick("Round totals");
     await editor.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
     await verdictIs(await editor.webview("Compare: #3, #4"), "MERGE PR #4");
+  });
+
+  it("follows the list: stale while GitHub is down, and no winner once its check has failed", async () => {
+    const issue = repo.openIssue({ title: "Show the currency" });
+    const pull = openFix(repo, { title: "Show euros", body: "", closes: [issue.number] });
+    await refresh();
+    const panel = await fromIssue(String(issue.number));
+    await verdictIs(panel, `MERGE PR #${pull.number}`);
+    github.fail({ times: Infinity });
+    await refresh();
+    await verdictIs(panel, "Stale").finally(() => github.heal());
+    assert.doesNotMatch(await panel.locator("main").innerText(), /MERGE PR|Winner/);
+    pull.check("test", "FAILURE");
+    await refresh();
+    await verdictIs(panel, `No winner. Closest to ready: #${pull.number}`);
+  });
+
+  it("says in the banner that the winner has a medium finding", async () => {
+    const issue = repo.openIssue({ title: "Name the shop" });
+    const path = "test/total.test.js";
+    const files = {
+      ...HONEST,
+      [path]: HONEST[path].replace("assert.equal(total([1, 2]), 3)", "assert.ok(total([1, 2]))"),
+    };
+    const { number } = openFix(repo, { title: "Name it", body: "", closes: [issue.number], files });
+    const panel = await fromIssue(String(issue.number));
+    await verdictIs(panel, `MERGE PR #${number}`);
+    await panel.locator(".verdict.edge-medium").getByText(`#${number} may weaken tests in 1 place`).waitFor();
+    await editor.screenshot("compare-medium");
   });
 
   describe("in happy mode", () => {
@@ -142,6 +171,7 @@ describe("Compare", () => {
       const evidence = (await editor.webview("Compare: Issue #1")).getByRole("region", {
         name: "Test weakening of #2",
       });
+      await evidence.getByText("Measurements and thresholds").click();
       await evidence.getByText(`Old tests failing on ${skipping.headRefOid.slice(0, 7)}`).waitFor();
       await evidence.locator("pre", { hasText: "3.00" }).scrollIntoViewIfNeeded();
       await editor.screenshot("compare-proof");

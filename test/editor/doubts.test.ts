@@ -11,7 +11,7 @@ describe("many removals beside an unconfirmed loss", () => {
     await vscode.commands.executeCommand("premerge.reviewBranch");
     const card = (await editor.webview("Review: feature")).locator("[data-signal=test-weakening]");
     await card.getByText('"discount", "weight", "volume"').waitFor();
-    await card.getByText("unconfirmed").waitFor();
+    assert.equal(await card.getByRole("region", { name: "Not judged" }).getByRole("listitem").count(), 1);
     for (const theme of ["light", "dark"]) {
       await editor.setTheme(theme);
       await editor.screenshot(`doubts-${theme}`);

@@ -1,40 +1,69 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
-import { marksFilledIn, row, showViewAlone, VIEW } from "./pull-requests-view";
+import { marksFilledIn, pane, refresh, row, showsOutline, showViewAlone, VIEW } from "./pull-requests-view";
 import * as editor from "./support";
 
+const { executeCommand } = vscode.commands;
+
 describe("the demo's pull requests", () => {
-  it("show each verdict and three rivals, labelled as a demo", async () => {
+  before(async () => {
+    await editor.page.setViewportSize({ width: 1280, height: 800 });
+    await editor.showSidebar("Premerge");
+    await row("Fix thousands separators").waitFor();
+    await marksFilledIn();
+    await editor.screenshot("sidebar-first");
+    await refresh();
+  });
+  afterEach(() => executeCommand("workbench.action.closeAllEditors"));
+
+  it("say why each is there, in words that fit the side bar", async () => {
     await showViewAlone();
-    await row("Accept the yen sign").locator(".codicon-pass-filled").waitFor();
     await editor.page.getByText("Demo: these pull requests are made up").waitFor();
-    await editor.screenshot("pull-requests-first");
-    await vscode.commands.executeCommand("premerge.refreshPullRequests");
-    await editor.eventually(async () => {
-      const rows = (await editor.treeRows(VIEW)).join("\n");
-      for (const verdict of ["CLEAN", "CONFLICTS", "CI-FAILED", "NEEDS-RESPONSE", "MERGED", "CLOSED"]) {
-        assert.ok(rows.includes(` ${verdict} · `), verdict);
-      }
-    });
+    await showsOutline(
+      [
+        "New comments for you 1, #12",
+        "Your review is requested 2, #20, May weaken tests, #19",
+        "Yours: fix failed checks 1, #15",
+        "Ready to merge 1, #13",
+        "Waiting for a review 1, #16",
+        "Author to resolve conflicts 1, #10",
+        "Author to fix failed checks 1, #18",
+        "Author to respond 1, #11, May weaken tests",
+        "Approved, waiting to merge 1, #14",
+        "Drafts 1, #17",
+        "Recently closed 2, #9, #8",
+      ].join(", "),
+    );
+    const cutOff = await pane()
+      .locator(".label-name")
+      .filter({ hasNotText: /^#/ })
+      .evaluateAll((labels) =>
+        labels
+          .filter(
+            (it) => it.getBoundingClientRect().right > it.closest(".monaco-icon-label").getBoundingClientRect().right,
+          )
+          .map((it) => it.textContent),
+      );
+    assert.deepEqual(cutOff, []);
     assert.equal(await editor.page.getByRole("treeitem", { name: /Competes with .* for issue #7/ }).count(), 3);
+    assert.doesNotMatch((await editor.treeRows(VIEW)).join(), /`|‼|⇄/);
   });
 
   it("open to a review, in a light and a dark theme", async () => {
-    await marksFilledIn();
-    await editor.expandRow(row("Fix thousands separators"));
-    await row("Test weakening").waitFor();
+    await showViewAlone();
     await editor.actUntil(
       () => row("Fix thousands separators").click(),
       () => vscode.window.tabGroups.activeTabGroup.activeTab,
     );
     const panel = await editor.webview(/^Review: #/);
     await panel.getByText("accepts a decimal comma").first().waitFor();
+    await editor.page.mouse.move(0, 0);
     for (const theme of ["light", "dark"] as const) {
       await editor.setTheme(theme);
       assert.deepEqual(await editor.accessibilityViolations(panel), []);
       await editor.screenshot(`pull-requests-${theme}`);
     }
-    await editor.hoverOver(row("Simplify the error tests"), "changes requested by reviewer");
+    await editor.hoverOver(row("Simplify the error tests"), "Changes requested by reviewer");
     await editor.screenshot("pull-requests-hover");
   });
 });

@@ -2,107 +2,132 @@ import assert from "node:assert/strict";
 import { basename } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
-import { FAULTS, StandInGitHub } from "../support/github";
-import { marksFilledIn, row, showViewAlone, VIEW } from "./pull-requests-view";
+import { FAULTS } from "../support/github";
+import { CAN_LOSE_FOCUS, whileUnfocused } from "./focus";
+import * as view from "./pull-requests-view";
 import * as editor from "./support";
 
-const TEST = 'it("adds", () => {\n  expect(add(1, 2)).toBe(3);\n});\n';
+const { marksFilledIn, pane, pollEvery, refresh, row, showsOutline, showsRow, SKIPPED, TEST, VIEW } = view;
 const HOSTILE = "[Run](command:workbench.action.files.newUntitledFile) <b>$(bug)</b>";
 
 const { executeCommand } = vscode.commands;
-const refresh = () => executeCommand("premerge.refreshPullRequests");
-const pane = () => editor.page.locator(".sidebar .pane", { has: editor.page.locator(".title", { hasText: VIEW }) });
-const settings = () => vscode.workspace.getConfiguration("premerge.pullRequests");
-
-async function pollEvery(seconds) {
-  await settings().update("refreshSeconds", seconds, vscode.ConfigurationTarget.Global);
-  await editor.eventually(() => assert.equal(settings().get("refreshSeconds"), seconds));
-}
-
-const showsRow = (pattern) =>
-  editor.eventually(async () => assert.match((await editor.treeRows(VIEW)).join("\n"), pattern));
-const showsOutline = (expected) =>
-  editor.eventually(async () => {
-    const labels = (await editor.treeRows(VIEW)).map((text) => /^#\d+/.exec(text)?.[0] ?? text);
-    assert.equal(labels.join(", "), expected);
-  });
+const green = () => pane().locator(".codicon-pass-filled");
 
 describe("the Pull Requests view", () => {
-  let github, repository, local, weakening, quiet;
+  const hosted = view.useHostedRepository();
+  let github, repository, local;
+  beforeEach(() => ({ github, repository, local } = hosted));
 
-  before(async () => {
-    github = await StandInGitHub.start();
-    process.env.PREMERGE_GITHUB_API_URL = github.url;
-    repository = github.addRepository("acme/shop");
-    local = editor.workspaceRepository();
-    local.git("checkout", "--quiet", "main");
-    local.commit({ "test/add.test.js": TEST });
-    await editor.activateExtension();
-    await pollEvery(0);
-    await showViewAlone();
-  });
-  after(() => github.stop());
-  afterEach(() => assert.deepEqual(github.writes, []));
+  function open(fields = {}, result = "SUCCESS") {
+    const pull = repository.openPullRequest(fields);
+    pull.check("test", result);
+    return pull;
+  }
+  async function openFour() {
+    const asked = { requested: ["maintainer"], closes: [90] };
+    open({ title: "Fix totals", fork: "contributor/shop", files: SKIPPED, ...asked });
+    open({ title: "Fix totals too", ...asked });
+    open({ title: HOSTILE, author: null, fork: null }, "FAILURE");
+    open({ title: "Document totals", author: "maintainer" });
+    await refresh();
+    await showsOutline(
+      "Your review is requested 2, #1, May weaken tests, #2, Waiting for a review 1, #4, Author to fix failed checks 1, #3",
+    );
+    await marksFilledIn();
+  }
+  async function openReady() {
+    const pull = open();
+    pull.review("reviewer", "APPROVED", { body: "LGTM" });
+    await refresh();
+    await showsOutline("Ready to merge 1, #1");
+    await executeCommand("premerge.markAllRead");
+    await green().waitFor();
+    return pull;
+  }
 
-  it("says what is missing: a remote, then a token, then pull requests", async () => {
+  it("says what is missing, a remote or a token, and takes no space without a remote", async () => {
+    local.git("remote", "remove", "origin");
+    await refresh();
+    await pane().locator('.pane-header[aria-expanded="false"]').click();
     await pane().getByText("No remote of this repository is on GitHub").waitFor();
-    repository.attach(local);
-    local.git("push", "--quiet", "origin", "main");
+    delete process.env.GH_TOKEN;
+    github.requests.length = 0;
+    github.addRepository("acme/private").attach(local);
     await refresh();
     await pane().getByRole("button", { name: "Sign In to GitHub" }).waitFor();
     assert.deepEqual(github.requests, []);
-    Object.assign(process.env, github.env);
-    await refresh();
-    await pane().getByText("No pull request is open").waitFor();
   });
 
-  it("groups by whose move it is, weakened tests first, and counts those that need the user", async () => {
-    const files = { "test/add.test.js": TEST.replace("it(", "it.skip(") };
-    const asked = { requested: ["maintainer"], closes: [90] };
-    weakening = repository.openPullRequest({ title: "Fix totals", fork: "contributor/shop", files, ...asked });
-    repository.openPullRequest({ title: "Fix totals too", ...asked }).check("test");
-    repository.openPullRequest({ title: HOSTILE, author: null, fork: null }).check("lint", "FAILURE");
-    quiet = repository.openPullRequest({ title: "Document totals", branch: "docs", author: "maintainer" });
-    quiet.check("test");
-    await refresh();
-    await showsOutline("Needs you 2, #1, #2, Waiting on author 1, #3, Other 1, #4");
-    await showsRow(/#3 .* CI-FAILED · 1 check failed: lint · ghost · 1m/);
-    await row("#4").locator(".codicon-pass-filled").waitFor();
-    await marksFilledIn();
-    assert.match(
-      await row("#1").getAttribute("aria-label"),
-      /May weaken tests \(high\).*Competes with #2 for issue #90/,
-    );
+  it("groups by the next step, spells out weakened tests, and counts those that need the user", async () => {
+    await openFour();
+    await showsRow(/#3 .* 1 check failed: test · ghost · 1m/);
+    assert.match(await row("#1").getAttribute("aria-label"), /May weaken tests.*Competes with #2 for issue #90/);
     assert.equal(await editor.page.locator('.activitybar [aria-label^="Premerge"] .badge-content').innerText(), "2");
+    assert.equal(await green().count(), 0);
     assert.equal(local.git("for-each-ref", "refs/premerge"), "");
   });
 
+  it("calls an approval that says LGTM ready to merge, unless the tests are weakened", async () => {
+    await openReady();
+    open({ files: SKIPPED }).review("reviewer", "APPROVED");
+    await refresh();
+    await showsOutline("Approved: look, then merge 1, #2, May weaken tests, Ready to merge 1, #1");
+    assert.equal(await green().count(), 1);
+  });
+
+  it("needs the user for a mention from before the first refresh and before a push", async () => {
+    const pull = open();
+    pull.review("reviewer", "COMMENTED", { inline: [{ body: "What does @maintainer think?" }] });
+    pull.push({ "a.txt": "a" });
+    await refresh();
+    await showsRow(/^New comments for you 1\n#1 .*Mentions you: 1 new comment from reviewer/);
+  });
+
+  it("hands a request for changes back to the reviewer once the author has pushed", async () => {
+    const pull = open();
+    pull.review("maintainer", "CHANGES_REQUESTED", { body: "Round it." });
+    await refresh();
+    await showsOutline("Author to respond 1, #1");
+    pull.push({ "a.txt": "a" });
+    await refresh();
+    await showsOutline("Updated since your review 1, #1");
+  });
+
   it("keeps a title as text, in its row and its hover", async () => {
-    const hover = await editor.hoverOver(row("#3"), "CI-FAILED");
+    await openFour();
+    const hover = await editor.hoverOver(row("#3"), "1 check failed");
     assert.ok((await hover.innerText()).includes(HOSTILE));
     assert.equal(await hover.locator(".hover-contents").locator("a, b, .codicon-bug").count(), 0);
     assert.ok((await row("#3").innerText()).includes(HOSTILE));
   });
 
-  it("filters by scope and text, and groups by verdict", async () => {
+  it("filters by scope and by what rows and groups say, and groups by verdict", async () => {
+    await openFour();
+    const type = (text) => editor.page.locator(".quick-input-box input").fill(text);
     await editor.runFromPalette("Premerge: Filter Pull Requests…");
+    await type("weaken");
+    await showsOutline("Your review is requested 1, #1, May weaken tests");
+    await type("author to fix ghost");
+    await showsOutline("Author to fix failed checks 1, #3");
+    await type("");
     await editor.pick("Mine");
-    await showsOutline("Other 1, #4");
+    await showsOutline("Waiting for a review 1, #4");
     await editor.runFromPalette("Premerge: Filter Pull Requests…");
-    await editor.page.locator(".quick-input-box input").fill("TOO");
+    await type("TOO");
     await showsRow(/No pull request matches/);
     await editor.pick("Review requested");
-    await showsOutline("Needs you 1, #2");
+    await showsOutline("Your review is requested 1, #2");
     await executeCommand("premerge.clearPullRequestFilter");
     await executeCommand("premerge.groupByVerdict");
-    await showsOutline("CI failed 1, #3, Clean 3, #1, #4, #2");
-    await executeCommand("premerge.groupByMove");
+    await showsOutline("CI failed 1, #3, Clean 3, #1, May weaken tests, #4, #2").finally(() =>
+      executeCommand("premerge.groupByMove"),
+    );
   });
 
-  it("expands a row to its findings, and opens one as a diagnostic in a read-only diff", async () => {
-    await showsRow(/Needs you/);
-    await editor.expandRow(row("#1"));
-    await showsRow(/Test weakening High/);
+  it("expands to findings that lead with what happened, and opens one in a read-only diff", async () => {
+    await openFour();
+    await editor.expandRow(row(/^\s*May weaken tests/));
+    await showsRow(/\nTest skipped: [^`]* add\.test\.js:1\n/);
     const { document } = await editor.actUntil(
       () => row("add.test.js:1").click(),
       () => vscode.window.activeTextEditor,
@@ -114,61 +139,40 @@ describe("the Pull Requests view", () => {
       ["test-skipped"],
     );
     assert.equal(local.git("branch", "--show-current"), "main");
-    await row("#1").locator(".monaco-tl-twistie").click();
-    await executeCommand("workbench.action.closeAllEditors");
   });
 
-  it("saves a decision, and shows it stale after a push", async () => {
-    await row("#1").click();
-    const panel = await editor.webview("Review: #1");
-    await panel.getByLabel("Changes requested").check();
-    await panel.getByLabel("Note").fill("Why the skip?");
-    await panel.getByRole("button", { name: "Save" }).click();
-    await showsRow(/#1 Fix totals Changes requested · May weaken tests \(high\) · CLEAN/);
-
-    const [before, after] = [weakening.headRefOid, weakening.push({ "test/add.test.js": `${TEST}// Restored\n` })];
+  it("keeps a comment new through background refreshes, until it is marked read, and marks it unread", async () => {
+    const pull = open({ author: "maintainer" });
     await refresh();
-    await showsRow(/#1 Fix totals Stale decision/);
-    await panel.getByText(`you decided on ${before.slice(0, 7)}, and the head is now ${after.slice(0, 7)}`).waitFor();
-    assert.equal(await panel.getByLabel("Note").inputValue(), "Why the skip?");
-    await executeCommand("workbench.action.closeAllEditors");
-  });
-
-  it("flips the verdict on a new comment, and no background refresh flips it back", async () => {
-    quiet.comment("reviewer", "Is this still true?");
+    pull.comment("reviewer", "Is this still true?");
     await pollEvery(1);
-    await showsRow(/#4 Document totals NEEDS-RESPONSE · 1 new comment from reviewer/);
-    quiet.push({ "docs/more.md": "More\n" });
-    quiet.update({ title: "Document sums" });
-    await showsRow(/#4 Document sums NEEDS-RESPONSE · 1 new comment from reviewer/);
+    await showsRow(/^New comments for you 1\n#1 Change 1 1 new comment from reviewer/);
+    pull.push({ "docs/more.md": "More\n" });
+    pull.update({ title: "Document sums" });
+    await showsRow(/^New comments for you 1\n#1 Document sums 1 new comment from reviewer/);
     await pollEvery(0);
     await refresh();
     await marksFilledIn();
-    await editor.clickInRow(row("#4"), "Mark as Read");
-    await showsRow(/#4 Document sums CLEAN/);
+    await editor.clickInRow(row("#1"), "Mark as Read");
+    await showsOutline("Waiting for a review 1, #1");
+    await row("#1").click({ button: "right" });
+    await editor.page.getByRole("menuitem", { name: "Mark as Unread" }).hover();
+    await editor.page.keyboard.press("Enter");
+    await showsOutline("New comments for you 1, #1");
   });
 
-  // Only a page can be made to lose the focus; a desktop window hears of it from the system.
-  if (vscode.env.uiKind === vscode.UIKind.Web) {
+  if (CAN_LOSE_FOCUS) {
     it("pauses polling while the window is unfocused", async () => {
-      const setFocus = async (focused) => {
-        const event = focused ? "focus" : "blur";
-        await editor.page.evaluate(`document.hasFocus = () => ${focused}; window.dispatchEvent(new Event("${event}"))`);
-        await editor.waitUntil(() => vscode.window.state.focused === focused);
-      };
       const polls = () => github.requests.filter(({ operation }) => operation === "Pulses").length;
-      // The page ignores a blur while it thinks that a webview has the focus.
-      await setFocus(true);
-      await setFocus(false);
-      await refresh();
-      const before = polls();
-      await pollEvery(1);
-      await delay(5000);
-      assert.equal(polls(), before);
-      await setFocus(true);
+      let before;
+      await whileUnfocused(async () => {
+        await refresh();
+        before = polls();
+        await pollEvery(1);
+        await delay(5000);
+        assert.equal(polls(), before);
+      });
       await editor.waitUntil(() => polls() > before);
-      await pollEvery(0);
-      await refresh();
     });
   }
 
@@ -177,66 +181,65 @@ describe("the Pull Requests view", () => {
     ["saml", /requires single sign-on/, "Authorize Single Sign-On"],
     ["rateLimit", /rate limit.*Retry after/, "Retry"],
   ]) {
-    it(`keeps the last list through ${fault}, with one row to act on and no prompt`, async () => {
+    it(`keeps the last list through ${fault}, not green, with one row to act on and no prompt`, async () => {
+      await openReady();
       github.fail({ with: FAULTS[fault], times: Infinity });
       await refresh();
-      await showsRow(new RegExp(`^${action}\nNeeds you`));
+      await showsOutline(`${action}, Ready to merge 1 · stale, #1`);
       assert.match(await pane().locator(".message").innerText(), message);
-      assert.match(await pane().locator(".pane-header .description").innerText(), /stale/);
-      assert.equal(await editor.dialog().count(), 0);
+      assert.deepEqual([await green().count(), await editor.dialog().count()], [0, 0]);
       github.heal();
       await refresh();
-      await showsRow(/^Needs you/);
+      await showsOutline("Ready to merge 1, #1");
     });
   }
 
-  it("reviews by URL a repository that has no clone, retrying a denied stage alone", async () => {
-    const other = github.addRepository("other/tools", { "test/add.test.js": TEST });
-    const pull = other.openPullRequest({ number: 55, files: { "test/add.test.js": null } });
-    pull.check("unit tests");
-    github.deniedFields.add("Commit.statusCheckRollup");
-    await editor.runFromPalette("Premerge: Review Pull Request…");
-    await editor.answerInput(`${pull.url}/files`);
-    const panel = await editor.webview("Review: #55");
-    await panel.getByText("test/add.test.js").first().waitFor();
-    await panel.getByRole("button", { name: /^Retry/ }).waitFor();
-    github.deniedFields.clear();
-    github.requests.length = 0;
-    await panel.getByRole("button", { name: /^Retry/ }).click();
-    await panel.getByText("1 check passed").waitFor();
-    assert.deepEqual(
-      github.requests.map(({ operation }) => operation),
-      ["PullRequestRollup"],
-    );
-    await executeCommand("workbench.action.closeAllEditors");
+  it("shows nothing green while GitHub hangs", async () => {
+    await openReady();
+    let answer;
+    const held = new Promise((resolve) => (answer = resolve));
+    github.beforeRequest = () => held;
+    const refreshed = refresh();
+    try {
+      await showsOutline("Ready to merge 1 · stale, #1");
+      assert.equal(await green().count(), 0);
+      await pane().getByText("GitHub is slow to answer").waitFor();
+    } finally {
+      answer();
+    }
+    await refreshed;
+    await green().waitFor();
   });
 
-  it("explains an unknown number and a malformed URL", async () => {
-    await editor.runFromPalette("Premerge: Review Pull Request…");
-    await editor.answerInput("999");
-    await (await editor.webview("Review: #999")).getByText("#999 of acme/shop was not found").waitFor();
-    await executeCommand("premerge.reviewPullRequest", "https://github.com/acme/shop/pulls");
-    await editor.notified("does not name a pull request");
-    await executeCommand("workbench.action.closeAllEditors");
+  it("fills in a mark that a server error kept out, with the next background refresh", async () => {
+    open({ files: SKIPPED });
+    github.fail({ when: ({ path }) => path.includes("/compare/"), times: Infinity });
+    await refresh();
+    await showsRow(/#1 .*Tests not fully judged/);
+    github.heal();
+    await pollEvery(1);
+    await showsOutline("Waiting for a review 1, #1, May weaken tests");
   });
 
   it("copies the verdicts of the selected rows", async () => {
-    await row("#2").click();
+    await openFour();
+    await row("Fix totals too").click();
+    await editor.webview("Review: #2");
     await row("#3").click({ modifiers: ["ControlOrMeta"] });
     await row("#3").click({ button: "right" });
-    const item = editor.page.getByRole("menuitem", { name: "Copy Verdict" });
-    await item.hover();
+    await editor.page.getByRole("menuitem", { name: "Copy Verdict" }).hover();
     await editor.page.keyboard.press("Enter");
-    const expected = '#2 CLEAN reason="awaiting review"\n#3 CI-FAILED reason="1 check failed: lint"';
+    const expected = '#2 CLEAN reason="awaiting review"\n#3 CI-FAILED reason="1 check failed: test"';
     await editor.eventually(async () => assert.equal(await vscode.env.clipboard.readText(), expected));
-    await executeCommand("workbench.action.closeAllEditors");
   });
 
-  it("checks out only over a clean tree, and the branch then finds its pull request", async () => {
-    quiet.check("test", "FAILURE");
+  it("checks out only over a clean tree, and the branch then finds its pull request and gets its view", async () => {
+    const pull = open({ title: "Document sums", branch: "docs" }, "FAILURE");
     await refresh();
+    const branchView = editor.page.locator(".sidebar .pane-header", { hasText: "Current Branch" });
+    await branchView.waitFor({ state: "detached" });
     const checkOut = () =>
-      Promise.all([executeCommand("premerge.checkOutPullRequest", "4"), editor.pick(basename(local.root))]);
+      Promise.all([executeCommand("premerge.checkOutPullRequest", "1"), editor.pick(basename(local.root))]);
     local.write({ "README.md": "Unsaved work\n" });
     await checkOut();
     await editor.notified("uncommitted changes in README.md");
@@ -245,35 +248,47 @@ describe("the Pull Requests view", () => {
     await checkOut();
     assert.deepEqual(
       [local.git("branch", "--show-current"), local.git("rev-parse", "HEAD")],
-      ["docs", quiet.headRefOid],
+      ["docs", pull.headRefOid],
     );
     await executeCommand("premerge.reviewBranch", vscode.Uri.file(local.root));
     const panel = await editor.webview(/^Review: /);
     await panel.getByRole("heading", { name: "Document sums" }).waitFor();
     await panel.getByText("1 check failed: test").waitFor();
-    await executeCommand("workbench.action.closeAllEditors");
+    await branchView.waitFor();
   });
 
   it("keeps one that the user opened under Recently closed", async () => {
-    weakening.merge();
+    const [opened, other] = [open(), open()];
     await refresh();
-    await showsRow(/Recently closed 1\n#1 Fix totals .*MERGED/);
+    await executeCommand("premerge.reviewPullRequest", 1);
+    await (await editor.webview("Review: #1")).getByRole("heading", { name: "Waiting for a review" }).waitFor();
+    await editor.waitUntil(() => view.storedFile("cursors", repository, 1)?.last_invoked_at);
+    opened.merge();
+    other.close();
+    await refresh();
+    await showsRow(/^Recently closed 1\n#1 Change 1 Merged[^\n]*$/);
   });
 
   it("has one list for the clones and worktrees of a repository, and one each for two repositories", async () => {
+    open();
     const second = editor.workspaceRepository(2);
-    repository.attach(second);
-    await refresh();
-    await showsRow(/^Needs you/);
-    github.repository("other/tools").attach(second);
-    await refresh();
-    await showsRow(/^acme\/shop \d open\n[^]*other\/tools 1 open\nOther 1\n#55/);
+    try {
+      repository.attach(second);
+      await refresh();
+      await showsOutline("Waiting for a review 1, #1");
+      const tools = github.addRepository("other/tools", { "test/add.test.js": TEST });
+      tools.openPullRequest({ number: 55 });
+      tools.attach(second);
+      await refresh();
+      await showsRow(/^acme\/shop\d+ 1 open\n[^]*other\/tools 1 open\nWaiting for a review 1\n#55/);
+    } finally {
+      second.git("remote", "remove", "origin");
+    }
   });
 
   it("keeps the rest of a long group behind one row", async () => {
-    const tools = github.repository("other/tools");
-    const head = tools.pullRequests[0].headRefOid;
-    for (let made = 0; made < 101; made++) tools.openPullRequest({ head });
+    const head = open().headRefOid;
+    for (let made = 0; made < 51; made++) repository.openPullRequest({ head });
     await refresh();
     const endsWith = (pattern) =>
       editor.actUntil(

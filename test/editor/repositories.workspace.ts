@@ -25,6 +25,14 @@ export default function prepare() {
   trunk.git("remote", "remove", "origin");
   trunk.git("branch", "--move", "main", "develop");
 
-  const folders = [shop, linked, trunk, shallow].map(({ root }) => root);
+  const broken = named(origin, "broken");
+  broken.git("checkout", "--quiet", "feature");
+  broken.git("remote", "remove", "origin");
+  broken.git("checkout", "--quiet", "main");
+  broken.commit({ ".premerge.yml": "review:\n  treshold: 3\n" });
+  broken.git("checkout", "--quiet", "feature");
+  broken.git("merge", "--quiet", "--no-edit", "main");
+
+  const folders = [shop, linked, trunk, shallow, broken].map(({ root }) => root);
   return { folders, trust: true, settings: { "files.autoSave": "off" } };
 }

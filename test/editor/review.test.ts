@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
+import { CAN_LOSE_FOCUS, whileUnfocused } from "./focus";
 import * as editor from "./support";
 import { applyQuickFix, quickFixes, replaceText, squiggles } from "./support/squiggles";
 
@@ -19,18 +20,19 @@ async function openPanel() {
 }
 
 describe("reviewing the demo branch", () => {
-  let repository;
+  let repository, start;
 
   before(async () => {
     await editor.activateExtension();
     await vscode.workspace.getConfiguration("files").update("autoSave", "off", vscode.ConfigurationTarget.Global);
     repository = editor.workspaceRepository();
+    start = repository.git("rev-parse", "HEAD");
   });
 
   beforeEach(async () => {
     await vscode.workspace.saveAll();
     await vscode.commands.executeCommand("workbench.action.closeAllEditors");
-    repository.git("checkout", "--quiet", "--force", "fix/thousands-separators");
+    repository.git("checkout", "--quiet", "--force", "-B", "fix/thousands-separators", start);
     await vscode.commands.executeCommand("git.refresh");
     await expectSquiggles(DEMO_SQUIGGLES);
   });
@@ -55,7 +57,11 @@ describe("reviewing the demo branch", () => {
       cards.map((text) => text.trim().split("\n").at(-1)),
       ["High", "High", "Inconclusive", "Clear", "Clear", "Clear"],
     );
-    assert.match(await panel.locator("header").innerText(), /Confidence: full/);
+    assert.match(await panel.locator(".summary").innerText(), /All changed files were read/);
+    assert.doesNotMatch(await panel.locator("main").innerText(), /confidence|attention from/i);
+    await panel.getByText("Measurements and thresholds").click();
+    await panel.getByText("attention from").first().waitFor();
+    await panel.getByText("Measurements and thresholds").click();
     for (const theme of ["light", "high-contrast", "dark"] as const) {
       await editor.setTheme(theme);
       await editor.screenshot(`review-${theme}`);
@@ -96,6 +102,9 @@ describe("reviewing the demo branch", () => {
 
     await panel.getByRole("button", { name: /^Show the diff of test\/split/ }).click();
     await editor.waitUntil(() => activeTab()?.input instanceof vscode.TabInputTextDiff);
+    await panel.getByRole("button", { name: /^\.c8rc\.json:\d+$/ }).click();
+    await editor.waitUntil(() => activeTab()?.label === ".c8rc.json");
+    assert.equal(vscode.window.tabGroups.all.length, 2);
   });
 
   it("lists signals and findings in the side bar, and sums them up in the status bar", async () => {
@@ -104,6 +113,9 @@ describe("reviewing the demo branch", () => {
     await editor.waitUntil(() => vscode.window.activeTextEditor?.document.uri.path.endsWith(AMOUNT));
     assert.match((await editor.treeRows("Current Branch"))[0], /^fix\/thousands-separators → main/);
     await editor.page.locator(".statusbar").getByText("Premerge: 2 need attention").click();
+    const rows = (await editor.treeRows("Current Branch")).join("\n");
+    assert.match(rows, /^Threshold lowered: [^]*^Test skipped: [^]*^\d signals are clear$/m);
+    assert.doesNotMatch(rows, /`/);
     await editor.webview("Review: fix/thousands-separators");
   });
 
@@ -116,11 +128,15 @@ describe("reviewing the demo branch", () => {
     });
   }
 
-  it("offers restore, diff and acknowledge", async () => {
+  it("offers restore, diff and acknowledge, each naming its test", async () => {
     const { document } = await editor.openFile(AMOUNT);
     assert.deepEqual(
       (await quickFixes(document.uri)).map(({ title }) => title),
-      ["Restore the base version", "Show the diff", "Acknowledge with a reason…"],
+      [
+        'Restore the base version of "accepts a decimal comma"',
+        'Show the diff of "accepts a decimal comma"',
+        'Acknowledge "accepts a decimal comma" with a reason…',
+      ],
     );
     await applyQuickFix(document.uri, "Show the diff");
     await editor.waitUntil(() => activeTab()?.input instanceof vscode.TabInputTextDiff);
@@ -128,19 +144,32 @@ describe("reviewing the demo branch", () => {
 
   it("clears an acknowledged squiggle, and still shows the reviewer the finding and its reason", async () => {
     const { document } = await editor.openFile(AMOUNT);
-    await applyQuickFix(document.uri, "Acknowledge with a reason…");
+    await applyQuickFix(document.uri, "Acknowledge");
     await editor.answerInput("commas are no longer supported");
     await expectSquiggles(without(AMOUNT));
     assert.match(document.getText(), /\/\/ premerge-ignore test-skipped: commas are no longer supported/);
     await (await openPanel()).locator(".evidence-note").getByText("commas are no longer supported").waitFor();
   });
 
-  it("acknowledges a finding in JSON with a commit trailer", async () => {
-    await applyQuickFix((await editor.openFile(".c8rc.json")).document.uri, "Acknowledge with a reason…");
+  it("acknowledges a committed finding in JSON with an empty commit, and leaves staged work out of it", async () => {
+    repository.write({ "README.md": "Staged\n" });
+    repository.git("add", "README.md");
+    await applyQuickFix((await editor.openFile(".c8rc.json")).document.uri, "Acknowledge");
+    await editor.answerInput("agreed with the team");
+    await expectSquiggles(without(".c8rc.json"));
+    assert.deepEqual(
+      [repository.git("diff", start, "HEAD"), repository.git("diff", "--cached", "--name-only")],
+      ["", "README.md"],
+    );
+  });
+
+  it("acknowledges an uncommitted finding in JSON with a trailer in the next commit", async () => {
+    repository.write({ ".c8rc.json": repository.read(".c8rc.json").replace("80", "70") });
+    await vscode.commands.executeCommand("git.refresh");
+    await applyQuickFix((await editor.openFile(".c8rc.json")).document.uri, "Acknowledge");
     await editor.answerInput("agreed with the team");
     const [{ inputBox }] = vscode.extensions.getExtension("vscode.git").exports.getAPI(1).repositories;
     const message = await editor.waitUntil(() => inputBox.value);
-    repository.git("checkout", "--quiet", "-b", "acknowledged");
     repository.commit({}, message);
     await vscode.commands.executeCommand("git.refresh");
     await expectSquiggles(without(".c8rc.json"));
@@ -168,13 +197,33 @@ describe("reviewing the demo branch", () => {
     await expectSquiggles([...DEMO_SQUIGGLES, `${AMOUNT} test-removed`]);
   });
 
-  it("marks a deleted test file on its base side, and restores it", async () => {
+  it("marks a commented-out check at once", async () => {
+    const { document } = await editor.openFile(AMOUNT);
+    await replaceText(document, "assert.throws(", "// assert.throws(");
+    await editor.waitUntil(() => squiggles().length === DEMO_SQUIGGLES.length + 1);
+    assert.ok(document.isDirty);
+  });
+
+  if (CAN_LOSE_FOCUS) {
+    it("sees a checkout, a commit and an edit from outside while the window has no focus", async () => {
+      await whileUnfocused(async () => {
+        repository.git("checkout", "--quiet", "-B", "outside", "main");
+        await expectSquiggles([]);
+        repository.commit({ [AMOUNT]: repository.read(AMOUNT).replace('it("rejects', 'it.skip("rejects') });
+        await expectSquiggles([`${AMOUNT} test-skipped`]);
+        repository.write({ [SPLIT]: null });
+        await expectSquiggles([`${AMOUNT} test-skipped`, `${SPLIT} test-removed`]);
+      });
+    });
+  }
+
+  it("marks a deleted test file on its base side, and restores it from there", async () => {
     repository.write({ [SPLIT]: null });
     await vscode.commands.executeCommand("git.refresh");
     await editor.waitUntil(() => squiggles().includes(`${SPLIT} test-removed`));
     const [uri] = vscode.languages.getDiagnostics().find(([it, found]) => it.scheme === "premerge" && found.length > 0);
     await vscode.window.showTextDocument(uri);
-    await applyQuickFix(uri, "Restore the base version");
+    await editor.page.locator(".codelens-decoration").getByText("Restore the base version of split.test.js").click();
     await expectSquiggles(without(SPLIT));
     assert.equal(repository.git("diff", "main", "--", SPLIT), "");
   });
@@ -193,6 +242,14 @@ describe("reviewing the demo branch", () => {
     await editor.page.keyboard.press("ControlOrMeta+K");
     await editor.page.keyboard.press("Shift+R");
     await editor.webview("Review: fix/thousands-separators");
+  });
+
+  it("leaves Ctrl+K alone in an editor where it starts no chord", () => {
+    const { keybindings } = vscode.extensions.getExtension("premerge.premerge").packageJSON.contributes;
+    assert.deepEqual(
+      keybindings.filter(({ when }) => !when.startsWith("premerge.chords && ")),
+      [],
+    );
   });
 
   it("has a walkthrough whose pictures are in the package", async () => {

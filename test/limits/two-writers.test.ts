@@ -35,8 +35,7 @@ describe("two writers at once", () => {
   });
 
   it("keep every decision", async () => {
-    const decide = (note) =>
-      saveDecision(window(), REPOSITORY, 1, { choice: "ready", note, report: { head: "a", signals: [] } });
+    const decide = (note) => saveDecision(window(), REPOSITORY, 1, { choice: "ready", note, head: "a", attention: [] });
     await Promise.all(times(8, String).map(decide));
     const file = readdirSync(folder, { recursive: true }).find((name) => name.endsWith("1.json"));
     const { decisions } = JSON.parse(readFileSync(join(folder, file), "utf8"));
@@ -52,9 +51,9 @@ describe("two writers at once", () => {
     const pull = { number: 1, createdAt: "2029-01-01T00:00:00Z", comments };
     const older = { ...pull, comments: comments.slice(0, 1) };
     const [one, other, later] = times(3, () => new ViewerRecords(REPOSITORY, window()));
-    await one.markRead([pull]);
+    await one.markRead([{ pull, unread: [] }]);
     await other.pin([older]);
-    await other.markRead([older]);
+    await other.markRead([{ pull: older, unread: [] }]);
     await later.load([pull]);
     assert.equal(later.cursorOf(pull).last_seen_comment_at, comments[1].at);
   });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { openAccess } from "../../src/github/access";
-import { latestDecision, saveDecision } from "../../src/review/decision";
+import { basisOf, latestDecision, saveDecision } from "../../src/review/decision";
 import { PullRequestReview, reviewPullRequest } from "../../src/review/pull-request";
 import { readPullRequestSnapshot } from "../../src/review/pull-request-files";
 import { readFacts } from "../../src/github/pull-request-stages";
@@ -152,7 +152,7 @@ describe("reviewing a pull request", () => {
     const { reader } = await accessOf(clone);
     const { report } = await reviewPullRequest({ reader }, 1, analyzer);
     const store = new RecordStore(temporaryFolder(), assert.fail);
-    const save = (choice, note) => saveDecision(store, reader.repository, 1, { choice, note, report });
+    const save = (choice, note) => saveDecision(store, reader.repository, 1, { choice, note, ...basisOf(report) });
     await save("ready", "");
     await save("accepted-risk", "Flaky anyway.");
     await assert.rejects(save("ready", "x".repeat(2001)), { message: /Shorten it to 2000/ });

@@ -5,7 +5,7 @@ import { saveDecision } from "../../src/review/decision";
 import { RecordStore } from "../../src/store/records";
 import { createGrammars } from "../../src/syntax/parser";
 import { createAllowance, pollSeconds } from "../../src/triage/allowance";
-import { isGreen } from "../../src/triage/entries";
+import { isGreen, staleDecision } from "../../src/triage/entries";
 import { Inbox } from "../../src/triage/inbox";
 import { WeakeningAnalyzer } from "../../src/weakening/analyze";
 import { GRAMMAR_DIRECTORY } from "../support/change";
@@ -41,49 +41,89 @@ describe("the sidebar's list", () => {
   const marked = async () => (await inbox.refresh(), await inbox.fillMarks(inbox.entries), inbox.entry(1));
   const approve = () => pull.review("reviewer", "APPROVED");
   const mine = () => pull.update({ author: "maintainer" });
-  const decide = () => {
-    const report = { head: pull.headRefOid, signals: [] };
-    return saveDecision(store, ADDRESS, 1, { choice: "ready", note: "", report });
-  };
+  const decide = () =>
+    saveDecision(store, ADDRESS, 1, { choice: "ready", note: "", head: pull.headRefOid, base: "main", attention: [] });
+  const push = () => repository.addCheck(pull.push({ "a.txt": String(github.nextId()) }), "test");
+  const retarget = () => (repository.commit("release", {}), pull.update({ base: "release" }));
+  const says = (author, text?) => () => pull.comment(author, text);
+  const objects = (author) => () => pull.review(author, "CHANGES_REQUESTED", { body: "No." });
+  const read = async () => inbox.markRead([await refreshed()]);
+  const fail = () => pull.check("test", "FAILURE");
 
   for (const [name, steps, expected] of [
-    ["nothing to do", [], "other"],
-    ["a requested review", [() => pull.requestReview("maintainer")], "Your review is requested"],
-    ["a decision on this head", [decide], "other"],
-    ["a push after a decision", [decide, () => pull.push({ "a.txt": "a" })], "Pushed to since your decision"],
+    ["nothing to do", [], "await-review"],
+    ["a requested review", [() => pull.requestReview("maintainer")], "review"],
+    ["a decision on this head", [decide], "await-review"],
+    ["a push after a decision", [decide, push], "review-again"],
+    ["another base after a decision", [decide, retarget], "review-again"],
+    ["the author's reply", [says("maintainer"), says("contributor")], "reply"],
+    ["a mention", [says("reviewer", "Ask @Maintainer.")], "reply"],
+    ["a name in code", [says("contributor", "Use `@maintainer`.")], "await-review"],
+    ["a mention in the description", [() => pull.update({ body: "cc @maintainer" })], "reply"],
+    ["a mention in the description, once read", [() => pull.update({ body: "cc @maintainer" }), read], "await-review"],
+    ["the viewer's own comment", [says("maintainer")], "await-review"],
+    ["a status bot", [mine, says("coverage[bot]")], "await-review"],
+    ["an approval", [approve], "merge"],
+    ["an approval that says LGTM", [() => pull.review("reviewer", "APPROVED", { body: "LGTM" })], "merge"],
+    ["a question, then its author's approval", [says("reviewer"), approve], "merge"],
+    ["a comment after an approval", [approve, says("owner", "Wait!")], "reply"],
+    ["a comment after an approval, once read", [approve, says("owner"), read], "merge"],
+    ["an approval with a check running", [approve, () => pull.check("slow", "IN_PROGRESS")], "look-and-merge"],
+    ["an approval without write access", [approve, () => (repository.viewerPermission = "READ")], "await-merge"],
+    ["an approval in the merge queue", [approve, () => (pull.isInMergeQueue = true)], "await-merge"],
+    ["the viewer's failing one", [mine, fail], "fix-checks"],
+    ["someone's failing one", [fail], "await-checks"],
+    ["someone's failing draft", [fail, () => pull.update({ isDraft: true })], "draft"],
+    ["someone else's question", [says("reviewer")], "await-response"],
+    ["a question that the author answered", [says("reviewer"), says("contributor")], "await-review"],
+    ["a request for changes", [objects("reviewer")], "await-response"],
+    ["a request for changes to the viewer's own, once read", [mine, objects("reviewer"), read], "make-changes"],
+    ["a review requested again", [objects("reviewer"), () => pull.requestReview("reviewer")], "await-review"],
+    ["a push after a request for changes", [objects("reviewer"), push], "await-review"],
+    ["an answer to one of two reviewers", [objects("reviewer"), push, objects("owner")], "await-response"],
+    ["a push after the viewer's request", [objects("maintainer"), push], "review-again"],
+    ["a failing push after the viewer's request", [objects("maintainer"), push, fail], "await-checks"],
+    ["an answer to the viewer's request", [objects("maintainer"), says("contributor"), read], "review-again"],
     [
-      "the author's reply",
-      [() => pull.comment("maintainer"), () => pull.comment("contributor")],
-      "There are replies for you",
-    ],
-    ["a mention", [() => pull.comment("reviewer", "Ask @Maintainer.")], "There are replies for you"],
-    ["the viewer's own comment", [() => pull.comment("maintainer")], "other"],
-    ["a status bot", [mine, () => pull.comment("coverage[bot]")], "other"],
-    ["an approval", [approve], "Approved, and you can merge it"],
-    ["an approval without write access", [approve, () => (repository.viewerPermission = "READ")], "other"],
-    ["an approval in the merge queue", [approve, () => (pull.isInMergeQueue = true)], "other"],
-    ["the viewer's failing one", [mine, () => pull.check("test", "FAILURE")], "Yours, and waiting on you"],
-    ["someone's failing one", [() => pull.check("test", "FAILURE")], "waiting-on-author"],
-    ["someone else's question", [() => pull.comment("reviewer")], "waiting-on-author"],
-    [
-      "a question that the author answered",
-      [() => pull.comment("reviewer"), () => pull.comment("contributor")],
-      "other",
-    ],
-    ["a request for changes", [() => pull.review("reviewer", "CHANGES_REQUESTED")], "waiting-on-author"],
-    [
-      "a review requested again",
-      [() => pull.review("reviewer", "CHANGES_REQUESTED"), () => pull.requestReview("reviewer")],
-      "other",
+      "the viewer's reply to that",
+      [objects("maintainer"), says("contributor"), read, says("maintainer")],
+      "await-response",
     ],
   ]) {
     it(`places ${name}`, async () => {
       await inbox.refresh();
       for (const step of steps) await step();
-      const { callsFor, group } = await refreshed();
-      assert.equal(callsFor ?? group, expected);
+      assert.equal((await marked()).step, expected);
     });
   }
+
+  it("keeps a mention from before the first refresh, unless the viewer has answered it", async () => {
+    pull.comment("reviewer", "Ask @maintainer.");
+    push();
+    assert.equal((await refreshed()).step, "reply");
+    pull.comment("maintainer");
+    assert.equal((await refreshed()).step, "await-review");
+  });
+
+  it("brings back as unread just the comments that were last read", async () => {
+    await inbox.refresh();
+    for (const step of [says("first"), read, says("second"), says("third"), read]) await step();
+    await inbox.markUnread(inbox.entry(1));
+    inbox = openInbox();
+    const { step, unread } = await refreshed();
+    assert.deepEqual([step, unread.map(({ author }) => author)], ["reply", ["second", "third"]]);
+  });
+
+  it("opens a cursor and a decision of the first release whole", async () => {
+    const [seen, unseen] = [pull.comment("reviewer"), pull.comment("owner")];
+    const decision = { choice: "ready", note: "Fine", head: pull.headRefOid, savedAt: seen.createdAt, attention: [] };
+    const cursor = { last_seen_comment_at: seen.createdAt, seen_comment_ids: [seen.id], last_invoked_at: null };
+    await store.write(["cursors", "github.com", "acme", "shop", "1"], { version: 1 }, cursor);
+    await store.write(["decisions", "github.com", "acme", "shop", "1"], { version: 1 }, { decisions: [decision] });
+    const entry = await refreshed();
+    assert.deepEqual([entry.unread.map(({ id }) => id), entry.decision, warnings], [[unseen.id], decision, []]);
+    assert.equal(staleDecision(entry), undefined);
+  });
 
   it("keeps a comment new through pushes and reloads, until it is marked read", async () => {
     pull.comment("reviewer");
@@ -91,7 +131,7 @@ describe("the sidebar's list", () => {
     pull.push({ "a.txt": "a" });
     inbox = openInbox();
     assert.equal((await refreshed()).verdict, "NEEDS-RESPONSE");
-    await inbox.markRead([1]);
+    await inbox.markRead([inbox.entry(1)]);
     assert.equal((await refreshed()).verdict, "CLEAN");
   });
 
@@ -107,7 +147,7 @@ describe("the sidebar's list", () => {
 
   it("sets a damaged list aside and reads it anew", async () => {
     await inbox.refresh();
-    const path = store.pathOf(["cache", "lists", "github.com", "acme", "shop"]);
+    const path = store.pathOf(["cache", "queues", "github.com", "acme", "shop"]);
     writeFileSync(path, readFileSync(path, "utf8").replace('"comments": []', '"comments": 1'));
     inbox = openInbox();
     await inbox.restore();
@@ -132,12 +172,12 @@ describe("the sidebar's list", () => {
   it("keeps closed ones only if the user followed them", async () => {
     const others = [repository.openPullRequest(), repository.openPullRequest({ author: "maintainer" })];
     await inbox.refresh();
-    await inbox.markRead([1]);
+    await inbox.markRead([inbox.entry(1)]);
     for (const it of [pull, ...others]) it.close();
     await inbox.refresh();
     assert.deepEqual(
-      inbox.entries.map((it) => `${it.pull.number} ${it.group}`),
-      ["3 recently-closed", "1 recently-closed"],
+      inbox.entries.map((it) => `${it.pull.number} ${it.step}`),
+      ["3 closed", "1 closed"],
     );
   });
 
@@ -172,12 +212,11 @@ describe("the sidebar's list", () => {
   });
 
   it("parses again for a new policy, but not for a moved base, a new description or a finished check", async () => {
-    const stateOf = async (id) => (await inbox.signalsOf(await marked())).find((it) => it.id === id).state;
-    assert.deepEqual([await stateOf("task-context"), await stateOf("validation-evidence")], ["attention", "clear"]);
+    await marked();
     repository.commit("main", { "other.txt": "other" });
     pull.update({ body: "Fixes #12. ".padEnd(200, "This says why. ") });
     pull.check("test", "FAILURE");
-    assert.deepEqual([await stateOf("task-context"), await stateOf("validation-evidence")], ["clear", "attention"]);
+    await marked();
     assert.equal(analyses, 1);
     repository.commit("main", { ".premerge.yml": "review: {}\n" });
     await marked();
@@ -200,7 +239,7 @@ describe("the sidebar's list", () => {
     assert.deepEqual([done.length, github.quota.core.remaining], [5, 20]);
     assert.ok(done.includes(1) && !done.includes(10));
     assert.match(inbox.marks.paused, /quota/);
-    await inbox.signalsOf(inbox.entry(10));
+    await inbox.weakeningOf(inbox.entry(10));
     assert.equal(inbox.entry(10).mark.tone, "high");
   });
 

@@ -5,16 +5,17 @@ import type { Comparison } from "../../compare/model";
 import { headingOf } from "../../compare/wording";
 import { codeOf, messageOf, PremergeError } from "../../errors";
 import { fullName } from "../../github/address";
+import type { PullRequest } from "../../github/pull-request";
 import { cachingAnalyzer, findingsCache } from "../../review/pull-request-cache";
 import type { ReviewReport } from "../../review/report";
 import type { CompareMessage, CompareModel } from "../../webview/compare/protocol";
 import { showError } from "../commands";
 import { remedyOn } from "../github/sign-in";
 import type { Action } from "../messages";
+import { ListFollower } from "../pull-requests/follower";
 import { type PullRequestTarget, targetId } from "../pull-requests/target";
-import type { Services } from "../services";
 import { createPanel, openWebPage } from "../webview-panel";
-import { accessTo, labelOf, type Subject, subjectId } from "./subject";
+import { accessTo, type CompareServices, labelOf, type Subject, subjectId } from "./subject";
 
 interface State extends Pick<CompareModel, "progress" | "comparison" | "readAt"> {
   problem?: { message: string; action?: Action };
@@ -23,23 +24,39 @@ interface State extends Pick<CompareModel, "progress" | "comparison" | "readAt">
 const panels = new Map<string, ComparePanel>();
 
 /** Opens a comparison, or brings the same one forward, and reads it anew. */
-export function showComparison(services: Services, subject: Subject): void {
-  const panel = panels.get(subjectId(subject)) ?? new ComparePanel(services, subject);
+export function showComparison(services: CompareServices, subject: Subject, restored?: vscode.WebviewPanel): void {
+  const existing = panels.get(subjectId(subject));
+  if (existing) restored?.dispose();
+  const panel = existing ?? new ComparePanel(services, subject, restored);
   panels.set(subjectId(subject), panel);
-  panel.show();
+  if (existing) panel.reveal();
+  void panel.refresh();
 }
 
 class ComparePanel {
   private readonly panel: vscode.WebviewPanel;
+  private readonly follower: ListFollower;
   private state: State = {};
+  private error?: unknown;
   private reading = new AbortController();
 
   constructor(
-    private readonly services: Services,
+    private readonly services: CompareServices,
     private subject: Subject,
+    restored?: vscode.WebviewPanel,
   ) {
-    this.panel = createPanel(services.context.extensionUri, "compare", `Compare: ${labelOf(subject.request)}`);
+    const title = services.repositories.titled(`Compare: ${labelOf(subject.request)}`, {
+      name: fullName(subject.repository),
+    });
+    this.panel = createPanel(services, { page: "compare", title, root: () => subject.checkout?.root, restored });
+    this.follower = new ListFollower(services.lists, subject.repository, {
+      concerns: (pull) => this.concerns(pull),
+      errors: () => [this.error],
+      readAgain: () => void this.refresh(),
+      redraw: () => this.render(this.state),
+    });
     const subscriptions = vscode.Disposable.from(
+      this.follower,
       services.reviews.onDidChange((id) => this.followReview(id)),
       this.panel.webview.onDidReceiveMessage((message: CompareMessage) => {
         Promise.resolve(this.handle(message)).catch((error: unknown) => showError(services, error));
@@ -52,12 +69,13 @@ class ComparePanel {
     });
   }
 
-  show(): void {
+  reveal(): void {
     this.panel.reveal();
-    void this.refresh();
   }
 
-  private async refresh(): Promise<void> {
+  async refresh(): Promise<void> {
+    this.follower.begin();
+    this.error = undefined;
     this.reading.abort();
     const { signal } = (this.reading = new AbortController());
     const update = (state: State) => !signal.aborted && this.render(state);
@@ -70,6 +88,7 @@ class ComparePanel {
       const comparison = await compare(await accessTo(subject, signal), subject.request, { analyzerFor, onProgress });
       update({ comparison, readAt: new Date().toISOString() });
     } catch (error) {
+      if (!signal.aborted) this.error = error;
       // The previous verdict goes too: it may no longer be true.
       const known = error instanceof PremergeError ? error : undefined;
       update({
@@ -88,6 +107,8 @@ class ComparePanel {
     const { repository, request, checkout } = this.subject;
     const model: CompareModel = {
       ...state,
+      subject: { repository, request },
+      stale: this.follower.doubt,
       title: comparison ? headingOf(comparison) : labelOf(request),
       repositoryName: fullName(repository),
       problem: problem && { message: problem.message, action: problem.action?.label },
@@ -143,6 +164,12 @@ class ComparePanel {
     const review = this.services.reviews.get(id)?.state;
     if (!shown || !review?.report || review.busy || progress !== undefined) return;
     if (testEvidenceOf(review.report) !== testEvidenceOf(shown)) void this.refresh();
+  }
+
+  private concerns({ number, closes }: PullRequest): boolean {
+    const { issue, picked } = this.subject.request;
+    const shown = this.state.comparison?.candidates.map((it) => it.number) ?? picked;
+    return shown.includes(number) || (issue !== undefined && closes.includes(`#${issue}`));
   }
 
   private targetOf(number: number): PullRequestTarget {

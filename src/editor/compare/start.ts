@@ -7,17 +7,20 @@ import { accessFor } from "../github/access";
 import { quickPickText } from "../messages";
 import type { PullRequestRow } from "../pull-requests/rows";
 import { isTarget, type PullRequestTarget } from "../pull-requests/target";
-import type { Services } from "../services";
 import { showComparison } from "./panel";
-import { locate } from "./subject";
+import { type CompareServices, locate, type StoredSubject } from "./subject";
 
 /** Takes an issue's number or URL, or asks for one. */
-export async function compareIssue(services: Services, argument: unknown): Promise<void> {
+export async function compareIssue(services: CompareServices, argument: unknown): Promise<void> {
   const name = typeof argument === "string" || typeof argument === "number" ? String(argument) : await askForIssue();
   if (name === undefined) return;
   const { number, repository } = parseReference(name, "issue");
   const home = await locate(services, repository);
   if (home) showComparison(services, { ...home, request: { issue: number, picked: [] } });
+}
+
+export async function restoreComparison(services: CompareServices, stored: StoredSubject, panel: vscode.WebviewPanel) {
+  showComparison(services, { ...stored, ...(await locate(services, stored.repository)) }, panel);
 }
 
 function askForIssue(): Thenable<string | undefined> {
@@ -29,7 +32,7 @@ function askForIssue(): Thenable<string | undefined> {
 }
 
 /** Takes the selected rows, or asks which of the open pull requests. */
-export async function comparePicked(services: Services, row: unknown, selection: unknown[] = []): Promise<void> {
+export async function comparePicked(services: CompareServices, row: unknown, selection: unknown[] = []): Promise<void> {
   const targets = (selection.includes(row) ? selection : [row]).filter(isTarget);
   const [first] = targets;
   if (!first) return compareChosen(services, row);
@@ -40,7 +43,7 @@ export async function comparePicked(services: Services, row: unknown, selection:
   showComparison(services, { ...homeOf(services, first), request: { picked } });
 }
 
-async function compareChosen(services: Services, folder: unknown): Promise<void> {
+async function compareChosen(services: CompareServices, folder: unknown): Promise<void> {
   const checkout = await services.repositories.pick(folder);
   if (!checkout) return;
   const { reader } = await accessFor(checkout);
@@ -55,7 +58,7 @@ async function compareChosen(services: Services, folder: unknown): Promise<void>
 }
 
 /** Takes a row whose pull request shares an issue with others. */
-export async function compareRivals(services: Services, row: unknown): Promise<void> {
+export async function compareRivals(services: CompareServices, row: unknown): Promise<void> {
   if (!isTarget(row)) return;
   const items = ((row as Partial<PullRequestRow>).entry?.rivals ?? []).map((it) => ({ ...it, label: it.issue }));
   const rivals = items.length > 1 ? await vscode.window.showQuickPick(items, { title: "For Which Issue?" }) : items[0];
@@ -66,7 +69,7 @@ export async function compareRivals(services: Services, row: unknown): Promise<v
   showComparison(services, { ...homeOf(services, row), request });
 }
 
-function homeOf({ repositories }: Services, { pullRequest, rootUri }: PullRequestTarget) {
+function homeOf({ repositories }: CompareServices, { pullRequest, rootUri }: PullRequestTarget) {
   const checkout = repositories.all.find(({ root }) => root.toString() === rootUri?.toString());
   return { repository: pullRequest.repository, checkout };
 }

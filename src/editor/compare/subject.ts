@@ -6,9 +6,14 @@ import { findGitHubLocation, requireGitHubLocation } from "../../github/locate";
 import { GitHubReader } from "../../github/reader";
 import { accessFor } from "../github/access";
 import { githubSettings } from "../github/settings";
+import type { PullRequestLists } from "../pull-requests/lists";
 import { repositoryId } from "../pull-requests/target";
 import type { Services } from "../services";
 import type { WorkspaceRepository } from "../workspace-repository";
+
+export interface CompareServices extends Services {
+  lists: PullRequestLists;
+}
 
 /** A repository on GitHub, and a clone of it if one is open. */
 interface Home {
@@ -19,6 +24,8 @@ interface Home {
 export interface Subject extends Home {
   request: CompareRequest;
 }
+
+export type StoredSubject = Omit<Subject, "checkout">;
 
 /** A named repository needs no clone. Otherwise it is that of the clone that the user picks. */
 export async function locate(

@@ -9,21 +9,21 @@ import { verdictLine } from "../../triage/classify";
 import { withProgress } from "../commands";
 import { signIn } from "../github/sign-in";
 import { notify } from "../messages";
-import { openPlace, type Place } from "../review/documents";
+import { type Place, sessionsInTabs } from "../review/documents";
 import type { Services } from "../services";
 import { openWebPage } from "../webview-panel";
 import { BranchLink } from "./branch-link";
 import { PullRequestLists } from "./lists";
 import { pickCheckout, pickPullRequest } from "./pick";
 import { startPolling } from "./polling";
-import { showPullRequest } from "./session";
-import { isTarget, type PullRequestTarget } from "./target";
+import { sessionFor } from "./session";
+import { isTarget, parseTargetId, type PullRequestTarget } from "./target";
 import { PullRequestView, VIEW_ID } from "./view";
 
 /** Starts the Pull Requests view, and does what its commands ask. */
 export class PullRequestActions {
   readonly view: PullRequestView;
-  private readonly lists: PullRequestLists;
+  readonly lists: PullRequestLists;
 
   constructor(private readonly services: Services) {
     const lists = (this.lists = new PullRequestLists(services));
@@ -42,6 +42,19 @@ export class PullRequestActions {
       }),
     );
     void lists.locate();
+    // Diffs from before a reload have no panel to bring their review back.
+    for (const id of sessionsInTabs()) void this.restore(id);
+  }
+
+  /** Starts the review that a tab from before a reload belongs to. */
+  async restore(id: string) {
+    const named = parseTargetId(id);
+    if (!named) return undefined;
+    await this.services.repositories.found();
+    await this.lists.locate();
+    const repository = this.lists.inboxTo(named.repository).repository;
+    const rootUri = this.lists.checkoutsOf(repository)[0]?.root;
+    return sessionFor(this.services, this.lists, { pullRequest: { ...named, repository }, rootUri });
   }
 
   async refresh(): Promise<void> {
@@ -54,41 +67,38 @@ export class PullRequestActions {
     await this.refresh();
   }
 
-  /** Takes a row, a number or a URL. With a `place`, it goes on to that line of the diff. */
+  /** Takes a row, a number or a URL. With a `place`, it opens that line of the diff. */
   async review(argument?: unknown): Promise<void> {
     const [target] = await this.targets(argument);
     if (!target) return;
     const { place } = (isTarget(argument) ? argument : {}) as { place?: Place };
-    const session = showPullRequest(this.services, this.lists, target);
-    await this.markRead(target);
-    await session.settled;
-    if (place) await openPlace(session, place, true);
+    const session = sessionFor(this.services, this.lists, target);
+    await (place ? session.open(place) : session.show());
   }
 
   async openOnGitHub(argument?: unknown, selection?: unknown[]): Promise<void> {
     const targets = await this.targets(argument, selection);
     for (const { pullRequest } of targets) openWebPage(pullRequestUrl(pullRequest.repository, pullRequest.number));
-    await this.markRead(targets[0], targets);
   }
 
   async markRead(argument?: unknown, selection?: unknown[]): Promise<void> {
-    for (const { pullRequest } of [argument, ...(selection ?? [])].filter(isTarget)) {
-      await this.lists.inboxOf(pullRequest.repository)?.markRead([pullRequest.number]);
-    }
+    for (const { inbox, entry } of await this.listed(argument, selection)) await inbox.markRead([entry]);
+  }
+
+  async markUnread(argument?: unknown, selection?: unknown[]): Promise<void> {
+    for (const { inbox, entry } of await this.listed(argument, selection)) await inbox.markUnread(entry);
   }
 
   async markAllRead(): Promise<void> {
     for (const inbox of this.lists.all) {
-      const unread = inbox.entries.filter((entry) => entry.newComments.length > 0 && this.view.filter.admits(entry));
-      await inbox.markRead(unread.map(({ pull }) => pull.number));
+      await inbox.markRead(inbox.entries.filter((entry) => entry.unread.length > 0 && this.view.filter.admits(entry)));
     }
   }
 
   async copyVerdict(argument?: unknown, selection?: unknown[]): Promise<void> {
-    const lines = (await this.targets(argument, selection)).flatMap(({ pullRequest: { repository, number } }) => {
-      const entry = this.lists.inboxOf(repository)?.entry(number);
-      return entry ? [`#${number} ${verdictLine(entry)}`] : [];
-    });
+    const lines = (await this.listed(argument, selection)).map(
+      ({ entry }) => `#${entry.pull.number} ${verdictLine(entry)}`,
+    );
     await vscode.env.clipboard.writeText(lines.join("\n"));
     vscode.window.setStatusBarMessage(`Copied ${count(lines.length, "verdict")}`, 3000);
   }
@@ -107,13 +117,21 @@ export class PullRequestActions {
       throw new PremergeError("dirty", "Nothing was checked out, because of unsaved files.", "Save or revert them.");
     }
     const { branch, diverged } = await withProgress(`Checking out #${number}`, async (signal) => {
-      const { reader } = await this.lists.accessTo(repository);
+      const { reader } = await this.lists.inboxTo(repository).access();
       const { headBranch, fork, state } = await readFacts(reader.with(signal), number);
       const head = { number, headBranch, onRemote: fork === undefined && state === "OPEN" };
       return checkOutPullRequest(clone.repository.git.with({ signal }), clone.remote, head);
     });
     await checkout.source.status();
     if (diverged) notify("warning", `Your branch ${branch} has commits that #${number} lacks, so it was not updated.`);
+  }
+
+  private async listed(argument: unknown, selection?: unknown[]) {
+    return (await this.targets(argument, selection)).flatMap(({ pullRequest: { repository, number } }) => {
+      const inbox = this.lists.inboxOf(repository);
+      const entry = inbox?.entry(number);
+      return inbox && entry ? [{ inbox, entry }] : [];
+    });
   }
 
   /** The selected rows, the one row, or what the user names. */

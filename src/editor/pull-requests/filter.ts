@@ -1,5 +1,8 @@
 import * as vscode from "vscode";
-import { type Entry, matchesFilter, type Scope } from "../../triage/entries";
+import type { Entry } from "../../triage/entries";
+import { searchableText } from "./rows";
+
+type Scope = "all" | "mine" | "review-requested";
 
 const SCOPES: Record<Scope, string> = { all: "All", mine: "Mine", "review-requested": "Review requested" };
 const SCOPE_KEY = "pullRequests.scope";
@@ -22,7 +25,14 @@ export class Filter {
   }
 
   admits(entry: Entry): boolean {
-    return matchesFilter(entry, this.scope, this.text);
+    const { viewerDidAuthor, review } = entry.pull;
+    if (!{ all: true, mine: viewerDidAuthor, "review-requested": review.viewerRequested }[this.scope]) return false;
+    if (this.text === "") return true;
+    const said = searchableText(entry).toLowerCase();
+    return this.text
+      .toLowerCase()
+      .split(/\s+/)
+      .every((word) => said.includes(word));
   }
 
   set(scope: Scope, text: string): void {
@@ -37,7 +47,7 @@ export class Filter {
     const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { scope: Scope }>();
     const scopes = Object.keys(SCOPES) as Scope[];
     picker.title = "Filter Pull Requests";
-    picker.placeholder = "Type part of a title, author, branch or verdict, then choose whose to show";
+    picker.placeholder = "Type any words of a row or its group, then choose whose to show";
     picker.value = this.text;
     picker.items = scopes.map((scope) => ({ scope, label: SCOPES[scope], alwaysShow: true }));
     picker.activeItems = picker.items.filter(({ scope }) => scope === this.scope);

@@ -1,6 +1,6 @@
+import type { Verdict } from "../../triage/classify";
 import type { Entry } from "../../triage/entries";
-
-type Grouping = "move" | "verdict";
+import { STEPS } from "../../triage/steps";
 
 export interface EntryGroup {
   id: string;
@@ -8,27 +8,22 @@ export interface EntryGroup {
   entries: Entry[];
 }
 
-const LABELS: Record<Grouping, Record<string, string>> = {
-  move: {
-    "needs-you": "Needs you",
-    "waiting-on-author": "Waiting on author",
-    other: "Other",
-    "recently-closed": "Recently closed",
-  },
-  verdict: {
-    CONFLICTS: "Conflicts",
-    "CI-FAILED": "CI failed",
-    "NEEDS-RESPONSE": "Needs response",
-    CLEAN: "Clean",
-    MERGED: "Merged",
-    CLOSED: "Closed",
-  },
+export const VERDICT_LABELS: Record<Verdict, string> = {
+  CONFLICTS: "Conflicts",
+  "CI-FAILED": "CI failed",
+  "NEEDS-RESPONSE": "Needs response",
+  CLEAN: "Clean",
+  MERGED: "Merged",
+  CLOSED: "Closed",
+  ERROR: "Not read",
 };
 
 /** The groups that are not empty, in the order shown. */
-export function groupEntries(entries: readonly Entry[], grouping: Grouping): EntryGroup[] {
-  const keyOf = (entry: Entry) => (grouping === "move" ? entry.group : entry.verdict);
-  return Object.entries(LABELS[grouping])
-    .map(([id, label]) => ({ id, label, entries: entries.filter((entry) => keyOf(entry) === id) }))
+export function groupEntries(entries: readonly Entry[], byVerdict: boolean): EntryGroup[] {
+  const labels = byVerdict
+    ? Object.entries(VERDICT_LABELS)
+    : Object.entries(STEPS).map(([id, it]) => [id, it.label] as const);
+  return labels
+    .map(([id, label]) => ({ id, label, entries: entries.filter((it) => (byVerdict ? it.verdict : it.step) === id) }))
     .filter((group) => group.entries.length > 0);
 }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../errors";
-import { cloneOf, type GitHubAccess } from "../../github/access";
+import { cloneOf } from "../../github/access";
 import type { RepositoryAddress } from "../../github/address";
 import { connect } from "../../github/connection";
 import { findGitHubLocation, type GitHubLocation } from "../../github/locate";
@@ -16,11 +16,15 @@ import { repositoryId } from "./target";
 export class PullRequestLists implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
+  private readonly recorded = new vscode.EventEmitter<void>();
+  /** A comment was marked read or unread, or a decision was saved. */
+  readonly onDidRecord = this.recorded.event;
   /** False until the open repositories have been looked at. */
   located = false;
   /** Why a repository's place on GitHub is unknown. */
   problem?: string;
   private readonly inboxes = new Map<string, Inbox>();
+  private readonly unlisted = new Map<string, Inbox>();
   private readonly allowances = new Map<string, Meter>();
   private locations = new Map<WorkspaceRepository, GitHubLocation>();
   private locating = Promise.resolve();
@@ -56,10 +60,13 @@ export class PullRequestLists implements vscode.Disposable {
     return checkout && cloneOf(address, await checkout.open(this.stop.signal), this.locations.get(checkout));
   }
 
-  /** Works for any repository, listed or not. */
-  async accessTo(address: RepositoryAddress): Promise<GitHubAccess> {
-    const inbox = this.inboxOf(address);
-    return inbox ? inbox.access() : { reader: await this.connect(address), clone: await this.cloneOf(address) };
+  /** Works for any repository. One that is not open has no list, and reads only the pull requests that it is asked for. */
+  inboxTo(address: RepositoryAddress): Inbox {
+    const known = this.inboxOf(address) ?? this.unlisted.get(repositoryId(address));
+    if (known) return known;
+    const inbox = this.createInbox(address);
+    this.unlisted.set(repositoryId(address), inbox);
+    return inbox;
   }
 
   /** Follows the open repositories and their remotes. A new list shows what was stored, and is then refreshed. */
@@ -86,6 +93,8 @@ export class PullRequestLists implements vscode.Disposable {
   /** One repository after another, which is how GitHub asks to be read. */
   async refresh(options: { thorough: boolean }): Promise<void> {
     const known = new Set(this.all);
+    // They hold on to the token that they found.
+    if (options.thorough) this.unlisted.clear();
     await this.locate();
     for (const inbox of this.all.filter((it) => known.has(it))) {
       await inbox.refresh(options);
@@ -96,6 +105,7 @@ export class PullRequestLists implements vscode.Disposable {
   dispose(): void {
     this.stop.abort();
     this.changed.dispose();
+    this.recorded.dispose();
   }
 
   private async readLocations(): Promise<Map<WorkspaceRepository, GitHubLocation>> {
@@ -122,6 +132,7 @@ export class PullRequestLists implements vscode.Disposable {
       connect: () => this.connect(address),
       clone: () => this.cloneOf(address),
       onChange: () => this.changed.fire(),
+      onRecord: () => this.recorded.fire(),
     });
   }
 

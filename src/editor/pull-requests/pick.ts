@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { cancelled, PremergeError } from "../../errors";
 import { fullName, parseReference, type Reference, type RepositoryAddress } from "../../github/address";
 import { displayName } from "../../github/pull-request";
+import { STEPS } from "../../triage/steps";
 import { quickPickText } from "../messages";
 import type { Services } from "../services";
 import type { WorkspaceRepository } from "../workspace-repository";
@@ -41,9 +42,9 @@ export async function pickCheckout(checkouts: readonly WorkspaceRepository[], nu
 
 function ask({ all }: PullRequestLists): Promise<Item["answer"] | undefined> {
   const listed = all.flatMap(({ entries, repository }) =>
-    entries.map(({ pull, verdict }): Item => ({
+    entries.map(({ pull, step }): Item => ({
       label: quickPickText(`#${pull.number} ${pull.title}`),
-      description: [verdict, displayName(pull.author), all.length > 1 && fullName(repository)]
+      description: [STEPS[step].label, displayName(pull.author), all.length > 1 && fullName(repository)]
         .filter(Boolean)
         .join(" · "),
       answer: { repository, number: pull.number },

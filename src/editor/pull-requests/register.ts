@@ -3,7 +3,7 @@ import { registerCommands, showError } from "../commands";
 import type { Services } from "../services";
 import type { PullRequestActions } from "./actions";
 
-export function registerPullRequests(services: Services): void {
+export function registerPullRequests(services: Services): Promise<PullRequestActions> {
   // Started after activation has returned, to keep that short.
   const started = new Promise(setImmediate).then(
     async () => new (await import("./actions")).PullRequestActions(services),
@@ -22,6 +22,7 @@ export function registerPullRequests(services: Services): void {
     "premerge.openOnGitHub": acting((actions, row?: unknown, rows?: unknown[]) => actions.openOnGitHub(row, rows)),
     "premerge.copyVerdict": acting((actions, row?: unknown, rows?: unknown[]) => actions.copyVerdict(row, rows)),
     "premerge.markRead": acting((actions, row?: unknown, rows?: unknown[]) => actions.markRead(row, rows)),
+    "premerge.markUnread": acting((actions, row?: unknown, rows?: unknown[]) => actions.markUnread(row, rows)),
     "premerge.markAllRead": acting((actions) => actions.markAllRead()),
     "premerge.refreshPullRequests": acting((actions) => actions.refresh()),
     "premerge.filterPullRequests": acting(({ view }) => view.filter.ask()),
@@ -30,4 +31,5 @@ export function registerPullRequests(services: Services): void {
     "premerge.groupByMove": groupBy("move"),
     "premerge.signIn": acting((actions, request?: { host?: string; again?: boolean }) => actions.signIn(request)),
   });
+  return started;
 }

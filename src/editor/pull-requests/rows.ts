@@ -1,62 +1,72 @@
 import * as vscode from "vscode";
 import { displayName } from "../../github/pull-request";
+import { subjectOf } from "../../review/pull-request-metadata";
 import type { Signal } from "../../signals/model";
-import { plainLine } from "../../text/escape";
-import type { Verdict } from "../../triage/classify";
-import { type Entry, isDecisionStale, isGreen } from "../../triage/entries";
+import { markdownText, plainLine } from "../../text/escape";
+import { ageOf, count } from "../../text/format";
+import { type Entry, weakensTests } from "../../triage/entries";
+import { type Reason, reasonsOf } from "../../triage/reasons";
+import { STEPS } from "../../triage/steps";
+import { withoutBackticks } from "../messages";
 import type { Place } from "../review/documents";
-import { signalRows } from "../review/signal-rows";
+import { evidenceRows, tonedIcon } from "../review/signal-rows";
 import { icon, type Row } from "../row-tree";
 import { decorationUri } from "./decorations";
+import { VERDICT_LABELS } from "./groups";
 import { type PullRequestTarget, targetId } from "./target";
-import { ageOf, decisionText, markText, rivalsText } from "./wording";
 
 export type PullRequestRow = Row & PullRequestTarget & { entry: Entry };
 
-/** A pull request's signals, or why there are none; undefined while they are being read. */
-export type SignalsOf = () => Signal[] | string | undefined;
-
-const ICONS: Record<Verdict, [name: string, color?: string]> = {
-  ERROR: ["question"],
-  MERGED: ["git-merge", "charts.purple"],
-  CLOSED: ["git-pull-request-closed", "descriptionForeground"],
-  CONFLICTS: ["git-compare", "problemsWarningIcon.foreground"],
-  "CI-FAILED": ["error", "problemsErrorIcon.foreground"],
-  "NEEDS-RESPONSE": ["comment-discussion", "problemsInfoIcon.foreground"],
-  CLEAN: ["git-pull-request"],
-};
-
-function verdictIcon(entry: Entry): vscode.ThemeIcon {
-  if (isGreen(entry)) return icon("pass-filled", "testing.iconPassed");
-  if (entry.verdict === "CLEAN" && entry.pull.isDraft) return icon("git-pull-request-draft", "descriptionForeground");
-  return icon(...ICONS[entry.verdict]);
+export interface RowContext {
+  target: PullRequestTarget;
+  /** Whether the list can be vouched for. */
+  current: boolean;
+  readWeakening(): Promise<Signal | string | undefined>;
 }
 
-export function pullRequestRow(entry: Entry, target: PullRequestTarget, signalsOf: SignalsOf): PullRequestRow {
-  const { pull, verdict, reason, decision } = entry;
-  const decided = decision && (isDecisionStale(entry) ? "Stale decision" : decisionText(entry));
-  const doubt = entry.mark && entry.mark.tone !== "clear" && markText(entry);
-  const summary = [decided, doubt, verdict, reason, displayName(pull.author), ageOf(pull.createdAt)].filter(Boolean);
-  const label = plainLine(`#${pull.number} ${pull.title}`);
-  const spoken = [label, entry.callsFor, !doubt && markText(entry), ...summary, rivalsText(entry)].filter(Boolean);
+export function pullRequestRow(entry: Entry, context: RowContext): PullRequestRow {
+  const { target, current } = context;
+  const reasons = reasonsOf(entry);
+  const [label, description] = [labelOf(entry), descriptionOf(entry, reasons)];
+  // A side bar cuts off the description, so that tests may be weakened is said on a row of its own, open from the start.
+  const standsOut = weakensTests(entry) && entry.pull.state === "OPEN";
+  const id = `${targetId(target)}${standsOut ? "/weakens" : ""}`;
   return {
-    ...target,
-    entry,
-    id: targetId(target),
-    label,
-    description: plainLine(summary.join(" · ")),
-    accessibilityInformation: { label: plainLine(spoken.join(", ")) },
-    iconPath: verdictIcon(entry),
+    ...{ ...target, entry, id, label, description },
+    accessibilityInformation: { label: `${label}, ${STEPS[entry.step].label}, ${description}` },
+    iconPath: iconOf(entry, reasons, current),
     resourceUri: decorationUri(entry),
     contextValue: contextOf(entry),
     command: opening(target),
-    children: () => [...factRows(entry, target), ...reviewRows(signalsOf(), target)],
+    collapsibleState: standsOut ? vscode.TreeItemCollapsibleState.Expanded : undefined,
+    children: () => (standsOut ? reasons.slice(0, 1) : reasons).map((reason) => reasonRow(reason, entry, id, context)),
   };
 }
 
+/** All that a row and its group say, and the names that a pull request goes by. */
+export function searchableText(entry: Entry): string {
+  const { pull, step, verdict } = entry;
+  const names = [`@${pull.author ?? ""}`, pull.headBranch, ...pull.closes, verdict, VERDICT_LABELS[verdict]];
+  return [labelOf(entry), descriptionOf(entry, reasonsOf(entry)), STEPS[step].label, ...names].join(" ");
+}
+
+const labelOf = ({ pull }: Entry) => plainLine(`#${pull.number} ${pull.title}`);
+
+function descriptionOf({ pull, mark }: Entry, reasons: readonly Reason[]): string {
+  const notable = reasons.filter(({ about }) => about !== "tests" || mark?.tone !== "clear");
+  return plainLine([...notable.map(({ text }) => text), displayName(pull.author), ageOf(pull.createdAt)].join(" · "));
+}
+
+/** Only one that is ready to merge is green. */
+function iconOf({ pull, step }: Entry, [first]: readonly Reason[], current: boolean): vscode.ThemeIcon {
+  if (first && (first.tone ?? pull.state !== "OPEN")) return tonedIcon(first.icon, first.tone);
+  if (step === "merge" && current) return tonedIcon("pass-filled", "clear");
+  return icon(pull.isDraft ? "git-pull-request-draft" : "git-pull-request");
+}
+
 /** `pullRequest`, then any of `.open`, `.unread` and `.rivals`, for the `when` clauses of menus. */
-function contextOf({ pull, newComments, rivals }: Entry): string {
-  const traits = [pull.state === "OPEN" && "open", newComments.length > 0 && "unread", rivals.length > 0 && "rivals"];
+function contextOf({ pull, unread, rivals }: Entry): string {
+  const traits = [pull.state === "OPEN" && "open", unread.length > 0 && "unread", rivals.length > 0 && "rivals"];
   return ["pullRequest", ...traits.filter(Boolean)].join(".");
 }
 
@@ -64,30 +74,37 @@ function opening(target: PullRequestTarget, place?: Place): vscode.Command {
   return { title: "Review", command: "premerge.reviewPullRequest", arguments: [{ ...target, place }] };
 }
 
-function factRows(entry: Entry, target: PullRequestTarget): Row[] {
-  const fact = (text: string | undefined, iconPath: vscode.ThemeIcon, description?: string): Row[] =>
-    text === undefined
-      ? []
-      : [
-          {
-            label: plainLine(text),
-            description: description && plainLine(description),
-            iconPath,
-            command: opening(target),
-          },
-        ];
-  const compare = { title: "Compare", command: "premerge.compareRivals", arguments: [{ ...target, entry }] };
-  return [
-    ...fact(entry.callsFor, icon("bell")),
-    ...fact(`${entry.verdict}: ${entry.reason}`, verdictIcon(entry)),
-    ...fact(decisionText(entry), icon(isDecisionStale(entry) ? "history" : "bookmark"), entry.decision?.note),
-    ...fact(rivalsText(entry), icon("arrow-swap")).map((row) => ({ ...row, command: compare })),
-  ];
+function reasonRow({ about, text, detail, ...mark }: Reason, entry: Entry, parent: string, context: RowContext): Row {
+  const { target } = context;
+  const description = detail && plainLine(withoutBackticks(detail));
+  const row = { label: plainLine(text), description, iconPath: tonedIcon(mark.icon, mark.tone) };
+  if (about === "rivals") {
+    const command = { title: "Compare", command: "premerge.compareRivals", arguments: [{ ...target, entry }] };
+    return { ...row, command };
+  }
+  if (about !== "tests") return { ...row, command: opening(target) };
+  const children = async (): Promise<Row[]> => {
+    const signal = await context.readWeakening();
+    const rows = typeof signal === "object" ? evidenceRows(signal, (place) => opening(target, place)) : [];
+    const summary = typeof signal === "object" ? signal.reason : signal;
+    return rows.length > 0 ? rows : [{ label: plainLine(withoutBackticks(summary ?? "")), command: opening(target) }];
+  };
+  return { ...row, id: `${parent}/tests`, description: undefined, tooltip: description, children };
 }
 
-function reviewRows(signals: ReturnType<SignalsOf>, target: PullRequestTarget): Row[] {
-  if (signals === undefined) return [{ label: "Reading the change…", iconPath: icon("loading~spin") }];
-  if (typeof signals === "string")
-    return [{ label: plainLine(signals), iconPath: icon("warning"), command: opening(target) }];
-  return signalRows(signals, targetId(target), (place) => opening(target, place));
+/** Untrusted Markdown in which all that others wrote is escaped, so it holds no link. */
+export function tooltipOf(entry: Entry): vscode.MarkdownString {
+  const { pull, step } = entry;
+  const size = `${count(pull.changedFiles, "file")}, +${pull.additions} −${pull.deletions}`;
+  const line = ({ icon, text, detail }: Reason) =>
+    `$(${icon}) ${markdownText(detail ? `${text}: ${withoutBackticks(detail)}` : text)}`;
+  const paragraphs = [
+    `**${markdownText(labelOf(entry).trim())}**`,
+    markdownText(`${displayName(pull.author)} · opened ${ageOf(pull.createdAt)} ago · ${size}`),
+    markdownText(`${subjectOf(pull).headName} → ${pull.baseBranch}`),
+    "---",
+    `**${STEPS[step].label}**`,
+    ...reasonsOf(entry).map(line),
+  ];
+  return new vscode.MarkdownString(paragraphs.join("\n\n"), true);
 }

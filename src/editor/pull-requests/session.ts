@@ -1,32 +1,29 @@
 import * as vscode from "vscode";
 import { textOf } from "../../change/model";
 import { fullName } from "../../github/address";
-import { type Decision, DECISIONS, latestDecision, NOTE_LIMIT, saveDecision } from "../../review/decision";
 import { PullRequestReview } from "../../review/pull-request";
 import { cachingAnalyzer, findingsCache } from "../../review/pull-request-cache";
 import type { ReviewReport } from "../../review/report";
-import type { StageName, StageProgress } from "../../webview/review/protocol";
+import type { RecordMessage, StageName, StageProgress } from "../../webview/review/protocol";
 import { showError } from "../commands";
 import { remedyOn } from "../github/sign-in";
-import { showReviewPanel } from "../review/panel";
+import { openPlace, type Place, sessionsInTabs } from "../review/documents";
+import { hasPanel, showReviewPanel } from "../review/panel";
 import type { ReviewSession, ReviewState } from "../review/sessions";
 import type { Services } from "../services";
+import { DecisionKeeper } from "./decisions";
+import { ListFollower } from "./follower";
 import type { PullRequestLists } from "./lists";
+import { PanelStanding } from "./standing";
 import { type PullRequestTarget, targetId } from "./target";
 
 const STAGES: StageName[] = ["metadata", "files", "checks"];
-const CHOICES = Object.entries(DECISIONS).map(([id, label]) => ({ id, label }));
 
-/** Shows a pull request's review, starting it if need be. It ends when its panel is closed. */
-export function showPullRequest(services: Services, lists: PullRequestLists, target: PullRequestTarget) {
+/** A pull request's review, started if need be. It ends when neither its panel nor a diff of it is open. */
+export function sessionFor(services: Services, lists: PullRequestLists, target: PullRequestTarget) {
   const existing = services.reviews.get(targetId(target));
-  if (existing instanceof PullRequestSession) {
-    showReviewPanel(services, existing);
-    return existing;
-  }
-  const session = services.reviews.add(new PullRequestSession(services, lists, target));
-  showReviewPanel(services, session).onDidDispose(() => session.dispose());
-  return session;
+  if (existing instanceof PullRequestSession) return existing;
+  return services.reviews.add(new PullRequestSession(services, lists, target));
 }
 
 class PullRequestSession implements ReviewSession {
@@ -38,11 +35,14 @@ class PullRequestSession implements ReviewSession {
   /** Settles when the latest reading has ended. */
   settled = Promise.resolve();
   private readonly review: PullRequestReview;
-  private readonly subscription: vscode.Disposable;
+  private readonly standing: PanelStanding;
+  private readonly decisions: DecisionKeeper;
+  private readonly follower: ListFollower;
+  private readonly subscriptions: { dispose(): unknown }[];
   private report?: ReviewReport;
-  private decision?: Decision;
   private publishing = Promise.resolve();
-  private fingerprint?: string;
+  private readings = 0;
+  private opening = 0;
 
   constructor(
     private readonly services: Services,
@@ -53,85 +53,135 @@ class PullRequestSession implements ReviewSession {
     const analyzer = cachingAnalyzer(services.analyzer, findingsCache(services.store, repository, number));
     this.id = targetId(target);
     this.review = new PullRequestReview(
-      () => lists.accessTo(repository),
+      () => lists.inboxTo(repository).access(),
       number,
       analyzer,
       () => this.publish(),
     );
-    this.subscription = lists.onDidChange(() => {
-      if (this.listedFingerprint() !== this.fingerprint) this.refresh();
+    this.standing = new PanelStanding(() => lists.inboxTo(repository), number);
+    this.decisions = new DecisionKeeper(services.store, target);
+    this.follower = new ListFollower(lists, repository, {
+      concerns: (pull) => pull.number === number,
+      errors: () => [...this.review.errors.values(), this.standing.error],
+      readAgain: () => this.refresh(),
+      redraw: () => this.changed.fire(),
     });
+    this.subscriptions = [
+      this.follower,
+      lists.onDidRecord(() => this.changed.fire()),
+      vscode.window.tabGroups.onDidChangeTabs(({ closed }) => closed.length > 0 && this.release()),
+    ];
     this.refresh();
   }
 
+  get root(): vscode.Uri | undefined {
+    return this.target.rootUri;
+  }
+
   get state(): ReviewState {
-    const { report, decision, review } = this;
+    const { report, review } = this;
     const { repository, number } = this.target.pullRequest;
     const [error] = review.errors.values();
-    const remedy = remedyOn(repository.host, error, this.target.rootUri);
+    const remedy = remedyOn(repository.host, error, this.root);
     const problem = report || !error ? undefined : { message: error.message, action: remedy };
+    const unconfirmed =
+      report && (review.errors.has("metadata") || this.standing.error) ? "This may be out of date." : undefined;
     return {
       label: `#${number}`,
       repositoryName: fullName(repository),
       report,
       problem,
-      busy: review.loading.size > 0 || !(report ?? error),
+      busy: this.readings > 0,
+      stale: this.follower.doubt ?? unconfirmed,
       stages: problem ? undefined : STAGES.map((name) => this.progressOf(name)),
-      decision: report && { choices: CHOICES, noteLimit: NOTE_LIMIT, saved: decision },
+      standing: this.standing.describe(report, review.stages.checks),
+      decision: report && this.decisions.formFor(report),
       actions: [...(remedy && report ? [{ ...remedy, icon: "key" }] : []), ...this.actions()],
     };
   }
 
   refresh(stage?: StageName): void {
-    const { repository, number } = this.target.pullRequest;
-    this.fingerprint = this.listedFingerprint();
+    const whole = stage === undefined || stage === "metadata";
+    if (whole) this.follower.begin();
     const read = async () => {
-      this.decision = await latestDecision(this.services.store, repository, number);
-      await this.review.load(stage);
+      await this.decisions.load();
+      await Promise.all([whole && this.standing.read().then(() => this.changed.fire()), this.review.load(stage)]);
       await this.publishing;
     };
-    this.settled = read().catch((error: unknown) => showError(this.services, error));
+    this.readings++;
+    this.settled = read()
+      .catch((error: unknown) => showError(this.services, error))
+      .finally(() => {
+        this.readings--;
+        this.changed.fire();
+      });
+  }
+
+  async show(): Promise<void> {
+    showReviewPanel(this.services, this);
+    await this.settled;
+    // With nothing unread this only notes that it was opened, which keeps it listed for a while once it is closed.
+    await this.standing.markSeen([], false);
+  }
+
+  /** Opens a line of the diff alone. The panel opens only to say why that cannot be done. */
+  async open(place: Place): Promise<void> {
+    this.opening++;
+    try {
+      await this.settled;
+      if (this.report?.files.length) await openPlace(this, place, true);
+      else showReviewPanel(this.services, this);
+    } finally {
+      this.opening--;
+    }
   }
 
   /** From the change itself, so that a diff shows the very text that was reviewed. */
-  readFile(sha: string, path: string): Promise<string | undefined> {
+  async readFile(sha: string, path: string): Promise<string | undefined> {
+    // After a reload, a restored diff asks before the files are read.
+    if (this.review.stages.files.state !== "read") await this.settled;
     const { files } = this.review.stages;
     const change = files.state === "read" ? files.value.change : undefined;
     const before =
       sha === change?.base ? change.files.find((it) => (it.oldPath ?? it.path) === path)?.before : undefined;
     const side = sha === change?.head ? change.files.find((it) => it.path === path)?.after : before;
     if (!change || (sha !== change.base && sha !== change.head)) {
-      return Promise.resolve("This revision is no longer part of the review.");
+      return "This revision is no longer part of the review.";
     }
-    if (side?.kind === "unread") return Promise.resolve(`This file ${side.reason}.`);
+    if (side?.kind === "unread") return `This file ${side.reason}.`;
     const isSpecial = side && side.kind !== "text" && side.kind !== "absent";
-    return Promise.resolve(isSpecial ? `(${side.kind})` : side ? textOf(side) : change.context.get(path));
+    return isSpecial ? `(${side.kind})` : side ? textOf(side) : change.context.get(path);
   }
 
-  async saveDecision(choice: string, note: string): Promise<void> {
-    const { report } = this;
+  async record(message: RecordMessage): Promise<void> {
     const { repository, number } = this.target.pullRequest;
-    if (!report) return;
-    this.decision = await saveDecision(this.services.store, repository, number, { choice, note, report });
-    this.changed.fire();
-    await this.lists.inboxOf(repository)?.reloadRecords(number);
+    switch (message.type) {
+      case "seen":
+        return this.standing.markSeen(message.ids, message.asked);
+      case "unread":
+        return this.standing.markUnread();
+      case "draft":
+        return this.decisions.keep(message);
+      case "accept":
+        if (this.report?.head === message.head) this.decisions.see(this.report, true);
+        this.changed.fire();
+        return this.decisions.keep();
+      case "decide":
+        await this.decisions.save(message);
+        return this.lists.inboxTo(repository).reloadRecords(number);
+    }
   }
 
-  dispose(): void {
-    this.subscription.dispose();
+  release(): void {
+    if (this.opening > 0 || hasPanel(this) || sessionsInTabs().has(this.id)) return;
     this.disposed.fire();
-    this.changed.dispose();
-    this.disposed.dispose();
-  }
-
-  private listedFingerprint(): string | undefined {
-    const { repository, number } = this.target.pullRequest;
-    return this.lists.inboxOf(repository)?.list?.pullRequests.find((pull) => pull.number === number)?.fingerprint;
+    for (const disposable of [...this.subscriptions, this.changed, this.disposed]) disposable.dispose();
   }
 
   private publish(): void {
     const next = async () => {
       this.report = await this.review.report();
+      if (this.report) this.decisions.see(this.report);
       this.changed.fire();
     };
     this.publishing = this.publishing.then(next).catch((error: unknown) => showError(this.services, error));
@@ -154,9 +204,6 @@ class PullRequestSession implements ReviewSession {
       action("Check Out", "git-branch", "premerge.checkOutPullRequest"),
       action("Prove Tests", "beaker", "premerge.provePullRequest"),
     ];
-    return [
-      action("Open on GitHub", "link-external", "premerge.openOnGitHub"),
-      ...(this.target.rootUri ? withClone : []),
-    ];
+    return [action("Open on GitHub", "link-external", "premerge.openOnGitHub"), ...(this.root ? withClone : [])];
   }
 }

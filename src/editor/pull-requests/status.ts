@@ -19,17 +19,18 @@ export function viewState({ located, all, problem }: PullRequestLists) {
 }
 
 /** A few words beside the repository's name. */
-export function freshnessOf({ list, fresh, loading }: Inbox): string {
-  if (!list || fresh) return "";
+export function freshnessOf({ list, current, loading }: Inbox): string {
+  if (!list || current) return "";
   return loading && list.pullRequests.length < list.total ? `${list.pullRequests.length} of ${list.total}` : "stale";
 }
 
 /** What the user should know about a list, in whole sentences. */
-export function noticesOf({ problem, list, marks, repository }: Inbox): string[] {
+export function noticesOf({ problem, overdue, list, marks, repository }: Inbox): string[] {
   return [
     // No real host has this ending.
     repository.host.endsWith(".invalid") && "Demo: these pull requests are made up and served from this machine.",
     problem && `${problem.message}${list ? " This is the last list that was read." : ""}`,
+    !problem && overdue && "GitHub is slow to answer, so this list may be out of date.",
     list && list.withheld > 0 && `The token may not read ${count(list.withheld, "more pull request")}.`,
     !problem && marks.paused,
   ].filter((notice) => typeof notice === "string");

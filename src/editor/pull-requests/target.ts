@@ -19,3 +19,8 @@ export function repositoryId(repository: RepositoryAddress): string {
 export function targetId({ pullRequest }: PullRequestTarget): string {
   return `${repositoryId(pullRequest.repository)}/pull/${pullRequest.number}`;
 }
+
+export function parseTargetId(id: string): PullRequestTarget["pullRequest"] | undefined {
+  const [, host, owner, name, number] = /^([^/]+)\/([^/]+)\/([^/]+)\/pull\/(\d+)$/.exec(id) ?? [];
+  return host && owner && name ? { repository: { host, owner, name }, number: Number(number) } : undefined;
+}

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../errors";
 import { fullName } from "../../github/address";
-import type { Signal } from "../../signals/model";
 import { count } from "../../text/format";
 import type { Entry } from "../../triage/entries";
 import type { Inbox } from "../../triage/inbox";
+import { STEPS } from "../../triage/steps";
 import { notificationText } from "../messages";
 import { icon, type Row, RowTree } from "../row-tree";
 import type { Services } from "../services";
@@ -12,10 +12,9 @@ import { provideDecorations } from "./decorations";
 import { Filter } from "./filter";
 import { type EntryGroup, groupEntries } from "./groups";
 import type { PullRequestLists } from "./lists";
-import { type PullRequestRow, pullRequestRow } from "./rows";
+import { type PullRequestRow, pullRequestRow, tooltipOf } from "./rows";
 import { freshnessOf, noticesOf, problemRows, viewState } from "./status";
-import { repositoryId, targetId } from "./target";
-import { tooltipOf } from "./wording";
+import { repositoryId } from "./target";
 
 export const VIEW_ID = "premerge.pullRequests";
 
@@ -23,7 +22,7 @@ const SHORTEST_PAUSE_MS = 50;
 // The window needs time for each row, and redraws that come faster queue up. Marks arrive many times a second.
 const PAUSE_A_ROW_MS = 5;
 
-const ROWS_A_CHUNK = 100;
+const ROWS_A_CHUNK = 50;
 
 /** The window is slow to draw many hundreds of rows, so the rest of a long group waits behind one that expands. */
 function inChunks(id: string, entries: readonly Entry[], toRow: (entry: Entry) => Row): Row[] {
@@ -48,7 +47,7 @@ class Tree extends RowTree {
 /** The Pull Requests view. */
 export class PullRequestView implements vscode.Disposable {
   readonly filter: Filter;
-  private readonly tree = new Tree(VIEW_ID, () => this.rows, { canSelectMany: true, showCollapseAll: true });
+  private readonly tree = new Tree(VIEW_ID, () => this.rows, { canSelectMany: true });
   private readonly subscriptions: { dispose(): unknown }[];
   private rows: Row[] = [];
   private drawn?: string;
@@ -56,8 +55,6 @@ export class PullRequestView implements vscode.Disposable {
   private timer?: NodeJS.Timeout;
   /** Ids of the rows that the user collapsed. */
   private readonly collapsed = new Set<string | undefined>();
-  /** By row id, for the rows that were expanded. */
-  private readonly signals = new Map<string, { key: string; head: string; value?: Signal[] | string }>();
 
   constructor(
     private readonly services: Services,
@@ -97,7 +94,7 @@ export class PullRequestView implements vscode.Disposable {
     const { all } = this.lists;
     const state = viewState(this.lists);
     const only = all.length === 1 ? all[0] : undefined;
-    const needed = all.flatMap(({ entries }) => entries.filter(({ group }) => group === "needs-you")).length;
+    const needed = all.flatMap(({ entries }) => entries.filter(({ step }) => STEPS[step].yours)).length;
     const notices = [this.lists.problem, ...(only && state === "listed" ? noticesOf(only) : [])].filter(Boolean);
     const description = [only && freshnessOf(only), this.filter.summary, only && fullName(only.repository)];
     Object.assign(this.tree.view, {
@@ -123,11 +120,10 @@ export class PullRequestView implements vscode.Disposable {
   }
 
   private groupsOf(inbox: Inbox): EntryGroup[] {
-    const grouping =
-      vscode.workspace.getConfiguration(VIEW_ID).get<string>("groupBy") === "verdict" ? "verdict" : "move";
+    const byVerdict = vscode.workspace.getConfiguration(VIEW_ID).get<string>("groupBy") === "verdict";
     const admitted = inbox.entries.filter((entry) => this.filter.admits(entry));
     const prefix = repositoryId(inbox.repository);
-    return groupEntries(admitted, grouping).map((group) => ({ ...group, id: `${prefix}/${group.id}` }));
+    return groupEntries(admitted, byVerdict).map((group) => ({ ...group, id: `${prefix}/${group.id}` }));
   }
 
   /** VS Code does not say which rows are scrolled into view, so those nearest the top of open groups come first. */
@@ -158,35 +154,18 @@ export class PullRequestView implements vscode.Disposable {
     const rootUri = this.lists.checkoutsOf(repository)[0]?.root;
     const toRow = (entry: Entry) => {
       const target = { pullRequest: { repository, number: entry.pull.number }, rootUri };
-      return pullRequestRow(entry, target, () => this.signalsOf(inbox, entry, targetId(target)));
+      const readWeakening = () => inbox.weakeningOf(entry).catch(messageOf);
+      return pullRequestRow(entry, { target, current: inbox.current, readWeakening });
     };
     const groups = this.groupsOf(inbox).map(({ id, label, entries }): Row => ({
       id,
       label,
-      description: String(entries.length),
+      description: inbox.current ? String(entries.length) : `${entries.length} · stale`,
       collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
       children: inChunks(id, entries, toRow),
     }));
     const clear = { title: "Clear Filter", command: "premerge.clearPullRequestFilter" };
     const noMatch = { label: "No pull request matches. Clear the filter", iconPath: icon("filter"), command: clear };
     return [...problemRows(inbox, explain), ...(groups.length === 0 && inbox.entries.length > 0 ? [noMatch] : groups)];
-  }
-
-  /** Answers at once with what is known, and redraws when more is. */
-  private signalsOf(inbox: Inbox, entry: Entry, id: string): Signal[] | string | undefined {
-    const { fingerprint, headSha: head } = entry.pull;
-    const key = `${fingerprint} ${entry.mark?.stamp ?? ""} ${String(inbox.fresh)}`;
-    const known = this.signals.get(id);
-    if (known?.key === key) return known.value;
-    const reading = { key, head, value: known?.head === head ? known.value : undefined };
-    this.signals.set(id, reading);
-    void inbox
-      .signalsOf(entry)
-      .catch(messageOf)
-      .then((value) => {
-        reading.value = value;
-        this.tree.redraw();
-      });
-    return reading.value;
   }
 }

@@ -61,6 +61,10 @@ export class BranchSession implements ReviewSession, vscode.Disposable {
     this.schedule("repository");
   }
 
+  get root(): vscode.Uri {
+    return this.workTree;
+  }
+
   get state(): ReviewState {
     const { report, problem } = this.result;
     return {

@@ -13,12 +13,17 @@ import { signalRows } from "./signal-rows";
 export function createBranchView({ repositories, reviews, branchReviews }: Services): vscode.Disposable {
   const sessions = () => repositories.all.flatMap((repository) => branchReviews.get(repository) ?? []);
   let rows: Row[] = [];
+  let wasIdle = false;
   const tree = new RowTree("premerge.branch", () => rows);
   const redraw = () => {
     // A row cuts long text short; the view's message wraps.
     const [only, other] = sessions();
     const problem = other ? undefined : only?.state.problem;
     tree.view.message = problem && notificationText(problem.message);
+    // With nothing to show, the view gives its space to the pull requests.
+    const idle = sessions().length > 0 && sessions().every(({ state }) => state.report?.files.length === 0);
+    if (idle !== wasIdle)
+      void vscode.commands.executeCommand("setContext", "premerge.nothingToReview", (wasIdle = idle));
     const next = sessions().map((session) => branchRow(session, other !== undefined));
     // Most edits change no row, and a redraw would close a tooltip or swallow a click.
     if (JSON.stringify(next) === JSON.stringify(rows)) return;

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { ReviewReport } from "../../review/report";
 import { findingLines } from "../../review/wording";
 import type { Finding } from "../../weakening/finding";
+import { withoutBackticks } from "../messages";
 import { documentUri, revisionUri, toEditorRange } from "./documents";
 import type { ReviewSession, ReviewSessions } from "./sessions";
 
@@ -16,17 +17,30 @@ export function hasSquiggle(session: ReviewSession, finding: Finding): boolean {
   return finding.priority !== "low" && !(finding.acknowledged && session.workTree);
 }
 
+/** The finding behind a squiggle's message, although lines may have shifted since it was shown. */
+export function nearest(findings: readonly Finding[], message: string, line: number): Finding | undefined {
+  const distance = (finding: Finding) => Math.abs(finding.line - line);
+  return findings
+    .filter((it) => message.startsWith(withoutBackticks(it.message)))
+    .sort((a, b) => distance(a) - distance(b))[0];
+}
+
 /** Keeps the squiggles of every open review in step with its report. */
 export class FindingDiagnostics implements vscode.Disposable {
   private readonly collection = vscode.languages.createDiagnosticCollection("premerge");
   private readonly shown = new Map<string, Shown>();
+  /** The version at which the user last saved each document. */
+  private readonly saved = new WeakMap<vscode.TextDocument, number>();
   private readonly subscription: vscode.Disposable;
 
   constructor(
     private readonly reviews: ReviewSessions,
     private readonly extensionUri: vscode.Uri,
   ) {
-    this.subscription = reviews.onDidChange((id) => this.publish(id));
+    this.subscription = vscode.Disposable.from(
+      reviews.onDidChange((id) => this.publish(id)),
+      vscode.workspace.onDidSaveTextDocument((document) => this.saved.set(document, document.version)),
+    );
   }
 
   dispose(): void {
@@ -38,7 +52,10 @@ export class FindingDiagnostics implements vscode.Disposable {
     const session = this.reviews.get(id);
     const report = session?.state.report;
     const before = this.shown.get(id);
-    const findings = session && report ? findingsToShow(session, report, before) : new Map<string, Finding[]>();
+    const isTyped = (document: vscode.TextDocument) =>
+      document.isDirty || this.saved.get(document) === document.version;
+    const findings =
+      session && report ? findingsToShow(session, report, isTyped, before) : new Map<string, Finding[]>();
     for (const uri of before?.findings.keys() ?? []) {
       if (!findings.has(uri)) this.collection.delete(vscode.Uri.parse(uri));
     }
@@ -61,7 +78,11 @@ export class FindingDiagnostics implements vscode.Disposable {
     const { Warning, Information } = vscode.DiagnosticSeverity;
     const { base, priority, proof, rule } = finding;
     const severity = priority === "high" || proof?.outcome === "absorbed" ? Warning : Information;
-    const diagnostic = new vscode.Diagnostic(toEditorRange(finding), findingLines(finding).join("\n"), severity);
+    const diagnostic = new vscode.Diagnostic(
+      toEditorRange(finding),
+      findingLines(finding).map(withoutBackticks).join("\n"),
+      severity,
+    );
     diagnostic.source = "Premerge";
     diagnostic.code = { value: rule, target: vscode.Uri.joinPath(this.extensionUri, "docs", "rules", `${rule}.md`) };
     if (base) {
@@ -72,7 +93,13 @@ export class FindingDiagnostics implements vscode.Disposable {
   }
 }
 
-function findingsToShow(session: ReviewSession, report: ReviewReport, last?: Shown): Map<string, Finding[]> {
+/** `isTyped` tells the user's own text from one that was written to disk by something else. */
+function findingsToShow(
+  session: ReviewSession,
+  report: ReviewReport,
+  isTyped: (document: vscode.TextDocument) => boolean,
+  last?: Shown,
+): Map<string, Finding[]> {
   const before = last?.head === report.head ? last.findings : undefined;
   const documents = new Map(vscode.workspace.textDocuments.map((document) => [document.uri.toString(), document]));
   const byDocument = new Map<string, Finding[]>();
@@ -80,13 +107,21 @@ function findingsToShow(session: ReviewSession, report: ReviewReport, last?: Sho
     const uri = documentUri(session, report, finding.path, finding.fileDeleted).toString();
     // A test that was cut in order to be moved should not flash a warning: a new removal waits for the save.
     const isNew = before && !before.get(uri)?.some(({ message }) => message === finding.message);
-    if (finding.removal && isNew && documents.get(uri)?.isDirty) continue;
+    const document = documents.get(uri);
+    if (finding.removal && isNew && document?.isDirty && !isCommentedOut(finding, report, document)) continue;
     byDocument.set(uri, [...(byDocument.get(uri) ?? []), finding]);
   }
   for (const { path, syntaxError } of report.signals.flatMap((signal) => signal.unread)) {
     const uri = documentUri(session, report, path ?? "").toString();
-    const halfTyped = syntaxError && (documents.get(uri)?.version ?? 1) > 1;
-    if (before && halfTyped) byDocument.set(uri, before.get(uri) ?? []);
+    const document = documents.get(uri);
+    if (before && syntaxError && document && isTyped(document)) byDocument.set(uri, before.get(uri) ?? []);
   }
   return byDocument;
+}
+
+/** What a finding calls removed still stands in the text, so it was not cut. */
+function isCommentedOut({ path, message }: Finding, { signals }: ReviewReport, document: vscode.TextDocument): boolean {
+  const row = signals.flatMap(({ evidence }) => evidence).find((it) => it.path === path && it.text === message);
+  const firstLine = row?.before?.split("\n", 1)[0]?.trim().replace(/…$/, "");
+  return Boolean(firstLine && document.getText().includes(firstLine));
 }

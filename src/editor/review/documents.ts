@@ -3,7 +3,9 @@ import * as vscode from "vscode";
 import type { ReviewReport } from "../../review/report";
 import { refLabel } from "../../review/wording";
 import { plainLine } from "../../text/escape";
-import type { Range } from "../../weakening/finding";
+import { shortSha } from "../../text/format";
+import type { Range, TextEdit } from "../../weakening/finding";
+import { codeColumn } from "../webview-panel";
 import type { ReviewSession, ReviewSessions } from "./sessions";
 
 export const REVISION_SCHEME = "premerge";
@@ -26,6 +28,22 @@ export function documentUri(session: ReviewSession, report: ReviewReport, path: 
 
 export function toEditorRange({ line, column, endLine, endColumn }: Range): vscode.Range {
   return new vscode.Range(line - 1, column - 1, endLine - 1, endColumn - 1);
+}
+
+export function toWorkspaceEdit(uri: vscode.Uri, edits: readonly TextEdit[]): vscode.WorkspaceEdit {
+  const workspaceEdit = new vscode.WorkspaceEdit();
+  for (const { range, text } of edits) workspaceEdit.replace(uri, toEditorRange(range), text);
+  return workspaceEdit;
+}
+
+/** The ids of the reviews that have a file or a diff open. */
+export function sessionsInTabs(): Set<string> {
+  const uris = vscode.window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .map(({ input }) =>
+      input instanceof vscode.TabInputTextDiff ? input.original : (input as { uri?: vscode.Uri } | undefined)?.uri,
+    );
+  return new Set(uris.flatMap((uri) => (uri?.scheme === REVISION_SCHEME ? parseRevisionUri(uri).sessionId : [])));
 }
 
 export function provideRevisionDocuments(reviews: ReviewSessions): vscode.Disposable {
@@ -57,7 +75,7 @@ export interface Place {
 }
 
 /** Opens a place in its file, or in the diff. A revision that cannot be edited always opens as a diff. */
-export async function openPlace(session: ReviewSession, place: Place, diff: boolean, viewColumn?: vscode.ViewColumn) {
+export async function openPlace(session: ReviewSession, place: Place, diff: boolean): Promise<void> {
   const { report } = session.state;
   if (!report) return;
   const file = report.files.find(({ path }) => path === place.path);
@@ -67,11 +85,19 @@ export async function openPlace(session: ReviewSession, place: Place, diff: bool
   const { column = 1 } = report.findings.find(({ path, line }) => path === place.path && line === place.line) ?? {};
   const position = new vscode.Position(Math.max(0, (place.line ?? 1) - 1), column - 1);
   const selection = place.line === undefined ? undefined : new vscode.Range(position, position);
-  if (deleted || (session.workTree && !diff)) {
-    await vscode.commands.executeCommand("vscode.open", uri, { selection, viewColumn });
-    return;
-  }
-  const before = revisionUri(session, report.base, file?.oldPath ?? place.path);
-  const title = plainLine(`${basename(place.path)} (${refLabel(report.baseName)} ↔ ${session.state.label})`);
-  await vscode.commands.executeCommand("vscode.diff", before, uri, title, { selection, viewColumn });
+  const where = { selection, viewColumn: codeColumn() };
+  if (deleted || (session.workTree && !diff)) await vscode.commands.executeCommand("vscode.open", uri, where);
+  else await openDiff(session, report, place.path, where);
+}
+
+export async function openDiff(
+  session: ReviewSession,
+  report: ReviewReport,
+  path: string,
+  where: vscode.TextDocumentShowOptions,
+) {
+  const before = revisionUri(session, report.base, report.files.find((it) => it.path === path)?.oldPath ?? path);
+  const after = session.workTree ? "working tree" : `${session.state.label} at ${shortSha(report.head)}`;
+  const title = plainLine(`${basename(path)} (${refLabel(report.baseName)} ↔ ${after})`);
+  await vscode.commands.executeCommand("vscode.diff", before, documentUri(session, report, path), title, where);
 }

@@ -1,39 +1,49 @@
+import { basename } from "node:path";
 import * as vscode from "vscode";
-import { normalizeText } from "../../text/decode";
-import { acknowledgementEdit, acknowledgementTrailer } from "../../weakening/acknowledge";
-import type { Finding, TextEdit } from "../../weakening/finding";
+import { locationLabel } from "../../review/wording";
+import { truncate } from "../../text/format";
+import type { Finding } from "../../weakening/finding";
 import { registerCommands } from "../commands";
-import { notify } from "../messages";
+import { quickPickText } from "../messages";
 import type { Services } from "../services";
 import { BranchSession } from "./branch-session";
-import { hasSquiggle } from "./diagnostics";
-import { documentUri, parseRevisionUri, REVISION_SCHEME, toEditorRange } from "./documents";
+import { hasSquiggle, nearest } from "./diagnostics";
+import { documentUri, parseRevisionUri, REVISION_SCHEME, toEditorRange, toWorkspaceEdit } from "./documents";
 import type { ReviewSession } from "./sessions";
 
 type Fix = Pick<vscode.CodeAction, "title" | "command" | "edit" | "isPreferred">;
 
+const LONGEST_NAME = 60;
+
 export function registerQuickFixes(services: Services): void {
-  const provider: vscode.CodeActionProvider = {
-    provideCodeActions: (document, _range, { diagnostics }) => fixesFor(services, document.uri, diagnostics),
-  };
+  const changed = new vscode.EventEmitter<void>();
   services.context.subscriptions.push(
-    vscode.languages.registerCodeActionsProvider([{ scheme: "file" }, { scheme: REVISION_SCHEME }], provider, {
-      providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
-    }),
+    changed,
+    services.reviews.onDidChange(() => changed.fire()),
+    vscode.languages.registerCodeActionsProvider(
+      [{ scheme: "file" }, { scheme: REVISION_SCHEME }],
+      { provideCodeActions: ({ uri }, _range, { diagnostics }) => fixesFor(services, uri, diagnostics) },
+      { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
+    ),
+    vscode.languages.registerCodeLensProvider(
+      { scheme: REVISION_SCHEME },
+      { onDidChangeCodeLenses: changed.event, provideCodeLenses: ({ uri }) => lensesFor(services, uri) },
+    ),
   );
-  registerCommands(services, { "premerge.acknowledge": acknowledge, "premerge.restoreFile": restoreFile });
+  const commands = () => import("./fix-commands");
+  registerCommands(services, {
+    "premerge.acknowledge": async (session: BranchSession, it: Finding) => (await commands()).acknowledge(session, it),
+    "premerge.restoreFile": async (session: BranchSession, it: Finding) => (await commands()).restoreFile(session, it),
+  });
 }
 
 async function fixesFor(services: Services, uri: vscode.Uri, diagnostics: readonly vscode.Diagnostic[]) {
   const ours = diagnostics.filter(({ source }) => source === "Premerge");
   const session = ours.length > 0 ? sessionOf(services, uri) : undefined;
   // An edit made for an older text would land in the wrong place.
-  const report = session instanceof BranchSession ? await session.current() : session?.state.report;
-  if (!session || !report) return [];
-  const inDocument = report.findings.filter(
-    (it) =>
-      hasSquiggle(session, it) && documentUri(session, report, it.path, it.fileDeleted).toString() === uri.toString(),
-  );
+  if (session instanceof BranchSession) await session.current();
+  if (!session) return [];
+  const inDocument = markedIn(session, uri);
   return ours.flatMap((diagnostic) => {
     const finding = nearest(inDocument, diagnostic.message, diagnostic.range.start.line + 1);
     return (finding ? actionsFor(session, finding, uri) : []).map((fix) =>
@@ -44,15 +54,28 @@ async function fixesFor(services: Services, uri: vscode.Uri, diagnostics: readon
   });
 }
 
+/** A deleted file opens read-only, where the editor offers no quick fix. Its fixes stand above the line instead. */
+function lensesFor(services: Services, uri: vscode.Uri): vscode.CodeLens[] {
+  const session = sessionOf(services, uri);
+  if (!(session instanceof BranchSession)) return [];
+  return markedIn(session, uri).flatMap((finding) =>
+    actionsFor(session, finding, uri).map(({ command }) => new vscode.CodeLens(toEditorRange(finding), command)),
+  );
+}
+
 function sessionOf({ reviews, repositories }: Services, uri: vscode.Uri): ReviewSession | undefined {
   const id = uri.scheme === REVISION_SCHEME ? parseRevisionUri(uri).sessionId : repositories.containing(uri)?.root;
   return id === undefined ? undefined : reviews.get(id.toString());
 }
 
-/** The finding behind a message, although lines may have shifted since it was shown. */
-function nearest(findings: readonly Finding[], message: string, line: number): Finding | undefined {
-  const distance = (finding: Finding) => Math.abs(finding.line - line);
-  return findings.filter((it) => message.startsWith(it.message)).sort((a, b) => distance(a) - distance(b))[0];
+function markedIn(session: ReviewSession, uri: vscode.Uri): Finding[] {
+  const { report } = session.state;
+  return (report?.findings ?? []).filter(
+    (it) =>
+      report &&
+      hasSquiggle(session, it) &&
+      documentUri(session, report, it.path, it.fileDeleted).toString() === uri.toString(),
+  );
 }
 
 function actionsFor(session: ReviewSession, finding: Finding, uri: vscode.Uri): Fix[] {
@@ -60,61 +83,18 @@ function actionsFor(session: ReviewSession, finding: Finding, uri: vscode.Uri): 
     title,
     command: { title, command, arguments: args },
   });
-  const showDiff = running("Show the diff", "premerge.openDiff", { sessionId: session.id, place: finding });
+  // Several findings can share a line, so each fix says which it is for.
+  const [file, test] = [quickPickText(basename(finding.path)), finding.test?.at(-1)];
+  const name = test ? `"${quickPickText(truncate(test, LONGEST_NAME))}"` : locationLabel({ ...finding, path: file });
+  const showDiff = running(`Show the diff of ${name}`, "premerge.openDiff", { sessionId: session.id, place: finding });
   if (!(session instanceof BranchSession)) return [showDiff];
-  const title = "Restore the base version";
-  const restore = finding.fileDeleted
-    ? [running(title, "premerge.restoreFile", session, finding)]
-    : finding.restore
-      ? [{ title, edit: toWorkspaceEdit(uri, finding.restore), isPreferred: true }]
-      : [];
-  return [...restore, showDiff, running("Acknowledge with a reason…", "premerge.acknowledge", session, finding)];
-}
-
-function toWorkspaceEdit(uri: vscode.Uri, edits: readonly TextEdit[]): vscode.WorkspaceEdit {
-  const workspaceEdit = new vscode.WorkspaceEdit();
-  for (const { range, text } of edits) workspaceEdit.replace(uri, toEditorRange(range), text);
-  return workspaceEdit;
-}
-
-async function restoreFile(session: BranchSession, { path }: Finding): Promise<void> {
-  const base = session.state.report?.base;
-  if (base === undefined) return;
-  const { git } = await session.repository.open();
-  const contents = await git.bytes(["cat-file", "--filters", `${base}:${path}`]);
-  const uri = vscode.Uri.joinPath(session.workTree, path);
-  const edit = new vscode.WorkspaceEdit();
-  edit.createFile(uri, { contents, ignoreIfExists: true });
-  await vscode.workspace.applyEdit(edit);
-  await vscode.window.showTextDocument(uri);
-  session.refresh();
-}
-
-async function acknowledge(session: BranchSession, shown: Finding): Promise<void> {
-  const answer = await vscode.window.showInputBox({
-    title: `Acknowledge ${shown.rule}`,
-    prompt: "Why is this change right? The squiggle goes; reviewers still see the finding with your reason.",
-    validateInput: (text) => (text.trim() === "" ? "Give a reason." : undefined),
-  });
-  if (answer === undefined) return;
-  const reason = answer.trim();
-  const inFile = (await session.current())?.findings.filter(({ path }) => path === shown.path) ?? [];
-  const finding = nearest(inFile, shown.message, shown.line);
-  if (!finding) return;
-
-  const uri = vscode.Uri.joinPath(session.workTree, finding.path);
-  const document = finding.fileDeleted ? undefined : await vscode.workspace.openTextDocument(uri);
-  const edit = document && acknowledgementEdit(finding, normalizeText(document.getText()), reason, inFile);
-  if (edit) await vscode.workspace.applyEdit(toWorkspaceEdit(uri, [edit]));
-  else addTrailer(session, acknowledgementTrailer(finding, reason, inFile));
-}
-
-function addTrailer({ repository }: BranchSession, trailer: string): void {
-  const { inputBox } = repository.source;
-  const message = inputBox.value.trimEnd() || "Acknowledge a weakened check";
-  inputBox.value = `${message}${/\nPremerge-Ignore: .*$/.test(message) ? "\n" : "\n\n"}${trailer}`;
-  notify("info", "This file cannot hold a comment, so the reason is now a trailer in your next commit message.", {
-    label: "Show Commit Message",
-    command: "workbench.view.scm",
-  });
+  const accept = (subject: string) =>
+    running(`Acknowledge ${subject} with a reason…`, "premerge.acknowledge", session, finding);
+  if (finding.fileDeleted) {
+    const restore = running(`Restore the base version of ${file}`, "premerge.restoreFile", session, finding);
+    return [restore, accept(test ? name : file)];
+  }
+  const edit = finding.restore && toWorkspaceEdit(uri, finding.restore);
+  const restore = edit ? [{ title: `Restore the base version of ${name}`, edit, isPreferred: true }] : [];
+  return [...restore, showDiff, accept(name)];
 }

@@ -1,24 +1,39 @@
 import * as vscode from "vscode";
 import { inRepository, registerCommands } from "../commands";
 import type { Services } from "../services";
+import { restorePanels } from "../webview-panel";
 import type { WorkspaceRepository } from "../workspace-repository";
 import { chooseBase, fetchHistory } from "./base-commands";
 import { createBranchView } from "./branch-view";
 import { FindingDiagnostics } from "./diagnostics";
-import { openPlace, type Place, provideRevisionDocuments } from "./documents";
+import { openPlace, parseRevisionUri, type Place, provideRevisionDocuments, REVISION_SCHEME } from "./documents";
 import { showReviewPanel } from "./panel";
 import { registerQuickFixes } from "./quick-fixes";
+import type { ReviewSession } from "./sessions";
+import { renewStaleDiffs } from "./stale-diffs";
 import { createStatusBarItem } from "./status-bar";
 
-export function registerReview(services: Services): void {
-  const { context, reviews, branchReviews } = services;
+/** `restore` starts the review of a pull request whose panel was open before a reload. */
+export function registerReview(services: Services, restore: (id: string) => Promise<ReviewSession | undefined>): void {
+  const { context, repositories, reviews, branchReviews } = services;
+  const revisionInView = () => {
+    const uri = vscode.window.activeTextEditor?.document.uri;
+    return uri?.scheme === REVISION_SCHEME ? reviews.get(parseRevisionUri(uri).sessionId)?.root : undefined;
+  };
   context.subscriptions.push(
     provideRevisionDocuments(reviews),
+    renewStaleDiffs(services),
+    repositories.followView(revisionInView, vscode.window.onDidChangeActiveTextEditor),
     new FindingDiagnostics(reviews, context.extensionUri),
     createBranchView(services),
     createStatusBarItem(services),
   );
   registerQuickFixes(services);
+  restorePanels(services, "review", async (panel, id: string) => {
+    const session = reviews.get(id) ?? (await restore(id));
+    if (session) showReviewPanel(services, session, panel);
+    return session !== undefined;
+  });
 
   const opening = (diff: boolean) => (target: { sessionId: string; place: Place }) => {
     const session = reviews.get(target.sessionId);

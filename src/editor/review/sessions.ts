@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { ReviewReport } from "../../review/report";
-import type { DecisionForm, StageName, StageProgress } from "../../webview/review/protocol";
+import type { DecisionForm, RecordMessage, StageName, StageProgress, Standing } from "../../webview/review/protocol";
 import type { Action } from "../messages";
 
 export interface ReviewState {
@@ -12,8 +12,11 @@ export interface ReviewState {
   /** Why there is no report. */
   problem?: { message: string; action?: Action };
   busy: boolean;
+  /** Why the report can no longer be vouched for. */
+  stale?: string;
   /** Shown while one is loading or has failed. */
   stages?: StageProgress[];
+  standing?: Standing;
   decision?: DecisionForm;
   /** Buttons in the panel's header, each with a codicon. */
   actions: (Action & { icon: string })[];
@@ -27,11 +30,15 @@ export interface ReviewSession {
   readonly onDidDispose: vscode.Event<void>;
   /** Set when the head side is a checkout that the user can edit, and not a read-only revision. */
   readonly workTree?: vscode.Uri;
+  /** The work tree that it belongs to, if any. */
+  readonly root?: vscode.Uri;
   /** The text of a file at the report's `base` or `head`; undefined if it is not there. */
   readFile(sha: string, path: string): Promise<string | undefined>;
   /** Reads one stage again, or all. */
   refresh(stage?: StageName): void;
-  saveDecision?(choice: string, note: string): Promise<void>;
+  record?(message: RecordMessage): Promise<void>;
+  /** Its panel has closed. */
+  release?(): void;
 }
 
 export class ReviewSessions implements vscode.Disposable {

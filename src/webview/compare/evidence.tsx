@@ -1,7 +1,7 @@
 import type { Cell } from "../../compare/scorecard";
 import { shortSha } from "../../text/format";
 import { IconButton, Link, Prose } from "../controls";
-import { Details, Measurements } from "../review/card";
+import { Details } from "../review/card";
 import { EvidenceList } from "../review/evidence";
 import { EvidencePost } from "../review/post";
 import type { PanelMessage } from "../review/protocol";
@@ -34,7 +34,6 @@ export function CellEvidence(props: { title: string; cell: Cell; canProve: boole
         </p>
       )}
       <EvidencePost.Provider value={forward}>
-        {signal && <Measurements measurements={signal.measurements} />}
         {signal ? <Details signal={signal} /> : <EvidenceList rows={evidence} />}
       </EvidencePost.Provider>
       {props.canProve && signal && PROVABLE.includes(signal.id) && (

@@ -21,7 +21,7 @@ function Page({ model }: { model: CompareModel }) {
 }
 
 function Body({ model }: { model: CompareModel }) {
-  const { comparison, problem, progress, canProve } = model;
+  const { comparison, problem, progress, stale, canProve } = model;
   if (problem) {
     return (
       <Problem
@@ -45,14 +45,16 @@ function Body({ model }: { model: CompareModel }) {
       {candidates.length === 0 ? (
         <Empty reason={verdict.reasoning.join(" ")} />
       ) : (
-        <Verdict {...{ comparison, progress }} />
+        <Verdict {...{ comparison, progress, stale }} />
       )}
       {warnings.map((warning) => (
         <Notice key={warning} icon="warning" tone="medium">
           {warning}
         </Notice>
       ))}
-      {candidates.length > 0 && <Scorecard {...{ candidates, canProve }} verdict={progress ? undefined : verdict} />}
+      {candidates.length > 0 && (
+        <Scorecard {...{ candidates, canProve }} verdict={(progress ?? stale) ? undefined : verdict} />
+      )}
       {issue && candidates.length > 0 && <Criteria issue={issue} />}
     </>
   );
@@ -61,7 +63,7 @@ function Body({ model }: { model: CompareModel }) {
 function Header({ model }: { model: CompareModel }) {
   const { title, repositoryName, comparison, progress, readAt } = model;
   const url = comparison?.issue?.url;
-  const settled = progress === undefined && comparison !== undefined;
+  const settled = progress === undefined && !model.stale && comparison !== undefined;
   return (
     <header>
       <div class="title-row">

@@ -4,13 +4,16 @@ import { gapLabel, notRead, stateLabel } from "../../review/wording";
 import type { Measurement, Signal } from "../../signals/model";
 import { Icon, Prose } from "../controls";
 import { EvidenceList } from "./evidence";
+import { Findings } from "./findings";
 
 export function Card({ signal }: { signal: Signal }) {
   const [toggled, setToggled] = useState<boolean>();
   const { tone, icon } = stateMark(signal);
-  const hasDetails = signal.evidence.length + signal.unread.length > 0 || signal.question !== undefined;
-  const open = hasDetails && (toggled ?? (signal.id === "test-weakening" && signal.state !== "clear"));
-  const crossed = signal.measurements.filter((measurement) => measurement.crossed);
+  const hasDetails =
+    signal.evidence.length + signal.unread.length + signal.measurements.length > 0 || signal.question !== undefined;
+  const open =
+    hasDetails &&
+    (toggled ?? (signal.id === "test-weakening" && (signal.state !== "clear" || signal.evidence.length > 0)));
   const heading = (
     <>
       <Icon name={icon} tone={tone} />
@@ -34,24 +37,26 @@ export function Card({ signal }: { signal: Signal }) {
         <p>
           <Prose text={signal.reason} />
         </p>
-        <Measurements measurements={open || signal.state !== "attention" ? signal.measurements : crossed} />
         {open && <Details signal={signal} />}
       </div>
     </section>
   );
 }
 
-export function Measurements({ measurements }: { measurements: Measurement[] }) {
+function Measurements({ measurements }: { measurements: Measurement[] }) {
   if (measurements.length === 0) return null;
   return (
-    <ul class="measurements">
-      {measurements.map(({ label, value, threshold, crossed }) => (
-        <li key={label} class={crossed ? "crossed" : undefined}>
-          {label} <span class="value">{value}</span>
-          {threshold && <span class="muted"> ({threshold})</span>}
-        </li>
-      ))}
-    </ul>
+    <details class="thresholds">
+      <summary>Measurements and thresholds</summary>
+      <ul class="measurements">
+        {measurements.map(({ label, value, threshold, crossed }) => (
+          <li key={label} class={crossed ? "crossed" : undefined}>
+            {label} <span class="value">{value}</span>
+            {threshold && <span class="muted"> ({threshold})</span>}
+          </li>
+        ))}
+      </ul>
+    </details>
   );
 }
 
@@ -64,7 +69,7 @@ export function Details({ signal }: { signal: Signal }) {
   return (
     <div class="details">
       {signal.bars && <Bars bars={signal.bars} />}
-      <EvidenceList rows={signal.evidence} />
+      {signal.id === "test-weakening" ? <Findings rows={signal.evidence} /> : <EvidenceList rows={signal.evidence} />}
       <EvidenceList rows={gaps} />
       {signal.caveat && <p class="muted">{signal.caveat}</p>}
       {signal.question && (
@@ -72,6 +77,7 @@ export function Details({ signal }: { signal: Signal }) {
           <strong>Ask the author:</strong> {signal.question}
         </p>
       )}
+      <Measurements measurements={signal.measurements} />
     </div>
   );
 }

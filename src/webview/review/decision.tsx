@@ -1,15 +1,23 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { shortSha } from "../../text/format";
-import { Notice } from "../controls";
+import { Link, Notice } from "../controls";
 import { post } from "./post";
 import type { DecisionForm } from "./protocol";
 
 export function Decision({ form, head }: { form: DecisionForm; head: string }) {
-  const { saved } = form;
-  const [edits, setEdits] = useState<{ choice?: string; note?: string }>({});
-  const choice = edits.choice ?? saved?.choice;
-  const note = edits.note ?? saved?.note ?? "";
-  const isSaved = saved?.head === head && saved.choice === choice && saved.note === note;
+  const { saved, draft, moved } = form;
+  const [edits, setEdits] = useState<DecisionForm["draft"]>();
+  const { choice, note = "" } = edits ?? draft ?? saved ?? {};
+  const isSaved = saved?.onBasis === true && saved.choice === choice && saved.note === note;
+  const edit = (change: Partial<DecisionForm["draft"]>) => {
+    const next = { choice, note, ...change };
+    setEdits(next);
+    post({ type: "draft", ...next });
+  };
+  // Once saved, the form follows the record again, which another window may change.
+  useEffect(() => {
+    if (isSaved && !draft) setEdits(undefined);
+  }, [saved?.savedAt]);
   const save = (event: Event) => {
     event.preventDefault();
     if (choice !== undefined) post({ type: "decide", choice, note });
@@ -18,20 +26,20 @@ export function Decision({ form, head }: { form: DecisionForm; head: string }) {
     <form class="decision" onSubmit={save}>
       <fieldset>
         <legend>Your decision</legend>
-        {saved && saved.head !== head && (
+        {moved !== undefined && (
           <Notice icon="history" tone="medium">
-            Stale: you decided on <code>{shortSha(saved.head)}</code>, and the head is now <code>{shortSha(head)}</code>
-            .
+            While you were reviewing, {moved}. Your decision is still about the change that you began with.{" "}
+            <Link onClick={() => post({ type: "accept", head })}>Decide on the current change</Link>
+          </Notice>
+        )}
+        {moved === undefined && saved?.stale !== undefined && (
+          <Notice icon="history" tone="medium">
+            Stale: since you decided, {saved.stale}.
           </Notice>
         )}
         {form.choices.map(({ id, label }) => (
           <label key={id}>
-            <input
-              type="radio"
-              name="choice"
-              checked={id === choice}
-              onChange={() => setEdits({ ...edits, choice: id })}
-            />
+            <input type="radio" name="choice" checked={id === choice} onChange={() => edit({ choice: id })} />
             {label}
           </label>
         ))}
@@ -42,14 +50,15 @@ export function Decision({ form, head }: { form: DecisionForm; head: string }) {
         rows={2}
         maxLength={form.noteLimit}
         value={note}
-        onInput={(event) => setEdits({ ...edits, note: event.currentTarget.value })}
+        onInput={(event) => edit({ note: event.currentTarget.value })}
       />
       <p class="buttons">
         <button type="submit" class="button" disabled={choice === undefined || isSaved}>
-          Save
+          Save for {shortSha(form.head)}
         </button>
         <span class="muted" role="status">
-          {isSaved && `Saved ${new Date(saved.savedAt).toLocaleString()}. `}Private to you, never sent to GitHub.
+          {isSaved ? `Saved ${new Date(saved.savedAt).toLocaleString()}. ` : (edits ?? draft) && "Kept as a draft. "}
+          Private to you, never sent to GitHub.
         </span>
       </p>
     </form>

@@ -1,19 +1,27 @@
+import type { FunctionComponent } from "preact";
 import { useContext, useState } from "preact/hooks";
 import { stateMark } from "../../review/marks";
+import { happeningOf } from "../../review/outcomes";
 import { EVIDENCE_ROWS, locationLabel, showingLabel } from "../../review/wording";
 import type { Evidence } from "../../signals/model";
 import { Icon, IconButton, Link, Prose } from "../controls";
 import { EvidencePost } from "./post";
 
 export function EvidenceList({ rows }: { rows: Evidence[] }) {
+  return <Capped class="evidence" rows={rows} draw={EvidenceRow} />;
+}
+
+/** A list whose rows past the first few wait behind a link. */
+export function Capped(props: { class: string; rows: Evidence[]; draw: FunctionComponent<{ row: Evidence }> }) {
+  const { rows, draw: Row } = props;
   const [showAll, setShowAll] = useState(false);
   if (rows.length === 0) return null;
   const shown = showAll ? rows : rows.slice(0, EVIDENCE_ROWS);
   return (
     <>
-      <ul class="evidence">
+      <ul class={props.class}>
         {shown.map((row, index) => (
-          <EvidenceRow key={index} row={row} />
+          <Row key={index} row={row} />
         ))}
       </ul>
       {shown.length < rows.length && (
@@ -27,14 +35,16 @@ export function EvidenceList({ rows }: { rows: Evidence[] }) {
 
 function EvidenceRow({ row }: { row: Evidence }) {
   const post = useContext(EvidencePost);
-  const { path, line, url, priority } = row;
-  const mark = priority && stateMark({ state: "attention", priority });
-  const labels = [priority, row.rule, row.tag].filter(Boolean).join(" · ");
+  const { path, line, url, priority, unconfirmed } = row;
+  const mark = priority && stateMark({ state: unconfirmed ? "inconclusive" : "attention", priority });
+  const labels = unconfirmed ? "" : [priority, row.tag].filter(Boolean).join(" · ");
+  const happening = happeningOf(row);
   return (
     <li>
       <div class="evidence-line">
         {mark && <Icon name={mark.icon} tone={mark.tone} />}
         <span class="evidence-text">
+          {happening && !unconfirmed && <strong title={row.rule}>{happening}: </strong>}
           {row.text !== path && <Prose text={`${row.text} `} />}
           {path !== undefined && (
             <Link title="Open" onClick={() => post({ type: "open", path, line, diff: line === undefined })}>

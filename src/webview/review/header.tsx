@@ -4,7 +4,11 @@ import { Icon, IconButton, Link, Notice } from "../controls";
 import { post } from "./post";
 import type { PanelModel, PanelReview, StageName, StageProgress } from "./protocol";
 
-const CONFIDENCE_ICONS = { full: "circle-large-filled", partial: "color-mode", limited: "circle-large" };
+const INPUT_READ = {
+  full: { icon: "file", label: "All changed files were read" },
+  partial: { icon: "warning", label: "Some files were not read" },
+  limited: { icon: "warning", label: "Part of the change was not read" },
+};
 
 export function Header({ model }: { model: PanelModel }) {
   const { review } = model;
@@ -27,16 +31,23 @@ export function Header({ model }: { model: PanelModel }) {
         <span>{model.repositoryName}</span>
         {review && <Facts review={review} />}
       </p>
-      {review && !review.empty && (
-        <p class="summary">
-          <strong role="status">{signalTally(review.signals)}</strong>
-          <span class="badge" title={review.confidenceReason}>
-            <Icon name={CONFIDENCE_ICONS[review.confidence]} /> Confidence: {review.confidence}
-          </span>
-          {review.confidence !== "full" && <span class="muted">{review.confidenceReason}</span>}
-        </p>
-      )}
     </header>
+  );
+}
+
+export function Summary({ review }: { review: PanelReview }) {
+  const { icon, label } = INPUT_READ[review.confidence];
+  return (
+    <p class="summary">
+      <strong role="status">{signalTally(review.signals)}</strong>
+      <span
+        class="badge"
+        title={`${review.confidenceReason} This is about what was read, not about how good the tests are.`}
+      >
+        <Icon name={icon} /> {label}
+      </span>
+      {review.confidence !== "full" && <span class="muted">{review.confidenceReason}</span>}
+    </p>
   );
 }
 

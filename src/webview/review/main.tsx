@@ -3,16 +3,28 @@ import { startPage } from "../host";
 import { Problem } from "../problem";
 import { Card } from "./card";
 import { Decision } from "./decision";
-import { Header, Stages } from "./header";
+import { Header, Stages, Summary } from "./header";
 import { post } from "./post";
 import type { PanelModel, PanelReview } from "./protocol";
+import { StandingCard } from "./standing";
 import "./review.css";
 
 function Page({ model }: { model: PanelModel }) {
-  const { review, problem, stages, decision } = model;
+  const { review, problem, stages, decision, standing, stale, visible } = model;
   return (
     <>
       <Header model={model} />
+      {stale && (
+        <Notice icon="history" tone="medium">
+          {stale}
+        </Notice>
+      )}
+      {decision?.moved && (
+        <Notice icon="history" tone="medium">
+          While you were reviewing, {decision.moved}. This is the current change.
+        </Notice>
+      )}
+      {standing && <StandingCard standing={standing} stale={stale !== undefined} visible={visible} />}
       {stages && <Stages stages={stages} />}
       {problem && (
         <Problem
@@ -39,6 +51,7 @@ function Signals({ review }: { review: PanelReview }) {
   }
   return (
     <>
+      <Summary review={review} />
       {review.warnings.map((warning) => (
         <Notice key={warning} icon="info" tone="low">
           {warning}

@@ -24,7 +24,7 @@ export function quickFixes(uri) {
 
 /** Does not wait for a fix that runs a command, since that may ask a question. */
 export async function applyQuickFix(uri, title) {
-  const { edit, command } = (await quickFixes(uri)).find((fix) => fix.title === title);
+  const { edit, command } = (await quickFixes(uri)).find((fix) => fix.title.startsWith(title));
   if (edit) await vscode.workspace.applyEdit(edit);
   if (command) void vscode.commands.executeCommand(command.command, ...command.arguments);
 }
