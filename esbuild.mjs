@@ -22,13 +22,22 @@ const oneStartChunkPlugin = {
   },
 };
 
+// Each import of vscode would cost a look at the disk and a copy of its 300 exports. So a piece requires it once.
+function sharingEditorApi(text, options) {
+  // Padded, so that the source map still holds.
+  const shared = text.replace(/import\s*\*\s*as (\S+) from\s*"vscode";/g, (all, name) =>
+    `var ${name}=$vscode;`.padEnd(all.length),
+  );
+  return [shared, shared === text ? options : { ...options, banner: 'var $vscode=require("vscode");' }];
+}
+
 // esbuild splits code only into ES modules, which Node loads slowly. So each piece is then rewritten as CommonJS.
 const commonJsPlugin = {
   name: "commonjs-chunks",
   setup(plugin) {
     const rewrite = async ({ path, text }) => {
       const options = { format: "cjs", platform: "node", supported: { "dynamic-import": false }, minify: !watching };
-      const { code, map } = await transform(text, { ...options, sourcemap: "external" });
+      const { code, map } = await transform(...sharingEditorApi(text, { ...options, sourcemap: "external" }));
       writeFileSync(path, `${code}//# sourceMappingURL=${basename(path)}.map\n`);
       writeFileSync(`${path}.map`, map);
     };
