@@ -1,6 +1,7 @@
 import { type Change, type ChangedFile, type Gap, gapIn, textOf } from "../../change/model";
 import type { Grammars } from "../../syntax/parser";
 import type { RepositoryFiles } from "../repository";
+import { findSuppressions } from "../suppressions";
 import type { Verdict } from "../verdict";
 import { identify, isNamedAsTests, isPolicy, mayRunChecks } from "./files";
 
@@ -14,7 +15,10 @@ export interface ConfigComparison {
 const isConfig = ({ path, oldPath = path, before, after, oldClass }: ChangedFile) =>
   oldClass !== "generated" && (identify(path, textOf(after)) ?? identify(oldPath, textOf(before)));
 
-/** Judges a change's edits to runner, lint, coverage, build and CI configuration. Loads only the readers it needs. */
+/**
+ * Judges a change's edits to runner, lint, coverage, build and CI configuration, and the comments by which code
+ * overrides it. Loads only the readers it needs.
+ */
 export async function compareConfigs(
   change: Change,
   repository: RepositoryFiles,
@@ -27,9 +31,14 @@ export async function compareConfigs(
   );
   const moved = change.files.filter((file) => file.oldPath && file.oldClass === "test" && isNamedAsTests(file.path));
   const files = [...policies, ...configs];
-  if (files.length + scripts.length + moved.length === 0) return { verdicts: [], unread: [], compared: 0 };
+  const suppressions = await findSuppressions(change, grammars);
+  if (files.length + scripts.length + moved.length === 0) return { verdicts: suppressions, unread: [], compared: 0 };
 
   const { analyze } = await import("./analyze");
   const { verdicts, unread } = await analyze({ policies, configs, scripts, moved }, change, repository, grammars);
-  return { verdicts, unread: [...files.flatMap((file) => gapIn(file) ?? []), ...unread], compared: files.length };
+  return {
+    verdicts: [...verdicts, ...suppressions],
+    unread: [...files.flatMap((file) => gapIn(file) ?? []), ...unread],
+    compared: files.length,
+  };
 }

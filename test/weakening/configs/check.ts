@@ -14,7 +14,7 @@ export async function compare(before, after, options?) {
 }
 
 /** One side of files whose edits are marked as «before|after», or as «before¦after» where the text has a bar. */
-function sideOf(files, side) {
+export function sideOf(files, side) {
   const pick = (edit) => edit.split(edit.includes("¦") ? "¦" : "|")[side === "before" ? 0 : 1];
   const texts = Object.entries(files).map(([path, text]) => [
     path,
@@ -33,7 +33,7 @@ function textIn(text, { line, column, endLine, endColumn }) {
   return text.slice(offsetOf(text, line, column), offsetOf(text, endLine, endColumn));
 }
 
-function applyEdits(text, edits) {
+export function applyEdits(text, edits) {
   return edits.toReversed().reduce((result, { range, text: replacement }) => {
     const [start, end] = [offsetOf(text, range.line, range.column), offsetOf(text, range.endLine, range.endColumn)];
     return result.slice(0, start) + replacement + result.slice(end);
