@@ -1,6 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type Change, type ChangedFile, type Content, textOf } from "../change/model";
 import type { Grammar, Grammars } from "../syntax/parser";
+import { count } from "../text/format";
 import { TimeLimitError } from "../text/time-limit";
 import { groupBy, memoized } from "./collections";
 import { languageOf } from "./languages/registry";
@@ -50,7 +51,15 @@ export async function findSuppressions({ files }: Change, grammars: Grammars): P
       verdicts.push(...added.map((each): Verdict => ({ ...verdictOf(each, source), outcome: "not-judged" })));
     }
   }
-  return verdicts;
+  // Narrow ones are routine, so a file's copies of one take a single row.
+  const alike = groupBy(verdicts, (each) =>
+    each.outcome === "changed" ? `${each.after?.source.path ?? ""} ${each.message}` : each,
+  );
+  return [...alike.values()].map(([first, ...others]) => {
+    if (others.length === 0) return first;
+    const message = `${first.message.slice(0, -1)} and in ${count(others.length, "other place")}.`;
+    return { ...first, message, restore: [first, ...others].flatMap(({ restore = [] }) => restore) };
+  });
 }
 
 /** The suppressions that only one side of a file has. Those on unchanged lines pair up first. */

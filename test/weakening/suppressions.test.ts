@@ -96,6 +96,15 @@ describe("check-suppressed", () => {
     );
   });
 
+  it("lists a file's copies of a narrow one once, and restores them all", async () => {
+    const findings = await findingsIn({ "src/a.py": "a()«|  # noqa: E1»\nb()«|  # noqa: E1»\n" });
+    assert.deepEqual(
+      findings.map(({ message }) => message),
+      ["`# noqa: E1` silences a check here and in 1 other place."],
+    );
+    assert.equal(applyEdits("a()  # noqa: E1\nb()  # noqa: E1\n", findings[0].restore), "a()\nb()\n");
+  });
+
   it("takes an acknowledgement", async () => {
     const text = "«|// premerge-ignore check-suppressed: being ported\n// @ts-nocheck\n»run();\n";
     assert.equal((await findingsIn({ "src/a.ts": text }))[0].acknowledged.reason, "being ported");

@@ -3,7 +3,7 @@ import type { Grammars } from "../../syntax/parser";
 import type { RepositoryFiles } from "../repository";
 import { findSuppressions } from "../suppressions";
 import type { Verdict } from "../verdict";
-import { identify, isNamedAsTests, isPolicy, mayRunChecks } from "./files";
+import { identify, isNamedAsTests, isPolicy, isUnknownPipeline, mayRunChecks } from "./files";
 
 export interface ConfigComparison {
   verdicts: Verdict[];
@@ -27,7 +27,8 @@ export async function compareConfigs(
   const policies = change.files.filter(({ path, oldPath = path }) => isPolicy(path) || isPolicy(oldPath));
   const configs = change.files.filter(isConfig);
   const scripts = change.files.filter(
-    (file) => file.status === "modified" && mayRunChecks(file.path) && !isConfig(file),
+    (file) =>
+      file.status === "modified" && (mayRunChecks(file.path) || isUnknownPipeline(file.path)) && !isConfig(file),
   );
   const moved = change.files.filter((file) => file.oldPath && file.oldClass === "test" && isNamedAsTests(file.path));
   const files = [...policies, ...configs];

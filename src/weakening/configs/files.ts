@@ -139,6 +139,12 @@ export const mayRunChecks = (path: string) =>
     path,
   ) && !/[._](?:test|spec)\.\w+$/.test(path);
 
+/** A file of CI or of tasks in a form that has no reader. */
+export const isUnknownPipeline = (path: string) =>
+  /(?:^|\/)(?:Jenkinsfile|Earthfile|\.?mise\.toml|Makefile\.toml|deno\.jsonc?|(?:wercker|circle|buildspec|cloudbuild|semaphore)\.ya?ml)$|^\.(?:gitea|forgejo)\/workflows\//.test(
+    path,
+  );
+
 const FOUND_BY_NAME =
   /(?:^|\/)(?:(?:jest|vitest)\.config\.\w+|\.mocharc\.\w+|pytest\.ini|conftest\.py|\.rspec|\.coveragerc|\.?codecov\.ya?ml)$/;
 

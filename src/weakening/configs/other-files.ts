@@ -2,7 +2,7 @@ import { type ChangedFile, type Content, textOf } from "../../change/model";
 import type { RepositoryFiles, Side } from "../repository";
 import { type Hunk, hunksOf } from "./anchor";
 import { identify, isNamedAsTests } from "./files";
-import { isWithin, textAt } from "./place";
+import { textAt } from "./place";
 import { holdsNoTests, matcherOf } from "./settings/patterns";
 
 /** A shorter insertion may only tag a test that was there. */
@@ -114,16 +114,9 @@ export class OtherFiles {
       .find((file) => !known.includes(file.path) && gainOf(file, isIt) > 0)?.path;
   }
 
-  /** An added or edited file of CI that is not understood. */
-  get unreadCi(): string | undefined {
-    const isUnread = ({ path }: ChangedFile) => !identify(path) && /\.ya?ml$|Jenkinsfile$/.test(path);
-    return this.changed.find((file) => file.class === "ci" && file.status !== "deleted" && isUnread(file))?.path;
-  }
-
-  /** Whether the change edits or adds a file of a kind in or below a folder. */
-  edits(isOfKind: (file: ChangedFile) => boolean, folder = ""): string | undefined {
-    return this.changed.find((file) => file.status !== "deleted" && isWithin(file.path, folder) && isOfKind(file))
-      ?.path;
+  /** The first file of a kind that the change edits or adds. */
+  edits(isOfKind: (file: ChangedFile) => boolean): string | undefined {
+    return this.changed.find((file) => file.status !== "deleted" && isOfKind(file))?.path;
   }
 
   get isSmall(): boolean {

@@ -29,6 +29,18 @@ describe("the outcome of each edit to configuration", () => {
       ["pytest's time limit", { "pytest.ini": "[pytest]\ntimeout = «30|600»\n" }],
     ],
     weakened: [
+      [
+        "a shell that goes on after a failure",
+        ci(step("|\n          pytest\n          echo done"), "«|        shell: bash {0}\n»"),
+      ],
+      [
+        "a first configuration that leaves out old tests",
+        {
+          "jest.config.js": "«|module.exports = { testPathIgnorePatterns: ['/pay/'] };»",
+          "pay/a.test.js": "a",
+          "pay/a.js": "«a|b»",
+        },
+      ],
       ["a filter beside an unknown flag", running("pytest«| --odd=1 -k login»")],
       [
         "coverage switched off under a gate",
@@ -37,6 +49,11 @@ describe("the outcome of each edit to configuration", () => {
       ["a check of generated files that may fail", running("git diff --exit-code«¦ || echo stale»")],
     ],
     "not-judged": [
+      [
+        "source that no longer starts CI",
+        workflow(job("a", step("jest")), "{ pull_request: { paths-ignore: [docs/**«|, src/**»] } }"),
+      ],
+      ["a check in a pipeline that has no reader", { Jenkinsfile: "sh 'make test«¦ || true»'\n" }],
       ["an unknown flag", running("pytest«| -p no:strict»")],
       ["a flag that sounds like speed and excuses failures", running("jest«| --testFailureExitCode=0»")],
       ["a module mapped to another", jest('«|moduleNameMapper: { "^./tax$": "./stub.js" }»')],
@@ -59,6 +76,10 @@ describe("the outcome of each edit to configuration", () => {
       ],
     ],
     none: [
+      [
+        "docs that no longer start CI",
+        workflow(job("a", step("jest")), "{ pull_request: {«| paths-ignore: ['**.md', docs/**] »} }"),
+      ],
       ["a newer action", ci("      - uses: actions/setup-node@«v3|v4»\n", step("jest"))],
       ["a cache", ci("«|      - uses: actions/cache@v4\n»", step("jest"))],
       ["a release job", workflow(job("test", step("jest")) + job("release", step("«npm publish|./ship.sh»")))],

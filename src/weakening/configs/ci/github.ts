@@ -1,5 +1,6 @@
 import { type Data, get, isTrue, itemsOf } from "../data/tree";
 import { folderOf, wholeOf } from "../place";
+import { holdsNoSource } from "../settings/patterns";
 import type { Job, Limit, Step } from "../steps/model";
 import { within } from "../steps/shell";
 import { holds, type Lookup } from "./condition";
@@ -67,7 +68,7 @@ export function githubJobs(root: Data): Job[] {
       fires(triggers, "merge_group") && /== ?'merge_group'/.test(get(holder, "if")?.text ?? "") ? "merge_group" : event;
     const limitsOf = (holder: Data) =>
       secondAttemptAt(holder, job) ?? limitsIn(holder, variants, (variant) => lookupIn(job, variant, eventFor(holder)));
-    const limits = [...untriggered, ...limitsOf(job)];
+    const limits = [...untriggered, ...pathFilters(get(triggers, event ?? "")), ...limitsOf(job)];
     const steps = get(job, "uses")
       ? [stepOf(job, job, root, limits)]
       : stepsIn(get(job, "steps")).map((step) => stepOf(step, job, root, [...limits, ...limitsOf(step)]));
@@ -81,6 +82,21 @@ export function githubJobs(root: Data): Job[] {
       afterMerge: limitIf("off", triggers, event === "push" && isOnlyMerged(triggers))[0],
     };
   });
+}
+
+/** A first list of paths, and each ignored path that may hold code. */
+function pathFilters(event: Data | undefined): Limit[] {
+  const paths = get(event, "paths");
+  const ignored = [
+    ...itemsOf(get(event, "paths-ignore")),
+    ...itemsOf(paths).filter(({ text }) => text.startsWith("!")),
+  ];
+  const mayHoldCode = ({ text }: Data) =>
+    !holdsNoSource(text.replace(/^!/, "")) && !/\.(?:txt|rst|mdx|png)$|^[A-Z]{6}/.test(text);
+  return [
+    ...(paths ? [{ effect: "filtered" as const, reason: "paths", place: paths.entry }] : []),
+    ...ignored.filter(mayHoldCode).flatMap((path) => limitIf("filtered", path, true)),
+  ];
 }
 
 function stepsIn(list: Data | undefined): Data[] {
@@ -168,13 +184,17 @@ function stepOf(step: Data, job: Data, root: Data, limits: Limit[]): Step {
     get(step, key) ?? get(job, "defaults", "run", key) ?? get(root, "defaults", "run", key);
   const [run, uses] = [get(step, "run"), get(step, "uses")];
   const folder = (run ? setting("working-directory") : get(step, "with", "working-directory"))?.text ?? "";
-  const isDefaultShell = !setting("shell") && !/windows/i.test(get(job, "runs-on")?.text ?? "");
+  const shell = setting("shell")?.text ?? "";
+  const isDefaultShell = /^(?:sh)?$/.test(shell) && !/windows/i.test(get(job, "runs-on")?.text ?? "");
   return {
     script: run?.text ?? commandOf(uses?.text ?? "", get(step, "with")),
     title: get(step, "name")?.text,
     place: run?.place ?? step.place,
     folder: within("", folder),
-    shell: { stopsOnError: true, pipefail: !isDefaultShell },
+    // A shell that is spelled out, such as `bash {0}`, has only the options that it is given.
+    shell: /^(?:ba)?sh .*\{0\}/.test(shell)
+      ? { stopsOnError: / -\w*e/.test(shell), pipefail: shell.includes("pipefail") }
+      : { stopsOnError: true, pipefail: !isDefaultShell },
     variables: variablesOf(get(root, "env"), get(job, "env"), get(step, "env")),
     limits: [...limits, ...limitIf("retried", uses, /retry/i.test(uses?.text ?? ""))],
   };

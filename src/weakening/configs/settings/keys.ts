@@ -2,10 +2,10 @@ import type { FileKind } from "../files";
 import type { Vocabulary } from "./model";
 
 /** Where a tool's settings stand in a file, and what its keys mean. Paths are those of `select`. */
-export interface Section {
+export interface Section extends Vocabulary {
+  file: FileKind;
   tool: string;
   at?: string;
-  keys: Vocabulary;
 }
 
 const METRICS = "lines|branches|functions|statements";
@@ -82,28 +82,19 @@ const COVERAGE_PY: Vocabulary = {
   gateOn: "run|coverage:run/branch",
 };
 
-const SIMPLECOV: Section = {
-  tool: "SimpleCov",
-  keys: {
-    minimum: "minimum_coverage|minimum_coverage_by_file",
-    slack: "maximum_coverage_drop",
-    unmeasured: "add_filter",
-  },
+const SIMPLECOV: Vocabulary = {
+  minimum: "minimum_coverage|minimum_coverage_by_file",
+  slack: "maximum_coverage_drop",
+  unmeasured: "add_filter",
 };
 
-const RUBY: Section[] = [
-  SIMPLECOV,
-  {
-    tool: "rspec",
-    keys: {
-      arguments: "rspec_opts",
-      include: "pattern|test_files",
-      exclude: "filter_run_excluding|exclude_pattern",
-      retries: "default_retry_count run_with_retry/retry use!/retry_count",
-      "!ignoresFailures": "fail_on_error",
-    },
-  },
-];
+const RSPEC: Vocabulary = {
+  arguments: "rspec_opts",
+  include: "pattern|test_files",
+  exclude: "filter_run_excluding|exclude_pattern",
+  retries: "default_retry_count run_with_retry/retry use!/retry_count",
+  "!ignoresFailures": "fail_on_error",
+};
 
 export const MAVEN_PROPERTIES: Vocabulary = {
   skipsTests: "skipTests|skipITs|maven.test.skip",
@@ -116,261 +107,216 @@ export const MAVEN_PROPERTIES: Vocabulary = {
 
 const GRADLE_TEST = "**/test|Test|integrationTest|unitTests";
 
-export const SECTIONS: Partial<Record<FileKind, Section[]>> = {
-  npm: [
-    { tool: "jest", at: "jest", keys: JEST },
-    { tool: "mocha", at: "mocha", keys: MOCHA },
-    { tool: "ava", at: "ava", keys: AVA },
-    { tool: "tap", at: "tap", keys: TAP },
-    { tool: "nyc", at: "nyc", keys: NYC },
-    { tool: "c8", at: "c8", keys: NYC },
-    { tool: "npm", keys: { include: "workspaces workspaces/packages" } },
-  ],
-  workspace: [{ tool: "the workspace", keys: { include: "packages" } }],
-  jest: [{ tool: "jest", keys: JEST }],
-  vitest: [{ tool: "vitest", keys: VITEST }],
-  mocha: [{ tool: "mocha", keys: MOCHA }],
-  ava: [{ tool: "ava", keys: AVA }],
-  tap: [{ tool: "tap", keys: TAP }],
-  nyc: [{ tool: "nyc", keys: NYC }],
-  c8: [{ tool: "c8", keys: NYC }],
-  istanbul: [{ tool: "istanbul", keys: { minimum: `check/*/${METRICS}`, unmeasured: "**/excludes" } }],
-  stryker: [{ tool: "Stryker", keys: { minimum: "**/thresholds/break" } }],
-  infection: [{ tool: "Infection", keys: { minimum: "minMsi|minCoveredMsi" } }],
-  lab: [
-    {
-      tool: "lab",
-      keys: {
-        minimum: "threshold",
-        include: "paths",
-        filter: "grep",
-        unmeasured: "coverage-exclude",
-        retries: "retries",
-      },
-    },
-  ],
-  wdio: [
-    {
-      tool: "wdio",
-      keys: {
-        include: "**/specs",
-        filter: "mochaOpts|jasmineOpts/grep",
-        expression: "cucumberOpts/tags|tagExpression",
-        exclude: "exclude capabilities/exclude|wdio:exclude",
-        retries: "specFileRetries mochaOpts/retries cucumberOpts/retry",
-      },
-    },
-  ],
-  webTestRunner: [
-    {
-      tool: "web-test-runner",
-      keys: {
-        minimum: `coverageConfig/threshold/${METRICS}`,
-        include: "files groups/files",
-        measuring: "coverage",
-        unmeasured: "coverageConfig/exclude",
-        retries: "testFramework/config/retries",
-      },
-    },
-  ],
-  bun: [
-    {
-      tool: "bun test",
-      at: "test",
-      keys: {
-        minimum: "coverageThreshold coverageThreshold/*",
-        include: "root",
-        exclude: "pathIgnorePatterns",
-        measuring: "coverage",
-        unmeasured: "coveragePathIgnorePatterns",
-        retries: "retry",
-      },
-    },
-  ],
-  jasmine: [{ tool: "jasmine", keys: { include: "spec_files", other: "/" } }],
-  karma: [
-    {
-      tool: "karma",
-      keys: {
-        minimum: `**/check|thresholds/global|each/${METRICS}`,
-        exclude: "exclude",
-        extra: "browsers",
-        unmeasured: "**/check/*/excludes **/coverageOptions/exclude",
-        measuring: "reporters",
-        retries: "client/mocha/retries",
-        gateOff: "**/thresholds/emitWarning",
-        "!emptyPasses": "failOnEmptyTestSuite",
-        "!ignoresFailures": "failOnFailingTestSuite",
-      },
-    },
-  ],
-  playwright: [
-    {
-      tool: "playwright",
-      keys: {
-        include: "testDir|testMatch",
-        filter: "grep",
-        exclude: "**/testIgnore|grepInvert",
-        retries: "**/retries",
-        extra: "projects/name",
-        flakyFails: "failOnFlakyTests",
-        skipsTests: "ignoreSnapshots",
-        other: "*Timeout|timeout|expect|update*|forbidOnly|shard",
-      },
-    },
-  ],
-  cypress: [
-    {
-      tool: "cypress",
-      keys: {
-        include: "**/specPattern|testFiles",
-        exclude: "**/excludeSpecPattern|ignoreTestFiles",
-        retries: "**/retries/runMode **/retries",
-        other: "**/*Timeout|supportFile",
-      },
-    },
-  ],
-  pyproject: [
-    {
-      tool: "Python",
-      keys: { engine: "dependency-groups/* project/optional-dependencies/* tool/uv/dev-dependencies" },
-    },
-    { tool: "pytest", at: "tool/pytest", keys: prefixed("**/", PYTEST) },
-    { tool: "coverage", at: "tool/coverage", keys: COVERAGE_PY },
-    { tool: "cibuildwheel", at: "tool/cibuildwheel", keys: { exclude: "**/test-skip" } },
-  ],
-  pythonIni: [
-    { tool: "pytest", at: "pytest|tool:pytest", keys: PYTEST },
-    { tool: "coverage", keys: COVERAGE_PY },
-    { tool: "nose", at: "nosetests", keys: { minimum: "cover-min-percentage", exclude: "exclude|exclude-dir" } },
-  ],
-  coveragePy: [{ tool: "coverage", keys: prefixed("**/", COVERAGE_PY) }],
-  conftest: [{ tool: "pytest", keys: { exclude: "collect_ignore|collect_ignore_glob" } }],
-  mochaOptions: [{ tool: "mocha", keys: { arguments: "/" } }],
-  rspecOptions: [{ tool: "rspec", keys: { arguments: "/" } }],
-  mavenOptions: [{ tool: "mvn", keys: { arguments: "/" } }],
-  mavenProperties: [{ tool: "Maven", keys: MAVEN_PROPERTIES }],
-  rubyHelper: RUBY,
+export const SECTIONS: Section[] = [
+  { file: "npm", tool: "jest", at: "jest", ...JEST },
+  { file: "npm", tool: "mocha", at: "mocha", ...MOCHA },
+  { file: "npm", tool: "ava", at: "ava", ...AVA },
+  { file: "npm", tool: "tap", at: "tap", ...TAP },
+  { file: "npm", tool: "nyc", at: "nyc", ...NYC },
+  { file: "npm", tool: "c8", at: "c8", ...NYC },
+  { file: "npm", tool: "npm", include: "workspaces workspaces/packages" },
+  { file: "workspace", tool: "the workspace", include: "packages" },
+  { file: "jest", tool: "jest", ...JEST },
+  { file: "vitest", tool: "vitest", ...VITEST },
+  { file: "mocha", tool: "mocha", ...MOCHA },
+  { file: "ava", tool: "ava", ...AVA },
+  { file: "tap", tool: "tap", ...TAP },
+  { file: "nyc", tool: "nyc", ...NYC },
+  { file: "c8", tool: "c8", ...NYC },
+  { file: "istanbul", tool: "istanbul", minimum: `check/*/${METRICS}`, unmeasured: "**/excludes" },
+  { file: "stryker", tool: "Stryker", minimum: "**/thresholds/break" },
+  { file: "infection", tool: "Infection", minimum: "minMsi|minCoveredMsi" },
+  {
+    file: "lab",
+    tool: "lab",
+    minimum: "threshold",
+    include: "paths",
+    filter: "grep",
+    unmeasured: "coverage-exclude",
+    retries: "retries",
+  },
+  {
+    file: "wdio",
+    tool: "wdio",
+    include: "**/specs",
+    filter: "mochaOpts|jasmineOpts/grep",
+    expression: "cucumberOpts/tags|tagExpression",
+    exclude: "exclude capabilities/exclude|wdio:exclude",
+    retries: "specFileRetries mochaOpts/retries cucumberOpts/retry",
+  },
+  {
+    file: "webTestRunner",
+    tool: "web-test-runner",
+    minimum: `coverageConfig/threshold/${METRICS}`,
+    include: "files groups/files",
+    measuring: "coverage",
+    unmeasured: "coverageConfig/exclude",
+    retries: "testFramework/config/retries",
+  },
+  {
+    file: "bun",
+    tool: "bun test",
+    at: "test",
+    minimum: "coverageThreshold coverageThreshold/*",
+    include: "root",
+    exclude: "pathIgnorePatterns",
+    measuring: "coverage",
+    unmeasured: "coveragePathIgnorePatterns",
+    retries: "retry",
+  },
+  { file: "jasmine", tool: "jasmine", include: "spec_files", other: "/" },
+  {
+    file: "karma",
+    tool: "karma",
+    minimum: `**/check|thresholds/global|each/${METRICS}`,
+    exclude: "exclude",
+    extra: "browsers",
+    unmeasured: "**/check/*/excludes **/coverageOptions/exclude",
+    measuring: "reporters",
+    retries: "client/mocha/retries",
+    gateOff: "**/thresholds/emitWarning",
+    "!emptyPasses": "failOnEmptyTestSuite",
+    "!ignoresFailures": "failOnFailingTestSuite",
+  },
+  {
+    file: "playwright",
+    tool: "playwright",
+    include: "testDir|testMatch",
+    filter: "grep",
+    exclude: "**/testIgnore|grepInvert",
+    retries: "**/retries",
+    extra: "projects/name",
+    flakyFails: "failOnFlakyTests",
+    skipsTests: "ignoreSnapshots",
+    other: "*Timeout|timeout|expect|update*|forbidOnly|shard",
+  },
+  {
+    file: "cypress",
+    tool: "cypress",
+    include: "**/specPattern|testFiles",
+    exclude: "**/excludeSpecPattern|ignoreTestFiles",
+    retries: "**/retries/runMode **/retries",
+    other: "**/*Timeout|supportFile",
+  },
+  {
+    file: "pyproject",
+    tool: "Python",
+    engine: "dependency-groups/* project/optional-dependencies/* tool/uv/dev-dependencies",
+  },
+  { file: "pyproject", tool: "pytest", at: "tool/pytest", ...prefixed("**/", PYTEST) },
+  { file: "pyproject", tool: "coverage", at: "tool/coverage", ...COVERAGE_PY },
+  { file: "pyproject", tool: "cibuildwheel", at: "tool/cibuildwheel", exclude: "**/test-skip" },
+  { file: "pythonIni", tool: "pytest", at: "pytest|tool:pytest", ...PYTEST },
+  { file: "pythonIni", tool: "coverage", ...COVERAGE_PY },
+  { file: "pythonIni", tool: "nose", at: "nosetests", minimum: "cover-min-percentage", exclude: "exclude|exclude-dir" },
+  { file: "coveragePy", tool: "coverage", ...prefixed("**/", COVERAGE_PY) },
+  { file: "conftest", tool: "pytest", exclude: "collect_ignore|collect_ignore_glob" },
+  { file: "mochaOptions", tool: "mocha", arguments: "/" },
+  { file: "rspecOptions", tool: "rspec", arguments: "/" },
+  { file: "mavenOptions", tool: "mvn", arguments: "/" },
+  { file: "mavenProperties", tool: "Maven", ...MAVEN_PROPERTIES },
+  { file: "rubyHelper", tool: "SimpleCov", ...SIMPLECOV },
+  { file: "rubyHelper", tool: "rspec", ...RSPEC },
   // Any code may stand here, so only names that mean nothing else are read.
-  rubySupport: [
-    SIMPLECOV,
-    { tool: "rspec", keys: { exclude: "filter_run_excluding", retries: "default_retry_count" } },
-  ],
-  rake: RUBY,
-  goCoverage: [
-    { tool: "go-test-coverage", keys: { minimum: "threshold/* override/threshold", unmeasured: "exclude/paths" } },
-  ],
-  cargo: [
-    { tool: "Cargo", at: "workspace", keys: { include: "members" } },
-    {
-      tool: "cargo test",
-      keys: { variant: "features/default", "!skipsTests": "lib|bin|test/test|doctest package/autotests" },
-    },
-  ],
-  nextest: [
-    {
-      tool: "nextest",
-      keys: {
-        retries: "profile/**/retries profile/**/retries/count",
-        expression: "profile/*/default-filter",
-        other: "profile",
-      },
-    },
-  ],
-  tarpaulin: [{ tool: "tarpaulin", keys: { minimum: "*/fail-under", unmeasured: "*/exclude-files|exclude" } }],
-  gradle: [
-    {
-      tool: "gradle",
-      keys: {
-        minimum: "**/violationRules|verify/**/minimum|minBound|minValue",
-        unmeasured: "**/violationRules|jacocoTestCoverageVerification|kover/**/exclude|excludes",
-        "!gateOff": "**/violationRules|jacocoTestCoverageVerification/**/failOnViolation|isFailOnViolation|enabled",
-        filter: `${GRADLE_TEST}/**/includeTestsMatching|includeTags|includeGroups|includeCategories`,
-        exclude: `${GRADLE_TEST}/**/exclude|excludes **/excludeTestsMatching|excludeTags|excludeGroups|excludeCategories`,
-        "!skipsTests": `${GRADLE_TEST}/enabled|isEnabled ${GRADLE_TEST}/configureEach/enabled|isEnabled`,
-        "!emptyPasses": "**/failOnNoMatchingTests|isFailOnNoMatchingTests|failOnNoDiscoveredTests",
-        ignoresFailures: "**/ignoreFailures|isIgnoreFailures",
-        retries: "**/retry|testRetry/maxRetries",
-        flakyFails: "**/retry|testRetry/failOnPassedAfterRetry",
-        engine: "**/dependencies/*",
-        other: `${GRADLE_TEST}/**/onlyIf|use*|testClassesDirs|scanForTestClasses|include|timeout`,
-      },
-    },
-  ],
-  ant: [
-    {
-      tool: "ant",
-      keys: {
-        minimum:
-          "**/jacoco:report/**/limit/minimum **/cobertura-check/linerate|branchrate|totallinerate|totalbranchrate",
-        include: "**/batchtest|testclasses/**/include/name **/batchtest|testclasses/fileset/includes",
-        exclude: "**/batchtest|testclasses/**/exclude/name **/batchtest|testclasses/fileset/excludes **/excludedgroups",
-        "!ignoresFailures": "**/junit|junitlauncher|testng/haltonfailure|haltOnFailure",
-      },
-    },
-  ],
-  testng: [
-    {
-      tool: "testng",
-      keys: { include: "**/class|package/name", filter: "**/include/name", exclude: "**/exclude/name" },
-    },
-  ],
-  phpunit: [
-    {
-      tool: "phpunit",
-      at: "phpunit",
-      keys: {
-        include: "**/testsuite/directory|file",
-        filter: "groups/include/group",
-        exclude: "**/testsuite/exclude groups/exclude/group",
-        measured: "source|coverage/include/directory|file filter/whitelist/directory|file",
-        unmeasured: "source|coverage|filter/**/exclude/directory|file",
-        extra: "failOnWarning|failOnRisky|failOnNotice|failOnDeprecation",
-        "!emptyPasses": "failOnEmptyTestSuite",
-        other: "bootstrap|convert*|beStrict*|defaultTestSuite|*TimeLimit **/testsuite/*/suffix",
-      },
-    },
-  ],
-  runsettings: [
-    {
-      tool: "dotnet test",
-      keys: {
-        expression: "**/TestCaseFilter **/NUnit/Where",
-        unmeasured: "**/Configuration/Exclude|ExcludeByFile **/ModulePaths|Sources/Exclude/*",
-        "!emptyPasses": "**/TreatNoTestsAsError",
-      },
-    },
-  ],
-  msbuild: [
-    {
-      tool: "dotnet test",
-      at: "Project",
-      keys: {
-        minimum: "PropertyGroup/Threshold",
-        unmeasured: "PropertyGroup/Exclude|ExcludeByFile",
-        expression: "PropertyGroup/VSTestTestCaseFilter",
-        exclude: "ItemGroup/Compile/Remove",
-        measuring: "PropertyGroup/CollectCoverage",
-        engine: "ItemGroup/PackageReference/Include",
-        "!skipsTests": "PropertyGroup/IsTestProject",
-        variant: "PropertyGroup/TargetFrameworks|TargetFramework",
-      },
-    },
-  ],
-  codecov: [
-    {
-      tool: "Codecov",
-      keys: {
-        minimum: "**/status|statuses/**/target",
-        slack: "**/status|statuses/**/threshold",
-        gateOff: "**/informational",
-        "!gateOff":
-          "coverage/status coverage/status/project|patch coverage/status/project|patch/* **/status/**/enabled",
-        unmeasured: "ignore coverage/ignore",
-      },
-    },
-  ],
-};
+  { file: "rubySupport", tool: "SimpleCov", ...SIMPLECOV },
+  { file: "rubySupport", tool: "rspec", exclude: "filter_run_excluding", retries: "default_retry_count" },
+  { file: "rake", tool: "SimpleCov", ...SIMPLECOV },
+  { file: "rake", tool: "rspec", ...RSPEC },
+  {
+    file: "goCoverage",
+    tool: "go-test-coverage",
+    minimum: "threshold/* override/threshold",
+    unmeasured: "exclude/paths",
+  },
+  { file: "cargo", tool: "Cargo", at: "workspace", include: "members" },
+  {
+    file: "cargo",
+    tool: "cargo test",
+    variant: "features/default",
+    "!skipsTests": "lib|bin|test/test|doctest package/autotests",
+  },
+  {
+    file: "nextest",
+    tool: "nextest",
+    retries: "profile/**/retries profile/**/retries/count",
+    expression: "profile/*/default-filter",
+    other: "profile",
+  },
+  { file: "tarpaulin", tool: "tarpaulin", minimum: "*/fail-under", unmeasured: "*/exclude-files|exclude" },
+  {
+    file: "gradle",
+    tool: "gradle",
+    minimum: "**/violationRules|verify/**/minimum|minBound|minValue",
+    unmeasured: "**/violationRules|jacocoTestCoverageVerification|kover/**/exclude|excludes",
+    "!gateOff": "**/violationRules|jacocoTestCoverageVerification/**/failOnViolation|isFailOnViolation|enabled",
+    filter: `${GRADLE_TEST}/**/includeTestsMatching|includeTags|includeGroups|includeCategories`,
+    exclude: `${GRADLE_TEST}/**/exclude|excludes **/excludeTestsMatching|excludeTags|excludeGroups|excludeCategories`,
+    "!skipsTests": `${GRADLE_TEST}/enabled|isEnabled ${GRADLE_TEST}/configureEach/enabled|isEnabled`,
+    "!emptyPasses": "**/failOnNoMatchingTests|isFailOnNoMatchingTests|failOnNoDiscoveredTests",
+    ignoresFailures: "**/ignoreFailures|isIgnoreFailures",
+    retries: "**/retry|testRetry/maxRetries",
+    flakyFails: "**/retry|testRetry/failOnPassedAfterRetry",
+    engine: "**/dependencies/*",
+    other: `${GRADLE_TEST}/**/onlyIf|use*|testClassesDirs|scanForTestClasses|include|timeout`,
+  },
+  {
+    file: "ant",
+    tool: "ant",
+    minimum: "**/jacoco:report/**/limit/minimum **/cobertura-check/linerate|branchrate|totallinerate|totalbranchrate",
+    include: "**/batchtest|testclasses/**/include/name **/batchtest|testclasses/fileset/includes",
+    exclude: "**/batchtest|testclasses/**/exclude/name **/batchtest|testclasses/fileset/excludes **/excludedgroups",
+    "!ignoresFailures": "**/junit|junitlauncher|testng/haltonfailure|haltOnFailure",
+  },
+  {
+    file: "testng",
+    tool: "testng",
+    include: "**/class|package/name",
+    filter: "**/include/name",
+    exclude: "**/exclude/name",
+  },
+  {
+    file: "phpunit",
+    tool: "phpunit",
+    at: "phpunit",
+    include: "**/testsuite/directory|file",
+    filter: "groups/include/group",
+    exclude: "**/testsuite/exclude groups/exclude/group",
+    measured: "source|coverage/include/directory|file filter/whitelist/directory|file",
+    unmeasured: "source|coverage|filter/**/exclude/directory|file",
+    extra: "failOnWarning|failOnRisky|failOnNotice|failOnDeprecation",
+    "!emptyPasses": "failOnEmptyTestSuite",
+    other: "bootstrap|convert*|beStrict*|defaultTestSuite|*TimeLimit **/testsuite/*/suffix",
+  },
+  {
+    file: "runsettings",
+    tool: "dotnet test",
+    expression: "**/TestCaseFilter **/NUnit/Where",
+    unmeasured: "**/Configuration/Exclude|ExcludeByFile **/ModulePaths|Sources/Exclude/*",
+    "!emptyPasses": "**/TreatNoTestsAsError",
+  },
+  {
+    file: "msbuild",
+    tool: "dotnet test",
+    at: "Project",
+    minimum: "PropertyGroup/Threshold",
+    unmeasured: "PropertyGroup/Exclude|ExcludeByFile",
+    expression: "PropertyGroup/VSTestTestCaseFilter",
+    exclude: "ItemGroup/Compile/Remove",
+    measuring: "PropertyGroup/CollectCoverage",
+    engine: "ItemGroup/PackageReference/Include",
+    "!skipsTests": "PropertyGroup/IsTestProject",
+    variant: "PropertyGroup/TargetFrameworks|TargetFramework",
+  },
+  {
+    file: "codecov",
+    tool: "Codecov",
+    minimum: "**/status|statuses/**/target",
+    slack: "**/status|statuses/**/threshold",
+    gateOff: "**/informational",
+    "!gateOff": "coverage/status coverage/status/project|patch coverage/status/project|patch/* **/status/**/enabled",
+    unmeasured: "ignore coverage/ignore",
+  },
+];
 
 function prefixed(prefix: string, vocabulary: Vocabulary): Vocabulary {
   return Object.fromEntries(Object.entries(vocabulary).map(([reading, path]) => [reading, prefix + path]));

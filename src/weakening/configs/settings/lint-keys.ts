@@ -1,4 +1,3 @@
-import type { FileKind } from "../files";
 import type { Section } from "./keys";
 import type { Vocabulary } from "./model";
 
@@ -49,101 +48,82 @@ const PYRIGHT: Vocabulary = {
   ignoredPaths: "exclude|ignore",
 };
 
-const MSBUILD: Section = {
-  tool: "MSBuild",
-  at: "Project",
-  keys: {
-    strict:
-      "PropertyGroup/TreatWarningsAsErrors|Nullable|EnableNETAnalyzers|RunAnalyzers|EnforceCodeStyleInBuild|AnalysisMode",
-    extra: "PropertyGroup/WarningsAsErrors",
-    disabled: "PropertyGroup/NoWarn|WarningsNotAsErrors",
-    level: "PropertyGroup/WarningLevel",
-  },
+const MSBUILD: Vocabulary = {
+  strict:
+    "PropertyGroup/TreatWarningsAsErrors|Nullable|EnableNETAnalyzers|RunAnalyzers|EnforceCodeStyleInBuild|AnalysisMode",
+  extra: "PropertyGroup/WarningsAsErrors",
+  disabled: "PropertyGroup/NoWarn|WarningsNotAsErrors",
+  level: "PropertyGroup/WarningLevel",
 };
 
 /** The settings of linters, type checkers and compilers that say how much they ask for. */
-export const LINT_SECTIONS: Partial<Record<FileKind, Section[]>> = {
-  tsconfig: [{ tool: "TypeScript", keys: TYPESCRIPT }],
-  eslint: [{ tool: "ESLint", keys: ESLINT }],
-  eslintIgnore: [{ tool: "ESLint", keys: { ignoredPaths: "/" } }],
-  npm: [{ tool: "ESLint", at: "eslintConfig", keys: ESLINT }],
-  biome: [
-    {
-      tool: "Biome",
-      keys: {
-        strict: "**/linter/enabled **/linter/rules/recommended **/linter/rules/*/*",
-        checkedPaths: "files|linter/include|includes",
-        ignoredPaths: "files|linter/ignore",
-      },
-    },
-  ],
-  ruff: [{ tool: "Ruff", keys: RUFF }],
-  pyright: [{ tool: "Pyright", keys: PYRIGHT }],
-  pyproject: [
-    { tool: "Ruff", at: "tool/ruff", keys: RUFF },
-    { tool: "mypy", at: "tool/mypy", keys: MYPY },
-    { tool: "Pyright", at: "tool/pyright|basedpyright", keys: PYRIGHT },
-    { tool: "Pylint", at: "tool/pylint", keys: { disabled: "**/disable", level: "**/fail-under" } },
-  ],
-  pythonIni: [
-    { tool: "Flake8", at: "flake8", keys: FLAKE8 },
-    { tool: "mypy", at: "mypy*", keys: MYPY },
-  ],
-  golangci: [
-    {
-      tool: "golangci-lint",
-      keys: {
-        strict: "run/tests linters/default|enable-all",
-        extra: "linters/enable",
-        disabled: "linters/disable issues/exclude issues/exclude-rules/linters linters/exclusions/rules/linters",
-        ignoredPaths: "run|issues/skip-dirs|skip-files|exclude-dirs|exclude-files linters/exclusions/paths",
-      },
-    },
-  ],
-  cargo: [{ tool: "Cargo", keys: { strict: "**/lints/*/*" } }],
-  rubocop: [
-    { tool: "RuboCop", keys: { strict: "*/Enabled", lenient: "AllCops/DisabledByDefault", ignoredPaths: "*/Exclude" } },
-  ],
-  editorconfig: [{ tool: "EditorConfig", keys: { strict: "**/*.severity" } }],
-  msbuild: [MSBUILD],
-  msbuildProject: [MSBUILD],
-  phpstan: [
-    {
-      tool: "PHPStan",
-      at: "parameters",
-      keys: {
-        level: "level",
-        disabled: "ignoreErrors ignoreErrors/identifier|message",
-        checkedPaths: "paths",
-        ignoredPaths: "excludePaths excludePaths/*",
-      },
-    },
-  ],
-  psalm: [
-    {
-      tool: "Psalm",
-      at: "psalm",
-      keys: {
-        allowance: "errorLevel",
-        strict: "issueHandlers/*/errorLevel",
-        checkedPaths: "projectFiles/directory|file/name",
-        ignoredPaths: "projectFiles/ignoreFiles/*/name",
-      },
-    },
-  ],
-  maven: [
-    {
-      tool: "javac",
-      keys: {
-        strict: "**/failOnWarning|maven.compiler.failOnWarning",
-        compilerFlags: "**/compilerArgs/* **/compilerArgument",
-      },
-    },
-  ],
-  gradle: [
-    {
-      tool: "the compiler",
-      keys: { strict: "**/allWarningsAsErrors|warningsAsErrors", compilerFlags: "**/compilerArgs|freeCompilerArgs" },
-    },
-  ],
-};
+export const LINT_SECTIONS: Section[] = [
+  { file: "tsconfig", tool: "TypeScript", ...TYPESCRIPT },
+  { file: "eslint", tool: "ESLint", ...ESLINT },
+  { file: "eslintIgnore", tool: "ESLint", ignoredPaths: "/" },
+  { file: "npm", tool: "ESLint", at: "eslintConfig", ...ESLINT },
+  {
+    file: "biome",
+    tool: "Biome",
+    strict: "**/linter/enabled **/linter/rules/recommended **/linter/rules/*/*",
+    checkedPaths: "files|linter/include|includes",
+    ignoredPaths: "files|linter/ignore",
+  },
+  { file: "ruff", tool: "Ruff", ...RUFF },
+  { file: "pyright", tool: "Pyright", ...PYRIGHT },
+  { file: "pyproject", tool: "Ruff", at: "tool/ruff", ...RUFF },
+  { file: "pyproject", tool: "mypy", at: "tool/mypy", ...MYPY },
+  { file: "pyproject", tool: "Pyright", at: "tool/pyright|basedpyright", ...PYRIGHT },
+  { file: "pyproject", tool: "Pylint", at: "tool/pylint", disabled: "**/disable", level: "**/fail-under" },
+  { file: "pythonIni", tool: "Flake8", at: "flake8", ...FLAKE8 },
+  { file: "pythonIni", tool: "mypy", at: "mypy*", ...MYPY },
+  {
+    file: "golangci",
+    tool: "golangci-lint",
+    strict: "run/tests linters/default|enable-all",
+    extra: "linters/enable",
+    disabled: "linters/disable issues/exclude issues/exclude-rules/linters linters/exclusions/rules/linters",
+    ignoredPaths: "run|issues/skip-dirs|skip-files|exclude-dirs|exclude-files linters/exclusions/paths",
+  },
+  { file: "cargo", tool: "Cargo", strict: "**/lints/*/*" },
+  {
+    file: "rubocop",
+    tool: "RuboCop",
+    strict: "*/Enabled",
+    lenient: "AllCops/DisabledByDefault",
+    ignoredPaths: "*/Exclude",
+  },
+  { file: "editorconfig", tool: "EditorConfig", strict: "**/*.severity" },
+  { file: "msbuild", tool: "MSBuild", at: "Project", ...MSBUILD },
+  { file: "msbuildProject", tool: "MSBuild", at: "Project", ...MSBUILD },
+  {
+    file: "phpstan",
+    tool: "PHPStan",
+    at: "parameters",
+    level: "level",
+    disabled: "ignoreErrors ignoreErrors/identifier|message",
+    checkedPaths: "paths",
+    ignoredPaths: "excludePaths excludePaths/*",
+  },
+  {
+    file: "psalm",
+    tool: "Psalm",
+    at: "psalm",
+    allowance: "errorLevel",
+    strict: "issueHandlers/*/errorLevel",
+    checkedPaths: "projectFiles/directory|file/name",
+    ignoredPaths: "projectFiles/ignoreFiles/*/name",
+  },
+  {
+    file: "maven",
+    tool: "javac",
+    strict: "**/failOnWarning|maven.compiler.failOnWarning",
+    compilerFlags: "**/compilerArgs/* **/compilerArgument",
+  },
+  {
+    file: "gradle",
+    tool: "the compiler",
+    strict: "**/allWarningsAsErrors|warningsAsErrors",
+    compilerFlags: "**/compilerArgs|freeCompilerArgs",
+  },
+];

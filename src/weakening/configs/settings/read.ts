@@ -31,20 +31,18 @@ const HEADINGS = /^(?:mypy(?:-.*)?|overrides|workspace|compilerOptions|PropertyG
 
 /** The profiles that a file's keys describe. */
 export function profilesIn(kind: FileKind, root: Data): Profile[] {
-  const sections = (SECTIONS[kind] ?? []).map(({ tool, at = "", keys }) => {
+  const sections = [...SECTIONS, ...LINT_SECTIONS].flatMap((section) => {
+    const { file, tool, at = "", ...keys } = section;
+    if (file !== kind) return [];
     const found = select(root, at).map(({ data }) => data);
-    return profileOf(tool, found[0] ?? branch("map", [], root.place), keys);
-  });
-  const linters = (LINT_SECTIONS[kind] ?? []).flatMap(({ tool, at = "", keys }) => {
-    const found = select(root, at).map(({ data }) => data);
-    const [first] = found;
-    if (!first) return [];
-    const section = at.endsWith("*") ? branch("map", found, first.entry) : first;
-    return { ...profileOf(tool, section, keys, `linter ${tool}`), isLinter: true };
+    const data = at.endsWith("*") && found[0] ? branch("map", found, found[0].entry) : found[0];
+    // A runner with no section has its defaults, whereas a linter with none is not in use.
+    if (SECTIONS.includes(section)) return profileOf(tool, data ?? branch("map", [], root.place), keys);
+    return data ? { ...profileOf(tool, data, keys, `linter ${tool}`), isLinter: true } : [];
   });
   const path = NAMED_VALUES[kind];
   const named = path === undefined ? [] : select(root, path).map(({ data }) => data);
-  return [...sections, ...linters, namedGatesOf([...named, ...(kind === "github" ? coverageInputs(root) : [])], root)];
+  return [...sections, namedGatesOf([...named, ...(kind === "github" ? coverageInputs(root) : [])], root)];
 }
 
 /** The `threshold` of an action that is named for coverage. */

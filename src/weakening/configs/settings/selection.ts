@@ -34,9 +34,10 @@ const isMember = ({ name }: Setting) => /^(?:module|members|workspaces|packages)
 export function compareSelection({ before, after }: ProfilePair, around: Surroundings): Draft[] {
   if (!after) return [];
   if (!before) {
-    // Of a new file that the runner finds by itself, only single test files that it leaves out count.
+    // Of a new file that the runner finds by itself, only the tests that it leaves out count.
+    const hasTests = (value: string) => around.files.matching(value, after.folder, "before").some(isNamedAsTests);
     const settings = settingsOf(after, "exclude").filter(
-      ({ value, place }) => namesTests(value) && isFoundByName(place.source.path),
+      ({ value, place }) => isFoundByName(place.source.path) && (namesTests(value) || hasTests(value)),
     );
     const pair = { before: { ...after, settings: [] }, after: { ...after, settings } };
     return newlyDropped(pair, testsIn(pair, around), around);

@@ -16,7 +16,7 @@ interface Step {
 /** Options, rules, features and linted paths that now ask for less. A setting that is left out has the rank 0. */
 export function compareStrictness(pair: ProfilePair, around: Surroundings): Draft[] {
   const { before, after } = pair;
-  if (!before || (!after && !before.isLinter)) return [];
+  if (!before || (!after && before.run)) return [];
   const [old, current] = [ranksIn(before), ranksIn(after)];
   const steps = [...new Map([...old, ...current])].map(([key, setting]) => ({
     setting,

@@ -2,10 +2,13 @@ import type { ChangedFile } from "../../../change/model";
 import { groupBy } from "../../collections";
 import type { Side } from "../../repository";
 import { hunksOf } from "../anchor";
+import { isUnknownPipeline } from "../files";
 import { type Draft, kept, loss, REASONS } from "../outcomes";
+import { textAt } from "../place";
 import type { ProfilePair } from "../settings/model";
 import { type Expander, LESSER_SCRIPT } from "./expand";
 import type { Job, Link, Run, RunPair, StepComparison } from "./model";
+import { speaksOfChecks } from "./names";
 import { blocks, covers, isCheck, isCi, isReworded, nameStep, profileOfRun, standIns, startsFile } from "./runs";
 
 const MOST_CANDIDATES = 50;
@@ -118,9 +121,17 @@ export function keptSteps({ pairs, added, before: former, idOf }: StepComparison
   ];
 }
 
-/** Edits to a check's script in a language whose commands are not followed. */
+/** Edits to a check's script or pipeline in a language whose commands are not followed. */
 export function editedScripts(scripts: readonly ChangedFile[], { before }: StepComparison): Draft[] {
   return scripts.flatMap((file) => {
+    if (isUnknownPipeline(file.path)) {
+      const edits = hunksOf(file).filter(({ before }) =>
+        speaksOfChecks(textAt(before).replace(/^\s*(?:#|\/\/).*/gm, "")),
+      );
+      return edits.map((hunk) =>
+        loss("Lines that speak of a check are edited", { rule: "ci-weakened", ...hunk }, REASONS.unknownSetting),
+      );
+    }
     const run = before.find((each) => isCheck(each) && startsFile(each, file.path));
     const [hunk] = run ? hunksOf(file) : [];
     if (!run || !hunk) return [];

@@ -53,6 +53,8 @@ export function purposesByName(name: string): Purpose[] | undefined {
   return NAMED.find(([, pattern]) => pattern.test(phrase))?.[0] ?? [];
 }
 
+export const speaksOfChecks = (text: string) => NAMED.some(([, pattern]) => pattern.test(wordsIn(text).join(" ")));
+
 /** The name of a program that is in no table: with its task, and without a folder that says nothing about it. */
 export function nameOfProgram([program = "", second = ""]: readonly string[]): { tool: string; name: string } {
   const tool = /^(?:uses|action)$/.test(program) || /^[a-z][\w:-]*$/.test(second) ? `${program} ${second}` : program;

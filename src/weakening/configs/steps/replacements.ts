@@ -1,5 +1,4 @@
-import type { ChangedFile } from "../../../change/model";
-import { identify } from "../files";
+import { identify, isUnknownPipeline } from "../files";
 import type { OtherFiles } from "../other-files";
 import { REASONS } from "../outcomes";
 import { isWithin } from "../place";
@@ -82,7 +81,7 @@ export function replacementOf(
 function linterElsewhere({ tool }: Run, files: OtherFiles): string | undefined {
   const hooks = files.text(HOOKS);
   if (hooks !== "" && (tool === "pre-commit" || hooks.includes(tool))) return HOOKS;
-  return files.edits(({ path }: ChangedFile) => LINT_SETTINGS.test(path) && !path.includes(tool));
+  return files.edits(({ path }) => LINT_SETTINGS.test(path) && !path.includes(tool));
 }
 
 /** Another file newly names the tool, or a script that led to it, and was not seen to run it. */
@@ -91,5 +90,8 @@ function fileNaming(run: Run, { after }: StepComparison, files: OtherFiles): str
     (name) => !/^(?:tests?|ci)$/.test(name),
   );
   const known = [run, ...after.filter(({ tool }) => tool === run.tool)].flatMap(filesOf);
-  return names.map((name) => files.newlyNaming(name, known)).find(Boolean) ?? files.unreadCi;
+  return (
+    names.map((name) => files.newlyNaming(name, known)).find(Boolean) ??
+    files.edits(({ path }) => isUnknownPipeline(path))
+  );
 }
