@@ -58,9 +58,9 @@ export const DIRECTIVES: Partial<Record<Grammar, Directive[]>> = {
     slashes(raw`CHECKSTYLE[:.]OFF\b:?${NAMES}`, /CHECKSTYLE[:.]ON/),
   ],
   rust: [
-    bare(raw`#\[(?:allow|expect)\((?<rules>[^)]{1,200})\)`),
+    bare(raw`#\[(?:allow|expect)\((?<rules>[^)]{1,200})\)\]?`),
     bare(raw`#\[(?:coverage\(off\)|cfg\(not\(tarpaulin_include\)\))`),
-    bare(raw`^#!\[(?:allow|expect)\((?<rules>[^)]{1,200})\)`, "file"),
+    bare(raw`^#!\[(?:allow|expect)\((?<rules>[^)]{1,200})\)\]?`, "file"),
   ],
   ruby: [
     bare(raw`(?<=\S[ \t]{1,40})#[ \t]*(?:rubocop|standard):(?:disable|todo)${NAMES}`),

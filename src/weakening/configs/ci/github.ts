@@ -211,7 +211,7 @@ function commandOf(action: string, inputs: Data | undefined): string {
   const isOwn = action.includes("/.github/workflows/");
   const name =
     action
-      .replace(/(?:\/(?:github-)?action)?@.*|\.ya?ml(?:@.*)?$/, "")
+      .replace(/(?:\/(?:github-)?action)?@.*|:[\w.-]+$|\.ya?ml(?:@.*)?$/, "")
       .split("/")
       .at(-1) ?? "";
   if (!isOwn && !/lint|\btest\b/.test(name)) return name && `action ${name}`;

@@ -13,7 +13,7 @@ const INERT = new RegExp(
     "junit|junitxml|xml|html|json|lcov|results?|summary|show|print|display|progress|durations|diff|stack|stacktrace|annotations?|title|info",
     "cache|workers?|parallel\\w*|jobs|threads|concurrency|concurrent|pool|forks?|isolate|band|numprocesses|dist|memory|heap|daemon",
     "port|url|host|screenshots?|videos?|headless|watch|open|bail|fail ?fast|maxfail|batch|locked|frozen|offline|restore|build",
-    "cov|cover(?:age|profile|mode|pkg)?|provider|markers|minversion|schema|xsi|xmlns|globals|seed|shuffle|random|order|blame|nocapture|capture",
+    "cov|cover(?:age|profile|mode|pkg)?|provider|markers|minversion|edition|stats|schema|xsi|xmlns|globals|seed|shuffle|random|order|blame|nocapture|capture",
     "transform|resolver|extensions?|(?:clear|reset|restore) mocks|web server|base url|deps|css|root dir|pythonpath|asyncio|fix",
   ].join("|")})\b`,
 );
