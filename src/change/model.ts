@@ -46,6 +46,8 @@ export interface Snapshot {
   uncommitted?: string[];
   /** Oldest first. */
   commits: Commit[];
+  /** How many there are, if `commits` may hold only some. */
+  commitCount?: number;
   /** Text, at the tip of the base branch, of those `policyPaths` that exist. */
   policy: ReadonlyMap<string, string>;
   /** Text of unchanged files: the `contextPaths` that exist, and those that an analysis asked for. */

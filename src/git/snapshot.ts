@@ -9,6 +9,7 @@ import { type ChangedEntry, committedEntries, overlay, uncommittedEntries } from
 import { readEntries } from "./entry-contents";
 import type { Git } from "./git";
 import { commitsBetween } from "./history";
+import { countCommits } from "./merge";
 import { readFilesAt } from "./objects";
 import { mergeBase, type Repository } from "./repository";
 
@@ -30,7 +31,16 @@ export async function readSnapshot(repository: Repository, request: SnapshotRequ
     request.includeWorkTree ? uncommittedEntries(git) : [],
   ]);
   const committed = await committedEntries(git, forkPoint, head);
-  return snapshotOf(git, { base: forkPoint, head, policyAt: base.sha, commits, committed, uncommitted });
+  const snapshot = await snapshotOf(git, {
+    base: forkPoint,
+    head,
+    policyAt: base.sha,
+    commits,
+    committed,
+    uncommitted,
+  });
+  if (commits.length < LIMITS.commits) return snapshot;
+  return { ...snapshot, commitCount: await countCommits(git, `${base.sha}..${head}`) };
 }
 
 /** Which files differ between two states, before they are read. */

@@ -57,6 +57,7 @@ export async function readApiSnapshot(reader: GitHubReader, pull: PullRequestFac
     incomplete: incomplete ?? budget.exhausted,
     uncommitted: [],
     commits: comparison.commits.map(({ sha, commit }) => toCommit(sha, commit.message)),
+    commitCount: comparison.total_commits,
     policy: await textsOf(policy, found),
     context: await textsOf(context, found),
     unchanged: new UnchangedFiles({

@@ -38,6 +38,10 @@ export abstract class TrackedItem implements Tracker {
     return this.writer.postComment(this.number, body);
   }
 
+  updateComment({ id }: Comment, body: string): Promise<Comment> {
+    return this.writer.updateComment(Number(id), body);
+  }
+
   /** Only this account's, since anyone can open an issue. They are listed because search lags behind a new one. */
   async findFollowUps(keys: readonly string[]): Promise<FollowUp[]> {
     const filter = { state: "all", creator: await this.writer.viewerLogin(), since: this.createdAt, direction: "asc" };

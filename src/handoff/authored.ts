@@ -13,6 +13,8 @@ export const GENERATED_NOTICE =
 /** The author's part of a completed draft. */
 export interface Authored {
   text: string;
+  /** What they wrote below the footer. */
+  postscript: string;
   /** The revision in the draft's footer. */
   draftedAt?: string;
 }
@@ -36,7 +38,7 @@ export function readAuthored(draft: string): Authored {
     throw new Blocked("incomplete-draft", problem, "Replace each [Fill in: …] with your answer.", prompts);
   }
   const lines = normalized.split("\n");
-  const sections = sectionsOf(lines.filter((line) => !readFooter(line) && line.trim() !== GENERATED_NOTICE)).filter(
+  const sections = sectionsOf(lines.filter((line) => line.trim() !== GENERATED_NOTICE)).filter(
     ({ heading }) => !GENERATED.includes(lettersOf(heading)),
   );
   for (const required of [SUMMARY_HEADING, PLAN_HEADING]) {
@@ -45,17 +47,31 @@ export function readAuthored(draft: string): Authored {
     const problem = `The draft's "${required}" section is missing or empty.`;
     throw new Blocked("incomplete-draft", problem, "Write it under that heading.");
   }
-  const text = sections.flatMap(({ heading, lines }) => [heading, ...lines]).join("\n");
-  return { text: text.trim(), draftedAt: lines.map(readFooter).findLast(Boolean)?.revision };
+  const footer = sections.findIndex(({ heading }) => readFooter(heading));
+  const end = footer < 0 ? sections.length : footer;
+  return {
+    text: textOf(sections.slice(0, end)),
+    postscript: textOf(sections.slice(end)),
+    draftedAt: lines.map(readFooter).findLast(Boolean)?.revision,
+  };
 }
 
-/** Splits at the headings outside code blocks. Anything left open would swallow the evidence that follows. */
+function textOf(sections: readonly Section[]): string {
+  const lines = sections.flatMap(({ heading, lines }) => [heading, ...lines]);
+  return lines
+    .filter((line) => !readFooter(line))
+    .join("\n")
+    .trim();
+}
+
+/** Splits at the headings and footers outside code blocks. Anything left open would swallow the evidence that follows. */
 function sectionsOf(lines: readonly string[]): Section[] {
   const sections: Section[] = [{ heading: "", lines: [] }];
   const prose: string[] = [];
   let fence: string | undefined;
   for (const line of lines) {
-    if (fence === undefined && /^ {0,3}##\s/.test(line)) sections.push({ heading: line, lines: [] });
+    if (fence === undefined && (/^ {0,3}##\s/.test(line) || readFooter(line)))
+      sections.push({ heading: line, lines: [] });
     else sections.at(-1)?.lines.push(line);
     const mark = /^\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?![^`]*`)|~{3,})/.exec(line)?.[1];
     if (fence === undefined && mark === undefined) prose.push(withoutCode(line));

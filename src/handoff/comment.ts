@@ -3,10 +3,12 @@ import type { ReviewReport } from "../review/report";
 import { locationLabel } from "../review/wording";
 import { acceptanceCriteria } from "../text/acceptance";
 import type { Issue } from "../tracker/model";
-import { GENERATED_NOTICE, PLAN_HEADING, SUMMARY_HEADING } from "./authored";
+import { addedTests } from "./added-tests";
+import { type Authored, GENERATED_NOTICE, PLAN_HEADING, SUMMARY_HEADING } from "./authored";
 import { type Evidence, evidenceSections } from "./evidence";
 import { blocks, bullets, code, fitted, inert, link } from "./markdown";
 import { footerOf } from "./markers";
+import { part, withoutEmptyParts } from "./optional";
 import { prompt } from "./prompts";
 import { isStepsCommit } from "./steps";
 import type { Todo } from "./todos";
@@ -19,7 +21,7 @@ const NO_DOCUMENTATION = "No documentation file changed.";
 const NOT_WORK = /^(?:Merge (?:branch|remote-tracking|pull request|tag|commit) |(?:fixup|squash|amend)! )/;
 const TRAILER = /^(?:[\w-]+-(?:by|id|ignore|to)|fixes|closes|resolves|refs?):? .*$/gim;
 
-/** A draft of all that the evidence supports, with a prompt for the rest. */
+/** A draft of all that the evidence supports, with one prompt for what it cannot. */
 export function draftOf(evidence: Evidence, todos: readonly Todo[], issue: Issue | undefined): string {
   const { report } = evidence;
   return fitted((longestList) => {
@@ -30,10 +32,11 @@ export function draftOf(evidence: Evidence, todos: readonly Todo[], issue: Issue
 }
 
 /** The comment to post: the author's text, then fresh evidence and the footer. */
-export function commentOf(authored: string, evidence: Evidence): string {
+export function commentOf({ text, postscript }: Authored, evidence: Evidence): string {
   // The steps may have made the draft's sentence untrue.
-  const text = authored.replace(NO_DOCUMENTATION, () => documentation(evidence.report, LONGEST_DRAFT_LIST));
-  return fitted((longestList) => withEvidence(text, evidence, longestList));
+  const documented = text.replace(NO_DOCUMENTATION, () => documentation(evidence.report, LONGEST_DRAFT_LIST));
+  const authored = blocks(withoutEmptyParts(documented), postscript);
+  return fitted((longestList) => withEvidence(authored, evidence, longestList));
 }
 
 function withEvidence(authored: string, evidence: Evidence, longestList: number): string {
@@ -47,17 +50,11 @@ function reviewSummary(report: ReviewReport, todos: readonly Todo[], issue: Issu
   return blocks(
     SUMMARY_HEADING,
     issue && !issue.pullRequest && `For ${link(issue)}: ${inert(issue.title)}`,
-    "**What shipped**",
-    bullets([...new Set(shipped)], most) || prompt("what the branch does"),
-    "**Deviations from the PRD**",
-    prompt("where the result differs from what was asked, and why; or None"),
-    "**Surprises during implementation**",
-    prompt("what you learned that the diff does not show; or None"),
-    "**Known gaps / deferred**",
-    bullets(gaps, most),
-    prompt(gaps.length > 0 ? "what else is left for later; or delete this line" : "what is left for later; or None"),
-    "**Documentation changes**",
-    documentation(report, most),
+    part("What shipped", bullets([...new Set(shipped)], most) || prompt("what the branch does")),
+    part("Deviations from the PRD"),
+    part("Surprises during implementation"),
+    part("Known gaps / deferred", bullets(gaps, most)),
+    part("Documentation changes", documentation(report, most) || NO_DOCUMENTATION),
   );
 }
 
@@ -81,30 +78,19 @@ function documentation({ files }: ReviewReport, most: number): string {
       const moved = oldPath === undefined ? status : `renamed from ${code(oldPath)}`;
       return `${code(path)} (${status === "modified" ? `+${addedLines} −${removedLines}` : moved})`;
     });
-  return bullets(items, most) || NO_DOCUMENTATION;
+  return bullets(items, most);
 }
 
-function testPlan({ testChanges }: ReviewReport, issue: Issue | undefined, most: number): string {
+function testPlan(report: ReviewReport, issue: Issue | undefined, most: number): string {
   const criteria = acceptanceCriteria(issue?.description ?? "").map((text) => `[ ] ${inert(text)}`);
-  const tested = testChanges.filter(({ added }) => added.length > 0);
-  const each = Math.max(3, Math.floor(most / Math.max(1, tested.length)));
-  const tests = tested.map(({ path, added }) => `${code(path)}\n${bullets(added.map(testName), each)}`);
+  const tests = addedTests(report, most);
   return blocks(
     PLAN_HEADING,
-    "**Golden path**",
-    criteria.length > 0
-      ? blocks("The acceptance criteria:", bullets(criteria, most))
-      : prompt("the steps that show the change working, and what each should give"),
-    "**Edge cases worth checking**",
-    tests.length > 0 && blocks("Tests that the branch adds:", bullets(tests, most)),
-    prompt(
-      tests.length > 0 ? "cases that these tests miss; or delete this line" : "inputs or states that may break it",
+    part(
+      "Golden path",
+      prompt("how a reviewer can see the change working"),
+      criteria.length > 0 && blocks("The acceptance criteria:", bullets(criteria, most)),
     ),
+    part("Edge cases worth checking", tests && blocks("Tests that the branch adds:", tests)),
   );
-}
-
-/** Under its file, a test's own name and its nearest suite's say enough. */
-function testName(titles: readonly string[]): string {
-  const shown = titles.slice(-2).map((title) => (/^(?=.+_.)\w+$/.test(title) ? code(title) : inert(title, 200)));
-  return shown.join(": ");
 }

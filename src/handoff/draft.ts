@@ -31,7 +31,7 @@ export function draftHandoff(world: World, request: HandoffRequest): Promise<Han
 
     const evidence = { report, check, advisory: [], remarks: [] };
     const body = authored
-      ? commentOf(authored.text, evidence)
+      ? commentOf(authored, evidence)
       : draftOf(evidence, await newTodos(run.repository.git, report), branch.tracker?.issue);
     run.result.comment = { body };
     return { outcome: "drafted", message: `This is a draft for ${shortSha(report.head)}. Nothing was written.` };

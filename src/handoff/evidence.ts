@@ -1,4 +1,3 @@
-import type { Commit } from "../change/model";
 import type { CheckRun } from "../check/model";
 import { summaryOf } from "../check/summary";
 import type { ReviewReport } from "../review/report";
@@ -11,6 +10,8 @@ import { withoutMarkers } from "./markers";
 
 export const EVIDENCE_HEADING = "## Checks and signals";
 export const COMMITS_HEADING = "## Commits in this branch";
+
+const MOST_COMMITS = 100;
 
 /** All in a comment that its author cannot edit. */
 export interface Evidence {
@@ -26,19 +27,20 @@ export function evidenceSections({ report, check, advisory, remarks }: Evidence,
   return blocks(
     EVIDENCE_HEADING,
     `Against ${code(refLabel(report.baseName))}: ${sizeSummary(report)}.`,
-    checkParagraphs(check, report.head),
     policyParagraph(report),
     report.confidence !== "full" && `**Confidence: ${report.confidence}.** ${inert(report.confidenceReason)}`,
     signals.length > 0 ? blocks("**Where to look**", bullets(signals)) : "No signal needs attention.",
+    checkParagraphs(check, report.head),
     advisory.length > 0 && blocks("**Advisory findings**", bullets(advisory.map(findingItem), longestList)),
     remarks.length > 0 && blocks("**About this handoff**", bullets(remarks.map((it) => inert(it, 1000)))),
-    commitsSection(report.commits, longestList),
+    commitsSection(report, longestList),
   );
 }
 
-export function commitsSection(commits: readonly Commit[], longestList: number): string {
-  const items = commits.map(({ sha, subject }) => `${code(shortSha(sha))} ${inert(subject, 200)}`);
-  return blocks(COMMITS_HEADING, bullets(items, longestList));
+export function commitsSection({ commits, commitCount }: ReviewReport, longestList: number): string {
+  const latest = commits.slice(Math.max(0, commits.length - Math.min(longestList, MOST_COMMITS)));
+  const items = latest.map(({ sha, subject }) => `${code(shortSha(sha))} ${inert(subject, 200)}`);
+  return blocks(COMMITS_HEADING, bullets(items, Infinity, commitCount));
 }
 
 function checkParagraphs(check: CheckRun | undefined, head: string): string {
@@ -71,9 +73,23 @@ function rowsOf({ id, state, evidence }: Signal): Row[] {
   return evidence.filter(({ note, tag }) => note !== undefined || tag === "new test" || tag === "not run");
 }
 
+/** A list is cut from its end. A row with a note tells of a test run, or gives a reason. */
+function rankOf({ priority, note }: Row): number {
+  if (priority === "high" || priority === "medium") return priority === "high" ? 0 : 1;
+  return note === undefined ? 3 : 2;
+}
+
+const isTelling = (row: Row) => rankOf(row) < 3;
+
 function signalItem(signal: Signal, longestList: number): string {
-  const rows = [...rowsOf(signal).map(rowItem), ...notRead(signal).map((gap) => `Not read: ${inert(gapLabel(gap))}`)];
-  const most = signal.id === "test-weakening" ? longestList : Math.min(longestList, EVIDENCE_ROWS / 3);
+  const ranked = rowsOf(signal).toSorted((a, b) => rankOf(a) - rankOf(b));
+  const [telling, others] = [ranked.filter(isTelling), ranked.filter((row) => !isTelling(row))];
+  const gaps = notRead(signal).map((gap) => `Not read: ${inert(gapLabel(gap))}`);
+  const rows = [...telling.map(rowItem), ...gaps, ...others.map(rowItem)];
+  const isWhole = signal.id === "test-weakening";
+  const most = isWhole
+    ? longestList
+    : Math.min(longestList, Math.max(Math.min(telling.length, EVIDENCE_ROWS), EVIDENCE_ROWS / 3));
   const line = `**${signal.title}** (${stateLabel(signal).toLowerCase()}): ${inert(signal.reason)}`;
   return rows.length > 0 ? `${line}\n${bullets(rows, most)}` : line;
 }

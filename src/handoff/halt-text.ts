@@ -32,7 +32,7 @@ export function haltComment(discoveries: readonly Discovery[], report: ReviewRep
       bullets(fixes, longestList),
       "Then bring the branch up to date, and hand it off again.",
       policyParagraph(report),
-      commitsSection(report.commits, longestList),
+      commitsSection(report, longestList),
       footerOf("halt", report.head),
     ),
   );

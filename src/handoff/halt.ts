@@ -4,8 +4,9 @@ import { count, shortSha, truncate } from "../text/format";
 import type { FollowUp, Tracker } from "../tracker/model";
 import { type OutsideFinding, provenanceKey } from "./findings";
 import { type Discovery, followUpDescription, haltComment } from "./halt-text";
-import { findPosted, holdsTag } from "./markers";
+import { holdsTag } from "./markers";
 import type { Ending, Run } from "./model";
+import { findPosted, isCurrent, send } from "./posted";
 import { finishing } from "./run";
 import { transition } from "./transition";
 
@@ -31,10 +32,10 @@ export async function halt(
     await tracker.markBlockedBy([...followUps.values()]);
 
     run.progress?.("Posting the halt comment");
-    const { url, body } =
-      (await findPosted(tracker, "halt", report.head)) ??
-      (await tracker.postComment(haltComment(discoveries, report), `halt ${report.head}`));
-    run.result.comment = { url, body };
+    const slot = { tracker, kind: "halt", revision: report.head } as const;
+    const [earlier, text] = [await findPosted(slot), haltComment(discoveries, report)];
+    if (earlier) run.result.comment = { url: earlier.url, body: earlier.body };
+    if (!earlier || !(await isCurrent(run, earlier, text))) await send(run, slot, text, earlier);
 
     const { state } = await transition(run, tracker, "in-review", "in-progress");
     return { outcome: "halted", message: `At ${shortSha(report.head)}, ${cause}. ${tracker.issue.id} is ${state}.` };
@@ -48,9 +49,9 @@ async function fileFollowUps(run: Run, tracker: Tracker, report: ReviewReport, f
   for (const finding of findings) {
     const key = provenanceKey(finding);
     const title = truncate(plainLine(finding.title).trim(), LONGEST_TITLE);
-    const followUp =
-      existing.find(({ description }) => holdsTag(description, issue, key)) ??
-      (await tracker.createFollowUp(title, followUpDescription(finding, issue, report), key));
+    const known = existing.find(({ description }) => holdsTag(description, issue, key));
+    const followUp = known ?? (await tracker.createFollowUp(title, followUpDescription(finding, issue, report), key));
+    if (!known) run.result.written.push(`filed ${followUp.id}`);
     discoveries.push({ finding, followUp });
     run.result.followUps.push({ id: followUp.id, url: followUp.url, key });
   }

@@ -13,7 +13,7 @@ import { halt } from "./halt";
 import type { Ending, HandoffRequest, HandoffResult, Run, World } from "./model";
 import { readCheck, requireCleanTree, requireExpectedState, requireNoFailure } from "./preconditions";
 import { publish } from "./publish";
-import { Blocked, toOutcome } from "./run";
+import { Blocked, decide, toOutcome } from "./run";
 import { runSteps } from "./steps";
 import { newTodos } from "./todos";
 
@@ -44,15 +44,37 @@ async function runSequence(run: Run, request: HandoffRequest): Promise<Ending> {
   const unpushed = unpushedRemarks(branch, report.head);
   const evidence = { report, check, advisory, remarks: [...stepRemarks, ...remarks, ...unpushed] };
   run.result.notes.push(...unpushed);
-  const compose = async () => {
-    const { text, draftedAt = report.head } = authored ?? (await completeDraft(run, branch, evidence));
+  const withEvidence = (written: Authored) => {
+    const { draftedAt = report.head } = written;
     if (draftedAt !== report.head) run.result.notes.push(headMovedNote(draftedAt, report.head));
-    return commentOf(text, evidence);
+    return commentOf(written, evidence);
+  };
+  const fresh = async () => withEvidence(authored ?? (await completeDraft(run, branch, evidence)));
+  const compose = async (earlier?: string) => {
+    if (authored || earlier === undefined) return fresh();
+    const written = await reviseDraft(run, branch, earlier);
+    return written && withEvidence(written);
   };
   const { tracker, destination } = branch;
   if (tracker) return publish(run, { tracker, destination, revision: report.head, compose });
-  run.result.comment = { body: await compose() };
+  run.result.comment = { body: await fresh() };
   return { outcome: "handed-off", message: `The comment for ${shortSha(report.head)} is ready to paste.` };
+}
+
+/** With no draft, the posted comment serves as one. Undefined if it was rewritten into another form. */
+async function reviseDraft(run: Run, branch: Branch, posted: string): Promise<Authored | undefined> {
+  const person = typeof run.operator === "object" ? run.operator : undefined;
+  const question = { title: "The comment is posted. Edit it?", details: [], yes: "Edit", no: "Keep", byDefault: false };
+  if (person?.edit && (await decide(run, question))) return readAuthored(await person.edit(posted, branch.name));
+  try {
+    return readAuthored(posted);
+  } catch (error) {
+    if (!(error instanceof Blocked)) throw error;
+    run.result.notes.push(
+      "The posted comment was rewritten, so its evidence is not renewed. Post a draft to replace it.",
+    );
+    return undefined;
+  }
 }
 
 async function completeDraft(run: Run, branch: Branch, evidence: Evidence): Promise<Authored> {
@@ -60,7 +82,7 @@ async function completeDraft(run: Run, branch: Branch, evidence: Evidence): Prom
   const edited = typeof run.operator === "object" ? await run.operator.edit?.(draft, branch.name) : undefined;
   if (edited !== undefined) return readAuthored(edited);
   run.result.comment = { body: draft };
-  const remedy = "Save the output of --dry-run, replace each [Fill in: …], and pass the file as --body-file.";
+  const remedy = "Save the output of --dry-run, replace its [Fill in: …], and pass the file as --body-file.";
   throw new Blocked("incomplete-draft", "The comment needs what only its author knows.", remedy);
 }
 

@@ -24,8 +24,9 @@ export function link({ id, url }: { id: string; url: string }): string {
 }
 
 /** A list that says how many of its items it leaves out. */
-export function bullets(items: readonly string[], most = Infinity): string {
-  const rest = items.length > most ? [`… and ${items.length - most} more, left out for length`] : [];
+export function bullets(items: readonly string[], most = Infinity, total = items.length): string {
+  const left = total - Math.min(most, items.length);
+  const rest = left > 0 ? [`… and ${left} more, left out for length`] : [];
   return [...items.slice(0, most), ...rest].map((item) => `- ${item.replaceAll("\n", "\n  ")}`).join("\n");
 }
 

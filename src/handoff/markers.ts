@@ -1,4 +1,4 @@
-import type { Comment, Issue, Tracker } from "../tracker/model";
+import type { Issue } from "../tracker/model";
 
 export type CommentKind = "handoff" | "halt";
 
@@ -24,13 +24,12 @@ export function readFooter(line: string): { kind: CommentKind; revision: string 
   return revision === undefined ? undefined : { kind: halt ? "halt" : "handoff", revision };
 }
 
-/** This account's comment for a revision, if it was posted. */
-export async function findPosted(tracker: Tracker, kind: CommentKind, revision: string): Promise<Comment | undefined> {
-  const isMarker = (line: string) => {
-    const footer = readFooter(line);
-    return footer?.kind === kind && footer.revision === revision;
-  };
-  return (await tracker.ownComments(revision)).find(({ body }) => body.split("\n").some(isMarker));
+/** A comment down to its footer, and the rest. Undefined if it has no such footer. */
+export function splitAtFooter(body: string, kind: CommentKind, revision: string) {
+  const lines = body.split("\n");
+  const end = lines.map(readFooter).findIndex((footer) => footer?.kind === kind && footer.revision === revision) + 1;
+  const text = lines.slice(0, end).join("\n");
+  return end === 0 ? undefined : { text, below: body.slice(text.length).trimEnd() };
 }
 
 export function tagOf(issueId: string, key: string): string {

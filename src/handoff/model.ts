@@ -61,6 +61,8 @@ export interface HandoffResult {
   /** With no `url`, it was not posted: it is a draft, or goes to the clipboard. */
   comment?: { body: string; url?: string };
   followUps: (IssueLink & { key: string })[];
+  /** What this run changed, in order, such as "posted the handoff comment". */
+  written: string[];
   notes: string[];
   reason?: {
     code: string;

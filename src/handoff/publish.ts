@@ -2,9 +2,9 @@ import type { Destination } from "../config/handoff-defaults";
 import { requireHead } from "../git/repository";
 import { shortSha } from "../text/format";
 import type { Tracker } from "../tracker/model";
-import { findPosted } from "./markers";
 import type { Ending, Run } from "./model";
 import { nounOf } from "./open-tracker";
+import { findPosted, isCurrent, send } from "./posted";
 import { Blocked, finishing, requireConsent } from "./run";
 import { transition } from "./transition";
 
@@ -12,19 +12,18 @@ interface Posting {
   tracker: Tracker;
   destination: Destination;
   revision: string;
-  /** Called only if there is a comment to post, since it may ask the author to write. */
-  compose: () => Promise<string>;
+  /** Gives the comment, given the text of an earlier one for the revision. Undefined leaves that as it is. */
+  compose: (earlier?: string) => Promise<string | undefined>;
 }
 
-/** Posts the comment unless it is there, then moves the issue to review unless it was there from the start. */
+/** Posts the comment or updates it, then moves the issue to review unless it was there from the start. */
 export async function publish(run: Run, posting: Posting): Promise<Ending> {
   const { tracker, revision } = posting;
   const { id, state } = tracker.issue;
   const inReview = tracker.nameOf("in-review");
   const moves = state.stage === "in-progress";
-  const earlier = await findPosted(tracker, "handoff", revision);
-  run.result.comment = earlier ? { url: earlier.url, body: earlier.body } : await post(run, posting);
-  if (earlier && moves) {
+  const sent = await sendIfNew(run, posting);
+  if (!sent && moves) {
     await confirmWrite(run, posting, `The comment for ${shortSha(revision)} is posted. Move ${id}?`, "Move");
   }
   const after = moves
@@ -35,25 +34,29 @@ export async function publish(run: Run, posting: Posting): Promise<Ending> {
       )
     : { moved: false, state: state.name };
   return {
-    outcome: earlier && !after.moved ? "already-handed-off" : "handed-off",
-    message: `${id} has the comment for ${shortSha(revision)}, and is ${after.state}.`,
+    outcome: sent || after.moved ? "handed-off" : "already-handed-off",
+    message: `${id} has the ${sent === "Update" ? "updated " : ""}comment for ${shortSha(revision)}, and is ${after.state}.`,
   };
 }
 
-async function post(run: Run, posting: Posting) {
+async function sendIfNew(run: Run, posting: Posting): Promise<"Post" | "Update" | undefined> {
   const { tracker, revision, compose } = posting;
-  const body = await compose();
+  const slot = { tracker, kind: "handoff", revision } as const;
+  const earlier = await findPosted(slot);
+  if (earlier) run.result.comment = { url: earlier.url, body: earlier.body };
+  const text = await compose(earlier?.text);
+  if (text === undefined || (earlier && (await isCurrent(run, earlier, text)))) return undefined;
+  const action = earlier ? "Update" : "Post";
   await confirmWrite(
     run,
     posting,
-    `Post the handoff comment for ${shortSha(revision)} on ${tracker.issue.id}?`,
-    "Post",
+    `${action} the handoff comment for ${shortSha(revision)} on ${tracker.issue.id}?`,
+    action,
   );
-  run.progress?.("Posting the comment");
-  const { url } = await finishing("The comment may not be posted.", "Running it again doubles nothing.", () =>
-    tracker.postComment(body, `handoff ${revision}`),
-  );
-  return { url, body };
+  run.progress?.(`${earlier ? "Updating" : "Posting"} the comment`);
+  const doubt = `The comment may or may not be ${earlier ? "updated" : "posted"}.`;
+  await finishing(doubt, "Running it again doubles nothing.", () => send(run, slot, text, earlier));
+  return action;
 }
 
 /** Says where the write goes, what state it changes, and all that the run has noted. */

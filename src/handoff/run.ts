@@ -1,4 +1,5 @@
 import { cancelled, PremergeError } from "../errors";
+import { joinClauses } from "../signals/verdict";
 import { plainLine } from "../text/escape";
 import type { Ending, HandoffResult, Question, Run, World } from "./model";
 
@@ -14,9 +15,11 @@ export class Blocked extends PremergeError {
   }
 }
 
+const nothingDone = (): Run["result"] => ({ followUps: [], written: [], notes: [] });
+
 /** Gives work a named outcome, whichever way it ends. Only a bug in Premerge is thrown. */
 export async function toOutcome(world: World, work: (run: Run) => Promise<Ending>): Promise<HandoffResult> {
-  const run: Run = { ...world, result: { followUps: [], notes: [] } };
+  const run: Run = { ...world, result: nothingDone() };
   try {
     return resultOf(await work(run), run.result);
   } catch (error) {
@@ -25,10 +28,11 @@ export async function toOutcome(world: World, work: (run: Run) => Promise<Ending
   }
 }
 
-export function stoppedBy(error: PremergeError, done: Run["result"] = { followUps: [], notes: [] }): HandoffResult {
+export function stoppedBy(error: PremergeError, done = nothingDone()): HandoffResult {
   const blocks = error instanceof Blocked;
   const reason = { code: error.code, blocks, details: blocks ? error.details.map(plainLine) : [] };
-  return resultOf({ outcome: "stopped", message: error.message }, { ...done, reason });
+  const sent = done.written.length > 0 ? ` Before it stopped, it ${joinClauses(done.written)}.` : "";
+  return resultOf({ outcome: "stopped", message: error.message + sent }, { ...done, reason });
 }
 
 function resultOf({ outcome, message }: Ending, done: Run["result"]): HandoffResult {

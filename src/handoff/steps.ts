@@ -9,8 +9,9 @@ import { decisiveLines, whyCouldNotRun } from "../process/diagnose";
 import { count, listSome, shortSha } from "../text/format";
 import type { Branch } from "./branch";
 import { type Command, howItEnded, runConfigured } from "./commands";
+import { blocks } from "./markdown";
 import type { Run } from "./model";
-import { Blocked, requireConsent } from "./run";
+import { Blocked, finishing, requireConsent } from "./run";
 
 type Step = Command & { name: string };
 
@@ -18,6 +19,7 @@ const DEFAULT_SUBJECT = "Update documents for the handoff";
 
 // The commit itself records that the steps ran, so a retry cannot run them twice and make a new revision.
 const TRAILER = "Premerge-Handoff: steps";
+const SKIPPED = "The step ";
 
 /**
  * Runs the configured steps, after one confirmation that also covers the gate's command, and commits what they
@@ -35,17 +37,19 @@ export async function runSteps(run: Run, branch: Branch): Promise<string[]> {
   if (!last) throw nothingToHandOff(branch);
   if (isStepsCommit(last)) {
     await confirmCommands(run, branch, []);
-    return [await describeCommit(run, last.sha)];
+    return [...last.body.split("\n").filter((line) => line.startsWith(SKIPPED)), await describeCommit(run, last.sha)];
   }
   const runnable = steps.filter(hasCommand);
   await confirmCommands(run, branch, runnable);
   const remarks: string[] = [];
   for (const step of steps) {
     const skipped = hasCommand(step) ? await runStep(run, branch, step, base) : "it has no command";
-    if (skipped) remarks.push(`The step "${step.name}" was skipped: ${skipped}.`);
+    if (skipped) remarks.push(`${SKIPPED}"${step.name}" was skipped: ${skipped}.`);
   }
-  const commit = await commitChanges(run, branch);
-  return commit === undefined ? remarks : [...remarks, await describeCommit(run, commit)];
+  const commit = await commitChanges(run, branch, remarks);
+  if (commit === undefined) return remarks;
+  run.result.written.push(`committed ${shortSha(commit)} for the steps`);
+  return [...remarks, await describeCommit(run, commit)];
 }
 
 function hasCommand(step: { name: string; run?: string }): step is Step {
@@ -79,7 +83,10 @@ export function isStepsCommit({ body }: Commit): boolean {
 /** Returns why the step was skipped, if it was. */
 async function runStep(run: Run, branch: Branch, step: Step, base: string) {
   run.progress?.(`Running ${step.name}`);
-  const result = await runConfigured(run, branch, step, { base, name: step.name });
+  const unfinished = `The step "${step.name}" did not finish.`;
+  const result = await finishing(unfinished, "Anything that the steps changed is in the work tree, uncommitted.", () =>
+    runConfigured(run, branch, step, { base, name: step.name }),
+  );
   if (result.ended === "exited" && result.exitCode === 0) return undefined;
   if (whyCouldNotRun(result) === "a command was not found") return "its command is not installed";
   throw new Blocked(
@@ -90,7 +97,7 @@ async function runStep(run: Run, branch: Branch, step: Step, base: string) {
   );
 }
 
-async function commitChanges({ repository: { git } }: Run, { name, config, ownFiles, env }: Branch) {
+async function commitChanges({ repository: { git } }: Run, { name, config, ownFiles, env }: Branch, remarks: string[]) {
   if ((await currentBranch(git)) !== name) {
     throw new Blocked("step-failed", `${name} is no longer checked out after the steps.`, "Switch back and run again.");
   }
@@ -99,7 +106,7 @@ async function commitChanges({ repository: { git } }: Run, { name, config, ownFi
   return commitPaths(
     git.with({ env }),
     [...new Set(paths)],
-    `${config.commitMessage ?? DEFAULT_SUBJECT}\n\n${TRAILER}`,
+    blocks(config.commitMessage ?? DEFAULT_SUBJECT, ...remarks, TRAILER),
   );
 }
 

@@ -15,12 +15,15 @@ export const OPERATIONS = {
 
   comments: `query Comments($id: String!, $word: String!, $after: String) { issue(id: $id) {
     comments(filter: { body: { contains: $word } }, first: 50, after: $after) {
-      nodes { url body user { id } } ${PAGE} } } }`,
+      nodes { id url body user { id } } ${PAGE} } } }`,
 
   comment: `mutation Comment($input: CommentCreateInput!) {
-    result: commentCreate(input: $input) { success comment { url body } } }`,
+    result: commentCreate(input: $input) { success comment { id url body } } }`,
 
-  postedComment: "query PostedComment($id: String!) { comment(id: $id) { url body archivedAt user { id } } }",
+  updateComment: `mutation UpdateComment($id: String!, $body: String!) {
+    result: commentUpdate(id: $id, input: { body: $body }) { success comment { id url body } } }`,
+
+  postedComment: "query PostedComment($id: String!) { comment(id: $id) { id url body archivedAt user { id } } }",
 
   followUps: `query FollowUps($filter: IssueFilter!, $after: String) {
     issues(filter: $filter, includeArchived: true, first: 50, after: $after) { nodes { ${FOLLOW_UP} } ${PAGE} } }`,

@@ -86,6 +86,10 @@ class LinearTracker implements Tracker {
     return this.createOnce(["comment", this.viewerId, key], create, find);
   }
 
+  async updateComment({ id }: Comment, body: string): Promise<Comment> {
+    return (await this.mutate<{ comment: Comment }>(OPERATIONS.updateComment, { id, body })).comment;
+  }
+
   async findFollowUps(keys: readonly string[]): Promise<FollowUp[]> {
     const filter = { or: keys.map((key) => ({ description: { contains: key } })) };
     const issues = await allPages(async (after) => {

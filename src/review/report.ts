@@ -35,7 +35,9 @@ export interface ReviewReport extends Subject {
   /** Whether the base's policy lets an acknowledgement lift a block. */
   acknowledgementsAllowed: boolean;
   warnings: string[];
+  /** At most 1,000 of `commitCount`. */
   commits: Commit[];
+  commitCount: number;
   files: ReviewedFile[];
   testChanges: TestChange[];
 }
@@ -64,6 +66,7 @@ export async function buildReport(
     acknowledgementsAllowed: analysis?.config.review?.allowAcknowledgements ?? false,
     warnings: [...warnings, ...(analysis?.warnings ?? [])],
     commits: change?.commits ?? [],
+    commitCount: change?.commitCount ?? change?.commits.length ?? 0,
     files: change?.files.map(withoutText) ?? [],
     testChanges: analysis?.weakening.testChanges ?? [],
   };

@@ -26,10 +26,10 @@ export function signalTally(signals: readonly Pick<Signal, "state" | "off">[]): 
     .join(", ");
 }
 
-export function sizeSummary({ files, commits, uncommitted }: ReviewReport): string {
+export function sizeSummary({ files, commitCount, uncommitted }: ReviewReport): string {
   const added = files.reduce((total, file) => total + file.addedLines, 0);
   const removed = files.reduce((total, file) => total + file.removedLines, 0);
-  const history = count(commits.length, "commit") + (uncommitted ? " and uncommitted work" : "");
+  const history = count(commitCount, "commit") + (uncommitted ? " and uncommitted work" : "");
   return `${count(files.length, "file")}, +${added} −${removed}, ${history}`;
 }
 

@@ -25,6 +25,7 @@ export interface Issue extends IssueLink {
 }
 
 export interface Comment {
+  id: string | number;
   url: string;
   body: string;
 }
@@ -49,6 +50,7 @@ export interface Tracker {
   /** This account's comments that hold a word, from all pages. */
   ownComments(word: string): Promise<Comment[]>;
   postComment(body: string, key: string): Promise<Comment>;
+  updateComment(comment: Comment, body: string): Promise<Comment>;
   /** Issues, open or not, whose descriptions hold one of the keys. */
   findFollowUps(keys: readonly string[]): Promise<FollowUp[]>;
   createFollowUp(title: string, description: string, key: string): Promise<FollowUp>;

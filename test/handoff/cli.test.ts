@@ -25,7 +25,7 @@ describe("premerge handoff", () => {
     repository.write({ "draft.md": drafted.stdout });
     const incomplete = await handoff([...posting, "--yes"]);
     assert.equal(incomplete.code, 1);
-    assert.match(incomplete.stdout, /^Stopped: .*prompts left.*\n {2}line \d+: \[Fill in/);
+    assert.match(incomplete.stdout, /^Stopped: .*prompt left.*\n {2}line \d+: \[Fill in/);
 
     repository.write({ "draft.md": drafted.stdout.replaceAll(/\[Fill in.*/g, "None.") });
     const unattended = await handoff(posting);

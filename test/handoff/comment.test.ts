@@ -1,8 +1,15 @@
 import assert from "node:assert/strict";
-import { readAuthored } from "../../src/handoff/authored";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { GENERATED_NOTICE, readAuthored } from "../../src/handoff/authored";
+import { evidenceSections } from "../../src/handoff/evidence";
 import { readFooter } from "../../src/handoff/markers";
 import { promptsIn } from "../../src/handoff/prompts";
-import { assertStopped, BODY, branchWith, draft, GATE, run, setFindings, useTrackers } from "./support";
+import { DraftStore } from "../../src/store/drafts";
+import { RecordStore } from "../../src/store/records";
+import { temporaryFolder } from "../support/temporary";
+import { assertStopped, BODY, branchWith, draft, GATE, reviewOf, run, setFindings, useTrackers } from "./support";
 
 const SHA = "a".repeat(40);
 const completed = (text) => text.replaceAll(/^\[Fill in.*/gm, "None.");
@@ -33,7 +40,7 @@ describe("a handoff draft", () => {
     assert.equal(under(text, "Documentation changes"), "- `docs/cart.md` (+1 −1)");
     assert.deepEqual(under(text, "Golden path").match(/^- .*/gm), ["- [ ] 1.005 gives 1.01"]);
     assert.match(under(text, "Edge cases worth checking"), /`test\/cart.test.js`\n {2}- cart: rounds up/);
-    assert.equal(promptsIn(text).length, 4);
+    assert.equal(promptsIn(text).length, 1);
     assert.ok(text.includes(`(${issue.item.url})`));
     assert.ok(text.endsWith(`\n_Posted by Premerge for revision \`${revision}\`_`));
   });
@@ -48,7 +55,90 @@ describe("a handoff draft", () => {
     const repository = branchWith();
     const result = await run(repository, { body: undefined });
     assertStopped(result, "incomplete-draft", /--body-file/);
-    assertStopped(await run(repository, { body: result.comment.body }), "incomplete-draft", /5 prompts left/);
+    assertStopped(await run(repository, { body: result.comment.body }), "incomplete-draft", /1 prompt left/);
+  });
+
+  it("leaves out the parts that stayed empty, and keeps those that were written", async () => {
+    const repository = branchWith();
+    const text = completed((await draft(repository)).comment.body);
+    const labelsOf = async (body) => {
+      const posted = (await run(repository, { body })).comment.body.split("## Checks")[0];
+      assert.doesNotMatch(posted, /Optional: what|No documentation|\n\n\n/);
+      return posted.match(/(?<=^\*\*).*(?=\*\*$)/gm);
+    };
+    assert.deepEqual(await labelsOf(text), ["What shipped", "Golden path"]);
+    const written = text.replace("and why. -->", "$&\nRefunds wait.").replace("may break it", "$&: zero");
+    assert.deepEqual(await labelsOf(written), [
+      "What shipped",
+      "Deviations from the PRD",
+      "Golden path",
+      "Edge cases worth checking",
+    ]);
+  });
+
+  it("keeps text below the footer, under no empty label", async () => {
+    const repository = branchWith();
+    const text = `${completed((await draft(repository)).comment.body)}\nThanks for the quick look.\n`;
+    const { body } = (await run(repository, { body: text })).comment;
+    assert.match(body, /None\.\n\nThanks for the quick look\.\n\n## Checks/);
+    assert.equal((await run(repository, { body })).comment.body, body);
+  });
+
+  it("opens a stored version 1 draft, and posts all that its author wrote", async () => {
+    const repository = branchWith();
+    const answers = [
+      "What shipped",
+      "Deviations from the PRD",
+      "Surprises during implementation",
+      "Known gaps / deferred",
+    ]
+      .map((label, index) => `**${label}**\n\n${index === 1 ? "None" : `Answer ${index}.`}`)
+      .join("\n\n");
+    const plan = "## QA Test Plan\n\n**Golden path**\n\nBuy.\n\n**Edge cases worth checking**\n\nZero.";
+    const generated = `${GENERATED_NOTICE}\n\n## Checks and signals\n\nOld.\n\n_Posted by Premerge for revision \`${SHA}\`_\n`;
+    const stored = `## Review Summary\n\n${answers}\n\n**Documentation changes**\n\nNo documentation file changed.\n\n${plan}\n\n${generated}`;
+    const drafts = new DraftStore(new RecordStore(temporaryFolder(), assert.fail));
+    const owner = { workTree: repository.root, branch: "eng-1-round-totals" };
+    mkdirSync(dirname(drafts.pathOf(owner)), { recursive: true });
+    writeFileSync(drafts.pathOf(owner), stored);
+    writeFileSync(
+      join(dirname(drafts.pathOf(owner)), "draft.json"),
+      JSON.stringify({ version: 1, ...owner, generated }),
+    );
+    assert.deepEqual(
+      [await drafts.isEdited(owner), (await drafts.recordAt(drafts.pathOf(owner))).branch],
+      [true, owner.branch],
+    );
+    const { body } = (await run(repository, { body: await drafts.textOf(owner) })).comment;
+    assert.equal(body.split("\n\n## Checks")[0], `## Review Summary\n\n${answers}\n\n${plan}`);
+  });
+
+  it("lists the tests of the changed code first, and a numbered series once", async () => {
+    const test = (name) => `it("${name}", () => expect(total).toBe(2));\n`;
+    const series = Array.from({ length: 90 }, (_, index) => test(`case ${index}`)).join("");
+    const others = Array.from({ length: 30 }, (_, index) => [`test/a${index}.test.js`, test("loads")]);
+    const change = { ...Object.fromEntries(others), "test/cart.test.js": series + test("rounds") + test("refunds") };
+    const { body } = (await draft(branchWith(undefined, { change }))).comment;
+    assert.match(body, /adds:\n\n- `test\/cart.test.js`\n {2}- case 0, and 89 like it\n {2}- rounds\n {2}- refunds\n/);
+  });
+
+  it("shows the rows that matter before it cuts a list, and where to look before the check", async () => {
+    const report = await reviewOf(branchWith());
+    const idle = Array.from({ length: 96 }, (_, index) => ({ tag: "new test", text: `idle ${index}` }));
+    const evidence = [...idle, ...["first", "second"].map((text) => ({ tag: "new test", text, note: "1 !== 2" }))];
+    const signals = report.signals.map((it) => (it.id === "test-coverage-balance" ? { ...it, evidence } : it));
+    const text = evidenceSections({ report: { ...report, signals }, advisory: [], remarks: [] }, Infinity);
+    assert.match(text, /balance.*\n {2}- first.*\n {2}- second.*\n {2}- idle 0[^]*and 88 more[^]*Not checked/);
+  });
+
+  it("counts every commit past the thousand that it reads, and lists the latest", async () => {
+    const repository = branchWith();
+    const branch = "refs/heads/eng-1-round-totals";
+    const commit = (index) =>
+      `commit ${branch}\ncommitter Test <test@example.com> 1 +0000\ndata <<E\nStep ${index}\nE\n`;
+    const input = `${commit(0)}from ${branch}^0\n${Array.from({ length: 1100 }, (_, index) => commit(index + 1)).join("")}`;
+    execFileSync("git", ["fast-import", "--quiet"], { cwd: repository.root, input });
+    assert.match((await run(repository)).comment.body, /1,?102 commits[^]*Step 1100\n- … and 1002 more/);
   });
 
   it("keeps the author's sections and renews the generated ones", async () => {

@@ -104,7 +104,7 @@ describe("a handoff's steps", () => {
     assert.equal(result.revision, repository.git("rev-parse", "HEAD"));
     assert.match(result.comment.body, /Documentation changes\*\*\n\n- `README.md` \(added\)/);
     assert.match(result.comment.body, /"Decisions" was skipped.*not installed\.\n.*"Later" was skipped/);
-    assert.equal((await run(repository, { bodyPath: "draft.md" })).revision, result.revision);
+    assert.equal((await run(repository, { body, bodyPath: "draft.md" })).comment.body, result.comment.body);
   });
 
   it("make no commit if they change nothing", async () => {

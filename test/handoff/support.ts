@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { openRepository } from "../../src/git/repository";
 import { draftHandoff } from "../../src/handoff/draft";
 import { handOff } from "../../src/handoff/hand-off";
+import { reviewBranch } from "../../src/review/branch";
 import { createGrammars } from "../../src/syntax/parser";
 import { WeakeningAnalyzer } from "../../src/weakening/analyze";
 import { GRAMMAR_DIRECTORY } from "../support/change";
@@ -36,9 +37,9 @@ export const GATE = { run: "cat .git/findings.json" };
 export const setFindings = (repository, findings) =>
   repository.write({ ".git/findings.json": typeof findings === "string" ? findings : JSON.stringify(findings) });
 
-async function worldOf(repository, { operator = "autonomous", github = {}, linear = {} }) {
+async function worldOf(repository, { operator = "autonomous", github = {}, linear = {}, signal }) {
   const analyzer = new WeakeningAnalyzer(grammars);
-  return { repository: await openRepository(repository.root), analyzer, operator, github, linear };
+  return { repository: await openRepository(repository.root, { signal }), analyzer, operator, github, linear, signal };
 }
 
 /** `options` holds both the request's fields and the world's. */
@@ -48,6 +49,11 @@ export async function run(repository, options = {}) {
 
 export async function draft(repository, options = {}) {
   return draftHandoff(await worldOf(repository, options), { base: {}, ...options });
+}
+
+export async function reviewOf(repository) {
+  const world = await worldOf(repository, {});
+  return reviewBranch(world.repository, world.analyzer, { base: {} });
 }
 
 export function assertStopped(result, code, message) {

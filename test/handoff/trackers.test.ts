@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { FAULTS } from "../support/github";
 import {
   assertStopped,
   BLOCKING,
+  BODY,
   branchWith,
   draft,
   GATE,
@@ -53,13 +56,14 @@ for (const name of Object.keys(TRACKERS)) {
       assert.equal(halted.followUps.length, 2);
     });
 
-    it("goes on past a halt comment that is already there", async () => {
+    it("updates a halt comment that is already there, and goes on", async () => {
       setFindings(repository, BLOCKING.slice(0, 1));
       await handOff();
       issue.setState("review");
       setFindings(repository, [...BLOCKING, BLOCKING[1]]);
       await handOff();
       assert.deepEqual([issue.item.comments.length, issue.followUps().length, issue.state()], [1, 2, "progress"]);
+      assert.match(issue.item.comments[0].body, /Retries are missing/);
     });
 
     it("keeps a state that the operator set during either path", async () => {
@@ -107,7 +111,48 @@ for (const name of Object.keys(TRACKERS)) {
       for (let made = 1; made < 300; made++) issue.item.comment("maintainer", `Is ${head} deployed?`);
       issue.item.comment("maintainer", `Done.\r\n\r\n${footer(head)}\r\n`);
       issue.setState("review");
+      assert.equal((await handOff({ body: undefined })).outcome, "already-handed-off");
+    });
+
+    it("updates the comment for a corrected draft, keeping what was added below its footer", async () => {
+      await handOff();
+      const [comment] = issue.item.comments;
+      const before = (comment.body += "\n\nDeployed to staging.");
+      const operator = person(true, true);
+      const result = await handOff({ operator, body: BODY.replace("three", "-3") });
+      assert.deepEqual(
+        [result.outcome, result.written, operator.questions[1].yes],
+        ["handed-off", ["updated the handoff comment"], "Update"],
+      );
+      assert.equal(issue.item.comments.length, 1);
+      assert.match(comment.body, /Buy -3 items[^]*Posted by Premerge.*\n\nDeployed to staging\.$/);
+      assert.equal(readFileSync(result.notes.at(-1).split(" kept in ")[1], "utf8"), before);
+      await handOff({ body: BODY.replace("three", "3") });
+      assert.match(comment.body, /Buy 3 items/);
+    });
+
+    it("renews the evidence with no draft, keeping edits made on the tracker", async () => {
+      await handOff();
+      const [comment] = issue.item.comments;
+      comment.body = comment.body.replace("three", "four");
       assert.equal((await handOff()).outcome, "already-handed-off");
+      setFindings(repository, [{ title: "A typo", level: "note" }]);
+      assert.match((await handOff({ body: undefined })).message, /updated comment/);
+      assert.match(comment.body, /Buy four items[^]*A typo/);
+    });
+
+    it("sends nothing again from another clone", async () => {
+      await handOff();
+      rmSync(join(repository.root, ".git/premerge"), { recursive: true });
+      for (const body of [BODY, undefined]) assert.equal((await handOff({ body })).outcome, "already-handed-off");
+    });
+
+    it("says what went out when it is cancelled half-way", async () => {
+      setFindings(repository, BLOCKING);
+      const cancel = new AbortController();
+      tracker.server.beforeRequest = ({ isWrite }) => isWrite && issue.followUps().length === 1 && cancel.abort();
+      const result = await handOff({ signal: cancel.signal });
+      assertStopped(result, "cancelled", /not finished.*Before it stopped, it filed (#|ENG-)2\.$/);
     });
 
     it("says that the comment was posted when the transition fails, and finishes on the next run", async () => {

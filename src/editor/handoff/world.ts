@@ -64,12 +64,17 @@ export function preferredDestination({ root }: WorkspaceRepository): Destination
 
 /** A list of what to mend needs a dialog, since a notification has one line. */
 export function showStop({ root }: WorkspaceRepository, { message, reason }: HandoffResult): void {
-  if (!reason || reason.code === "cancelled") return;
+  // A cancel is worth a word only if something went out, or may have.
+  if (!reason || message === cancelled().message) return;
   if (reason.details.length > 0 && reason.code !== "incomplete-draft") {
     const options = { modal: true, detail: dialogText(reason.details) };
     void vscode.window.showWarningMessage(notificationText(`Stopped: ${message}`), options);
     return;
   }
   const remedy = remedyFor(reason.code, root);
-  notify(reason.blocks ? "warning" : "error", `Stopped: ${message}`, ...(remedy ? [remedy] : []));
+  notify(
+    reason.blocks || reason.code === "cancelled" ? "warning" : "error",
+    `Stopped: ${message}`,
+    ...(remedy ? [remedy] : []),
+  );
 }

@@ -12,13 +12,14 @@ export const SCHEMA = buildSchema(`
     issueCreate(input: IssueCreateInput!): IssueResult!
     issueUpdate(id: String!, input: StateChange!): IssueResult!
     commentCreate(input: CommentCreateInput!): CommentResult!
+    commentUpdate(id: String!, input: CommentUpdateInput!): CommentResult!
     issueRelationCreate(input: IssueRelationCreateInput!): Result!
   }
 
   type User { id: ID! }
   type State { id: ID!, name: String! }
   type Team { id: ID!, name: String!, states(first: Int, after: String): StatePage! }
-  type Comment { url: String!, body: String!, user: User, archivedAt: String }
+  type Comment { id: ID!, url: String!, body: String!, user: User, archivedAt: String }
   type Relation { type: String!, issue: Issue! }
   type Issue {
     id: ID!, identifier: String!, previousIdentifiers: [String!]!, url: String!
@@ -43,5 +44,6 @@ export const SCHEMA = buildSchema(`
   input StateChange { stateId: String }
   input IssueCreateInput { id: String, teamId: String!, title: String, description: String }
   input CommentCreateInput { id: String, issueId: String, body: String }
+  input CommentUpdateInput { body: String }
   input IssueRelationCreateInput { id: String, issueId: String!, relatedIssueId: String!, type: RelationType! }
 `);

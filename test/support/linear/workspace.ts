@@ -48,11 +48,7 @@ export class LinearWorkspace {
     return {
       viewer: { id: viewer },
       issue: ({ id }) => this.view(this.find(id)),
-      comment: ({ id }) => {
-        const comment = this.issues.flatMap(({ comments }) => comments).find((it) => it.id === id);
-        if (!comment) throw inputError("Entity not found: Comment");
-        return commentView(comment);
-      },
+      comment: ({ id }) => commentView(this.findComment(id)),
       issues: ({ filter, includeArchived, ...paging }) => {
         const found = this.issues.filter(
           (it) => matches(it, filter) && (includeArchived || !(it.archived || it.trashed)),
@@ -78,6 +74,10 @@ export class LinearWorkspace {
           comment: commentView(this.find(issueId).comment(viewer, body, this.claim(id, "Comment"))),
         };
       },
+      commentUpdate: ({ id, input: { body } }) => ({
+        success: true,
+        comment: commentView(Object.assign(this.findComment(id), { body: this.regenerate(body) })),
+      }),
       issueRelationCreate: ({ input: { id, issueId, relatedIssueId, type } }) => {
         this.claim(id, "IssueRelation");
         this.relations.push({ type, from: this.find(issueId), to: this.find(relatedIssueId) });
@@ -90,6 +90,12 @@ export class LinearWorkspace {
     const issue = this.issues.find((it) => [it.id, it.identifier, ...it.previousIdentifiers].includes(id));
     if (!issue) throw inputError("Entity not found: Issue");
     return issue;
+  }
+
+  private findComment(id) {
+    const comment = this.issues.flatMap(({ comments }) => comments).find((it) => it.id === id);
+    if (!comment) throw inputError("Entity not found: Comment");
+    return comment;
   }
 
   private claim(id = randomUUID(), kind) {
