@@ -26,7 +26,7 @@ function subjectOf(path: string): string {
 
 function folded(names: string[]): string[] {
   const series = [...groupBy(names, (name) => name.replace(/\d+/g, "0")).values()];
-  return series.flatMap((alike) => (alike.length > 3 ? `${alike[0] ?? ""}, and ${alike.length - 1} like it` : alike));
+  return series.flatMap((alike) => (alike.length > 3 ? `${alike[0]}, and ${alike.length - 1} like it` : alike));
 }
 
 /** Under its file, a test's own name and its nearest suite's say enough. */
