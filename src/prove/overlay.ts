@@ -40,7 +40,7 @@ export function withProofs(
     const proven = provenAs(proof, finding);
     return proven ? { ...finding, proof: proven } : finding;
   });
-  const signals = report.signals.map((signal) => CARDS[signal.id]?.(signal, proof) ?? signal);
+  const signals = report.signals.map((signal) => (signal.off ? signal : (CARDS[signal.id]?.(signal, proof) ?? signal)));
   return { ...report, findings: [...observed, ...findings], signals: signals.sort(byUrgency) };
 }
 
@@ -160,7 +160,8 @@ function testRows<T extends CrossedTest & Pick<OldTest, "values">>(
   tag: string,
   result: (test: T) => string,
 ): Evidence[] {
-  return wording.foldAlike(tests).map(({ name, test }) => ({
+  const failedFirst = tests.toSorted((a, b) => Number(b.outcome === "failed") - Number(a.outcome === "failed"));
+  return wording.foldAlike(failedFirst).map(({ name, test }) => ({
     tag,
     text: `${name} ${result(test)}`,
     path: test.path,

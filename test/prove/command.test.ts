@@ -183,6 +183,23 @@ describe("a proof in the review", () => {
     assert.match(evidence[0].text, /two" passes on the base too/);
   });
 
+  it("lists a new test that exercises the change before one that does not", async () => {
+    const idle = { name: "two", count: 2, expected: 20 };
+    const before = { ...code(PRICES.buggy), ...tests(ONE) };
+    const repository = branchOf(project, before, { ...code(PRICES.right), ...tests(ONE, idle, THREE) });
+    await premerge(repository.root, ["prove"]);
+    assert.match(card(await reviewIn(repository), "test-coverage-balance").evidence[0].text, /so it exercises/);
+  });
+
+  it("leaves a card that is turned off as it is", async () => {
+    const off = { ".premerge.yml": "review: { disabledSignals: [test-coverage-balance] }" };
+    const after = { ...code(PRICES.right), ...tests(ONE, { name: "two", count: 2, expected: 20 }) };
+    const repository = branchOf(project, { ...off, ...code(PRICES.buggy), ...tests(ONE) }, after);
+    assert.equal((await premerge(repository.root, ["prove"])).code, 1);
+    const { state, evidence } = card(await reviewIn(repository), "test-coverage-balance");
+    assert.deepEqual([state, evidence], ["inconclusive", []]);
+  });
+
   it("does not lower the card for a weakening that hides nothing", async () => {
     const repository = branchOf(
       project,
