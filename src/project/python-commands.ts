@@ -6,7 +6,7 @@ const INI_FILES = ["setup.cfg", "mypy.ini", ".mypy.ini"];
 
 /** Where a package configures or requires its tools. */
 export const SETTINGS_FILES = [
-  ...["pyproject.toml", "setup.py", "tox.ini", "Pipfile", "environment.yml", ".pre-commit-config.yaml", ...INI_FILES],
+  ...["pyproject.toml", "setup.py", "tox.ini", "Pipfile", "environment.yml", ...INI_FILES],
   ...["", "-dev", "_dev", "-test", "_test", "/dev", "/test", "/tests"].map((variant) => `requirements${variant}.txt`),
 ];
 
@@ -23,12 +23,10 @@ export const PYTHON = process.platform === "win32" ? "python" : "python3";
 const MOST_TESTS_READ = 20;
 
 export async function pythonCommands(subject: Subject): Promise<Command[]> {
-  const { files, folder, manifest, texts } = subject;
+  const { files, folder, manifest } = subject;
   const has = (...names: string[]) => names.some((name) => files.paths.has(folder + name));
   const usesRuff = at(manifest, "tool", "ruff") !== undefined || has("ruff.toml", ".ruff.toml");
-  const formats = usesRuff && texts.get(`${folder}.pre-commit-config.yaml`)?.includes("ruff-format");
   const commands: (Command | false | undefined)[] = [
-    formats && { kind: "format", name: "Ruff format", run: "ruff format --check ." },
     // The settings may turn fixing on.
     usesRuff && { kind: "lint", name: "Ruff", run: "ruff check --no-fix ." },
     mypyCommand(subject),
