@@ -5,7 +5,8 @@ import typescript from "typescript-eslint";
 
 const folders = (...names) => `^(\\.\\./)+(${names.join("|")})/`;
 const RULES = ["change", "signals", "weakening", "config", "text", "tracker"];
-const USE_CASES = ["review", "triage", "check", "handoff", "compare", "prove", "hooks"];
+// Each may import only those before it.
+const USE_CASES = ["review", "prove", "check", "triage", "compare", "handoff", "hooks"];
 const OUTSIDE = ["git", "github", "linear", "store", "process", "project", "syntax"];
 
 const vscode = { regex: "^vscode$", message: "Only src/editor imports vscode." };
@@ -49,7 +50,12 @@ export default defineConfig(
     },
   },
   layer(RULES, vscode, fronts, io, typesOnly([...USE_CASES, ...OUTSIDE], "Rules are pure: pass the data in.")),
-  layer(USE_CASES, vscode, fronts, io),
+  USE_CASES.map((name, index) =>
+    layer([name], vscode, fronts, io, {
+      regex: folders(...USE_CASES.slice(index + 1)),
+      message: "That use case builds on this one: pass its results in.",
+    }),
+  ),
   layer(OUTSIDE, vscode, fronts, {
     regex: folders(...USE_CASES),
     message: "Use cases call the outside, never the reverse.",

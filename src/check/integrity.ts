@@ -7,6 +7,7 @@ import type { Finding } from "../weakening/finding";
 import type { CheckContext } from "./context";
 import type { CheckRun, Row } from "./model";
 import { skipped, skipReason } from "./skips";
+import { storedResults } from "./stored-results";
 
 export const INTEGRITY_NOT_RUN: Row = {
   name: TEST_INTEGRITY,
@@ -20,7 +21,7 @@ const CAN_WEAKEN_TESTS = ["test", "test-config", "ci", "manifest"];
 /** The built-in validation: fails on a weakened test. Also gives the policy files that the review saw edited. */
 export async function testIntegrity(context: CheckContext, run: CheckRun): Promise<{ row: Row; policy: string[] }> {
   const request = { base: { chosen: run.base.sha }, head: run.head };
-  const report = await reviewBranch(context.repository, context.analyzer, request);
+  const report = await reviewBranch(context.repository, context.analyzer, request, storedResults);
   const reason = skipReason(context.skips, TEST_INTEGRITY);
   return {
     row: { ...INTEGRITY_NOT_RUN, ...(reason === undefined ? await judgeReport(context, report) : skipped(reason)) },

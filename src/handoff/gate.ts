@@ -1,3 +1,4 @@
+import { storedResults } from "../check/stored-results";
 import { PremergeError } from "../errors";
 import { changedPaths } from "../git/changed-paths";
 import { blockingFindings } from "../review/blocking";
@@ -24,7 +25,7 @@ export interface GateResult {
 /** The built-in review of the branch's commits. */
 export async function review(run: Run, branch: Branch): Promise<ReviewReport> {
   run.progress?.("Reviewing the change");
-  const report = await reviewBranch(run.repository, run.analyzer, branch.review);
+  const report = await reviewBranch(run.repository, run.analyzer, branch.review, storedResults);
   if (report.commits.length === 0) throw nothingToHandOff(branch);
   run.result.revision = report.head;
   run.result.notes.push(...report.warnings);

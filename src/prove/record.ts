@@ -46,7 +46,7 @@ export function readProof(
 /** The latest proofs of a work tree and of its commit, in that order, each with the paths that differ from it now. */
 export async function readProofs(
   repository: Repository,
-  { base, head, uncommitted = [] }: Snapshot,
+  { base, head, uncommitted = [] }: Pick<Snapshot, "base" | "head" | "uncommitted">,
   warn: (message: string) => void,
 ): Promise<StoredProof[]> {
   const [ofWork, ofCommit] = await Promise.all([

@@ -1,6 +1,4 @@
 import type { Snapshot } from "../change/model";
-import { checksOf, latestRun } from "../check/record";
-import type { Repository } from "../git/repository";
 import type { Checks, Metadata, Stage } from "../signals/model";
 import { shortSha } from "../text/format";
 
@@ -10,17 +8,6 @@ export interface BranchPullRequest {
   head: string;
   metadata: Stage<Metadata>;
   checks: Stage<Checks>;
-}
-
-/** The results of the branch's last Premerge check, if it tested the tree of `head`. */
-export async function readLocalChecks(
-  repository: Repository,
-  branch: string | undefined,
-  head: string,
-  warn: (message: string) => void,
-): Promise<Checks | undefined> {
-  const run = branch === undefined ? undefined : await latestRun(repository, branch, warn);
-  return run && checksOf(run, (await repository.git.text(["rev-parse", `${head}^{tree}`])).trim());
 }
 
 /** A check counts only for the very tree that it tested. */

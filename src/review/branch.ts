@@ -8,15 +8,13 @@ import { readFilesAt } from "../git/objects";
 import { readRefs } from "../git/refs";
 import { type Repository, requireHead, requireWorkTree, resolveCommit } from "../git/repository";
 import { readSnapshot } from "../git/snapshot";
-import type { StoredProof } from "../prove/model";
-import { withProofs } from "../prove/overlay";
-import { readProofs } from "../prove/record";
 import type { Checks } from "../signals/model";
 import { shortSha } from "../text/format";
 import { type Analyzer, analyzeSnapshot } from "./analysis";
-import { branchChecks, type BranchPullRequest, readLocalChecks } from "./branch-checks";
+import { branchChecks, type BranchPullRequest } from "./branch-checks";
 import { localMetadata } from "./description";
 import { buildReport, type ReviewReport } from "./report";
+import type { ProofOverlay, RunResults } from "./run-results";
 
 export interface BranchRequest {
   base: BaseHints;
@@ -33,7 +31,7 @@ interface BranchFacts {
   base: Base;
   branch: string | undefined;
   localChecks: Checks | undefined;
-  proofs: StoredProof[];
+  withProofs: ProofOverlay | undefined;
   warnings: string[];
 }
 
@@ -41,8 +39,9 @@ export async function reviewBranch(
   repository: Repository,
   analyzer: Analyzer,
   request: BranchRequest,
+  results?: RunResults,
 ): Promise<ReviewReport> {
-  return (await BranchReview.read(repository, request)).report(analyzer);
+  return (await BranchReview.read(repository, request, results)).report(analyzer);
 }
 
 /** A branch as read from git once. It can be reported on again as buffers change, without reading it anew. */
@@ -57,7 +56,7 @@ export class BranchReview {
     private snapshot: OpenSnapshot,
   ) {}
 
-  static async read(repository: Repository, request: BranchRequest): Promise<BranchReview> {
+  static async read(repository: Repository, request: BranchRequest, results?: RunResults): Promise<BranchReview> {
     const ofCheckout = request.head === undefined || request.head === "HEAD";
     const [head, refs] = await Promise.all([
       resolveHead(repository, request.head),
@@ -69,18 +68,18 @@ export class BranchReview {
     const warn = (warning: string) => warnings.push(warning);
     const [snapshot, localChecks] = await Promise.all([
       readSnapshot(repository, { base, head, includeWorkTree: request.head === undefined }),
-      readLocalChecks(repository, branch, head, warn),
+      branch === undefined ? undefined : results?.checks(repository, branch, head, warn),
     ]);
-    const proofs = await readProofs(repository, snapshot, warn);
+    const withProofs = await results?.proofs(repository, snapshot, warn);
     const stacked = refs && stackedWarning(refs, base, snapshot.commits);
     if (stacked) warn(stacked);
-    return new BranchReview(repository, request, { base, branch, localChecks, proofs, warnings }, snapshot);
+    return new BranchReview(repository, request, { base, branch, localChecks, withProofs, warnings }, snapshot);
   }
 
   /** `unsaved` holds the text of edited buffers, by path. */
   async report(analyzer: Analyzer, unsaved: ReadonlyMap<string, string> = new Map()): Promise<ReviewReport> {
     const { body, pullRequest } = this.request;
-    const { base, branch, localChecks, proofs, warnings } = this.facts;
+    const { base, branch, localChecks, withProofs, warnings } = this.facts;
     const snapshot = unsaved.size > 0 ? await this.snapshotWith(unsaved) : this.snapshot;
     const headName = branch === undefined || branch === snapshot.head ? shortSha(snapshot.head) : branch;
     const described = localMetadata(snapshot.commits, headName, branch, body);
@@ -94,7 +93,7 @@ export class BranchReview {
       analyzer,
       warnings,
     );
-    return withProofs(report, proofs, [...unsaved.keys()]);
+    return withProofs?.(report, [...unsaved.keys()]) ?? report;
   }
 
   private async snapshotWith(unsaved: ReadonlyMap<string, string>): Promise<OpenSnapshot> {

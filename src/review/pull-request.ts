@@ -4,13 +4,12 @@ import type { Repository } from "../git/repository";
 import type { GitHubAccess } from "../github/access";
 import type { PullRequestFacts } from "../github/pull-request";
 import { readChecks, readFacts } from "../github/pull-request-stages";
-import { withProof } from "../prove/overlay";
-import { readProof } from "../prove/record";
 import type { Stage } from "../signals/model";
 import { type Analysis, type Analyzer, analyzeSnapshot } from "./analysis";
 import { readPullRequestSnapshot } from "./pull-request-files";
 import { metadataOf, revisionOf, subjectOf } from "./pull-request-metadata";
 import { buildReport, type ReviewReport, type ReviewStages } from "./report";
+import type { RunResults } from "./run-results";
 
 type StageName = keyof ReviewStages;
 
@@ -31,6 +30,7 @@ export class PullRequestReview {
     private readonly number: number,
     private readonly analyzer: Analyzer,
     private readonly onProgress: () => void = () => undefined,
+    private readonly results?: RunResults,
   ) {}
 
   /** Reads one stage, or all. The files are read again only if they failed or the commits moved. */
@@ -46,7 +46,8 @@ export class PullRequestReview {
     const report = await buildReport(subjectOf(this.facts), { ...this.stages }, this.analyzer);
     const commits = { base: report.base, head: report.head };
     const warn = (warning: string) => report.warnings.push(warning);
-    return this.local ? withProof(report, await readProof(this.local, commits, warn)) : report;
+    const withProofs = this.local && (await this.results?.proofs(this.local, commits, warn));
+    return withProofs?.(report) ?? report;
   }
 
   private async read(only: StageName | undefined): Promise<void> {
@@ -111,8 +112,9 @@ export async function reviewPullRequest(
   number: number,
   analyzer: Analyzer,
   body?: string,
+  results?: RunResults,
 ): Promise<{ report: ReviewReport; filesError?: PremergeError }> {
-  const review = new PullRequestReview(() => Promise.resolve(access), number, analyzer);
+  const review = new PullRequestReview(() => Promise.resolve(access), number, analyzer, undefined, results);
   await review.load();
   const { metadata } = review.stages;
   if (body !== undefined && metadata.state === "read")

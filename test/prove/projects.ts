@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { storedResults } from "../../src/check/stored-results";
 import { openRepository } from "../../src/git/repository";
 import { prove } from "../../src/prove/prove";
 import { branchSubject } from "../../src/prove/subject";
@@ -174,7 +175,8 @@ export async function proveIn({ root }, request = {}, reviewer = analyzer) {
   return prove(repository, reviewer, subject, { consent: assert.fail, onProgress: ignore, onWarning: assert.fail });
 }
 
-export const reviewIn = async ({ root }) => reviewBranch(await openRepository(root), analyzer, { base: {} });
+export const reviewIn = async ({ root }) =>
+  reviewBranch(await openRepository(root), analyzer, { base: {} }, storedResults);
 
 /** Such as { one: "passed" }, whatever prefix and suites the runner gives a name. */
 export const outcomes = (tests) =>

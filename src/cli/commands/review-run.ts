@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { storedResults } from "../../check/stored-results";
 import { openRepository } from "../../git/repository";
 import { blockingFindings, unreadMessage } from "../../review/blocking";
 import { reviewBranch } from "../../review/branch";
@@ -34,5 +35,10 @@ async function reviewLocal({ directory, signal, analyzer }: CliContext, flags: R
   const online = !flags.offline && (flags.head ?? "HEAD") === "HEAD";
   const { base, pullRequest, warnings } = online ? await readBranchOnGitHub(repository.git) : NO_PULL_REQUEST;
   const hints = { chosen: flags.base, pullRequestBase: base };
-  return reviewBranch(repository, analyzer, { base: hints, head: flags.head, body, pullRequest, warnings });
+  return reviewBranch(
+    repository,
+    analyzer,
+    { base: hints, head: flags.head, body, pullRequest, warnings },
+    storedResults,
+  );
 }

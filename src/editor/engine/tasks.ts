@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { measureFiles } from "../../change/build";
 import type { Change, Snapshot } from "../../change/model";
+import { storedResults } from "../../check/stored-results";
 import type { Config } from "../../config/schema";
 import { openRepository } from "../../git/repository";
 import { type BranchRequest, BranchReview } from "../../review/branch";
@@ -46,7 +47,11 @@ export const tasks = {
     const branch = branches.get(root) ?? { analyzer: new WeakeningAnalyzer(grammars) };
     branches.set(root, branch);
     if (reread) branch.review = undefined;
-    branch.review ??= await BranchReview.read(await openRepository(root, { binary: gitBinary }), request);
+    branch.review ??= await BranchReview.read(
+      await openRepository(root, { binary: gitBinary }),
+      request,
+      storedResults,
+    );
     return branch.review.report(branch.analyzer, unsaved);
   },
 

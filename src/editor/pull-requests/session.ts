@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { textOf } from "../../change/model";
+import { storedResults } from "../../check/stored-results";
 import { fullName } from "../../github/address";
 import { PullRequestReview } from "../../review/pull-request";
 import { cachingAnalyzer, findingsCache } from "../../review/pull-request-cache";
@@ -57,6 +58,7 @@ class PullRequestSession implements ReviewSession {
       number,
       analyzer,
       () => this.publish(),
+      storedResults,
     );
     this.standing = new PanelStanding(() => lists.inboxTo(repository), number);
     this.decisions = new DecisionKeeper(services.store, target);
