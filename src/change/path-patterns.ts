@@ -56,14 +56,6 @@ const CI_NAME = named(
   raw`Jenkinsfile|(?:GNUm|[Mm])akefile|[^/]+\.mk|[Jj]ustfile|Taskfile\.ya?ml|Rakefile|build\.xml`,
 );
 
-/** The name of a shell script that says that it checks something. */
-export const CHECK_SCRIPT = anyOf(
-  raw`(?:(?:run|ci)[-_]?)?(?:(?:unit|integration|e2e|all|go|py)[-_]?)?(?:tests?|lint|checks?|cover(?:age)?|ci)\.sh`,
-  raw`tests?[-_](?:unit|integration|e2e|all|ci|cover(?:age)?)\.sh|(?:check[-_]coverage|coverage[-_]check)\.sh`,
-  "(?:scripts?|bin)/(?:tests?|lint|check|coverage|ci|cibuild)",
-);
-const CHECK_SCRIPT_NAME = named(CHECK_SCRIPT);
-
 const PROSE = endingIn("md mdx markdown rst adoc asciidoc rdoc");
 const DOCS_FOLDER =
   /^(?:docs?|documentation|(?:packages|apps)\/(?:docs|website))\/|(?:^|\/)\.(?:vitepress|vuepress|docusaurus)\//i;
@@ -86,7 +78,6 @@ export const isLockfile = (path: string) => LOCKFILE.test(path);
 export const isManifest = (path: string) => MANIFEST.test(path) && !VENDORED_FOLDER.test(path) && !isFixture(path);
 export const isTestConfig = (path: string) => TEST_CONFIG.test(path) && !isFixture(path);
 export const isCi = (path: string) => CI_FOLDER.test(path) || CI_NAME.test(path);
-export const isCheckScript = (path: string) => CHECK_SCRIPT_NAME.test(path);
 export const isDocs = (path: string) => PROSE.test(path) || DOCS_FOLDER.test(path) || DOCS_NAME.test(path);
 export const isCode = (path: string) => CODE.test(path);
 export const isProduction = (path: string) => isCode(path) && !SAMPLE_FOLDER.test(path);

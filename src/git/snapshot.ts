@@ -1,7 +1,7 @@
 import { ReadingBudget } from "../change/content";
 import { LIMITS } from "../change/limits";
 import type { Snapshot } from "../change/model";
-import { contextPaths, needsWorkflows, policyPaths, WORKFLOW_FOLDER } from "../change/related-paths";
+import { contextPaths, policyPaths } from "../change/related-paths";
 import { pairRenames } from "../change/renames";
 import { type OpenSnapshot, type TreeReader, UnchangedFiles } from "../change/unchanged";
 import { readAcknowledgedFiles } from "./acknowledged";
@@ -60,7 +60,7 @@ export async function snapshotOf(git: Git, difference: Difference): Promise<Open
   const [files, policy, context] = await Promise.all([
     readEntries(git, entries, budget),
     readFilesAt(git, policyAt, policyPaths(paths)),
-    readContext(git, head, paths),
+    readFilesAt(git, head, contextPaths(paths)),
   ]);
   const history = await readAcknowledgedFiles(git, { base, head, commits, files });
   const tooMany = all.length > entries.length && `Only ${entries.length} of ${all.length} changed files were read.`;
@@ -88,10 +88,4 @@ export function treeReader(git: Git, commit: string): TreeReader {
 /** Stands for the parent of a repository's first commit. */
 export async function emptyTree(git: Git): Promise<string> {
   return (await git.text(["hash-object", "-t", "tree", "--stdin"])).trim();
-}
-
-async function readContext(git: Git, head: string, changedPaths: readonly string[]): Promise<Map<string, string>> {
-  const listing = ["ls-tree", "-z", "--name-only", "--full-tree", head, WORKFLOW_FOLDER];
-  const workflows = needsWorkflows(changedPaths) ? await git.fields(listing) : [];
-  return readFilesAt(git, head, contextPaths(changedPaths, workflows));
 }

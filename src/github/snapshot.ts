@@ -1,14 +1,14 @@
 import { ABSENT, contentForMode, contentFromBytes, ReadingBudget, unread } from "../change/content";
 import { LIMITS } from "../change/limits";
 import type { Commit, Content, FileVersions } from "../change/model";
-import { contextPaths, needsWorkflows, policyPaths, WORKFLOW_FOLDER } from "../change/related-paths";
+import { contextPaths, policyPaths } from "../change/related-paths";
 import { type OpenSnapshot, UnchangedFiles } from "../change/unchanged";
 import { versionsOf } from "../change/versions";
 import { decodeText, normalizeText } from "../text/decode";
 import type { PullRequestFacts } from "./pull-request";
 import { readFacts } from "./pull-request-stages";
 import type { GitHubReader } from "./reader";
-import { type FileAt, listFolder, listTree, readTreeFiles, type TreeFile } from "./tree-files";
+import { type FileAt, listTree, readTreeFiles, type TreeFile } from "./tree-files";
 
 interface ListedFile {
   filename: string;
@@ -38,9 +38,8 @@ export async function readApiSnapshot(reader: GitHubReader, pull: PullRequestFac
     return { path, oldPath, before, after: status === "removed" ? undefined : { commit: head, path } };
   });
   const paths = changes.flatMap(({ path, oldPath }) => (oldPath === undefined ? [path] : [path, oldPath]));
-  const workflows = needsWorkflows(paths) ? await listFolder(reader, head, WORKFLOW_FOLDER) : [];
   const policy = placesAt(pull.baseSha, policyPaths(paths));
-  const context = placesAt(head, contextPaths(paths, workflows));
+  const context = placesAt(head, contextPaths(paths));
   const sides = changes.flatMap(({ before, after }) => [before, after]).filter((side) => side !== undefined);
   const found = await readTreeFiles(reader, [...policy, ...context, ...sides]);
 

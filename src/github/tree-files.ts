@@ -23,9 +23,6 @@ interface EntryNode {
 
 const ENTRY = "fragment Entry on TreeEntry { mode oid object { ... on Blob { byteSize text } } }";
 
-const FOLDER = `query Folder($owner: String!, $name: String!, $expression: String!) {
-  repository(owner: $owner, name: $name) { object(expression: $expression) { ... on Tree { entries { name } } } } }`;
-
 /** What lies at each place where something does. Many files come in one request. */
 export async function readTreeFiles(reader: GitHubReader, places: readonly FileAt[]): Promise<Map<FileAt, TreeFile>> {
   const files = new Map<FileAt, TreeFile>();
@@ -77,15 +74,6 @@ function toTreeFile(reader: GitHubReader, { mode, oid, object }: EntryNode): Tre
     return Buffer.from(content, "base64");
   };
   return { mode: mode.toString(8), blob: size === undefined ? undefined : { size, bytes } };
-}
-
-/** The paths directly inside a folder, whose name ends in `/`. */
-export async function listFolder(reader: GitHubReader, commit: string, folder: string): Promise<string[]> {
-  const { data } = await reader.query<{ repository: { object: { entries?: { name: string }[] | null } | null } }>(
-    FOLDER,
-    { expression: `${commit}:${folder.slice(0, -1)}` },
-  );
-  return (data.repository.object?.entries ?? []).map(({ name }) => folder + name);
 }
 
 /** Every file of a commit. GitHub cuts the list at 100,000 entries; a name that leads past them stays unknown. */

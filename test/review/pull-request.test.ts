@@ -45,6 +45,21 @@ describe("reviewing a pull request", () => {
     assert.ok(!usedApiForFiles());
   });
 
+  it("follows unchanged CI to a changed script, through git and through the API", async () => {
+    const script = (command) => `#!/bin/sh\nset -e\n${command}\n`;
+    repository.commit("main", {
+      ".github/workflows/ci.yml": "on: pull_request\njobs:\n  all:\n    steps:\n      - run: make all\n",
+      ...{ Makefile: "all:\n\t./hack/all\n", "hack/all": script("go test ./...") },
+    });
+    const { number } = repository.openPullRequest({ files: { "hack/all": script("go test ./... | tee log") } });
+    const access = await accessOf(clone);
+    for (const each of [access, { reader: access.reader }]) {
+      const { report } = await reviewPullRequest(each, number, analyzer);
+      assert.deepEqual(rulesOf(report), ["ci-weakened"]);
+    }
+    assert.ok(usedApiForFiles());
+  });
+
   it("reads the same change from the API as from git", async () => {
     const long = Array.from({ length: 40 }, (_, line) => `line ${line}\n`).join("");
     repository.commit("main", {

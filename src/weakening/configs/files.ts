@@ -122,7 +122,7 @@ const kindOf = (path: string) => identify(path)?.kind ?? "";
 
 /** A CI service starts from it. */
 export const isPipeline = (path: string) =>
-  /^(?:github|gitlab|travis|circleci|azure|appveyor|otherCi)$/.test(kindOf(path));
+  /\.ya?ml$/.test(path) && /^(?:github|gitlab|travis|circleci|azure|appveyor|otherCi)$/.test(kindOf(path));
 
 /** It counts without being named by a command. */
 export const isRunnerFile = (path: string) =>

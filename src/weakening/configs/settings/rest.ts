@@ -31,26 +31,6 @@ const DEFAULT_TIME_LIMITS: Record<string, string> = {
 };
 const SECONDS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600 };
 
-/** The aspects that other rules order. */
-const ORDERED: Aspect[] = [
-  "minimum",
-  "slack",
-  "retries",
-  "include",
-  "filter",
-  "exclude",
-  "measured",
-  "unmeasured",
-  "strictness",
-  "measuring",
-  "gateOn",
-  "gateOff",
-  "emptyPasses",
-  "skipsTests",
-  "ignoresFailures",
-  "flakyFails",
-];
-
 export function isInert({ name, value }: Setting): boolean {
   // A goal of Maven, such as `jacoco:report`, has no name beside its value.
   const phrase = wordsIn(name || (/^\w+:\w+$/.test(value) ? value : "")).join(" ");
@@ -78,6 +58,7 @@ export function compareRest(pair: ProfilePair, around: Surroundings): Draft[] {
       (setting.aspect === "engine" || (after && isLostVariant(setting, after, around)))
     );
   });
+  const aspects = new Set([before, after].flatMap((side) => side?.settings.map(({ aspect }) => aspect) ?? []));
   const [first] = unknown;
   const show = (setting: Setting) =>
     `${placeOf(setting).after ? "+" : "−"}${quote(setting.value.startsWith(setting.name) ? setting.value : `${setting.name.replace(/^PropertyGroup |^test /, "").replaceAll(" ", ".")} ${setting.value}`)}`;
@@ -92,7 +73,7 @@ export function compareRest(pair: ProfilePair, around: Surroundings): Draft[] {
         ]
       : []),
     ...(before ? onlyOn("after", pair, "other").flatMap((setting) => raisedTimeLimit(setting, before)) : []),
-    ...edits(...ORDERED, "other", "variant", "engine").map((setting) =>
+    ...edits(...aspects).map((setting) =>
       kept(`An edit to ${nameOf(profile, setting)} checks as much as before`, placeOf(setting)),
     ),
   ];

@@ -22,8 +22,7 @@ interface Choice {
 const KEYS_HAVE_DEFAULTS = /^(?:jest|vitest|pytest|playwright)$/;
 const BROWSER_TESTS = /(?:^|[/*])(?:e2e|playwright|cypress)\b/;
 
-export const listed = (settings: readonly Setting[]) =>
-  listSome([...new Set(settings.map(({ value }) => quote(value)))]);
+const listed = (settings: readonly Setting[]) => listSome([...new Set(settings.map(({ value }) => quote(value)))]);
 const mayHoldTests = (path: string) => isNamedAsTests(path) || /\.rs$|(?:^|\/)_*(?:tests?|specs?)_*\//.test(path);
 const valuesOf = (settings: Setting[]) => settings.map(({ value }) => value);
 const isAmong = (wider: Setting[], { value }: Setting) => wider.some((each) => subsumes(each.value, value));
