@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { registerAgents } from "./editor/agents/register";
 import { registerCheck } from "./editor/check/register";
 import { registerCompare } from "./editor/compare/register";
 import { registerConfiguration } from "./editor/configuration";
@@ -19,6 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerHandoff(services);
   registerCompare(services, async () => (await pullRequests).lists);
   registerProve(services);
+  registerAgents(services);
   registerConfiguration(services);
   void vscode.commands.executeCommand("setContext", "premerge.chords", CHORD_EDITORS.test(vscode.env.appName));
 }
