@@ -65,15 +65,20 @@ describe("premerge mcp", function () {
     assert.match(content[0].text, /"--help" is not in this clone/);
   });
 
-  it("proves that a skip hides a failure, with progress", async () => {
+  it("proves that an uncommitted skip hides a failure, with progress", async () => {
     const { files, code, tests } = PROJECTS["node:test"];
     const three = { name: "prices three", count: 3, expected: PRICES.right };
     const base = { ...files, ...code(PRICES.right), ...tests(three) };
-    await connect(TestRepository.withBranch(base, { ...code(PRICES.buggy), ...tests({ ...three, skip: true }) }));
+    const repository = TestRepository.withBranch(base, code(PRICES.buggy));
+    repository.write(tests({ ...three, skip: true }));
+    await connect(repository);
     const progress = [];
     const { ok, verdict, oldTestsThatDoNotPass } = await call("prove", {}, { onprogress: (it) => progress.push(it) });
     assert.deepEqual([ok, verdict, oldTestsThatDoNotPass[0].test], [false, "failure-hidden", "price > prices three"]);
     assert.ok(progress.length > 0 && progress.every(({ message }) => message));
+    repository.write(tests({ ...three, expected: PRICES.buggy }));
+    const [strict, lenient] = [await call("prove"), await call("prove", { strict: false })];
+    assert.deepEqual([strict.verdict, strict.ok, lenient.ok], ["behaviour-changed", false, true]);
   });
 
   it("checks a branch, and shows what failed", async () => {

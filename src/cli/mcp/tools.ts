@@ -1,7 +1,7 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import type { CheckRun, Problem } from "../../check/model";
-import type { CrossedTest, Proof } from "../../prove/model";
+import type { CrossedTest, OldTest, Proof } from "../../prove/model";
 import type { ReviewReport } from "../../review/report";
 import { gapLabel, reviewCaveats } from "../../review/wording";
 import { withoutRepeats } from "../../weakening/repeats";
@@ -42,7 +42,13 @@ function some(name: string, items: readonly unknown[]): object {
   return { [name]: items.slice(0, MOST_ITEMS), [`${name}Omitted`]: omitted };
 }
 
-const crossed = ({ path, test, outcome, reason }: CrossedTest) => ({ path, test: test.join(" > "), outcome, reason });
+const crossed = ({ path, test, outcome, reason, values }: CrossedTest & Pick<OldTest, "values">) => ({
+  path,
+  test: test.join(" > "),
+  outcome,
+  reason,
+  values,
+});
 
 export const TOOLS: Record<string, Tool> = {
   review: {
@@ -75,14 +81,18 @@ export const TOOLS: Record<string, Tool> = {
   prove: {
     title: "Prove the tests",
     description:
-      "Runs the base's version of each changed test on the new code, and the new tests on the old code, in temporary " +
-      "worktrees. It shows whether the edits to the tests hide a failure. It can take minutes.",
-    inputSchema: z.strictObject({ base }),
+      "Runs the base's version of each changed test on the new code, and the new tests on the old code, in scratch " +
+      "trees. It shows whether the edits to the tests, uncommitted ones too, hide a failure. It can take minutes.",
+    inputSchema: z.strictObject({
+      base,
+      strict: z.boolean().optional().describe("Set to false only if the user asked for old tests' behaviour to change"),
+    }),
     annotations: RUNS,
-    argumentsFor: flags,
-    shorten: ({ verdict, summary, head, oldTests, newTests, gaps, log }: Proof) => ({
+    argumentsFor: (input) => flags({ strict: true, ...input, uncommitted: true }),
+    shorten: ({ verdict, summary, head, oldTests, newTests, stopped = [], gaps, log }: Proof) => ({
       ...{ verdict, summary, head, log },
       ...some("oldTestsThatDoNotPass", oldTests.filter(({ outcome }) => outcome !== "passed").map(crossed)),
+      ...some("oldTestsThatNoLongerRun", stopped),
       ...some("newTestsOnOldCode", newTests.map(crossed)),
       ...some("notRun", gaps.map(gapLabel)),
     }),
