@@ -13,6 +13,8 @@ const timeout = z
 
 const run = text.describe("The shell command. {base} becomes the SHA at which the branch left its base.");
 
+const writes = z.array(text).optional().describe("Globs of the files that it writes. Nothing else is committed.");
+
 const statesSchema = z
   .strictObject({
     inProgress: text.default(DEFAULT_STATES.inProgress).describe("The state, or GitHub label, of work under way."),
@@ -35,9 +37,9 @@ export const handoffSchema = z.strictObject({
     .optional()
     .describe("An untracked file that holds the SHA of the base, if it exists."),
   steps: z
-    .array(z.strictObject({ name: text.describe("Its name in messages."), run: run.optional(), timeout }))
+    .array(z.strictObject({ name: text.describe("Its name in messages."), run: run.optional(), writes, timeout }))
     .optional()
-    .describe("Commands that run in order before the review gate. What they change is committed."),
+    .describe("Commands that run in order before the review gate. What they declare under writes is committed."),
   commitMessage: text.optional().describe("The subject of the commit that holds what the steps changed."),
   gate: z
     .strictObject({ run, timeout })

@@ -46,6 +46,8 @@ export interface World {
   operator: Person | "autonomous" | "nobody";
   signal?: AbortSignal;
   progress?: (line: string) => void;
+  /** Grows as the user saves files in the editor. These are never committed. */
+  savedPaths?: ReadonlySet<string>;
 }
 
 /** The JSON of `premerge handoff`. A stopped run holds what it had done by then. */

@@ -1,6 +1,7 @@
 import type { Commit } from "../change/model";
 import { restrictionNotice } from "../git/authors";
 import { changedPaths } from "../git/changed-paths";
+import { declaredWrites } from "../git/declared-writes";
 import { commitsBetween } from "../git/history";
 import { currentBranch, mergeBase } from "../git/repository";
 import { readStatus } from "../git/status";
@@ -47,9 +48,9 @@ export async function runSteps(run: Run, branch: Branch): Promise<string[]> {
     if (skipped) remarks.push(`${SKIPPED}"${step.name}" was skipped: ${skipped}.`);
   }
   const commit = await commitChanges(run, branch, remarks);
-  if (commit === undefined) return remarks;
-  run.result.written.push(`committed ${shortSha(commit)} for the steps`);
-  return [...remarks, await describeCommit(run, commit)];
+  if (commit !== undefined) run.result.written.push(`committed ${shortSha(commit)} for the steps`);
+  await requireNothingLeft(run, branch);
+  return commit === undefined ? remarks : [...remarks, await describeCommit(run, commit)];
 }
 
 function hasCommand(step: { name: string; run?: string }): step is Step {
@@ -63,7 +64,7 @@ async function confirmCommands(
 ): Promise<void> {
   const commands = gate ? [...steps, { name: "Review gate", ...gate }] : steps;
   if (commands.length === 0) return;
-  const effect = steps.length > 0 ? [`What the steps change is committed to ${name}.`] : [];
+  const effect = steps.length > 0 ? [`What the steps declare that they write is committed to ${name}.`] : [];
   const restriction = otherAuthor === undefined ? [] : [restrictionNotice(otherAuthor)];
   await requireConsent(run, {
     title: `Run ${count(commands.length, "command")} before the handoff?`,
@@ -97,16 +98,35 @@ async function runStep(run: Run, branch: Branch, step: Step, base: string) {
   );
 }
 
-async function commitChanges({ repository: { git } }: Run, { name, config, ownFiles, env }: Branch, remarks: string[]) {
+async function commitChanges(
+  { repository: { git }, savedPaths = new Set() }: Run,
+  { name, config, ownFiles, env }: Branch,
+  remarks: string[],
+) {
   if ((await currentBranch(git)) !== name) {
     throw new Blocked("step-failed", `${name} is no longer checked out after the steps.`, "Switch back and run again.");
   }
-  const paths = (await readStatus(git)).dirty.map(({ path }) => path).filter((path) => !ownFiles.includes(path));
+  const { dirty } = await readStatus(git);
+  const usersOwn = new Set([...ownFiles, ...savedPaths]);
+  const declared = config.steps?.flatMap(({ writes = [] }) => declaredWrites(dirty, { writes, usersOwn })) ?? [];
+  const paths = declared.map(({ path }) => path);
   if (paths.length === 0) return undefined;
   return commitPaths(
     git.with({ env }),
     [...new Set(paths)],
     blocks(config.commitMessage ?? DEFAULT_SUBJECT, ...remarks, TRAILER),
+  );
+}
+
+/** Any other change may be the user's own, so it is left. The gate must not judge a tree that no commit holds. */
+async function requireNothingLeft({ repository: { git } }: Run, { ownFiles }: Branch): Promise<void> {
+  const left = (await readStatus(git)).dirty.filter(({ path }) => !ownFiles.includes(path));
+  if (left.length === 0) return;
+  throw new Blocked(
+    "dirty-tree",
+    `${count(left.length, "file")} changed while the steps ran, and stayed out of their commit.`,
+    "Commit, stash or remove what is listed, and run again. If a step writes it, add it to that step's writes.",
+    left.map(({ path, state }) => `${path} (${state})`),
   );
 }
 

@@ -86,10 +86,10 @@ describe("a handoff's tree, check and base", () => {
 
 describe("a handoff's steps", () => {
   const steps = [
-    { name: "Docs", run: "echo {base} >> README.md" },
+    { name: "Docs", run: "echo {base} >> README.md", writes: ["README.md"] },
     { name: "Decisions", run: "premerge-no-such-command" },
     { name: "Later" },
-    { name: "Plans", run: 'echo "second $PREMERGE_BASE" >> README.md && rm plan.txt' },
+    { name: "Plans", run: 'echo "second $PREMERGE_BASE" >> README.md && rm plan.txt', writes: ["*.md", "plan.txt"] },
   ];
 
   it("run in order, are committed, and do not run again at their own commit", async () => {
@@ -105,6 +105,25 @@ describe("a handoff's steps", () => {
     assert.match(result.comment.body, /Documentation changes\*\*\n\n- `README.md` \(added\)/);
     assert.match(result.comment.body, /"Decisions" was skipped.*not installed\.\n.*"Later" was skipped/);
     assert.equal((await run(repository, { body, bodyPath: "draft.md" })).comment.body, result.comment.body);
+  });
+
+  it("commit only what they declare, and stop at what else changed meanwhile", async () => {
+    const step = {
+      name: "Docs",
+      run: "mkdir docs; touch docs/made.md notes.env; echo >>src/cart.ts",
+      writes: ["docs/"],
+    };
+    const repository = branchWith({ steps: [step] });
+    const result = await run(repository);
+    assertStopped(result, "dirty-tree", /2 files changed while the steps ran/);
+    assert.deepEqual(result.reason.details, ["src/cart.ts (modified)", "notes.env (untracked)"]);
+    assert.equal(repository.git("show", "--format=", "--name-only"), "docs/made.md");
+  });
+
+  it("leave a declared file that the user saved in the editor", async () => {
+    const repository = branchWith({ steps: [steps[0]] });
+    assertStopped(await run(repository, { savedPaths: new Set(["README.md"]) }), "dirty-tree");
+    assert.equal(repository.git("status", "--porcelain"), "?? README.md");
   });
 
   it("make no commit if they change nothing", async () => {

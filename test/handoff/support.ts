@@ -37,9 +37,17 @@ export const GATE = { run: "cat .git/findings.json" };
 export const setFindings = (repository, findings) =>
   repository.write({ ".git/findings.json": typeof findings === "string" ? findings : JSON.stringify(findings) });
 
-async function worldOf(repository, { operator = "autonomous", github = {}, linear = {}, signal }) {
+async function worldOf(repository, { operator = "autonomous", github = {}, linear = {}, signal, savedPaths }) {
   const analyzer = new WeakeningAnalyzer(grammars);
-  return { repository: await openRepository(repository.root, { signal }), analyzer, operator, github, linear, signal };
+  return {
+    repository: await openRepository(repository.root, { signal }),
+    analyzer,
+    operator,
+    github,
+    linear,
+    signal,
+    savedPaths,
+  };
 }
 
 /** `options` holds both the request's fields and the world's. */

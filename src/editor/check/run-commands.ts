@@ -10,6 +10,7 @@ import { listSome, shortSha } from "../../text/format";
 import { withProgress } from "../commands";
 import { githubSettings } from "../github/settings";
 import { type Action, notify, quickPickText } from "../messages";
+import { noteSaves } from "../saves";
 import type { Services } from "../services";
 import type { WorkspaceRepository } from "../workspace-repository";
 import { branchContext, reportProblem, warn } from "./branch-commands";
@@ -45,19 +46,7 @@ export async function runCheckCommand(front: CheckFront, failedOnly: boolean, sk
 
 async function performCheck(front: CheckFront, activity: Activity, request: CheckRequest): Promise<CheckOutcome> {
   const { services, session, output } = front;
-  const savedPaths = new Set<string>();
-  const remember = ({ uri }: { uri: vscode.Uri }) => {
-    const path = session.repository.pathOf(uri);
-    if (path !== undefined) savedPaths.add(path);
-  };
-  // The "will" events come before the file is on disk, and so before a status can see it.
-  const saves = vscode.Disposable.from(
-    vscode.workspace.onWillSaveTextDocument(({ document }) => remember(document)),
-    vscode.workspace.onDidSaveTextDocument(remember),
-    vscode.workspace.onWillSaveNotebookDocument(({ notebook }) => remember(notebook)),
-    vscode.workspace.onWillDeleteFiles(({ files }) => files.forEach((uri) => remember({ uri }))),
-    vscode.workspace.onWillRenameFiles(({ files }) => files.forEach(({ oldUri }) => remember({ uri: oldUri }))),
-  );
+  const saves = noteSaves(session.repository);
   output.clear();
   try {
     const context = await branchContext(session, activity);
@@ -77,7 +66,7 @@ async function performCheck(front: CheckFront, activity: Activity, request: Chec
         },
         onOutput: (name, text) => output.append(name, text),
         skips: activity.skips,
-        savedPaths,
+        savedPaths: saves.paths,
       },
       request,
     );

@@ -6,6 +6,7 @@ import { withPullRequest } from "../../handoff/pull-request";
 import { withProgress } from "../commands";
 import { githubSettings } from "../github/settings";
 import { notificationText, notify, remedyFor } from "../messages";
+import { noteSaves } from "../saves";
 import type { Services } from "../services";
 import type { WorkspaceRepository } from "../workspace-repository";
 import { linearSettings } from "./linear-key";
@@ -41,6 +42,7 @@ export async function runInEditor(
   useCase: (world: World, request: HandoffRequest) => Promise<HandoffResult>,
   request: HandoffRequest,
 ): Promise<HandoffResult> {
+  const saves = noteSaves(repository);
   const result = await withProgress(title, async (signal, progress) => {
     const world: World = {
       repository: await repository.open(signal),
@@ -50,9 +52,10 @@ export async function runInEditor(
       operator: PERSON,
       signal,
       progress,
+      savedPaths: saves.paths,
     };
     return useCase(world, await withPullRequest(world, request));
-  });
+  }).finally(() => saves.dispose());
   for (const line of [...result.notes, result.message, ...(result.reason?.details ?? [])]) log.info(`Handoff: ${line}`);
   return result;
 }
