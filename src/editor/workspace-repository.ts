@@ -45,7 +45,9 @@ export class WorkspaceRepository implements vscode.Disposable {
 
   /** VS Code's own git, with its way of asking for credentials. */
   get gitOptions(): GitOptions {
-    return { binary: this.gitBinary, credentials: this.program.env };
+    // Hosted workspaces sign in through a program of their own, which must not be replaced.
+    const hasOwn = Boolean(process.env.GIT_ASKPASS) && !process.env.VSCODE_GIT_ASKPASS_MAIN;
+    return { binary: this.gitBinary, credentials: hasOwn ? undefined : this.program.env };
   }
 
   /** As the git extension last saw it; undefined when HEAD is detached. */

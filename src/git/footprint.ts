@@ -40,7 +40,7 @@ async function diffs(git: Git, input: string): Promise<ChangedEntry[]> {
   return parseRawDiff(await git.fields(["diff-tree", "--stdin", "--no-commit-id", ...options], { input }));
 }
 
-export const isAbsent = ({ mode }: EntrySide) => mode === NO_FILE.mode;
+const isAbsent = ({ mode }: EntrySide) => mode === NO_FILE.mode;
 
 /** Where git may put the files that one side adds to a folder which the other side renames. */
 function carriedAlong(adding: readonly ChangedEntry[], { changed, deletedFolders }: PathChanges): ChangedEntry[] {

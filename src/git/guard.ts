@@ -7,6 +7,7 @@ import { changedPaths } from "./changed-paths";
 import { footprintOf, type Move, untrackedIn } from "./footprint";
 import type { Git } from "./git";
 import { blobSizes } from "./objects";
+import { requireHead } from "./repository";
 import { operationUnderWay, readStatus } from "./status";
 import { trialMerge } from "./trial-merge";
 
@@ -87,7 +88,9 @@ async function lackOfSpace(git: Git, footprint: readonly ChangedEntry[]): Promis
 /** Commits that nothing but a detached HEAD leads to are lost when it leaves. */
 export async function orphansOfHead(git: Git): Promise<Obstacle | undefined> {
   const kept = ["--branches", "--tags", "--remotes", "--glob=refs/premerge/pull"];
-  const orphans = (await git.text(["rev-list", "HEAD", "--not", ...kept, "--"])).split("\n").filter(Boolean);
+  const orphans = (await git.text(["rev-list", await requireHead(git), "--not", ...kept, "--"]))
+    .split("\n")
+    .filter(Boolean);
   if (orphans.length === 0) return undefined;
   const message = `HEAD is detached, with ${count(orphans.length, "commit")} on no branch.`;
   return { message, remedy: `Keep the work with git branch NAME ${shortSha(orphans[0] ?? "")}.`, files: [] };
