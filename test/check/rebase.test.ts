@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { appendFileSync, chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { rebaseOntoBase } from "../../src/check/rebase";
@@ -155,6 +155,15 @@ describe("the rebase", () => {
     const before = stateOf(clone);
     assert.match((await rebase(clone)).problem.message, /nothing was changed/);
     assert.deepEqual([stateOf(clone), existsSync(join(clone.root, "d.log"))], [before, false]);
+  });
+
+  it("says what is left when files cannot be written whole, as on a full disk", () => {
+    const { clone, head } = behind({ "big.txt": "a line\n".repeat(500_000) });
+    const limited = ['trap "" XFSZ; ulimit -f 2000; exec "$@"', "sh", process.execPath, CLI_PATH, "rebase", "--yes"];
+    const { status, stdout } = spawnSync("sh", ["-c", ...limited], { cwd: clone.root, encoding: "utf8" });
+    assert.equal(status, 1);
+    assert.match(stdout, /not fully undone[^]*big\.txt/);
+    assert.equal(clone.git("rev-parse", "feature"), head);
   });
 
   it("does not abort over a file that was saved meanwhile, and says what is left", async () => {
