@@ -1,4 +1,5 @@
 import { PremergeError } from "../errors";
+import { listSome } from "../text/format";
 import { type Git, gitComplaint, gitFailure } from "./git";
 import {
   inOneLine,
@@ -74,13 +75,10 @@ async function inUseElsewhere(git: Git, branch: string): Promise<Obstacle | unde
 }
 
 async function uncommittedWork(git: Git): Promise<Obstacle | undefined> {
-  const files = (await readStatus(git)).dirty.map(({ path, state }) => ({ path, detail: state }));
-  if (files.length === 0) return undefined;
-  return {
-    message: "There are uncommitted changes.",
-    remedy: "Commit or stash them. Reviewing needs no checkout.",
-    files,
-  };
+  const paths = (await readStatus(git)).dirty.map(({ path }) => path);
+  if (paths.length === 0) return undefined;
+  const message = `There are uncommitted changes in ${listSome(paths)}.`;
+  return { message, remedy: "Commit or stash them. Reviewing needs no checkout.", files: [] };
 }
 
 async function fetchOwnBranch(git: Git, remote: string, { headBranch: branch, onRemote }: Head) {

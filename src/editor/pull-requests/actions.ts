@@ -116,7 +116,7 @@ export class PullRequestActions {
     if (vscode.workspace.textDocuments.some(({ isDirty, uri }) => isDirty && checkout.pathOf(uri) !== undefined)) {
       throw new PremergeError("dirty", "Nothing was checked out, because of unsaved files.", "Save or revert them.");
     }
-    const { branch, diverged } = await withProgress(`Checking out #${number}`, async (signal) => {
+    const { branch, diverged, backup } = await withProgress(`Checking out #${number}`, async (signal) => {
       const { reader } = await this.lists.inboxTo(repository).access();
       const { headBranch, fork, state } = await readFacts(reader.with(signal), number);
       const head = { number, headBranch, onRemote: fork === undefined && state === "OPEN" };
@@ -124,6 +124,8 @@ export class PullRequestActions {
     });
     await checkout.source.status();
     if (diverged) notify("warning", `Your branch ${branch} has commits that #${number} lacks, so it was not updated.`);
+    if (backup)
+      notify("info", `#${number} was force-pushed, and ${branch} follows it. The old commits are at ${backup}.`);
   }
 
   private async listed(argument: unknown, selection?: unknown[]) {
