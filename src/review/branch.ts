@@ -58,10 +58,10 @@ export class BranchReview {
 
   static async read(repository: Repository, request: BranchRequest, results?: RunResults): Promise<BranchReview> {
     const ofCheckout = request.head === undefined || request.head === "HEAD";
-    const [head, refs] = await Promise.all([
-      resolveHead(repository, request.head),
-      ofCheckout ? readRefs(repository.git) : undefined,
-    ]);
+    if (request.head === undefined) requireWorkTree(repository, "Name the revision to review with --head.");
+    const refs = ofCheckout ? await readRefs(repository.git) : undefined;
+    const checkedOut = refs?.branches.find(({ name, remote }) => !remote && name === refs.current);
+    const head = checkedOut?.sha ?? (await resolveHead(repository, request.head));
     const base = await resolveBase(repository, { ...request.base, head: request.head }, refs);
     const branch = ofCheckout ? refs?.current : request.head;
     const warnings = [...(request.warnings ?? [])];
@@ -117,10 +117,7 @@ export class BranchReview {
 }
 
 async function resolveHead(repository: Repository, revision: string | undefined): Promise<string> {
-  if (revision === undefined) {
-    requireWorkTree(repository, "Name the revision to review with --head.");
-    return requireHead(repository.git);
-  }
+  if (revision === undefined) return requireHead(repository.git);
   const head = await resolveCommit(repository.git, revision);
   if (!head) throw new PremergeError("bad-argument", `"${revision}" names no commit here.`, "Check it, or fetch it.");
   return head;

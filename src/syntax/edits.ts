@@ -29,13 +29,8 @@ function differences(
   splits: number,
 ): { start: number; removed: string; added: string }[] {
   const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before.charCodeAt(head) === after.charCodeAt(head)) head++;
-  while (
-    tail < shorter - head &&
-    before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)
-  )
-    tail++;
+  const head = longest(shorter, (length) => before.slice(0, length) === after.slice(0, length));
+  const tail = longest(shorter - head, (length) => before.slice(-length) === after.slice(-length));
   const [removed, added] = [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
   const start = offset + head;
   const middle = removed.length >> 1;
@@ -46,6 +41,17 @@ function differences(
     ...differences(removed.slice(0, middle), added.slice(0, anchor), start, splits - 1),
     ...differences(removed.slice(middle), added.slice(anchor), start + anchor, splits - 1),
   ];
+}
+
+/** The greatest length that passes. Halving leaves the comparing to native code, which a cold loop is far behind. */
+function longest(most: number, passes: (length: number) => boolean): number {
+  let [low, high] = [0, most];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (passes(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
 }
 
 function advanced(from: Point, text: string): Point {
