@@ -22,22 +22,22 @@ async function measure(runner, command): Promise<Row> {
   const [oldTests, newTests] = [project.tests(...OLD_TESTS), project.tests(...OLD_TESTS, THREE)];
   const checkout = (code, tests) => branchOf(project, { ...oldCode, ...oldTests }, { ...code, ...tests }).root;
   const [head, exercising] = [checkout(newCode, newTests), checkout(oldCode, newTests)];
-  // Both crossings, both controls, and the failing run once more, each in a checkout that is ready.
-  const needed = [checkout(newCode, oldTests), exercising, checkout(oldCode, oldTests), head, exercising];
+  // Both crossings, the head's control, and the failing run once more, each in a checkout that is ready.
+  const needed = [checkout(newCode, oldTests), exercising, head, exercising];
   const env = { ...process.env, CI: "true" };
   const [bare, proof] = await medianTimes(
     [
       () =>
         assert.deepEqual(
           needed.map((cwd) => spawnSync(command, { cwd, env, shell: true }).status),
-          [0, 1, 0, 0, 1],
+          [0, 1, 0, 1],
         ),
       () =>
         assert.match(spawnSync(process.execPath, [CLI_PATH, "prove"], { cwd: head }).stdout.toString(), /\[PROVEN\]/),
     ],
     { runs: 3 },
   );
-  const baseline = `its five bare runs: ${Math.round(bare)} ms`;
+  const baseline = `its four bare runs: ${Math.round(bare)} ms`;
   return { name: `A repeated proof of a fix, ${runner}`, value: proof / bare, unit: "×", baseline, atMost: 1.3 };
 }
 

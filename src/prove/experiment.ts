@@ -60,7 +60,7 @@ export async function runExperiment(
 
   const collected = await survey(worktrees, plan);
   const uncollected = "reason" in collected ? [] : noLongerCollected(analysis, plan, collected, trees.head);
-  const trials = await runBothWays(worktrees, withStopped(plan, uncollected, analysis), plan);
+  const trials = await runBothWays(worktrees, withStopped(plan, uncollected, analysis), plan, analysis);
   const others = [...trials].filter(([{ path }]) => !uncollected.some((it) => it.path === path));
   const stopped = [...uncollected, ...others.flatMap(([target, trial]) => noLongerRun(target, trial, trees.head))];
   return { trials, stopped, gaps: "reason" in collected ? [collected] : [] };
@@ -105,7 +105,12 @@ const NO_SUCH_FILE: FileRun = {
   failure: { kind: "load", output: "The other side has no such source file." },
 };
 
-async function runBothWays(worktrees: Sides<Worktree>, targets: readonly Target[], plan: Plan) {
+async function runBothWays(
+  worktrees: Sides<Worktree>,
+  targets: readonly Target[],
+  plan: Plan,
+  { weakening }: Analysis,
+) {
   const exchanged = { base: await testsFor(worktrees, "base", plan), head: await testsFor(worktrees, "head", plan) };
   const run = async (codeFor: (tests: Side) => Side, wanted: (version: Version) => boolean, ending = "") => {
     const runs = new Map<Version, FileRun>();
@@ -128,9 +133,14 @@ async function runBothWays(worktrees: Sides<Worktree>, targets: readonly Target[
     (side) => OTHER[side],
     () => true,
   );
+  const unquestioned = targets.filter(
+    ({ path, uses, head }) => head && !weakening.findings.some((it) => it.path === path || uses.includes(it.path)),
+  );
+  // Old tests that all pass on the head, with no finding to settle, leave nothing for their control to explain.
+  const settled = new Set(unquestioned.flatMap(({ base }) => (base && passesWhole(crossed.get(base)) ? base : [])));
   const controls = await run(
     (side) => side,
-    () => true,
+    (version) => !settled.has(version),
   );
   const needsRepeat = (version: Version) => {
     const failing = (run?: FileRun) =>
@@ -141,12 +151,15 @@ async function runBothWays(worktrees: Sides<Worktree>, targets: readonly Target[
   const repeated = await run((side) => OTHER[side], needsRepeat, " again");
   const trialOf = (version?: Version): Trial | undefined =>
     version && {
-      control: controls.get(version) ?? NO_SUCH_FILE,
+      control: (settled.has(version) ? crossed : controls).get(version) ?? NO_SUCH_FILE,
       crossed: crossed.get(version) ?? NO_SUCH_FILE,
       repeated: repeated.get(version),
     };
   return new Map(targets.map((target) => [target, { base: trialOf(target.base), head: trialOf(target.head) }]));
 }
+
+const passesWhole = (run?: FileRun) =>
+  run !== undefined && !run.failure && run.tests.length > 0 && run.tests.every(({ status }) => status === "passed");
 
 const isAboutTheCode = (failure?: Failure) => failure?.kind === "assertion" || failure?.kind === "error";
 

@@ -5,9 +5,9 @@ import type { ShellOptions, ShellResult } from "../process/shell";
 import { foldersAround } from "../project/files";
 import { dependenciesOf, packageOf } from "../project/graph";
 import { activated, findPythonEnvironment } from "../project/python-environment";
+import { takeText } from "../store/run-files";
 import { type Invocation, languageOfRunner, type Version } from "./detect";
 import type { RunnerOutput, TestFile } from "./runners/model";
-import { readTextIfAny } from "../store/files";
 import { folderOf } from "./tree";
 import type { Worktree } from "./worktree";
 
@@ -32,7 +32,7 @@ export async function launch(
     ...options,
   });
   const output = { printed: `${printed.stdout}\n${printed.stderr}`, exitCode: shell.exitCode };
-  return { shell, output: { ...output, report: await readTextIfAny(report) } };
+  return { shell, output: { ...output, report: await takeText(report) } };
 }
 
 export function testFileOf(worktree: Worktree, { path, folder, text }: Version): TestFile {

@@ -29,7 +29,8 @@ export function headlineOf(output: string): string {
   );
   const rest = lines.slice(start);
   const end = rest.findIndex(
-    (line, index) => index > 0 && (FRAME.test(line) || /^\S+:\d+: in |^goroutine |^[\s>]*\d+ \|/.test(line)),
+    (line, index) =>
+      index > 0 && (FRAME.test(line) || /^\S+:\d+: in |^goroutine |^- Expected$|^[\s>]*\d+ \|/.test(line)),
   );
   return truncate(
     rest

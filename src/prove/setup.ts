@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { parsed } from "../project/files";
 import { packageOf } from "../project/graph";
 import type { Package, PackageManager } from "../project/model";
 import { entriesAt, parseJson } from "../signals/data";
-import { parsed } from "../project/files";
 import { digestOf } from "../store/digest";
 import { strayEntries } from "../store/folders";
 import { hasPackages, packagesStamp } from "../store/packages";

@@ -96,7 +96,7 @@ export function describeStopped(stopped: readonly Stopped[]): string {
   const isCounted = stopped.every((it) => it.tests);
   const amount = isCounted ? count(tests.length, "test") : count(stopped.length, "test file");
   const names = stopped.flatMap(({ path, tests = [], wholeFile }) =>
-    wholeFile ? path : tests.map((test) => `"${test.join(" › ")}" in ${path}`),
+    wholeFile ? `all of ${path}` : tests.map((test) => `"${test.join(" › ")}" in ${path}`),
   );
   return `${amount} stopped running: ${listSome(names)}`;
 }

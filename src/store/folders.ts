@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { cp, lstat, mkdir, readdir, readFile, readlink, rm, symlink, writeFile } from "node:fs/promises";
+import { cp, lstat, lutimes, mkdir, readdir, readFile, readlink, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { foldersAbove } from "../change/related-paths";
 import { namesIn, storageFailure } from "./files";
@@ -103,6 +103,8 @@ export async function copyFiles(from: string, to: string, paths: readonly string
     const status = (await obstacleTo(from, path)) === undefined ? await statusOf(join(from, path)) : undefined;
     if (!status?.isFile() && !status?.isSymbolicLink()) continue;
     await cp(join(from, path), await makeRoom(to, path), { verbatimSymlinks: true });
+    // Some systems copy the file's time, by which a build would take it for one that it has seen.
+    await lutimes(join(to, path), new Date(), new Date());
   }
 }
 

@@ -1,6 +1,6 @@
 import { constants, existsSync, lstatSync, readdirSync, realpathSync } from "node:fs";
 import { copyFile, mkdir, readdir, readFile, readlink, realpath, symlink, writeFile } from "node:fs/promises";
-import { basename, delimiter, dirname, join, relative, resolve } from "node:path";
+import { basename, delimiter, dirname, join, relative, resolve, sep } from "node:path";
 import { cancelled } from "../errors";
 import { digestOf } from "./digest";
 import { isInside } from "./folders";
@@ -56,7 +56,14 @@ export async function copyPackages(folder: string, trees: Trees): Promise<void> 
 
 async function replaceIn(file: string, { from, to }: Trees): Promise<void> {
   const bytes = await readFile(file);
-  if (bytes.includes(from) && !bytes.includes(0)) await writeFile(file, bytes.toString().split(from).join(to));
+  if (bytes.includes(from) && !bytes.includes(0))
+    await writeFile(
+      file,
+      bytes
+        .toString()
+        .split(from + sep)
+        .join(to + sep),
+    );
 }
 
 /** The real folder in which Node would find a package from a folder. */

@@ -2,7 +2,7 @@ import { isTest } from "../../change/path-patterns";
 import type { Failure, TestFile } from "./model";
 
 export const IMPORT_FAILURE =
-  /Cannot find (?:module|package)|does not provide an export|Failed to (?:load url|resolve import)|\b(?:Import|ModuleNotFound)Error\b|\berror TS\d{4}/;
+  /Cannot find (?:module|package)|does not provide an export|Failed to (?:load url|resolve import)|\b(?:Import|ModuleNotFound)Error\b|\berror TS\d{4}|^TypeCheckError\b/;
 
 // In these languages a name that is missing shows only when it is used, or mocked.
 const MISSING_NAME =

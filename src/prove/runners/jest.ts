@@ -17,6 +17,7 @@ interface Report {
 
 const relative = (file: TestFile) => file.relative;
 
+const TYPE_TESTS = /-d\.[cm]?tsx?$/;
 const NO_TESTS = /must contain at least one test|^No test (?:suite )?found in/;
 
 // A coverage threshold would fail any run of a few files, and bailing would leave tests unreported.
@@ -63,16 +64,26 @@ const vitestList = (...options: string[]): Listing => ({
     })),
 });
 
+const typeChecking = ({ relative }: TestFile) => (TYPE_TESTS.test(relative) ? ["--typecheck.enabled"] : []);
+
 export const vitest: Runner = {
-  groupOf: () => "",
+  groupOf: (file) => typeChecking(file).join(),
   survivesLoadFailures: true,
-  arguments: (files, report) => [...vitestReporting(report), ...files.map(relative)],
+  arguments: (files, report) => [
+    ...vitestReporting(report),
+    ...files.slice(0, 1).flatMap(typeChecking),
+    ...files.map(relative),
+  ],
   read,
   // Version 5 lists from the source text unless told otherwise, 4.0 refuses that option, and 2.0 has no list.
   listings: [vitestList("--staticParse=false"), vitestList(), byRunning(vitestReporting)],
 };
 
-const namesOf = ({ ancestorTitles, title }: Assertion) => [...ancestorTitles.filter(Boolean), title];
+// Vitest puts a file of type tests among their suites.
+const namesOf = ({ ancestorTitles, title }: Assertion) => [
+  ...ancestorTitles.filter((it) => it && !TYPE_TESTS.test(it)),
+  title,
+];
 
 const isBroken = ({ status, message = "", assertionResults }: Omit<Report["testResults"][number], "name">) =>
   status === "failed" && !NO_TESTS.test(message) && !assertionResults.some((test) => test.status === "failed");

@@ -24,6 +24,25 @@ interface Suite {
 }
 
 const ELEMENTS = /^(?:testsuites?|testcase|failure|error)$/;
+const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" };
+const decode = (text: string) =>
+  text.replace(/&(#?)(\w+);/g, (all, numeric, name: string) =>
+    numeric ? String.fromCodePoint(Number(name.replace("x", "0x"))) : (ENTITIES[name] ?? all),
+  );
+
+const parser = new XMLParser({
+  // Node writes an attribute with the name of the element.
+  ignoreAttributes: ["failure"],
+  attributeNamePrefix: "",
+  textNodeName: "text",
+  parseTagValue: false,
+  // The parser's own decoding leaves numeric references, which stand for the line breaks in a message.
+  processEntities: false,
+  tagValueProcessor: (_name, text) => decode(text),
+  attributeValueProcessor: (_name, text) => decode(text),
+  isArray: (name, _path, _isLeaf, isAttribute) => !isAttribute && ELEMENTS.test(name),
+});
+
 // The format does not tell these from other errors, whatever the language.
 const MISSING_NAME =
   /is not a (?:function|constructor)|is not defined|has no attribute|undefined (?:method|function|local)|uninitialized constant|NoSuch(?:Method|Field)|NoClassDefFound|ClassNotFound|collection failure|test failed$/i;
@@ -35,15 +54,6 @@ export const junit: Runner = {
 
   read({ report }, file) {
     if (report === undefined) return undefined;
-    const parser = new XMLParser({
-      // Node writes an attribute with the name of the element.
-      ignoreAttributes: ["failure"],
-      attributeNamePrefix: "",
-      textNodeName: "text",
-      parseTagValue: false,
-      htmlEntities: true,
-      isArray: (name, _path, _isLeaf, isAttribute) => !isAttribute && ELEMENTS.test(name),
-    });
     const cases = casesIn(parser.parse(report) as Suite, []);
     const tests = ownCases(cases, file).map((it) => resultOf(it, file));
     return { tests, exitExplained: cases.some((it) => it.failure ?? it.error) };
