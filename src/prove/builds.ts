@@ -11,16 +11,19 @@ import { folderOf, packagesOf, type Tree } from "./tree";
 // Scripts that an install runs, and that write what the code imports: svelte-kit sync, nuxt prepare, prisma generate.
 const INSTALL_SCRIPTS = ["install", "postinstall", "prepare"];
 const GENERATES = /\b(?:sync|prepare|generate|codegen|node-gyp)\b/;
+const ALIAS = /(?<=[\s{,"'^])([\w@/.-]{1,80})\$?["']?: (?=[^\n]{0,200}\bsrc\b)/g;
 
 /** The builds whose output some JavaScript tests load, in order, and the digests of the files that go into them. */
 export async function buildsFor(tree: Tree, tests: readonly Version[]) {
   const owners = new Set(tests.flatMap(({ path }) => packageOf(tree, path, "node") ?? []));
-  const imported = await packagesLoadedBy(tree, tests);
+  const aliased = await aliasedNames(tree, tests);
+  const needsBuild = (it: Package) => !aliased.has(it.name) && lacksEntry(tree, it);
+  const imported = await packagesLoadedBy(tree, tests, needsBuild);
   const loaded = [...owners, ...imported];
   const used = new Set(loaded.flatMap((it) => dependenciesOf(tree, it)));
   const isBuilt = (it: Package) =>
     imported.includes(it) ||
-    (used.has(it) && lacksEntry(tree, it)) ||
+    (used.has(it) && needsBuild(it)) ||
     (owners.has(it) && commandOf(it, "test")?.includes?.includes("build"));
   const roots = new Set(loaded.map(({ root }) => root));
   const involved = packagesOf(tree, "node").filter((it) => loaded.includes(it) || used.has(it) || roots.has(it.folder));
@@ -42,8 +45,24 @@ function buildCommand(it: Package): string[] {
   return script === undefined ? [] : [scriptCommand(it, script)];
 }
 
+/** The names that the settings of every test's runner lead to sources, by an alias for exactly that name. */
+async function aliasedNames(tree: Tree, tests: readonly Version[]): Promise<Set<string | undefined>> {
+  const settings = [...tree.paths].filter((path) => /(?:^|\/)(?:jest|vite|vitest)\.config\.\w+$/.test(path));
+  const texts = await tree.read(settings.filter((path) => tests.some(({ folder }) => folder === folderOf(path))));
+  const namesIn = (folder: string) =>
+    [...texts].flatMap(([path, text]) =>
+      folderOf(path) === folder ? [...text.matchAll(ALIAS)].map(([, name]) => name) : [],
+    );
+  const [first = [], ...others] = [...new Set(tests.map(({ folder }) => folder))].map(namesIn);
+  return new Set(first.filter((name) => others.every((names) => names.includes(name))));
+}
+
 /** The packages whose build output the tests or their helpers import, by name or by path. */
-async function packagesLoadedBy(tree: Tree, tests: readonly Version[]): Promise<Package[]> {
+async function packagesLoadedBy(
+  tree: Tree,
+  tests: readonly Version[],
+  needsBuild: (it: Package) => boolean,
+): Promise<Package[]> {
   const packages = packagesOf(tree, "node");
   const found = new Set<Package | undefined>();
   const seen = new Set(tests.map(({ path }) => path));
@@ -57,7 +76,7 @@ async function packagesLoadedBy(tree: Tree, tests: readonly Version[]): Promise<
         const named = packages.find(({ name, folder }) =>
           target === undefined ? `${specifier}/`.startsWith(`${name ?? ""}/`) : folder.slice(0, -1) === target,
         );
-        if (named && lacksEntry(tree, named)) found.add(named);
+        if (named && needsBuild(named)) found.add(named);
         else if (target !== undefined && isOutput(tree, target)) found.add(packageOf(tree, target, "node"));
         else if (file !== undefined && isTest(file) && !seen.has(file)) helpers.push(file);
       }

@@ -57,12 +57,11 @@ async function runBatch(worktree: Worktree, batch: Batch): Promise<[Version, Fil
   );
   // A report that an earlier run wrote is taken away first.
   await takeReports(worktree, first);
-  const { shell, output } = await launch(
-    worktree,
-    first,
-    `${filled} ${quoted(runner.arguments(files, report))}`,
-    report,
-  );
+  const start = (options: string[]) => launch(worktree, first, `${filled} ${quoted(options)}`, report);
+  let { shell, output } = await start(runner.arguments(files, report));
+  if (runner.oldArguments && output.report === undefined && /^ *error: unknown option/m.test(shell.tail)) {
+    ({ shell, output } = await start(runner.oldArguments(files)));
+  }
   output.report ??= await takeReports(worktree, first);
   const why = await escapeOf(worktree, first, report);
   return batch.map((version) => {

@@ -1,4 +1,4 @@
-import { count, listSome, shortSha } from "../text/format";
+import { count, shortSha } from "../text/format";
 import type { CrossedTest, OldTest, Outcome, Proof, Values } from "./model";
 
 export const VERDICT_LABELS: Record<Proof["verdict"], string> = {
@@ -44,7 +44,7 @@ export const hiddenFailures = (amount: number) => `${failingOldTests(amount)}, a
 
 export function changedBehaviour(failing: readonly OldTest[]): string {
   const values = [...new Set(failing.flatMap(({ values }) => (values ? valuesLabel(values) : [])))];
-  return `${failingOldTests(failing.length)}, so behaviour changed${values.length > 0 ? `: ${listSome(values, 2)}` : ""}.`;
+  return `${failingOldTests(failing.length)}, so behaviour changed${values.length > 0 ? `: ${[...values.slice(0, 2), ...(values.length > 2 ? ["and more"] : [])].join("; ")}` : ""}.`;
 }
 
 export const valuesLabel = (values: Values) => `${values.old} → ${values.new}`;

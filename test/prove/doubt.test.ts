@@ -132,6 +132,13 @@ test${modifier}("three", () => { assert.equal(require("prices").three, 30); });\
     await assertInconclusive(hiddenRegression(PROJECTS.Go, files), /example.com\/money resolves outside/);
   });
 
+  it("is not in doubt over a Mocha that is too old for the usual options", async () => {
+    const old = `if (process.argv.includes("--no-bail")) { console.error("\\n  error: unknown option"); process.exit(1); }
+require("node:child_process").spawn("mocha", process.argv.slice(2), { stdio: "inherit" }).on("exit", process.exit);`;
+    const files = { "old.js": old, ...config({ tests: [{ runner: "mocha", command: "node old.js" }] }) };
+    assert.equal((await proveIn(hiddenRegression(PROJECTS.Mocha, files))).verdict, "failure-hidden");
+  });
+
   it("does not blame a harmless weakening for another test's failure", async () => {
     const proof = await proveIn(
       branchOf(

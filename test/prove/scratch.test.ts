@@ -158,6 +158,21 @@ it("is set up", () => { expect(globalThis.ready).toBe(true); });\nit${skip}("thr
     assert.deepEqual(second.stderr.match(/Setting up.*/g), ["Setting up the head: pnpm run build"]);
   });
 
+  it("build no package that the runner's settings lead to its sources", async () => {
+    const { Jest } = PROJECTS;
+    const repository = branchOf(
+      Jest,
+      {
+        ...Jest.code(PRICES.right),
+        "package.json": json({ name: "shop", main: "dist/index.js", scripts: { test: "jest", build: "exit 1" } }),
+        "jest.config.js": 'module.exports = { moduleNameMapper: { "^shop$": "<rootDir>/src/price.js" } };\n',
+      },
+      { "a.test.js": 'it("one", () => { expect(require("shop").price(1)).toBe(10); });\n' },
+    );
+    const { newTests, summary } = await proveIn(repository);
+    assert.deepEqual(outcomes(newTests), { one: "passed" }, summary);
+  });
+
   it("use the checkout's Python environment and generated version file, but their own code", async () => {
     const { pytest } = PROJECTS;
     const repository = hiddenRegression(pytest, {

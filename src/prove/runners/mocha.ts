@@ -27,6 +27,7 @@ function reportIn({ report, printed }: RunnerOutput): Report | undefined {
 export const mocha: Runner = {
   groupOf: (file) => file.relative,
   arguments: (files, report) => [...reporting(report), ...files.map((file) => file.relative)],
+  oldArguments: (files) => ["--reporter", "json", ...files.map((file) => file.relative)],
 
   listings: [
     {

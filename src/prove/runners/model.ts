@@ -73,6 +73,8 @@ export interface Runner {
   survivesLoadFailures?: boolean;
   /** What follows the command: the options that ask for a report in a file, then the tests. */
   arguments(files: readonly TestFile[], report: string): string[];
+  /** What to use instead with a release that refuses one of those options. */
+  oldArguments?(files: readonly TestFile[]): string[];
   /** One file's results. Undefined, or an error thrown, if there is no report. */
   read(output: RunnerOutput, file: TestFile): Reading | undefined;
   /** The first that gives a list is used. */

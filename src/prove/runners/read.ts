@@ -43,7 +43,8 @@ export function readRun(id: RunnerId, shell: ShellResult, output: RunnerOutput, 
 export function whyNoReport(shell: ShellResult, id: RunnerId): string {
   if (shell.ended === "timeout") return "the run passed prove.timeout";
   const why = whyCouldNotRun(shell);
-  if (why === undefined) return "the runner wrote no report";
+  if (why === undefined)
+    return "the runner wrote no report. If it must be started another way, say so under prove.tests";
   const missing = id === "junit" ? "what the command needs" : id === "unittest" ? "Python" : id;
   const remedy = `. Install ${missing}${id === "pytest" ? " in the project's environment" : ""}`;
   return `the runner could not start: ${why}${why.endsWith("not found") ? remedy : ""}`;
