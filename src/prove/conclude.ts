@@ -1,7 +1,7 @@
 import type { Analysis } from "../review/analysis";
 import { count } from "../text/format";
 import type { Finding } from "../weakening/finding";
-import type { Experiment } from "./experiment";
+import type { Experiment, Trial } from "./experiment";
 import { concernsTests, proveBy, proveFinding, type Proven } from "./findings";
 import { judgeFile } from "./judge";
 import type { OldTest, Proof, ProvenFinding } from "./model";
@@ -18,7 +18,14 @@ type JudgedFile = ReturnType<typeof judgeFiles>[number];
 export function conclude(analysis: Analysis, plan: Plan, experiment: Experiment): Conclusion {
   const { change, weakening, config } = analysis;
   const files = judgeFiles(analysis, experiment);
-  const gaps = [...experiment.gaps, ...files.flatMap(({ gap }) => gap ?? []), ...plan.gaps];
+  // An unchanged file that can run on neither side is left out, if another tests the same helpers.
+  const tested = new Set(files.flatMap(({ gap, uses }) => (gap ? [] : uses)));
+  const leftOut = files.filter(({ neverRuns, uses }) => neverRuns && uses.every((it) => tested.has(it)));
+  const gaps = [
+    ...experiment.gaps,
+    ...files.flatMap((it) => (leftOut.includes(it) ? [] : (it.gap ?? []))),
+    ...plan.gaps,
+  ];
 
   const proven = new Map<Finding, Proven>();
   for (const finding of weakening.findings.filter(concernsTests)) {
@@ -54,7 +61,10 @@ export function conclude(analysis: Analysis, plan: Plan, experiment: Experiment)
   const changesCode = change.files.some((file) => file.class === "source" && !onlyTests.has(file.path));
   const allPass = newTests.length > 0 && newTests.every(({ outcome }) => outcome === "passed") && gaps.length === 0;
   const exercised = withOutcome(newTests, "failed").length > 0 ? true : allPass && changesCode ? false : undefined;
-  const failingAnyway = files.flatMap(({ path, failingAnyway = [] }) => failingAnyway.map((test) => ({ path, test })));
+  const failingAnyway = [
+    ...files.flatMap(({ path, failingAnyway = [] }) => failingAnyway.map((test) => ({ path, test }))),
+    ...leftOut.map(({ path }) => ({ path, test: [] })),
+  ];
   const stopped = experiment.stopped.flatMap(({ path, tests }) => tests?.map((test) => ({ path, test })) ?? [{ path }]);
   const results = {
     ...{ oldTests, newTests, exercised, findings, gaps },
@@ -80,7 +90,9 @@ function judgeFiles({ weakening }: Analysis, { trials, stopped }: Experiment) {
     // Of a file that ran only because some of its tests stopped, the others still run as they did.
     const ranForStopped = target.unchanged && !target.head;
     const oldTests = judgement.oldTests.filter((test) => !ranForStopped || isStopped(test, stopped));
-    return { ...judgement, path, uses, runner: base?.runner, edited, oldTests };
+    const passesNone = (it?: Trial) => it?.control.tests.every(({ status }) => status !== "passed");
+    const neverRuns = target.unchanged && judgement.gap && passesNone(trial.base) && passesNone(trial.head);
+    return { ...judgement, neverRuns, path, uses, runner: base?.runner, edited, oldTests };
   });
 }
 

@@ -61,7 +61,7 @@ function controlGap(side: Side, run: FileRun | undefined, excused: ReadonlySet<s
   const failure = run?.failure ?? failed?.failure;
   if (!failure) return undefined;
   const why = run?.failure
-    ? (failure.why ?? "the file does not compile or import. If it needs an install or a build, set prove.setup")
+    ? (failure.why ?? "the file does not compile or import. Install the packages that it needs, or set prove.setup")
     : `"${testName({ test: failed?.names ?? [] })}" fails there`;
   const output = excerptOf(failure.output);
   return { reason: `The control run on the ${side} failed: ${why}.`, ...(output && { output }) };

@@ -84,7 +84,7 @@ export interface Proof {
   newTests: CrossedTest[];
   /** Whether some new test fails without the change. Absent if that is unknown, or only tests changed. */
   exercised?: boolean;
-  /** Tests that the change leaves alone and that fail on both sides. They count for nothing. */
+  /** Tests that the change leaves alone and that fail on both sides. They count for nothing. No names: a whole file. */
   failingAnyway?: Pick<CrossedTest, "path" | "test">[];
   /** Tests that ran on the base and silently do not on the head. With no `test` it is a whole file. */
   stopped?: { path: string; test?: string[] }[];

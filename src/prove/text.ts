@@ -33,7 +33,7 @@ export function proofAsText(proof: Proof): string {
     ...section("New and changed tests on the base's code", testLines(newTests, newTestResult)),
     ...section(
       "Left out, since they fail on both sides",
-      failingAnyway.map((it) => `• ${it.path}  "${testName(it)}"`),
+      failingAnyway.map((it) => `• ${it.path}${it.test.length > 0 ? `  "${testName(it)}"` : ""}`),
     ),
     ...section(
       "Findings",

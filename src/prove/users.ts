@@ -20,7 +20,6 @@ interface Candidate {
   path: string;
   text: string;
   kind: "tests" | "helper" | "settings";
-  words: ReadonlySet<string>;
   /** For JavaScript: the files of its relative imports, and its other specifiers as written. Else their words. */
   imports: string[];
 }
@@ -32,6 +31,7 @@ const LOADED_UNASKED = /(?:^|\/)(?:conftest\.py|setupTests\.\w+)$/;
 
 export class Users {
   private readonly files: Candidate[];
+  private readonly imported: ReadonlySet<string>;
 
   /** `code` is the head's test code. `paths` also holds the files that the change deletes. */
   constructor(
@@ -49,8 +49,9 @@ export class Users {
         languageOf(path) === "javascript"
           ? specifiersIn(text).flatMap(resolved(path))
           : [...wordsIn(text.match(IMPORT)?.join(" ") ?? "")];
-      return kind ? [{ path, text, kind, words: wordsIn(text), imports }] : [];
+      return kind ? [{ path, text, kind, imports }] : [];
     });
+    this.imported = new Set(this.files.flatMap(({ imports }) => imports));
   }
 
   /** The test files that use a file, directly or through helpers, and whether the runner loads it as a set-up file. */
@@ -58,6 +59,7 @@ export class Users {
     const reached = new Set(this.directUsers(support));
     let isSetUp = LOADED_UNASKED.test(support.path);
     for (const { path, kind } of reached) {
+      if (kind === "tests" && !this.imported.has(path) && !this.imported.has(stemOf(path))) continue;
       isSetUp ||= kind === "settings" && isCode(support.path);
       const everyTest = kind === "settings" || LOADED_UNASKED.test(path);
       for (const user of everyTest ? this.testsBelow(folderOf(path)) : this.importers(path)) reached.add(user);
@@ -74,35 +76,34 @@ export class Users {
     if (!isCode(path) || isFixture(path)) return this.readers(path);
     // Jest puts a mock in place of the module of the same name.
     const mocking = path.includes("__mocks__/") ? this.files.filter(({ text }) => text.includes(stemOf(path))) : [];
-    return [...mocking, ...this.importers(path)];
+    const found = [...mocking, ...this.importers(path)];
+    // A helper that nothing is seen to import may be loaded by a computed path.
+    const isHelper = !this.files.some((it) => it.path === path && it.kind === "tests");
+    return found.length === 0 && isHelper && support.before !== "" && support.after !== "" ? this.readers(path) : found;
   }
 
   private usersOfNames({ path, before, after }: Support, inScope: (path: string) => boolean): Candidate[] {
     const scope = this.files.filter((it) => inScope(it.path) && languageOf(it.path) === languageOf(path));
     const shared = scope.filter((it) => it.kind === "helper" || path.endsWith(".go")).map(({ text }) => text);
     const names = changedNames(before, after, shared);
-    return scope.filter(({ kind, words }) => kind === "tests" && (!names || [...names].some((it) => words.has(it))));
+    const usesOne = (text: string) => !names || [...wordsIn(text)].some((word) => names.has(word));
+    return names?.size === 0 ? [] : scope.filter(({ kind, text }) => kind === "tests" && usesOne(text));
   }
 
   private importers(path: string): Candidate[] {
     const stem = ENTRY_STEMS.includes(stemOf(path)) ? posix.basename(folderOf(path)) : stemOf(path);
-    const withoutExtension = path.replace(/\.\w+$/, "");
     const language = languageOf(path);
+    const from = (file: Candidate) => posix.relative(`/${folderOf(file.path)}`, `/${path}`);
+    const isAlias = (it: string) => !this.tree.paths.has(it) && it.includes("/") && stemOf(it) === stem;
     return this.files.filter((file) => {
       if (file.path === path) return false;
-      // A setting, or a test that starts it as a program, spells out its path.
-      const fromThere = posix.relative(
-        `/${folderOf(file.path)}`,
-        `/${file.kind === "settings" ? withoutExtension : path}`,
-      );
-      if (file.kind === "settings") return path.startsWith(folderOf(file.path)) && mentions(file.text, fromThere);
-      if (language !== "javascript") {
-        // Classes of one package need no import.
-        const named = language ? file.imports.includes(stem) : file.words.has(stem);
-        return languageOf(file.path) === language && named;
+      if (file.kind === "settings") {
+        return path.startsWith(folderOf(file.path)) && mentions(file.text, from(file).replace(/\.\w+$/, ""));
       }
-      const isAlias = (it: string) => !this.tree.paths.has(it) && it.includes("/") && stemOf(it) === stem;
-      return file.imports.some((it) => it === path || isAlias(it)) || file.text.includes(`"${fromThere}"`);
+      if (languageOf(file.path) !== language) return false;
+      if (language === "javascript") return file.imports.some((it) => it === path || isAlias(it));
+      // Classes of one package need no import.
+      return language ? file.imports.includes(stem) : file.text.includes(stem);
     });
   }
 
@@ -116,11 +117,11 @@ export class Users {
       path.startsWith(folderOf(test)) &&
       /snap|\.ambr$/.test(path) &&
       path.split("/").some((part) => stemOf(part) === stemOf(test));
-    const isUnique = [...this.tree.paths].every((other) => other === path || !other.endsWith(`/${name}`));
+    const isUnique = () => [...this.tree.paths].every((other) => other === path || !other.endsWith(`/${name}`));
     const folders = foldersAround(folderOf(path));
     const searches = [
       () => near.filter(isOwner),
-      () => (isUnique ? this.files.filter((it) => it.text.includes(name) || it.imports.includes(path)) : []),
+      () => (isUnique() ? this.files.filter((it) => it.text.includes(name) || it.imports.includes(path)) : []),
       ...folders.flatMap((folder) => [
         () => this.testsBelow(folder),
         () => (folder === "" ? [] : near.filter(({ text }) => quotes(text, posix.basename(folder)))),

@@ -55,6 +55,14 @@ describe("the tests that use a changed file", () => {
       ["test/a.test.ts", "test/c.test.ts"],
     ],
     [
+      "a program that a test starts",
+      "test/bin/run.js",
+      { "test/a.test.js": js('join("bin", "run.js")'), "test/b.test.js": js() },
+      ["test/a.test.js"],
+      "1",
+      "2",
+    ],
+    [
       "a set-up file",
       "web/test/env.ts",
       { "web/jest.config.js": 'setupFiles: ["<rootDir>/test/env.ts"]', "web/a.test.ts": js(), "api/b.test.ts": js() },
@@ -149,6 +157,16 @@ test("three", () => { assertPrice(require("../src/price").price(3), 30); });\n`,
     const proof = await proveIn(branchOf(pytest, side(PRICES.right), side(PRICES.buggy)));
     assert.equal(proof.verdict, "behaviour-changed", proof.summary);
     assert.deepEqual(proof.failingAnyway, [{ path: "tests/test_a.py", test: ["test_database"] }]);
+  });
+
+  it("leaves out a file that runs on neither side, unless it is the only one to use the helper", async () => {
+    const project = PROJECTS["node:test"];
+    const test = (more = "") => `${more}require("node:test").test("a", () => { require("./helper"); });\n`;
+    const broken = { "test/helper.js": "exports.a = 1;\n", "test/e2e.test.js": test('require("no-such-browser");') };
+    const prove = (files) => proveIn(branchOf(project, files, { "test/helper.js": "exports.a = 2;\n" }));
+    const { verdict, failingAnyway } = await prove({ ...broken, "test/a.test.js": test() });
+    assert.deepEqual([verdict, failingAnyway], ["unproven", [{ path: "test/e2e.test.js", test: [] }]]);
+    assert.equal((await prove(broken)).verdict, "inconclusive");
   });
 
   it("does not excuse a test that the change edits and that fails on both sides", async () => {
