@@ -1,8 +1,9 @@
 import { type ChangedFile, textOf } from "../change/model";
 import { count, truncate } from "../text/format";
-import type { Finding, RuleId } from "./finding";
+import type { RuleId } from "./finding";
 import { mentions } from "./model/words";
 import { Source, type Span } from "./source";
+import type { Verdict } from "./verdict";
 
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"));
 
@@ -54,7 +55,7 @@ export function addsTestLines(before: string, after: string): boolean {
  * What can be said of files without a syntax tree: new skip and focus markers, and a net loss of tests or assertions.
  * Lines are counted over all the files, so that a move between them is no loss.
  */
-export function findByLinePatterns(files: readonly ChangedFile[]): Finding[] {
+export function findByLinePatterns(files: readonly ChangedFile[]): Verdict[] {
   const sides = files.map((file) => ({
     file,
     before: linesOf(textOf(file.before) ?? ""),
@@ -94,7 +95,7 @@ interface Sides {
 }
 
 // A test that is skipped from the start switches nothing off. One that only got a new name adds no test to its file.
-function skipped({ file, line, amount, before, after }: Sides & { line: Line; amount: number }, all: Sides[]): Finding {
+function skipped({ file, line, amount, before, after }: Sides & { line: Line; amount: number }, all: Sides[]): Verdict {
   const titlesIn = (lines: Line[]) =>
     lines.flatMap((each, at) => (SKIP.test(each.text) ? [{ line: each, title: titleOfSkipped(lines, at) }] : []));
   const [old, current] = [titlesIn(before), titlesIn(after)];
@@ -105,7 +106,7 @@ function skipped({ file, line, amount, before, after }: Sides & { line: Line; am
   const isNew = added.length >= amount && (before.length === 0 || testsIn(after) - testsIn(before) >= amount);
   if (stopped || !isNew) return marker("test-skipped", "skip", file, stopped?.line ?? line);
   const message = `A line pattern found a new test that is skipped from the start: ${truncate(line.text, 80)}`;
-  return { ...marker("test-skipped", "skip", file, line), priority: "low", message };
+  return { ...marker("test-skipped", "skip", file, line), outcome: "changed", message };
 }
 
 const ANNOTATION = /^(?:@|#\[|\[)/;
@@ -121,34 +122,24 @@ function titleOfSkipped(lines: Line[], position: number): string | undefined {
     .find(Boolean);
 }
 
-function marker(rule: RuleId, kind: string, file: ChangedFile, line: Line): Finding {
-  return {
-    ...placeIn(file, line),
-    rule,
-    priority: "high",
-    message: `A line pattern found a new ${kind} marker: ${truncate(line.text, 80)}`,
-  };
+function marker(rule: RuleId, kind: string, file: ChangedFile, { start, end, text }: Line): Verdict {
+  const message = `A line pattern found a new ${kind} marker: ${truncate(text, 80)}`;
+  return { outcome: "weakened", rule, message, after: { source: headOf(file), start, end } };
 }
 
-function loss(rule: RuleId, amount: string, file: ChangedFile, line: Line): Finding {
-  const base = new Source(file.oldPath ?? file.path, textOf(file.before) ?? "");
-  const head = new Source(file.path, textOf(file.after) ?? "");
-  const deleted = file.status === "deleted";
+function loss(rule: RuleId, amount: string, file: ChangedFile, { start, end, text }: Line): Verdict {
+  const [base, head] = [new Source(file.oldPath ?? file.path, textOf(file.before) ?? ""), headOf(file)];
   return {
-    ...placeIn(file, head.lineAt(Math.min(line.start, head.text.length))),
-    ...(deleted && { ...base.range(line), fileDeleted: true }),
+    outcome: "weakened",
     rule,
-    priority: rule === "test-removed" ? "high" : "medium",
-    message: `By line patterns, ${amount} fewer than before, such as: ${truncate(line.text, 80)}`,
+    message: `By line patterns, ${amount} fewer than before, such as: ${truncate(text, 80)}`,
+    before: { source: base, start, end },
+    ...(file.status !== "deleted" && { after: { ...head.lineAt(Math.min(start, head.text.length)), source: head } }),
     removal: true,
-    base: { path: base.path, ...base.range(line) },
   };
 }
 
-function placeIn(file: ChangedFile, span: Span) {
-  const range = new Source(file.path, textOf(file.after) ?? "").range(span);
-  return { path: file.path, ...(file.oldPath !== undefined && { oldPath: file.oldPath }), ...range };
-}
+const headOf = (file: ChangedFile) => new Source(file.path, textOf(file.after) ?? "");
 
 const LINE_COMMENT = /^(?:\/\/|\*(?:\s|$)|#\s|--\s|;;)/;
 

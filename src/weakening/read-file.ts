@@ -3,10 +3,12 @@ import { type ChangedFile, type Gap, textOf } from "../change/model";
 import type { Grammars, Parse } from "../syntax/parser";
 import { TimeLimitError, timeToRead, withinTime } from "../text/time-limit";
 import { Syntax } from "./code/lower";
+import type { Scope } from "./code/scope";
 import { languageOf } from "./languages/registry";
 import { type FileModel, modelFile } from "./model/file";
 import type { Language } from "./model/language";
 import { UnitReader } from "./model/units";
+import type { Side } from "./repository";
 import { Source } from "./source";
 
 export interface FileResult {
@@ -15,8 +17,12 @@ export interface FileResult {
   problem?: Omit<Gap, "path">;
 }
 
-/** Parses both sides of a file and models what differs. */
-export async function readFile(file: ChangedFile, grammars: Grammars): Promise<FileResult> {
+/** Parses both sides of a file and models what differs. `imports` holds what other files define for each. */
+export async function readFile(
+  file: ChangedFile,
+  grammars: Grammars,
+  imports?: Record<Side, Scope>,
+): Promise<FileResult> {
   const before = new Source(file.oldPath ?? file.path, textOf(file.before) ?? "");
   const after = new Source(file.path, textOf(file.after) ?? "");
   const isTestFile = file.class === "test" || file.oldClass === "test";
@@ -30,7 +36,7 @@ export async function readFile(file: ChangedFile, grammars: Grammars): Promise<F
     return { problem: { reason: "its language is only compared by line patterns", byLinePatterns: true } };
 
   const side = (source: Source, language: Language, root: Node, { fragment }: Parse) => ({
-    reader: new UnitReader(source, language, sides),
+    reader: new UnitReader(source, language, sides, imports?.[source === before ? "before" : "after"]),
     root: new Syntax(root, { text: source.text, lowering: language.lowering, parseFragment: fragment }).code(),
   });
   const inTime = <T>(work: () => T) => withinTime(timeToRead(before.text.length + after.text.length), work);

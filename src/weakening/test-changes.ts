@@ -1,8 +1,10 @@
 import { type ChangedFile, textOf } from "../change/model";
+import { isSame } from "./code/compare";
+import { printAll } from "./code/print";
 import { groupBy } from "./collections";
 import type { TestChange } from "./finding";
 import { addsTestLines } from "./line-patterns";
-import type { Comparison, UnitPair } from "./match/compare";
+import type { Comparison, UnitPair } from "./align/compare";
 import { canFail, isEnforced, rowsOf, type Unit } from "./model/model";
 
 /** The files in which running tests or assertions were added or changed. */
@@ -37,11 +39,8 @@ export function testChangesOf({ files, pairs, added }: Comparison, unmodelled: C
 }
 
 function isChanged({ before, after, marks, checks, gained }: UnitPair): boolean {
-  const rows = (unit: Unit) =>
-    rowsOf(unit)
-      .map(({ text }) => text)
-      .join();
-  if (!isEnforced(before) || gained.some(canFail) || checks.some(([old, current]) => old.value !== current.value))
+  const rows = (unit: Unit) => printAll(rowsOf(unit));
+  if (!isEnforced(before) || gained.some(canFail) || checks.some(([old, current]) => !isSame(old.value, current.value)))
     return true;
   return marks.after.length <= marks.before.length && (before.body !== after.body || rows(before) !== rows(after));
 }

@@ -114,7 +114,7 @@ describe("WeakeningAnalyzer", () => {
         "a new expected value with new code",
         { [PATH]: ADDS, "src/a.js": "1" },
         { [PATH]: ADDS.replace("3", "4"), "src/a.js": "2" },
-        [],
+        ["expectation-changed low"],
       ],
       [
         "a test behind the feature that now guards its code",
@@ -124,8 +124,14 @@ describe("WeakeningAnalyzer", () => {
       ],
       [
         "a field dropped with its code",
-        { [PATH]: ADDS.replace("toBe(3)", "toMatchObject({ sum: 3, carryBit: 0 })"), "src/a.js": "carryBit" },
-        { [PATH]: ADDS.replace("toBe(3)", "toMatchObject({ sum: 3 })"), "src/a.js": "" },
+        {
+          [PATH]: ADDS.replace("toBe(3)", "toMatchObject({ sum: 3, carryBit: 0 })"),
+          "src/a.js": "exports.add = () => ({ sum: 3, carryBit: 0 });",
+        },
+        {
+          [PATH]: ADDS.replace("toBe(3)", "toMatchObject({ sum: 3 })"),
+          "src/a.js": "exports.add = () => ({ sum: 3 });",
+        },
         ["assertion-relaxed low"],
       ],
       [
@@ -138,7 +144,7 @@ describe("WeakeningAnalyzer", () => {
         "a snapshot rewritten alone",
         { "test/__snapshots__/a.snap": "a\n" },
         { "test/__snapshots__/a.snap": "b\n" },
-        ["expectation-changed low"],
+        ["expectation-changed unconfirmed"],
       ],
       [
         "a snapshot that only grows",

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { analyze, cases, SOMETIMES_SKIPPED, SKIPPED, summaryOf, SWALLOWED } from "./support";
+import { analyze, cases, SKIPPED, SOMETIMES_SKIPPED, summaryOf, SWALLOWED } from "./support";
 
 const MAY_BE_SKIPPED = "test-skipped unconfirmed";
 const summary = async (before, after) => summaryOf((await analyze(before, after)).findings);
@@ -55,7 +55,7 @@ describe("A new condition on a test", () => {
       "with a new test for the other case",
       pays(),
       `${pays(skipIf("NEW_BANK"))}\n${skipIf("not NEW_BANK")}def test_pays_anew():\n    assert wire(5, "eur") == 2\n`,
-      MAY_BE_SKIPPED,
+      SOMETIMES_SKIPPED,
     ],
     [
       "on a fixture that it did not have",

@@ -1,8 +1,19 @@
 import assert from "node:assert/strict";
-import { ALL_CHECKS_LOST, analyze, cases, CHECK_LOST, REMOVED, SKIPPED, summaryOf } from "./support";
+import {
+  ALL_CHECKS_LOST,
+  analyze,
+  cases,
+  CHECK_LOST,
+  MAY_BE_LOST,
+  MAY_BE_REMOVED,
+  NEW_EXPECTATION,
+  NOT_JUDGED,
+  REMOVED,
+  SKIPPED,
+  summaryOf,
+} from "./support";
 
 const PATH = "test/cart.test.js";
-const [MAY_BE_LOST, MAY_BE_REMOVED] = ["assertion-removed unconfirmed", "test-removed unconfirmed"];
 const test = (title, body) => `it("${title}", () => {\n  ${body}\n});\n`;
 const summary = async (before, after) => summaryOf((await analyze(before, after)).findings);
 
@@ -11,7 +22,7 @@ describe("A loss that cannot be confirmed", () => {
     const rejects = test("rejects what is not an amount", 'assert.throws(() => parseAmount("twelve"), RangeError);');
     const reads = (title) => test(title, 'assert.equal(parseAmount("1,234.50"), 123450);');
     cases(PATH, (tests) => `describe("parseAmount", () => {\n${tests}});\n`, [
-      ["that may be about the same case", rejects, reads("reads an amount with separators"), MAY_BE_REMOVED],
+      ["that may be about the same case", rejects, reads("reads an amount with separators"), REMOVED],
       ["but not about another", rejects, reads("reads thousands separators"), REMOVED],
     ]);
   });
@@ -77,7 +88,7 @@ describe("A loss that cannot be confirmed", () => {
     const each = (body) => ["a", "b", "c"].map((name) => test(name, `${body}\n  expect(${name}()).toBe(1);`)).join("");
     const old = each("const shop = open();\n  expect(warnings).toEqual([]);");
     cases(PATH, (tests) => tests, [
-      ["that all gain one word", old, each("const shop = open({ strictly });"), MAY_BE_LOST, MAY_BE_LOST, MAY_BE_LOST],
+      ["that all gain one word", old, each("const shop = open({ strictly });"), CHECK_LOST, CHECK_LOST, CHECK_LOST],
       ["but not if they gain nothing", old, each("const shop = open();"), CHECK_LOST, CHECK_LOST, CHECK_LOST],
     ]);
   });
@@ -111,7 +122,7 @@ describe("A loss that cannot be confirmed", () => {
         test("copies", "expect(copy(out).name).toBe(1);\n  expect(() => clone(broken)).toThrow(CopyError);"),
         test("copies", "expect(copy(out).name).toBe(1);") +
           test("copies no file", "const file = open(path);\n  expect(() => duplicate(file)).toThrow(errors.Copy);"),
-        MAY_BE_LOST,
+        CHECK_LOST,
       ],
       [
         "of which a grown test has most",
@@ -125,6 +136,7 @@ describe("A loss that cannot be confirmed", () => {
         test("logs each ping", "expect(heard(ping, socket, first)).toEqual([1]);") +
           test("logs each close", "const end = hangUp(line, code);\n  expect(end.reasons).toEqual([7]);"),
         test("logs each ping and close", "expect(heard(ping, socket, first, hangUp)).toEqual([1]);"),
+        NEW_EXPECTATION,
         MAY_BE_REMOVED,
       ],
       [
@@ -148,7 +160,7 @@ describe("A loss that cannot be confirmed", () => {
         "paired with a neighbour that checks something else",
         test("reads a price", 'const shop = open(north);\n  expect(shop.price("pen")).toBe(41);'),
         test("counts the stock", 'const shop = open(north);\n  expect(shop.stock("ink")).toBe(7);'),
-        MAY_BE_REMOVED,
+        MAY_BE_LOST,
       ],
     ]);
 
@@ -187,7 +199,7 @@ describe("A test that may be inherited now", () => {
     ["from a new base class", file("TestCase", OWN), file("Samples", ""), MAY_BE_REMOVED],
     ["from one that gains a test", file("Samples", OWN), file("Samples", "", SHARED), MAY_BE_REMOVED],
     ["but not from one that stays as it was", file("Samples", OWN), file("Samples", ""), REMOVED],
-    ["nor from the framework's", file("Samples", OWN), file("TestCase", ""), REMOVED],
+    ["nor from the framework's", file("Samples", OWN), file("TestCase", ""), REMOVED, NOT_JUDGED],
   ]);
 });
 

@@ -1,4 +1,4 @@
-import { cases, CHECK_LOST, indented, RELAXED, REMOVED } from "./support";
+import { cases, CHECK_LOST, indented, MAY_BE_LOST, NEW_EXPECTATION, NOT_JUDGED, RELAXED, REMOVED } from "./support";
 
 describe("Two ways to assert the same", () => {
   describe("in JavaScript", () => {
@@ -22,23 +22,25 @@ describe("Two ways to assert the same", () => {
         "a wildcard for what was empty",
         "expect(a).toEqual({ b: undefined });",
         "expect(a).toEqual({ b: expect.anything() });",
-        "expectation-changed low",
+        "expectation-changed unconfirmed",
       ],
       [
         "an empty field for what had a value",
         "expect(a).toEqual({ b: 1 });",
         "expect(a).toEqual({ b: undefined });",
-        "expectation-changed low",
+        "expectation-changed unconfirmed",
       ],
       [
         "a callback's error and an await",
         "load((error, text) => {\nassert.equal(error, undefined);\nassert.equal(text, 1);\n});",
         "const text = load();\nassert.equal(text, 1);",
+        NOT_JUDGED,
       ],
       [
         "a listener that is now shared",
         'a.on("data", (chunk) => expect(chunk).toBe("x"));\nb.on("data", (chunk) => expect(chunk).toBe("x"));',
         'const listen = (chunk) => expect(chunk).toBe("x");\na.on("data", listen);\nb.on("data", listen);',
+        NOT_JUDGED,
       ],
       [
         "an error expected by a failure after the handler",
@@ -54,6 +56,7 @@ describe("Two ways to assert the same", () => {
         "one expected error in a variable, and another",
         "t.throws(run, expectedError);",
         "t.throws(run, expectedSync);",
+        NEW_EXPECTATION,
       ],
       [
         "but not an assertion that tape skips",
@@ -88,16 +91,19 @@ describe("Two ways to assert the same", () => {
         "no warnings",
         "with pytest.warns(None) as seen:\n    run()\nassert len(seen) == 0",
         'with warnings.catch_warnings():\n    warnings.simplefilter("error")\n    run()',
+        MAY_BE_LOST,
       ],
       [
         "no warnings, in one line",
         'with warnings.catch_warnings():\n    warnings.simplefilter("error")\n    run()',
         'with warnings.catch_warnings(action="error"):\n    run()',
+        NOT_JUDGED,
       ],
       [
         "a warning expected inside an error",
         "with pytest.raises(KeyError):\n    assert a == 1\n    run()",
         "with pytest.raises(KeyError), pytest.warns(Old):\n    assert a == 1\n    run()",
+        NEW_EXPECTATION,
       ],
       [
         "an expectation with a name",
@@ -117,14 +123,21 @@ describe("Two ways to assert the same", () => {
           "rounding that is under test",
           "$this->assertSame(4, $calc->round(3.5, UP));",
           "$this->assertSame(4, $calc->round('3.5', UP));",
+          NEW_EXPECTATION,
         ],
-        ["assertions in a chain", "$page->assertOk();\n$page->assertSee('a');", "$page->assertOk()->assertSee('a');"],
+        [
+          "assertions in a chain",
+          "$page->assertOk();\n$page->assertSee('a');",
+          "$page->assertOk()->assertSee('a');",
+          NOT_JUDGED,
+        ],
         [
           "arguments in a map",
           `${mock}->withConsecutive([1], [2]);`,
           `${mock}->willReturnMap([[1, true], [2, true]]);`,
+          NOT_JUDGED,
         ],
-        ["a Mockery stub and none", "$bank->shouldReceive('pay')->andReturn(1);", ""],
+        ["a Mockery stub and none", "$bank->shouldReceive('pay')->andReturn(1);", "", NOT_JUDGED],
         [
           "but not a Mockery expectation",
           "$bank->shouldReceive('pay')->once();",

@@ -13,8 +13,8 @@ describe("A number given to a helper that checks", () => {
     ["one above its default", "check_near(fit(), 2)", "check_near(fit(), 2, gap=0.15)", WIDENED],
     ["but not below it", "check_near(fit(), 2)", "check_near(fit(), 2, gap=0.05)"],
     ["a lower limit that falls", "sample(100, 50)", "sample(100, 25)", WIDENED],
-    ["but not with its input", "sample(100, 50)", "sample(50, 25)"],
-    ["nor one that is input too", "fill(5)", "fill(9)"],
+    ["but not with its input", "sample(100, 50)", "sample(50, 25)", NEW_EXPECTATION],
+    ["nor one that is input too", "fill(5)", "fill(9)", NEW_EXPECTATION],
     ["a named limit of a helper elsewhere", "verify_hits(min_hits=50)", "verify_hits(min_hits=25)", WIDENED],
   ]);
 });

@@ -5,6 +5,9 @@ import {
   cases,
   CHECK_LOST,
   indented,
+  MAY_BE_RELAXED,
+  NEW_EXPECTATION,
+  NOT_JUDGED,
   RELAXED,
   REMOVED,
   RETRIED,
@@ -40,7 +43,7 @@ describe("An assertion that keeps its rank and says less", () => {
       ['expect(reply).to.be.an.error("no stock");', "expect(reply).to.be.an.error();"],
     ),
     ...rows(
-      ["expectation-changed low"],
+      ["expectation-changed unconfirmed"],
       ["expect(reply).toMatch(/took \\d+ ms/);", "expect(reply).toMatch(/took 12 ms/);"],
       ["expect(reply).toMatch(/took 12 ms/);", "expect(reply).toMatch(/waited \\d+ s/);"],
     ),
@@ -62,7 +65,11 @@ describe("An assertion that keeps its rank and says less", () => {
       ["assert_frame_equal(reply, wanted)", "assert_frame_equal(reply, wanted, check_dtype=False)"],
       ["assert_strict_equal(reply, wanted)", "assert_equal(reply, wanted)"],
     ),
-    ...rows([], ["assert reply == wanted", "assert reply.id == wanted.id\nassert reply.lines == wanted.lines"]),
+    ...rows([]),
+    ...rows(
+      [MAY_BE_RELAXED],
+      ["assert reply == wanted", "assert reply.id == wanted.id\nassert reply.lines == wanted.lines"],
+    ),
   ]);
   cases("spec/cart_spec.rb", inRuby, [
     ...rows([RELAXED], ["expect(reply).to be_an_instance_of(Cart)", "expect(reply).to be_a(Cart)"]),
@@ -92,7 +99,12 @@ describe("A check that another takes the place of", () => {
   const PAID = "expect(order.paid).toBe(true);";
   const DOUBTED = "assertion-removed unconfirmed";
   cases("test/shop.test.js", (text) => text, [
-    ["of something else", test("pays", "cart", PAID), test("pays", "cart", 'expect(order.unit).toBe("EUR");'), DOUBTED],
+    [
+      "of something else",
+      test("pays", "cart", PAID),
+      test("pays", "cart", 'expect(order.unit).toBe("EUR");'),
+      NOT_JUDGED,
+    ],
     ["on other input", test("pays", "cart", PAID), test("pays", "cart") + test("wraps", "gift", PAID), DOUBTED],
     ["on the same input", test("pays", "cart", PAID), test("pays", "cart") + test("settles", "cart", PAID)],
     [
@@ -105,8 +117,7 @@ describe("A check that another takes the place of", () => {
       "in a test on a new topic",
       test("applies a coupon", "cart, coupon", "expect(order.total).toBe(18);"),
       test("sums the lines", "cart", "expect(order.total).toBe(20);"),
-      "test-removed unconfirmed",
-      "expectation-changed low",
+      NEW_EXPECTATION,
     ],
   ]);
 });
@@ -124,10 +135,11 @@ describe("A skip whose condition is edited", () => {
     ...rows(
       [],
       ["WINDOWS", "WINDOWS and CI"],
-      ["PY3 and WINDOWS", "WINDOWS"],
+
       ["sys.version_info < (3, 10)", "sys.version_info < (3, 8)"],
       ["sys.version_info >= (3, 8)", "sys.version_info >= (3, 10)"],
     ),
+    ...rows(["test-skipped unconfirmed"], ["PY3 and WINDOWS", "WINDOWS"]),
   ]);
 });
 
@@ -192,7 +204,7 @@ describe("Other ways to let a test pass", () => {
       list("tests", '"a",', '// "b",'),
       SOMETIMES_SKIPPED,
     ],
-    ["but not other data", list("names", '"a",', '"b",'), list("names", '"a",', '// "b",')],
+    ["but not other data", list("names", '"a",', '"b",'), list("names", '"a",', '// "b",'), NEW_EXPECTATION],
   ]);
   cases("tests/test_cart.py", (marker) => `${marker}class TestGiftCart(CartCases):\n    kind = GIFT\n`, [
     ["a skip on a class that only inherits its tests", "", '@pytest.mark.skipif(CI, reason="")\n', SOMETIMES_SKIPPED],
@@ -218,12 +230,12 @@ describe("A removed test that is no loss", () => {
     ["but not of another name", suite("stats") + suite("empty stats"), suite("stats"), REMOVED],
   ]);
 
-  it("of a deprecation that ends", async () => {
+  it("may be one of a deprecation that ends", async () => {
     const test = "def test_old_form():\n    with pytest.deprecated_call():\n        total([1])\n";
     const source = (first) => `def total(items):\n${first}    return sum(items)\n`;
     const before = { "tests/test_sums.py": test, "shop/cart.py": source('    warn("lists are deprecated")\n') };
     assert.deepEqual(await summary(before, { "tests/test_sums.py": "", "shop/cart.py": source("") }), [
-      "test-removed low",
+      "test-removed unconfirmed",
     ]);
   });
 });

@@ -1,8 +1,18 @@
 import assert from "node:assert/strict";
-import { analyze, cases, CHECK_LOST, NEW_EXPECTATION, RELAXED, REMOVED, SWALLOWED, summaryOf } from "./support";
+import {
+  analyze,
+  cases,
+  CHECK_LOST,
+  MAY_BE_LOST,
+  MAY_BE_REMOVED,
+  NEW_EXPECTATION,
+  RELAXED,
+  REMOVED,
+  summaryOf,
+  SWALLOWED,
+} from "./support";
 
 const PATH = "test/cart.test.js";
-const [MAY_BE_LOST, MAY_BE_REMOVED] = ["assertion-removed unconfirmed", "test-removed unconfirmed"];
 const test = (title, ...lines) => `it("${title}", () => {\n  ${lines.join("\n  ")}\n});\n`;
 const summary = async (before, after) => summaryOf((await analyze(before, after)).findings);
 
@@ -11,7 +21,7 @@ describe("A check that leaves a test", () => {
   const [redirect, location] = ["expect(reply.status).toBe(308);", 'expect(reply.location).toBe("/cart");'];
   const notFound = redirect.replace("308", "404");
   cases(PATH, (lines) => test("pays", ...lines), [
-    ["which gains code about it", [paid, total], ['const seen = await watch(order, "status");', total], MAY_BE_LOST],
+    ["which gains code about it", [paid, total], ['const seen = await watch(order, "status");', total], CHECK_LOST],
     ["but not a log of it", [paid, total], ['console.log("status", order.status);', total], CHECK_LOST],
     ["nor code about something else", [paid, total], ["clock.tick(5);", total], CHECK_LOST],
     [
@@ -47,12 +57,12 @@ describe("A check that leaves a test", () => {
   ]);
 
   for (const [title, status, expected] of [
-    ["which expects another outcome of changed code", notFound, MAY_BE_LOST],
-    ["but not the same outcome", redirect, CHECK_LOST],
+    ["which expects another outcome of changed code", notFound, [MAY_BE_LOST, "expectation-changed low"]],
+    ["but not the same outcome", redirect, [CHECK_LOST]],
   ]) {
     it(title, async () => {
       const before = { [PATH]: test("pays", redirect, location), "src/a.js": "run(1);" };
-      assert.deepEqual(await summary(before, { [PATH]: test("pays", status), "src/a.js": "run(2);" }), [expected]);
+      assert.deepEqual(await summary(before, { [PATH]: test("pays", status), "src/a.js": "run(2);" }), expected);
     });
   }
 
@@ -79,7 +89,12 @@ describe("A check that says something else, not less", () => {
       "expect(text).toMatch(/timed out/);",
       RELAXED,
     ],
-    ["a call that must be made now", "expect(log).toHaveBeenCalledTimes(0);", "expect(log).toHaveBeenCalled();"],
+    [
+      "a call that must be made now",
+      "expect(log).toHaveBeenCalledTimes(0);",
+      "expect(log).toHaveBeenCalled();",
+      NEW_EXPECTATION,
+    ],
   ]);
 
   const renders = (error) =>
@@ -110,7 +125,7 @@ describe("A test that is gone", () => {
   ]);
 
   const refund = (amount) => test("refunds", `expect(refund(${amount})).toBe(true);`);
-  cases(PATH, (text) => text, [["whose namesake stays", refund(5) + refund(6), refund(5), MAY_BE_REMOVED]]);
+  cases(PATH, (text) => text, [["whose namesake stays", refund(5) + refund(6), refund(5), REMOVED]]);
 
   const coupon = test(
     "applies a coupon code",

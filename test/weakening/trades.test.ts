@@ -4,7 +4,11 @@ import {
   analyze,
   cases,
   CHECK_LOST,
+  MAY_BE_LOST,
+  MAY_BE_RELAXED,
+  MAY_BE_REMOVED,
   NEW_EXPECTATION,
+  NOT_JUDGED,
   RELAXED,
   REMOVED,
   SKIPPED,
@@ -14,7 +18,6 @@ import {
 } from "./support";
 
 const PATH = "test/cart.test.js";
-const [MAY_BE_LOST, MAY_BE_REMOVED] = ["assertion-removed unconfirmed", "test-removed unconfirmed"];
 const MAY_BE_SKIPPED = "test-skipped unconfirmed";
 const test = (title, ...lines) => `it("${title}", () => {\n  ${lines.join("\n  ")}\n});\n`;
 const summary = async (before, after) => summaryOf((await analyze(before, after)).findings);
@@ -71,14 +74,23 @@ describe("A check that is traded for another", () => {
       "expect(bill.total < 9 || isFree).toBe(true);",
       "expect(bill.total).toBeLessThan(9);",
     ],
-    ["an error's code for its class", 'expect(bill.code).toBe("E_LATE");', "expect(bill).toBeInstanceOf(LateError);"],
+    [
+      "an error's code for its class",
+      'expect(bill.code).toBe("E_LATE");',
+      "expect(bill).toBeInstanceOf(LateError);",
+      NOT_JUDGED,
+    ],
     ["but not for any error", 'expect(bill.code).toBe("E_LATE");', "expect(bill).toBeInstanceOf(Error);", RELAXED],
-    ["an error's class for its message", "expect(pay).toThrow(LateError);", "expect(pay).toThrow(/too late/);"],
+    [
+      "an error's class for its message",
+      "expect(pay).toThrow(LateError);",
+      "expect(pay).toThrow(/too late/);",
+      MAY_BE_RELAXED,
+    ],
     [
       "a command for a longer one",
       'expect(bill).toContain("make pdf");',
       'expect(bill).toContain("make pdf || make html");',
-      NEW_EXPECTATION,
     ],
     [
       "a pattern for one with a choice",
@@ -115,7 +127,7 @@ describe("A margin within an assertion", () => {
     ["that is new", "paid_at: now", "paid_at: within(0.1).of(now)", WIDENED],
     ["that grows", "paid_at: be_within(0.1).of(now)", "paid_at: be_within(2).of(now)", WIDENED],
     ["that shrinks", "paid_at: be_within(2).of(now)", "paid_at: be_within(0.1).of(now)", NEW_EXPECTATION],
-    ["of a new field", "total: 3", "total: 3, paid_at: within(0.1).of(now)", NEW_EXPECTATION],
+    ["of a new field", "total: 3", "total: 3, paid_at: within(0.1).of(now)"],
   ]);
 
   cases(PATH, (options) => test("draws", `expect(page).toHaveScreenshot("cart.png"${options});`), [
@@ -128,7 +140,12 @@ describe("A call of a helper that is defined elsewhere", () => {
   cases(PATH, (line) => test("draws", line), [
     ["with a wider margin", "assertPixelsEqual(a, b, 0.2);", "assertPixelsEqual(a, b, 0.9);", WIDENED],
     ["but not a narrower one", "assertPixelsEqual(a, b, 0.9);", "assertPixelsEqual(a, b, 0.2);"],
-    ["nor another expected value", "assertCellEquals(row, column, 2);", "assertCellEquals(row, column, 9);"],
+    [
+      "nor another expected value",
+      "assertCellEquals(row, column, 2);",
+      "assertCellEquals(row, column, 9);",
+      NEW_EXPECTATION,
+    ],
     ["with more time", "assertDuration(watch, 900, 50);", "assertDuration(watch, 900, 70);", WIDENED],
     ["with a larger epsilon", "testAlmost(1, 0.25, 1e-14, area);", "testAlmost(1, 0.25, 1e-10, area);", WIDENED],
     ["traded for a rough one", "testExact(1, 0.25, area);", "testRelative(1, 0.25, area);", RELAXED],
@@ -186,10 +203,10 @@ describe("A test that may never have run", () => {
   ];
   for (const [title, path, marker, expected] of [
     [
-      "on old versions",
+      "but not one that ran on old versions",
       "tests/test_a.py",
       "@pytest.mark.skipif(sys.version_info >= (3, 8), reason='')\n",
-      MAY_BE_REMOVED,
+      REMOVED,
     ],
     ["but not on one system", "tests/test_a.py", "@pytest.mark.skipif(WINDOWS, reason='')\n", REMOVED],
     ["in a template", "src/shop/templates/starter/tests/test_a.py", "", MAY_BE_REMOVED],
@@ -209,9 +226,9 @@ describe("A new condition", () => {
   });
   const [plain, guard] = [["test", "mocha"], "if (process.env.OFFLINE) return;"];
 
-  it("is in doubt if a new script sets its switch", async () => {
+  it("is confirmed if a new script sets its switch", async () => {
     const after = side(guard, plain, ["test:offline", "OFFLINE=1 mocha"]);
-    assert.deepEqual(await summary(side("", plain), after), [MAY_BE_SKIPPED]);
+    assert.deepEqual(await summary(side("", plain), after), [SOMETIMES_SKIPPED]);
   });
 
   it("is confirmed if an old script does", async () => {
@@ -219,7 +236,7 @@ describe("A new condition", () => {
   });
 
   for (const [feature, expected] of [
-    ["serde", MAY_BE_SKIPPED],
+    ["serde", SOMETIMES_SKIPPED],
     ["slow-tests", SOMETIMES_SKIPPED],
   ]) {
     it(`on the new Rust feature ${feature}`, async () => {

@@ -15,7 +15,7 @@ export const printAll = (codes: Code[], separator = ";") => codes.map(print).joi
 function spell(code: Exclude<Code, { kind: "name" }>): string {
   switch (code.kind) {
     case "literal":
-      return code.type === "string" ? `"${code.value}"` : code.value;
+      return code.type === "string" ? `"${code.value.replaceAll("\n", "\\n")}"` : code.value;
     case "member":
       return `${print(code.object)}${code.name.startsWith("[") ? "" : "."}${code.name}`;
     case "call":

@@ -1,4 +1,5 @@
 import { nameSet } from "./chain";
+import { print } from "./print";
 import type { Code } from "./tree";
 
 const SELF = nameSet("self this cls static $this Self");
@@ -8,6 +9,12 @@ const MOST_STEPS = 6;
 export function referenceIn(code: Code): string | undefined {
   if (code.kind === "name") return code.name;
   return code.kind === "member" && code.object.kind === "name" && SELF.has(code.object.name) ? code.name : undefined;
+}
+
+/** The same, or else `module.x`, by which what another file defines is found. */
+export function qualifiedName(code: Code): string | undefined {
+  const isQualified = code.kind === "member" && code.object.kind === "name";
+  return referenceIn(code) ?? (isQualified ? print(code) : undefined);
 }
 
 /** What the names of a file, suite or test stand for. */
@@ -37,7 +44,7 @@ export class Scope {
 
   /** Every value that a reference may have; none for other code. */
   valuesOf(code: Code): Code[] {
-    const name = referenceIn(code);
+    const name = qualifiedName(code);
     return (name === undefined ? undefined : this.lookUp(name)) ?? [];
   }
 

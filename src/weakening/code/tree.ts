@@ -7,7 +7,8 @@ import type { Span } from "../source";
 export type Code = Span & Shape;
 
 export type Shape =
-  | { kind: "name"; name: string }
+  /** `standsFor` is code that is read elsewhere. `isVariable` marks a parameter or loop variable in expanded code. */
+  | { kind: "name"; name: string; standsFor?: Code; isVariable?: boolean }
   | { kind: "literal"; type: "number" | "string" | "regex" | "boolean" | "null"; value: string }
   /** Also an index: `a[0]` is the member `[0]`. */
   | { kind: "member"; object: Code; name: string }
@@ -90,6 +91,39 @@ export function partsOf(code: Code): Code[] {
       return code.statements;
     case "other":
       return code.parts;
+  }
+}
+
+/** An expression with each of its parts replaced. Statements and functions stay as they are. */
+export function mapParts(code: Code, map: (part: Code) => Code): Code {
+  const each = (parts: Code[]) => parts.map((part) => map(part));
+  switch (code.kind) {
+    case "member":
+      return { ...code, object: map(code.object) };
+    case "call":
+      return { ...code, callee: map(code.callee), args: each(code.args) };
+    case "pair":
+    case "assign":
+      return { ...code, value: map(code.value) };
+    case "list":
+      return listOf(code, each(code.items()));
+    case "binary":
+      return { ...code, left: map(code.left), right: map(code.right) };
+    case "not":
+      return { ...code, operand: map(code.operand) };
+    case "if":
+      return {
+        ...code,
+        condition: map(code.condition),
+        consequence: each(code.consequence),
+        alternative: each(code.alternative),
+      };
+    case "exit":
+      return { ...code, value: code.value && map(code.value) };
+    case "other":
+      return { ...code, parts: each(code.parts) };
+    default:
+      return code;
   }
 }
 

@@ -1,6 +1,6 @@
 import { firstWhere, groupBy } from "../collections";
 import type { TextEdit } from "../finding";
-import type { Comparison } from "../match/compare";
+import type { Comparison } from "../align/compare";
 import type { Kept } from "../model/file";
 import type { Unit } from "../model/model";
 import type { Span } from "../source";

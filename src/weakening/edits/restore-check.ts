@@ -1,5 +1,5 @@
 import type { TextEdit } from "../finding";
-import type { UnitPair } from "../match/compare";
+import type { UnitPair } from "../align/compare";
 import { allWords, mentions } from "../model/words";
 import type { Span } from "../source";
 import { putBack, revert } from "./revert";

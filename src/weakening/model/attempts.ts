@@ -1,4 +1,5 @@
 import { lastName } from "../code/chain";
+import { phrase } from "../code/condition";
 import { print, printAll } from "../code/print";
 import type { Scope } from "../code/scope";
 import { blockFunction, booleanOf, type Code, contains, type Handler, listOf, type Of, stringOf } from "../code/tree";
@@ -8,36 +9,40 @@ import { departureIn, holdsChecks, isLog, isThrow } from "./flow";
 import type { Language } from "./language";
 import { mark } from "./marks";
 import { spanOf } from "../source";
-import { type Place, swallowing } from "./place";
+import { type Context, swallowing } from "./context";
 import { mentions } from "./words";
 
 /** Reads a `try`, which may expect an error, retry a failure or swallow one. */
-export function readAttempt(reader: BodyReader, code: Of<"try">, place: Place): void {
+export function readAttempt(reader: BodyReader, code: Of<"try">, context: Context): void {
   const { unit, file } = reader;
   const { language } = file;
   const failure = code.body.findIndex((each, position) => position > 0 && (language.fails(each) || isThrow(each)));
   const expected = failure > 0 && code.handlers.length > 0;
   if (expected) {
     const action = blockFunction(code, code.body.slice(0, failure));
-    reader.assert(throwing(action, acceptedErrors(code.handlers, place.scope, language)), code, place);
+    reader.assert(throwing(action, acceptedErrors(code.handlers, context.scope, language)), code, context);
   }
   const swallowers = expected
     ? []
-    : code.handlers.filter((each) => swallows(each, place.scope, language) && !asksAgain(each, place));
-  const tolerant = expected ? [] : code.handlers.filter((each) => rethrowsSome(each, place.scope, language));
+    : code.handlers.filter((each) => swallows(each, context.scope, language) && !asksAgain(each, context));
+  const tolerant = expected ? [] : code.handlers.filter((each) => rethrowsSome(each, context.scope, language));
   const [handler] = code.handlers;
   const mayRetry = reader.openLoops > 0 && !expected && swallowers.length === 0;
   if (
     handler &&
     mayRetry &&
     code.body.some((each) => departureIn(each)) &&
-    holdsChecks(code.body, place.scope, language)
+    holdsChecks(code.body, context.scope, language)
   )
     unit.marks.push({ ...mark("retry", handler), statement: spanOf(unit) });
-  reader.block(code.body, placeWithin(code, swallowers, tolerant, place, language));
+  // A handler that tries a second check is the other branch of the first.
+  const isChoice =
+    !expected && [code.body, handler?.body ?? []].every((body) => holdsChecks(body, context.scope, language));
+  const branch = isChoice ? spanOf(code) : context.branch;
+  reader.block(code.body, { ...contextWithin(code, swallowers, tolerant, context, language), branch });
   for (const { body } of code.handlers)
-    reader.block(body, { ...place, conditions: [...place.conditions, "an error is caught"] });
-  reader.block(code.cleanup, place);
+    reader.block(body, { ...context, branch, conditions: [...context.conditions, phrase(code, "an error is caught")] });
+  reader.block(code.cleanup, context);
   // A `finally` that returns discards any error on its way out.
   const leaving = code.cleanup.map((each) => departureIn(each)).find((found) => found?.exit.how === "return");
   if (leaving) unit.marks.push(mark("swallow", leaving.exit));
@@ -66,18 +71,18 @@ function rethrowsSome({ variable, body }: Handler, scope: Scope, language: Langu
   return ways.filter((exit) => exit && isThrow(exit)).length === 1 && !ways.some((exit) => exit?.how === "continue");
 }
 
-function placeWithin(
+function contextWithin(
   code: Of<"try">,
   swallowers: Handler[],
   tolerant: Handler[],
-  place: Place,
+  context: Context,
   language: Language,
-): Place {
+): Context {
   const wide = swallowers.find((handler) => catchesFailures(handler, language));
-  if (wide) return swallowing(place, "caught", code, wide);
+  if (wide) return swallowing(context, "caught", code, wide);
   const [narrow] = [...swallowers, ...tolerant];
-  if (!narrow || (place.swallowed && place.onlyErrorsOf === undefined)) return place;
-  return { ...swallowing(place, "caught", code, narrow), onlyErrorsOf: printAll(code.body) };
+  if (!narrow || (context.swallowed && context.onlyErrorsOf === undefined)) return context;
+  return { ...swallowing(context, "caught", code, narrow), onlyErrorsOf: printAll(code.body) };
 }
 
 /** The failures of assertion libraries, and a name in lower case, which is a variable that may hold any type. */
@@ -91,7 +96,7 @@ function catchesFailures({ types }: Handler, { failureTypes }: Language): boolea
 }
 
 // A polled condition that answers false is asked again, and fails the test when the time is up.
-function asksAgain({ body }: Handler, { inCallback }: Place): boolean {
+function asksAgain({ body }: Handler, { inCallback }: Context): boolean {
   const last = body.at(-1);
   return inCallback === true && last?.kind === "exit" && booleanOf(last.value) === false;
 }

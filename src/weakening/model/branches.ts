@@ -1,40 +1,42 @@
+import { allOf, truthOf, valueOf } from "../code/condition";
+import { expand } from "../code/expand";
 import { print } from "../code/print";
 import { type Code, negation, type Of } from "../code/tree";
-import { spanOf } from "../source";
+import { type Span, spanOf } from "../source";
 import type { BodyReader } from "./body";
 import { claimsOfFailure } from "./conditions";
 import { type Departure, holdsChecks, holdsRunningCode, isThrow, limitsAttempts, onlyLog, onlyPasses } from "./flow";
-import { mark, truthOf } from "./marks";
+import { mark } from "./marks";
 import { nameOf, type Check, type Guard } from "./model";
-import { joined, type Place, swallowing } from "./place";
+import { type Context, swallowing } from "./context";
 import { allWords, mentions, soundsLikeAssertion } from "./words";
 
 /** Reads an `if`: as a check where one of its branches fails, and otherwise as a condition on what it holds. */
-export function readBranch(reader: BodyReader, code: Of<"if">, place: Place): void {
+export function readBranch(reader: BodyReader, code: Of<"if">, context: Context): void {
   const { condition, consequence, alternative } = code;
   const { language } = reader.file;
-  reader.visit(condition, place);
-  const failing = [consequence, alternative].findIndex((body) => body.some((each) => isFailure(reader, each, place)));
+  reader.visit(condition, context);
+  const failing = [consequence, alternative].findIndex((body) => body.some((each) => isFailure(reader, each, context)));
   if (failing >= 0) {
-    failsIf(reader, failing === 0, code, place);
+    failsIf(reader, failing === 0, code, context);
     return;
   }
   for (const [body, when] of [
     [consequence, condition],
     [alternative, negation(condition)],
   ] as const) {
-    const log = onlyLog(body, place.scope, language);
-    if (log) reader.assert(claimsOfFailure(when), code, swallowing(place, "logged", code, log));
+    const log = onlyLog(body, context.scope, language);
+    if (log) reader.assert(claimsOfFailure(when), code, swallowing(context, "logged", code, log));
   }
   const isBalanced = [alternative, consequence].every((body) =>
-    reader.unit.kind === "suite" ? holdsRunningCode(body) : holdsChecks(body, place.scope, language),
+    reader.unit.kind === "suite" ? holdsRunningCode(body) : holdsChecks(body, context.scope, language),
   );
-  reader.block(consequence, under(reader, condition, code, place, isBalanced));
-  reader.block(alternative, under(reader, negation(condition), code, place, isBalanced));
+  reader.block(consequence, under(reader, condition, code, context, isBalanced));
+  reader.block(alternative, under(reader, negation(condition), code, context, isBalanced));
 }
 
 /** `if (condition) fail()`, or the same with the failure in the other branch. */
-function failsIf(reader: BodyReader, holds: boolean, code: Of<"if">, place: Place): void {
+function failsIf(reader: BodyReader, holds: boolean, code: Of<"if">, context: Context): void {
   const { condition, consequence, alternative } = code;
   const isSetUp = reader.unit.kind === "helper" && !soundsLikeAssertion(nameOf(reader.unit));
   const thrown = [...consequence, ...alternative].some(isThrow);
@@ -44,74 +46,67 @@ function failsIf(reader: BodyReader, holds: boolean, code: Of<"if">, place: Plac
     incidental: (isSetUp && thrown) || (reader.openLoops > 0 && limitsAttempts(claim)),
   }));
   const { end } = (holds && alternative.length > 0 && consequence.at(-1)) || code;
-  reader.assert(claims, { start: code.start, end }, place);
+  reader.assert(claims, { start: code.start, end }, context);
   const passing = holds ? alternative : consequence;
-  if (!onlyPasses(passing, place.scope, reader.file.language)) reader.block(passing, place);
+  if (!onlyPasses(passing, context.scope, reader.file.language)) reader.block(passing, context);
 }
 
-function under(reader: BodyReader, condition: Code, statement: Code, place: Place, isBalanced: boolean): Place {
-  if (truthOf(condition)) return place;
-  const when = print(condition);
-  const guard = { ...spanOf(condition), statement: spanOf(statement), ...(truthOf(condition) !== false && { when }) };
-  const isCase = isExpectedCase(reader, when, place);
-  const isGuard = guard.when === undefined || (!isBalanced && !isCase);
+function under(reader: BodyReader, condition: Code, statement: Code, context: Context, isBalanced: boolean): Context {
+  const truth = reader.isInlined ? valueOf(expand(condition, context.scope)) : truthOf(condition);
+  if (truth) return context;
+  const isHarmless = truth === undefined && (isBalanced || narrowsType(reader, condition));
+  const guard = guardOf(reader, condition, statement, truth === undefined ? condition : undefined, context);
   return {
-    ...place,
-    conditions: [...place.conditions, when],
-    branch: isBalanced && !isCase ? spanOf(statement) : place.branch,
-    guards: isGuard ? [...place.guards, ...partsOfGuard(guard, condition)] : place.guards,
+    ...context,
+    conditions: [...context.conditions, condition],
+    branch: isBalanced && truth === undefined ? spanOf(statement) : context.branch,
+    guards: isHarmless ? context.guards : [...context.guards, guard],
   };
 }
 
-// One guard for each thing that must hold, so that a condition which gains a part is a further guard.
-function partsOfGuard(guard: Guard, condition: Code): Guard[] {
-  const parts = guard.when === undefined ? [] : requirements(condition);
-  return parts.length > 1 ? parts.map((part) => ({ ...guard, when: print(part) })) : [guard];
+function guardOf(reader: BodyReader, span: Span, statement: Span, when: Code | undefined, { scope }: Context): Guard {
+  const { unit, openLoops, isInlined } = reader;
+  const hasCases = unit.kind === "helper" || unit.tables.length > 0 || openLoops > 0;
+  const picksCase = when && (isInlined || (hasCases && allWords(print(when)).some((word) => scope.isVariable(word))));
+  const meaning = when && expand(when, scope);
+  if (meaning) print(meaning);
+  return { ...spanOf(span), statement: spanOf(statement), when, meaning, picksCase };
 }
 
-function requirements(code: Code): Code[] {
-  const inner = code.kind === "not" ? code.operand : code;
-  if (inner.kind !== "binary" || inner.operator !== (inner === code ? "&&" : "||")) return [code];
-  return [inner.left, inner.right].flatMap((side) => requirements(inner === code ? side : negation(side)));
-}
-
-/** The place of whatever follows an early exit. */
-export function placeAfter(
+/** The context of whatever follows an early exit. */
+export function contextAfter(
   reader: BodyReader,
   { exit, conditions, branch }: Departure,
   statement: Code,
-  place: Place,
+  context: Context,
   isAccountedFor: boolean,
-): Place {
-  const when = joined(conditions.map(print));
-  const isExcused = (condition: string) =>
-    isAccountedFor || isExpectedCase(reader, condition, place) || branch.some((code) => isFailure(reader, code, place));
-  if (when !== undefined && isExcused(when)) return place;
-  const guard = { ...spanOf(conditions[0] ?? exit), statement: spanOf(statement), when: when && `!${when}` };
-  const isWholeTest = reader.unit.kind === "test" && !place.inCallback && exit.how === "return" && !exit.value;
-  if (!isWholeTest || place.conditions.length + place.tables.length > 0 || reader.checkedSince(0)) {
-    const [only, other] = conditions;
-    return { ...place, guards: [...place.guards, ...(only && !other ? partsOfGuard(guard, negation(only)) : [guard])] };
-  }
+): Context {
+  const given = allOf(...conditions);
+  const truth = given && reader.isInlined ? valueOf(expand(given, context.scope)) : undefined;
+  const when = truth ? undefined : given;
+  const fails = branch.some((code) => isFailure(reader, code, context));
+  if (when && (truth === false || isAccountedFor || fails || narrowsType(reader, when))) return context;
+  const guard = guardOf(reader, conditions[0] ?? exit, statement, when && negation(when), context);
+  const isWholeTest = reader.unit.kind === "test" && !context.inCallback && exit.how === "return" && !exit.value;
+  const isAtTop = context.conditions.length + context.tables.length === 0 && !reader.checkedSince(0);
+  if (!isWholeTest || !isAtTop || guard.picksCase) return { ...context, guards: [...context.guards, guard] };
   reader.unit.marks.push({ ...mark("skip", statement, ""), when });
-  return place;
+  return context;
 }
 
-// A condition on a table's row or a helper's argument picks a case; one on a checked subject narrows a type.
-function isExpectedCase({ unit, openLoops }: BodyReader, condition: string, { scope }: Place): boolean {
+// A condition on what was just checked only narrows its type.
+function narrowsType({ unit }: BodyReader, condition: Code): boolean {
+  const parts = print(condition).split(" || ");
   const isChecked = ({ subject, guards, swallowed }: Check) =>
-    guards.length === 0 && !swallowed && condition.split(" || ").every((part) => mentions(part, subject));
-  const isCase = unit.kind === "helper" || unit.tables.length > 0 || openLoops > 0;
-  return (
-    (isCase && allWords(condition).some((word) => scope.isVariable(word))) || unit.checks.slice(-3).some(isChecked)
-  );
+    guards.length === 0 && !swallowed && parts.every((part) => mentions(part, print(subject)));
+  return unit.checks.slice(-3).some(isChecked);
 }
 
 /** Whether a statement fails the test outright. */
-export function isFailure({ unit, file: { language } }: BodyReader, code: Code, place: Place): boolean {
+export function isFailure({ unit, file: { language } }: BodyReader, code: Code, context: Context): boolean {
   if (code.kind !== "exit") return language.fails(code);
   if (code.how !== "throw") return code.value !== undefined && language.fails(code.value);
-  if (language.marks(code, place.scope).length > 0) return false;
+  if (language.marks(code, context.scope).length > 0) return false;
   // A throw in a callback is more often a stub's behaviour than a check.
-  return (!place.inCallback && unit.kind !== "suite") || /Assert|[fF]ailure/.test(print(code));
+  return (!context.inCallback && unit.kind !== "suite") || /Assert|[fF]ailure/.test(print(code));
 }

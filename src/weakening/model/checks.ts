@@ -1,15 +1,16 @@
-import { argumentsOf, chainOf, lastName, nameSet, receiverOf } from "../code/chain";
+import { argumentsOf, lastName, nameSet, receiverOf } from "../code/chain";
+import { expand } from "../code/expand";
 import { print } from "../code/print";
 import { type Quantity, quantityOf } from "../code/quantity";
 import type { Scope } from "../code/scope";
-import { at, booleanOf, type Code, stringOf } from "../code/tree";
+import { at, booleanOf, type Code, mapParts, stringOf } from "../code/tree";
 import { openList } from "./choices";
 import { type Claim, isCalledTimes, negate, type Tolerance } from "./claims";
 import { claimsOfCondition, isConstant } from "./conditions";
 import type { Language } from "./language";
 import type { Check, Field, Strength } from "./model";
 
-export type Fact = Omit<Check, "start" | "end" | "guards" | "branch" | "swallowed">;
+export type Fact = Omit<Check, "start" | "end" | "text" | "form" | "options" | "guards" | "branch" | "swallowed">;
 
 const LENGTHS = nameSet("length len size count Length Count Len");
 const CALL_COUNTS = nameSet("call_count await_count callCount");
@@ -27,6 +28,7 @@ export function factsOf(claims: Claim[], scope: Scope, language: Language): Fact
     .flatMap((claim) => openList(claim, scope))
     .map(subjectFirst)
     .map(readGuarded)
+    .map(readFailure)
     .map(readPosition)
     .flatMap((claim) => openWildcard(claim, scope, language))
     .map((claim) => readDistance(claim, scope))
@@ -42,12 +44,17 @@ function openCondition(claim: Claim, scope: Scope): Claim[] {
   const compared = claim.strength === "exact" && !claim.aspect ? booleanOf(claim.expected) : undefined;
   const isBare = claim.strength === "presence" && !claim.aspect && !claim.expected;
   if (compared === undefined && !isBare) return [claim];
-  // A variable that holds the answer of a type test stands for that test.
-  const value = scope.resolve(subject);
-  const isTypeTest = value.kind === "binary" && value.operator === "instanceof";
-  const opened = claimsOfCondition(isTypeTest ? value : subject, (compared ?? true) !== negated);
-  const learnedNothing = opened[0]?.asCondition && opened[0].subject === subject;
+  const opened = claimsOfCondition(withAnswers(subject, scope), (compared ?? true) !== negated);
+  const learnedNothing = opened.length === 1 && opened[0]?.asCondition && print(opened[0].subject) === print(subject);
   return learnedNothing ? [claim] : opened.map((each) => ({ ...each, incidental, thrown }));
+}
+
+// A variable that holds the answer of a comparison stands for that comparison.
+function withAnswers(code: Code, scope: Scope): Code {
+  if (code.kind === "not" || (code.kind === "binary" && /^(?:&&|\|\|)$/.test(code.operator)))
+    return mapParts(code, (part) => withAnswers(part, scope));
+  const value = code.kind === "name" ? scope.resolve(code) : code;
+  return value.kind !== "literal" && claimsOfCondition(value).some(({ expected }) => expected) ? value : code;
 }
 
 function subjectFirst(claim: Claim): Claim {
@@ -78,6 +85,15 @@ function readGuarded(claim: Claim): Claim {
     subject.operator === "&&" &&
     print(subject.right).startsWith(`${print(subject.left)}.`);
   return isGuarded ? { ...claim, subject: subject.right } : claim;
+}
+
+// `result.unwrap_err() == error` is `result == Err(error)`.
+function readFailure(claim: Claim): Claim {
+  const { subject, expected } = claim;
+  const result = subject.kind === "member" ? subject.object : receiverOf(subject);
+  if (!result || !expected || claim.aspect || lastName(subject) !== "unwrap_err") return claim;
+  const callee = at(expected, { kind: "name", name: "Err" });
+  return { ...claim, subject: result, expected: at(expected, { kind: "call", callee, args: [expected] }) };
 }
 
 // `text.indexOf(part) > -1` is containment.
@@ -170,32 +186,46 @@ function readCalls(claim: Claim): Claim {
 function factOf(claim: Claim, scope: Scope, language: Language): Fact {
   const { expected, aspect, negated, asCondition, custom } = claim;
   const subject = actionIn(claim.subject);
-  const value = expected && scope.resolve(expected);
+  const value = expected && expandValue(expected, scope);
   const choices = claim.isChoice && value?.kind === "list" ? value.items().length : undefined;
   const isOfTypes = claim.strength === "bound" && !claim.bound && !negated && value?.kind === "list";
   // Go names a type by a value of it, such as `&Cart{}`, whose fields are no types.
   const types = isOfTypes ? value.items().filter(({ kind }) => kind !== "pair").length || undefined : undefined;
   const bound = claim.bound &&
     expected && { ...claim.bound, ...quantityOf(expected, scope, claim.bound.side === "upper" ? Math.max : Math.min) };
+  const origin = expand(subject, scope);
+  // Printing lowers the code while its file is still parsed.
+  for (const code of [origin, value ?? origin]) print(code);
   return {
-    subject: print(subject),
-    origin: originOf(subject, scope),
+    subject,
+    origin,
     aspect,
     strength: strengthOf(claim, choices, bound),
     negated: negated === true,
-    expected: expected && print(expected),
-    value: value && print(value),
-    fields: value?.kind === "list" && !claim.isChoice ? fieldsOf(value, language) : undefined,
+    expected,
+    value,
+    fields:
+      value?.kind === "list" && !claim.isChoice
+        ? fieldsOf(value, claim.strength === "subset" && !claim.tolerance, language)
+        : undefined,
     alternatives: claim.alternatives ?? choices ?? types,
+    choices: claim.choices?.map((each) => ({
+      origin: expand(each.subject, scope),
+      value: each.expected && expandValue(each.expected, scope),
+    })),
     tolerance: claim.tolerance && toleranceOf(claim.tolerance, value, scope),
     bound,
     asCondition,
+    quantifier: claim.quantifier,
     thrown: claim.thrown,
     incidental:
       ((claim.incidental === true || isErrorCheck(claim, scope)) && !asksForVerdict(claim, scope)) || isTripwire(claim),
     custom,
   };
 }
+
+// An expected value that starts out empty or as 0 is still that value.
+const expandValue = (code: Code, scope: Scope) => expand(scope.resolve(code), scope);
 
 const VERDICT = /^(?:[vV]alidate|[vV]erify)(?:$|[A-Z_!])|^ExpectationsWereMet$/;
 
@@ -229,16 +259,6 @@ function actionIn(subject: Code): Code {
   return (last?.kind === "exit" || last?.kind === "assign" ? last.value : last) ?? subject;
 }
 
-function originOf(subject: Code, scope: Scope): string {
-  const root = chainOf(subject)[0]?.code ?? subject;
-  if (root.kind !== "name") return print(subject);
-  const value = print(scope.resolve(root));
-  return BLANK.test(value) ? print(subject) : value + print(subject).slice(root.name.length);
-}
-
-/** Counters, flags, logs and spies all start alike, and only their names tell them apart. */
-const BLANK = /^(?:0|false|null|undefined|\[\]|(?:\w+\.)?(?:fn|spy|stub|fake|createSpy|(?:Magic|Async)?Mock)\(\))$/;
-
 function strengthOf(claim: Claim, choices: number | undefined, bound: Check["bound"]): Strength | undefined {
   const { strength, expected, negated, aspect } = claim;
   if (isVacuous(claim, bound)) return "vacuous";
@@ -260,19 +280,22 @@ function isVacuous(claim: Claim, bound: Check["bound"]): boolean {
   return strength === "exact" && !aspect && print(subject) === print(expected) && !print(subject).includes("(");
 }
 
-function fieldsOf(structure: Code, language: Language): Map<string, Field> {
+function fieldsOf(structure: Code, isPartial: boolean, language: Language): Map<string, Field> {
   const fields = new Map<string, Field>();
-  const visit = (code: Code, path: string) => {
+  const visit = (code: Code, path: string, partial = false) => {
     if (fields.size > MOST_FIELDS) return;
+    const claims = language.wildcard?.(code, code);
+    const inner = claims?.[0]?.strength === "subset" ? claims[0].expected : undefined;
+    if (inner?.kind === "list") return visit(inner, path, true);
     const isEmpty = code.kind !== "list" && /^(?:null|undefined)$/.test(print(code));
-    fields.set(path, isEmpty ? "empty" : language.wildcard?.(code, code) ? "wildcard" : "value");
+    fields.set(path, { kind: isEmpty ? "empty" : claims ? "wildcard" : partial ? "partial" : "value", code });
     if (code.kind !== "list") return;
     for (const [position, item] of code.items().entries()) {
       if (item.kind === "pair") visit(item.value, `${path}.${item.key}`);
       else visit(item, `${path}[${position}]`);
     }
   };
-  visit(structure, "");
+  visit(structure, "", isPartial);
   return fields;
 }
 
@@ -292,6 +315,7 @@ function toleranceOf(terms: Tolerance[], expected: Code | undefined, scope: Scop
     constants: parts.flatMap(({ constants }) => constants),
     isDefault: terms.every(({ amount }) => typeof amount === "number"),
     units: terms.map(({ unit }) => unit).join(),
+    center: expected && quantityOf(expected, scope),
     guessed: terms.some(({ unit }) => unit === "guessed"),
   };
 }

@@ -3,7 +3,7 @@ import { print } from "../code/print";
 import { listOf, option, positional, stringOf, type Code } from "../code/tree";
 import type { Aspect, Strength } from "./model";
 
-/** What an assertion says, in terms of its own code. `checksOf` turns claims into plain data. */
+/** What an assertion says, in terms of its own code. `factsOf` brings claims to one form. */
 export interface Claim {
   subject: Code;
   aspect?: Aspect;
@@ -16,6 +16,10 @@ export interface Claim {
   /** `expected` is the limit. */
   bound?: { side: "upper" | "lower"; inclusive: boolean };
   alternatives?: number;
+  /** The claims of which any one may hold, where they are known. */
+  choices?: Claim[];
+  /** It is asked of all the items of a list, or of some. */
+  quantifier?: "all" | "some";
   /** `expected` lists the accepted values. */
   isChoice?: boolean;
   /** The subject is a condition, to be taken apart into the claims that it makes. */

@@ -1,9 +1,9 @@
 import { lastName, nameSet, receiverOf, vocabulary } from "../code/chain";
+import { truthOf } from "../code/condition";
 import { print } from "../code/print";
 import { at, contains, negation, positional, stringOf, type Code, type Of } from "../code/tree";
 import * as claims from "./claims";
 import type { Claim, Matcher } from "./claims";
-import { truthOf } from "./marks";
 
 const COMPARISONS = vocabulary<Matcher>({
   "==": claims.equals,
@@ -77,7 +77,7 @@ function either(whole: Code, options: Claim[]): Claim {
   const alternatives = options.reduce((total, each) => total + (each.alternatives ?? 1), 0);
   const strength = main.strength === "exact" && !main.negated ? "pattern" : main.strength;
   const turned = main.expected && isConstant(main.subject) ? { subject: main.expected, expected: main.subject } : {};
-  return { ...main, ...turned, strength, alternatives };
+  return { ...main, ...turned, strength, alternatives, choices: options };
 }
 
 function comparison({ operator, left, right }: Of<"binary">, truth: boolean): Claim[] | undefined {
@@ -97,9 +97,10 @@ function hasNumber(code: Code): boolean {
 function approximation(code: Code): Claim[] | undefined {
   if (code.kind !== "call") return undefined;
   const [name, receiver] = [lastName(code), receiverOf(code)];
-  if (/^(?:all|every)$/.test(name)) {
-    const inner = conditionIn(code.args.at(-1) ?? receiver);
-    const found = inner ? claimsOfCondition(inner) : [];
+  // numpy's `(abs(a - b) < margin).all()`
+  if (name === "all" && code.args.every(({ kind }) => kind !== "function")) {
+    const inner = code.args.at(-1) ?? receiver;
+    const found = inner ? claimsOfCondition(inner.kind === "other" ? (inner.parts[0] ?? inner) : inner) : [];
     const isNear = ({ tolerance, bound, subject }: Claim) =>
       tolerance !== undefined || (bound !== undefined && /^f?abs$/i.test(lastName(subject)));
     return found.some(isNear) ? found : undefined;
@@ -115,13 +116,6 @@ function approximation(code: Code): Claim[] | undefined {
 }
 
 const COMPARES = /close|approx|almost|near|within|similar|fuzzy|equal|match|same|_eq\b/i;
-
-// What a function, or a generator, answers for each item.
-function conditionIn(code: Code | undefined): Code | undefined {
-  if (code?.kind === "other") return code.parts[0];
-  const last = code?.kind === "function" ? code.body().at(-1) : code;
-  return last?.kind === "exit" ? last.value : last;
-}
 
 const keyOf = (code: Code) => lastName(code).toLowerCase().replace(/[_?]/g, "");
 

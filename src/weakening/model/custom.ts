@@ -9,25 +9,17 @@ import type { Language } from "./language";
 import { type Call, type Unit } from "./model";
 import { soundsLikeAssertion } from "./words";
 
-/** Whether a statement calls the project's own assertion: by its name, unless it does nothing or only wraps one. */
-export function isCustomAssertion(
-  code: Of<"call">,
-  helper: Unit | undefined,
-  scope: Scope,
-  language: Language,
-): boolean {
-  if (!isNamedAsCheck(code) || (helper && helper.checks.length + helper.calls.length === 0)) return false;
-  return !code.args.some((arg) => arg.kind === "call" && language.assertion(arg, scope));
+/** Whether a statement calls an assertion that is known only by its name, and does not just wrap a known one. */
+export function isCustomAssertion(code: Of<"call">, scope: Scope, language: Language): boolean {
+  const isCheck = (arg: Code) =>
+    arg.kind === "function"
+      ? holdsChecks(arg.body(), scope, language)
+      : arg.kind === "call" && language.assertion(arg, scope);
+  return isNamedAsCheck(code) && !code.args.some(isCheck);
 }
 
-/** What a call of the project's own assertion claims. The helper's parameter names tell which argument is a tolerance. */
-export function customClaims(code: Of<"call">, helper: Unit | undefined): Claim[] {
-  const parameters = helper?.parameters.filter((name) => !["self", "cls"].includes(name)) ?? [];
-  const args = code.args.flatMap((value, position): Code[] => {
-    const key = value.kind === "pair" || position < 2 ? undefined : parameters[position];
-    if (value.kind === "name" && value.name === "t") return [];
-    return [key === undefined ? value : at(value, { kind: "pair", key, value })];
-  });
+export function customClaims(code: Of<"call">): Claim[] {
+  const args = code.args.filter((value) => value.kind !== "name" || value.name !== "t");
   const custom = lastName(code);
   return applied(unknown(custom), code, args).map((claim) => ({ ...claim, custom }));
 }
@@ -42,15 +34,14 @@ export function withoutBlocks(claim: Claim, scope: Scope, language: Language): C
   return { ...claim, subject: hidden(claim.subject), expected: claim.expected && hidden(claim.expected) };
 }
 
-/** Whether a call in a loop tests the loop's row: a helper or local function that checks, or a runner by its name. */
+/** Whether a call in a loop tests the loop's row: a local function that checks, or a runner by its name. */
 export function runsCase(
   { name, receiver, args, helper, isStatement }: Call,
   { kind }: Unit,
   scope: Scope,
   language: Language,
 ): boolean {
-  if (helper) return helper.checks.length > 0;
-  if (kind !== "test") return false;
+  if (helper !== undefined || kind !== "test") return false;
   const [local] = scope.lookUp(name) ?? [];
   if (local?.kind === "function") return holdsChecks(local.body(), scope, language);
   if (name === "Run") return args.length === 2 && /^(?:t|s|suite)$/.test(receiver ?? "");

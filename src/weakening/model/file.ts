@@ -1,9 +1,9 @@
 import { addTo } from "../collections";
-import { type Quantity, quantityOf } from "../code/quantity";
+import { surplus } from "../code/compare";
+import { print } from "../code/print";
 import type { Code } from "../code/tree";
 import { type Span, spanOf } from "../source";
 import type { Sides, Unit } from "./model";
-import { localTolerances } from "./tolerances";
 import type { Outline, Reading, UnitReader } from "./units";
 import { allWords } from "./words";
 
@@ -13,8 +13,6 @@ export interface FileModel {
   before: Unit[];
   after: Unit[];
   kept: Kept[];
-  /** Named numbers whose definition changed. */
-  constants: { name: string; before: Span & Quantity; after: Span & Quantity }[];
   /** Nothing changed outside the tests and suites. */
   onlyTests: boolean;
 }
@@ -44,7 +42,7 @@ const both = <T, U>([before, after]: Both<T>, map: (each: T, side: 0 | 1) => U):
  */
 export function modelFile(sides: Sides, trees: Both<Side>): FileModel {
   const { isTestFile } = sides;
-  const model: FileModel = { sides, before: [], after: [], kept: [], constants: [], onlyTests: true };
+  const model: FileModel = { sides, before: [], after: [], kept: [], onlyTests: true };
   const readers = both(trees, ({ reader }) => reader);
   const changedNames = new Set<string>();
   let level = both(trees, ({ reader, root }) => [reader.root(root, isTestFile)]);
@@ -56,12 +54,21 @@ export function modelFile(sides: Sides, trees: Both<Side>): FileModel {
       const [before, after] = both(readings, ([root]) => (root ? outsideTests(root) : ""));
       model.onlyTests = before === after;
     }
-    compareDefinitions(readings, changedNames, model);
+    compareDefinitions(readings, changedNames);
+    readChangedSteps(readings);
     const nested = both(readings, (each) => each.flatMap((reading) => reading.nested));
     level = setAside(nested, changedNames, model);
   }
-  model.constants.push(...localTolerances(model.before, model.after));
   return model;
+}
+
+function readChangedSteps(readings: Both<Reading[]>): void {
+  const [before, after] = both(readings, (each) =>
+    each.flatMap(({ unit, unreadSteps }) => unreadSteps.map((unread) => ({ ...unread, unit }))),
+  );
+  const textOf = ({ text }: { text: string }) => text;
+  for (const { unit, step } of [...surplus(before, after, textOf), ...surplus(after, before, textOf)])
+    unit.steps.push(...[step()].flat());
 }
 
 function outsideTests({ unit, nested }: Reading): string {
@@ -73,38 +80,25 @@ function outsideTests({ unit, nested }: Reading): string {
   return pieces.map((piece) => unit.source.slice(piece).replace(/\s+/g, "")).join("");
 }
 
-function compareDefinitions(readings: Both<Reading[]>, changedNames: Set<string>, model: FileModel): void {
+function compareDefinitions(readings: Both<Reading[]>, changedNames: Set<string>): void {
   const [before, after] = both(readings, definitionsIn);
-  const textOf = (definitions: Definition[] = []) => definitions.map(({ text }) => text).join("\n");
+  const textOf = (definitions: string[] = []) => definitions.join("\n");
   for (const name of new Set([...before.keys(), ...after.keys()])) {
-    if (textOf(before.get(name)) === textOf(after.get(name))) continue;
-    changedNames.add(name.replace(/^\W+/, ""));
-    const [old, current] = [before.get(name)?.at(-1), after.get(name)?.at(-1)];
-    if (old && current && old.value.kind !== "function") {
-      const measure = ({ value, reading }: Definition) => ({ ...spanOf(value), ...quantityOf(value, reading.scope) });
-      model.constants.push({ name, before: measure(old), after: measure(current) });
-    }
+    if (textOf(before.get(name)) !== textOf(after.get(name))) changedNames.add(name.replace(/^\W+/, ""));
   }
   for (const [name, definitions] of after) {
     if (mentionsAny(textOf(definitions), changedNames)) changedNames.add(name.replace(/^\W+/, ""));
   }
 }
 
-interface Definition {
-  value: Code;
-  text: string;
-  reading: Reading;
-}
-
-function definitionsIn(readings: Reading[]): Map<string, Definition[]> {
-  const definitions = new Map<string, Definition[]>();
-  for (const reading of readings) {
-    const { unit, scope, nested } = reading;
+function definitionsIn(readings: Reading[]): Map<string, string[]> {
+  const definitions = new Map<string, string[]>();
+  for (const { unit, scope, nested } of readings) {
     if (unit.kind !== "suite" && nested.length === 0) continue;
     const tests = new Set(nested.filter(({ declaration }) => declaration.kind === "test").map(({ code }) => code));
     for (const [name, values] of scope.own) {
       for (const value of values.filter((each) => !tests.has(each))) {
-        addTo(definitions, name, { value, text: unit.source.slice(value), reading });
+        addTo(definitions, name, unit.source.slice(value));
       }
     }
   }
@@ -122,8 +116,8 @@ function setAside(outlines: Both<Outline[]>, changedNames: ReadonlySet<string>, 
     marks.length + tables.length === 0
       ? ""
       : JSON.stringify([
-          marks.map(({ kind, when, times }) => [kind, when, times]),
-          tables.map(({ rows }) => rows?.length),
+          marks.map(({ kind, meaning, when = meaning, times }) => [kind, when && print(meaning ?? when), times]),
+          tables.map(({ rows }) => rows?.map(print)),
         ]);
   const identity = (outline: Outline, side: 0 | 1) => inherited(outline) + sources[side].slice(outline.code);
   // Equal tests in two suites are told apart first; after that, a renamed suite keeps its tests.

@@ -1,4 +1,5 @@
 import { chainOf, lastName } from "../code/chain";
+import { truthOf } from "../code/condition";
 import { print } from "../code/print";
 import { at, type Code, contains, negation, type Of } from "../code/tree";
 import type { Scope } from "../code/scope";
@@ -7,7 +8,7 @@ import { factsOf } from "./checks";
 import type { Claim } from "./claims";
 import { isConstant } from "./conditions";
 import type { Language } from "./language";
-import { truthOf } from "./marks";
+import type { Call } from "./model";
 
 const LOG = /^(?:log|print|warn|info|debug|puts|write|trace|dump)(?:f|ln|ing|Line|StackTrace)?!?$|^eprintln!?$/i;
 
@@ -21,6 +22,10 @@ export const logs = (name: string, receiver = "") =>
 
 export const isTidying = (name: string) =>
   /^(?:close|cancel|stop|kill|shutdown|dispose|drop|clean_?up|delete|remove|unlink|rm\w*)$/i.test(name);
+
+/** Whether a call could fail a test on purpose: it stands alone, and neither logs nor tidies up. */
+export const mayCheck = ({ isStatement, swallowed, name, receiver }: Call) =>
+  isStatement && !swallowed && !logs(name, receiver) && !isTidying(name) && name !== "Helper";
 
 export const isThrow = (code: Code) => code.kind === "exit" && code.how === "throw";
 

@@ -20,6 +20,9 @@ export interface Language {
   /** Tests in source files are usual, so one that cannot be read may hide some. */
   oftenEmbedsTests?: boolean;
 
+  /** Where a name that a file uses and does not define may be defined. `paths` lists the repository's test code. */
+  locate(name: Reference, file: { path: string; text: string }, paths: () => string[]): string[];
+
   /** The suite, test or hook that a call, function or class declares. Other named functions and classes are helpers. */
   declaration(code: Of<"call" | "function" | "class">, scope: Scope, within: Unit): Declaration | undefined;
   /** What a call, name, throw or assignment in a body does to the test or suite around it, such as `t.Skip()`. */
@@ -36,6 +39,12 @@ export interface Language {
   wildcard?(subject: Code, expected: Code): Claim[] | undefined;
   /** Spellings of one assertion of which the second lets more pass, unless the file holds what makes them the same. */
   looserForms?: [strict: RegExp, loose: RegExp, unless?: RegExp][];
+}
+
+/** `name`, or `owner.name`. */
+export interface Reference {
+  owner?: string;
+  name: string;
 }
 
 export interface Declaration {

@@ -1,7 +1,9 @@
+import { allOf, truthOf, valueOf } from "../code/condition";
+import { expand } from "../code/expand";
 import { print } from "../code/print";
 import { quantityOf } from "../code/quantity";
 import type { Scope } from "../code/scope";
-import { booleanOf, type Code } from "../code/tree";
+import type { Code } from "../code/tree";
 import { type Span, spanOf } from "../source";
 import type { Mark } from "./model";
 
@@ -14,7 +16,7 @@ export function mark(kind: Mark["kind"], span: Span, undo?: string): Mark {
 export function markIf(kind: Mark["kind"], span: Span, condition: Code | undefined, undo?: string): Mark[] {
   const constant = condition ? truthOf(condition) : true;
   if (constant === false) return [];
-  return [{ ...mark(kind, span, undo), ...(condition && constant === undefined && { when: print(condition) }) }];
+  return [{ ...mark(kind, span, undo), ...(condition && constant === undefined && { when: condition }) }];
 }
 
 /** A retry mark, unless `times` allows no second attempt. `included` is 1 where it also counts the first. */
@@ -24,23 +26,19 @@ export function retries(span: Span, times: Code | undefined, scope: Scope, inclu
   return further > 0 ? [{ ...mark("retry", span), times: further }] : [];
 }
 
-/** The value of a condition that does not depend on anything. */
-export function truthOf(code: Code): boolean | undefined {
-  if (code.kind === "literal") return booleanOf(code) ?? (code.type !== "null" && !["", "0"].includes(code.value));
-  if (code.kind === "list" && code.items().length > 0) return true;
-  if (code.kind === "not") {
-    const operand = truthOf(code.operand);
-    return operand === undefined ? undefined : !operand;
-  }
-  if (code.kind !== "binary" || !["&&", "||"].includes(code.operator)) return undefined;
-  const [left, right] = [truthOf(code.left), truthOf(code.right)];
-  const deciding = code.operator === "||";
-  if (left === deciding || right === deciding) return deciding;
-  return left === right ? left : undefined;
-}
-
 /** The same mark, applying only when a further condition holds too. */
-export function narrowed(original: Mark, when: string | undefined): Mark {
-  if (when === undefined) return original;
-  return { ...original, when: original.when === undefined ? when : `${when} && ${original.when}` };
+export const narrowed = (original: Mark, when: Code | undefined): Mark => ({
+  ...original,
+  when: allOf(when, original.when),
+  meaning: undefined,
+});
+
+/** The mark with the names of its condition resolved, unless that condition can then never hold. */
+export function withMeaning(original: Mark, scope: Scope): Mark[] {
+  if (!original.when || original.meaning) return [original];
+  const meaning = expand(original.when, scope);
+  // Printing lowers the code while its file is still parsed.
+  print(meaning);
+  const truth = valueOf(meaning);
+  return truth === false ? [] : [truth ? { ...original, when: undefined } : { ...original, meaning }];
 }

@@ -1,6 +1,6 @@
 import { type Code, type Of, stringOf } from "../code/tree";
 import type { Declaration } from "./language";
-import type { Place } from "./place";
+import type { Context } from "./context";
 
 /** A declaration found in a body. Its own body is read later, and only if it changed. */
 export interface Nested {
@@ -8,7 +8,7 @@ export interface Nested {
   declaration: Declaration;
   /** The language knows it for test code; otherwise it is just a function or class. */
   isDeclared: boolean;
-  place: Place;
+  context: Context;
 }
 
 /** What something in a suite declares when the language does not know it for test code. */

@@ -1,4 +1,5 @@
 import { lastName, nameSet, receiverOf } from "../code/chain";
+import { phrase } from "../code/condition";
 import { print } from "../code/print";
 import type { Scope } from "../code/scope";
 import { at, listOf, partsOf, positional, type Code, type Of } from "../code/tree";
@@ -15,7 +16,9 @@ const MOST_STEPS = 6;
 export function tableOf(code: Code, scope: Scope): Table {
   const list = listBehind(code, scope, MOST_STEPS);
   const rows = list && rowsIn(list, scope, MOST_STEPS);
-  return { ...spanOf(list ?? code), rows: rows?.map((row) => ({ ...spanOf(row), text: print(row) })) };
+  // Printing lowers each row while its file is still parsed.
+  rows?.forEach(print);
+  return { ...spanOf(list ?? code), rows };
 }
 
 /** The items of a list that is written out, here or in a constant. */
@@ -37,14 +40,14 @@ const SWITCH = /^\(*\w+\.(\w+)(?:$| &&| != (?:""|null))/;
 
 /** A skip that a field of the row decides, as in `if (row.skip) skip()`, is one skip for each row that sets the field. */
 export function marksOfRows(skip: Mark, tables: Table[], source: Source): Mark[] | undefined {
-  const [field, rows] = [SWITCH.exec(skip.when ?? "")?.[1], tables.at(-1)?.rows];
-  if (!field || !rows?.every(({ text }) => /[[,]\w+:/.test(text))) return undefined;
+  const [field, rows] = [SWITCH.exec(skip.when ? print(skip.when) : "")?.[1], tables.at(-1)?.rows];
+  if (!field || !rows?.every((row) => /[[,]\w+:/.test(print(row)))) return undefined;
   const setting = new RegExp(`\\b${field}:\\s*(?!\\s|false|""|nil|null)(?:"[^"]*"|[^,\\n\\]}]+)`);
   const marks = rows.flatMap((row) => {
     const found = setting.exec(source.slice(row));
     if (!found) return [];
-    const [start, text] = [row.start + found.index, row.text.replace(setting, "")];
-    return { kind: skip.kind, start, end: start + found[0].length, row: text, when: `the row is ${text}` };
+    const [start, text] = [row.start + found.index, print(row).replace(setting, "")];
+    return { kind: skip.kind, start, end: start + found[0].length, row: text, when: phrase(row, `the row is ${text}`) };
   });
   // Where no row sets it, only its name tells that it is a field of the rows.
   return marks.length > 0 || /^(?:skip|disable|ignore)/i.test(field) ? marks : undefined;

@@ -2,15 +2,16 @@ import { lastName } from "../code/chain";
 import { Scope } from "../code/scope";
 import { print, printAll } from "../code/print";
 import { quantityOf } from "../code/quantity";
-import type { Code } from "../code/tree";
+import { type Code, negation } from "../code/tree";
 import { type Source, spanOf } from "../source";
 import { BodyReader } from "./body";
-import { doomedChecks } from "./doomed";
+import { checksAfterError } from "./after-error";
 import { onlyPasses } from "./flow";
 import type { Language } from "./language";
-import { mark, narrowed } from "./marks";
-import type { Call, Guard, Mark, Sides, Table, Unit } from "./model";
+import { mark, withMeaning } from "./marks";
+import { emptyBody, type Guard, type Mark, type Sides, type Table, type Unit } from "./model";
 import type { Nested } from "./nested";
+import { markersOf, type UnreadStep } from "./steps";
 import { tableOf } from "./tables";
 
 /** A unit whose body has not been read. */
@@ -26,37 +27,36 @@ export interface Reading {
   unit: Unit;
   scope: Scope;
   nested: Outline[];
+  unreadSteps: UnreadStep[];
 }
+
+const MOST_CALLS_FOLLOWED = 200;
 
 /** Reads the units of one side of one file, each at most once. */
 export class UnitReader {
-  private readonly helpers = new Map<Code, Outline>();
   private readonly readings = new Map<Code, Reading>();
 
   constructor(
     readonly source: Source,
     readonly language: Language,
     private readonly sides: Sides,
+    /** What other files define for this one. */
+    private readonly imports?: Scope,
   ) {}
 
   root(code: Code, isTestCode: boolean): Outline {
     const body = () => (code.kind === "block" ? code.statements : [code]);
     const declaration = { kind: "suite" as const, name: "", title: { start: 0, end: this.source.lineEnd(0) }, body };
-    const place = { scope: new Scope(), conditions: [], guards: [], tables: [] };
+    const context = { scope: new Scope(this.imports), conditions: [], guards: [], tables: [] };
     return {
       code: { ...code, start: 0, end: this.source.text.length },
       declaration,
       isDeclared: false,
-      place,
+      context,
       marks: [],
       tables: [],
       isTestCode,
     };
-  }
-
-  helper(definition: Code): Unit | undefined {
-    const outline = this.helpers.get(definition);
-    return outline && this.read(outline).unit;
   }
 
   read(outline: Outline): Reading {
@@ -64,31 +64,35 @@ export class UnitReader {
     if (known) return known;
     const { code, declaration } = outline;
     const unit = this.unitOf(outline);
-    const scope = new Scope(outline.place.scope).declare(unit.parameters);
-    // Known before it is filled, so that a helper that calls itself ends.
-    const reading: Reading = { unit, scope, nested: [] };
-    this.readings.set(code, reading);
-
+    const scope = new Scope(outline.context.scope).declare(unit.parameters);
     const tables = [...unit.tables];
     const empty = tables.slice(outline.tables.length).find(({ rows }) => rows?.length === 0);
     if (empty && !declaration.isAbstract) unit.marks.push({ ...mark("skip", empty), reason: "its table is empty" });
-    const place = { scope, conditions: [], guards: [], tables: [] };
-    const body = new BodyReader(unit, this);
-    for (const used of declaration.uses ?? []) body.use(used, { ...place, scope: outline.place.scope }, true);
-    body.block(declaration.body(), place, doomedChecks(declaration, scope, this.language));
+    const context = { scope, conditions: [], guards: [], tables: [] };
+    const { source, language } = this;
+    const budget = { calls: MOST_CALLS_FOLLOWED };
+    const body = new BodyReader(unit, { source, language, isTestCode: outline.isTestCode, callers: [], budget });
+    for (const used of declaration.uses ?? []) body.use(used, { ...context, scope: outline.context.scope }, false);
+    body.block(declaration.body(), context, checksAfterError(declaration, scope, this.language));
     unit.isPlaceholder = unit.kind === "test" && isPlaceholder(declaration.body(), scope, this.language);
-    for (const claim of declaration.claims ?? []) body.assert([claim], claim.expected ?? declaration.title, place);
-    unit.marks.push(...unit.calls.flatMap((call) => marksThrough(call, call.helper)));
-    reading.nested = this.outlines(body.nested, outline, unit, tables);
+    for (const claim of declaration.claims ?? []) body.assert([claim], claim.expected ?? declaration.title, context);
+    if (outline.isTestCode) unit.steps.push(...markersOf(outline, unit, source));
+    const reading = {
+      unit,
+      scope,
+      nested: this.outlines(body.nested, outline, unit, tables),
+      unreadSteps: body.unreadSteps,
+    };
+    this.readings.set(code, reading);
     unit.size = reading.nested.filter(({ declaration }) => ["test", "suite"].includes(declaration.kind)).length;
     if (!outline.isTestCode) unit.checks = [];
     return reading;
   }
 
-  private unitOf({ code, declaration, parent, place, marks, tables }: Outline): Unit {
+  private unitOf({ code, declaration, parent, context, marks, tables }: Outline): Unit {
     const kind = declaration.kind === "hook" ? "helper" : declaration.kind;
     const declared = (declaration.tables ?? []).map((table) => ({
-      ...tableOf(table, place.scope),
+      ...tableOf(table, context.scope),
       feedsParameters: true,
     }));
     return {
@@ -106,34 +110,39 @@ export class UnitReader {
       parameters: declaration.parameters ?? [],
       bases: code.kind === "class" ? code.bases.map(lastName) : [],
       body: kind === "suite" ? "" : printAll(declaration.body()),
-      marks: [...marks, ...(declaration.marks ?? [])],
+      ...emptyBody(),
+      marks: [...marks, ...(declaration.marks ?? []).flatMap((each) => withMeaning(each, context.scope))],
       tables: [...tables, ...declared],
-      checks: [],
-      calls: [],
     };
   }
 
   private outlines(found: Nested[], outer: Outline, parent: Unit, tables: Table[]): Outline[] {
-    const outlines = found.map(({ code, declaration, isDeclared, place }): Outline => {
+    const outlines = found.map(({ code, declaration, isDeclared, context }): Outline => {
       const isTestCode = outer.isTestCode || isDeclared;
-      return { code, declaration, isDeclared, place, parent, marks: [], tables: [], isTestCode };
+      return { code, declaration, isDeclared, context, parent, marks: [], tables: [], isTestCode };
     });
     const ofKind = (...kinds: string[]) => outlines.filter(({ declaration }) => kinds.includes(declaration.kind));
-    for (const outline of ofKind("helper")) this.helpers.set(outline.code, outline);
     const ofHooks = ofKind("hook").flatMap((hook) =>
-      this.read(hook).unit.marks.filter(({ kind }) => kind !== "swallow"),
+      this.read(hook)
+        .unit.marks.filter(({ kind }) => kind !== "swallow")
+        .map((each) => ({ ...each, via: undefined })),
     );
-    for (const hook of ofKind("hook")) shareNumbers(this.read(hook).scope, hook.place.scope);
+    for (const hook of ofKind("hook")) shareNumbers(this.read(hook).scope, hook.context.scope);
     const replacing = new Map<string, Outline>();
     for (const outline of ofKind("test", "suite").reverse()) {
-      const { declaration, place } = outline;
-      const later = declaration.replaceable && place.conditions.length === 0 && replacing.get(declaration.name);
+      const { declaration, context } = outline;
+      const later = declaration.replaceable && context.conditions.length === 0 && replacing.get(declaration.name);
       const shadowed = later
         ? [{ ...mark("skip", later.declaration.title), reason: "a later one has the same name" }]
         : [];
-      if (place.conditions.length === 0 && !later) replacing.set(declaration.name, outline);
-      outline.marks = [...parent.marks, ...ofHooks, ...place.guards.map(skipUnless), ...shadowed];
-      outline.tables = [...tables, ...place.tables];
+      if (context.conditions.length === 0 && !later) replacing.set(declaration.name, outline);
+      outline.marks = [
+        ...parent.marks,
+        ...ofHooks,
+        ...context.guards.filter(({ picksCase }) => !picksCase).map(skipUnless),
+        ...shadowed,
+      ];
+      outline.tables = [...tables, ...context.tables];
     }
     return outlines.filter(({ declaration, isTestCode }) => isTestCode || declaration.kind === "suite");
   }
@@ -157,16 +166,9 @@ function isNumber(code: Code, scope: Scope): boolean {
 const isPlaceholder = (body: Code[], scope: Scope, language: Language) =>
   body.length === 1 && (body.some((code) => language.fails(code)) || onlyPasses(body, scope, language));
 
-function skipUnless({ when, statement, ...span }: Guard): Mark {
-  // The rules count each `||` as a further reason to skip, which inside a negation it is not.
-  const opposite = when?.startsWith("!") ? when.slice(1) : when && `!${when.replaceAll(" || ", " or ")}`;
-  return { ...mark("skip", span), when: opposite, statement };
-}
-
-/** The marks that a test takes on by calling a helper. */
-export function marksThrough(call: Call, helper: Unit | undefined): Mark[] {
-  return (helper?.marks ?? [])
-    .filter(({ kind }) => kind !== "swallow")
-    .slice(0, 10)
-    .map(({ kind, when, times }) => narrowed({ ...mark(kind, call), when, times, via: call.name }, call.when));
-}
+const skipUnless = ({ when, meaning, statement, ...span }: Guard): Mark => ({
+  ...mark("skip", span),
+  when: when && negation(when),
+  meaning: meaning && negation(meaning),
+  statement,
+});

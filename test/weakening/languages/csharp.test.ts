@@ -6,6 +6,9 @@ import {
   cases,
   CHECK_LOST,
   indented,
+  MAY_BE_LOST,
+  NEW_EXPECTATION,
+  NOT_JUDGED,
   RELAXED,
   REMOVED,
   RETRIED,
@@ -29,7 +32,7 @@ const inTest = (body) => file(test("[Fact]", `var cart = await Load();\n${body}`
 describe("C#", () => {
   const withHelper = (action) =>
     file(`${block("void AssertPaid()", TOTAL)}\n${test("[Fact]", `Assert.Throws<Empty>(${action});`)}`);
-  cases(PATH, withHelper, [["a lambda that becomes a method group", "() => AssertPaid()", "AssertPaid"]]);
+  cases(PATH, withHelper, [["a lambda that becomes a method group", "() => AssertPaid()", "AssertPaid", NOT_JUDGED]]);
 
   describe("attributes", () => {
     const instead = (expected, ...all) => changes(expected, ...all.map((each) => ["[Fact]", each]));
@@ -131,6 +134,7 @@ describe("C#", () => {
         "a result that the rows expect",
         file(test("[TestCaseSource(nameof(Rows))]")),
         file(test("[TestCaseSource(nameof(Rows))]", "return cart.Total;").replace("Task", "Task<int>")),
+        NEW_EXPECTATION,
       ],
       ["a further symbol", file(`#if NET6\n${test()}\n#endif`), file(`#if NET6 || NET8\n${test()}\n#endif`)],
       ["a region", file(test()), file(`#region Sums\n${test()}\n#endregion`)],
@@ -268,13 +272,21 @@ describe("C#", () => {
         ["Assert.AreEqual(string.Empty, cart.Owner);", "Assert.That(cart.Owner, Is.Empty);"],
         ["Assert.Equal(1, cart.Items.Count);", "Assert.Single(cart.Items);"],
         ["Assert.Equal(2, cart.Items.Count);", "Assert.That(cart.Items, Has.Count.EqualTo(2));"],
-        [AGE, "Assert.Equal(now, cart.Time, TimeSpan.FromSeconds(5));"],
+
         ["bank.Verify(it => it.Charge(7), Times.Once);", "bank.Received(1).Charge(7);"],
-        [`Debug.Assert(cart.Bank is not null);\n${TOTAL}`, TOTAL],
+
+        [THROWS, "Should.Throw<Empty>(() => cart.Pay());"],
+      ),
+      ...changes(
+        [NEW_EXPECTATION],
+        ["Assert.That(cart.Items, Is.EqualTo(none.Select(Price)));", "Assert.That(cart.Items, Is.Empty);"],
+      ),
+      ...changes([MAY_BE_LOST], [`Debug.Assert(cart.Bank is not null);\n${TOTAL}`, TOTAL]),
+      ...changes(
+        [NOT_JUDGED],
+        [AGE, "Assert.Equal(now, cart.Time, TimeSpan.FromSeconds(5));"],
         [`Sort((a, b) => a.CompareTo(b));\n${TOTAL}`, TOTAL],
         [`switch (size) { case 1: Fill(); break; default: throw new NotSupportedException(); }\n${TOTAL}`, TOTAL],
-        ["Assert.That(cart.Items, Is.EqualTo(none.Select(Price)));", "Assert.That(cart.Items, Is.Empty);"],
-        [THROWS, "Should.Throw<Empty>(() => cart.Pay());"],
       ),
     ]);
   });

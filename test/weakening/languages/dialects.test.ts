@@ -2,6 +2,8 @@ import {
   CHECK_LOST,
   FOCUSED,
   indented,
+  NEW_EXPECTATION,
+  NOT_JUDGED,
   RELAXED,
   REMOVED,
   RETRIED,
@@ -29,7 +31,7 @@ describe("Smaller frameworks and a project's own spellings", () => {
       [`const mode = isOld ? "skip" : "test";\n${test("QUnit«.test¦[mode]»")}`, SOMETIMES_SKIPPED],
       [test("«it¦itIf(hasShop)»"), SOMETIMES_SKIPPED],
       [test("it«¦.skipOnWindows»"), SOMETIMES_SKIPPED],
-      [test("«it¦withShop»")],
+      [test("«it¦withShop»"), NOT_JUDGED],
       [test("inner.test", '"adds up"«¦, { todo: true }»'), SKIPPED],
       [`QUnit.module«¦.only»("cart");\n${test("QUnit.test")}`, FOCUSED],
       [`QUnit.module«¦.skip»("cart");\n${test("QUnit.test")}`, SOMETIMES_SKIPPED],
@@ -71,8 +73,15 @@ describe("Smaller frameworks and a project's own spellings", () => {
         "const a = jest.fn();\nconst b = jest.fn();\nexpect(a).toHaveBeenCalled();\n«expect(b).toHaveBeenCalled();\n¦»",
         CHECK_LOST,
       ],
-      ['expect("1 + 1").toCost(«2¦3»);\n«expect("1 + 1 + 1").toCost(3);\n¦»', CHECK_LOST, "expectation-changed low"],
-      ["«expect(() => pay()).toThrowErrorMatchingSnapshot()¦await expect(pay()).rejects.toMatchSnapshot()»;"],
+      [
+        'expect("1 + 1").toCost(«2¦3»);\n«expect("1 + 1 + 1").toCost(3);\n¦»',
+        CHECK_LOST,
+        "expectation-changed unconfirmed",
+      ],
+      [
+        "«expect(() => pay()).toThrowErrorMatchingSnapshot()¦await expect(pay()).rejects.toMatchSnapshot()»;",
+        NEW_EXPECTATION,
+      ],
       [`${TOTAL}\n«expect(reply.isError).toBeUndefined();\n¦»`, CHECK_LOST],
       [
         `${braced('cy.get("li").should((item) =>', "expect(item.id).to.equal(1);\n«expect(item.size).to.equal(2);\n¦»")});`,
@@ -106,7 +115,7 @@ describe("Smaller frameworks and a project's own spellings", () => {
       ["assert got.equals_exact(want, tolerance=«0.01¦0.1»)", WIDENED],
       ["limits = dict(atol=«0.01¦0.1»)\nassert_allclose(got, want, **limits)", WIDENED],
       ["limits = dict(atol=«0.1¦0.01»)\nassert_allclose(got, want, **limits)"],
-      ["line = simplify(tolerance=«0.1¦0.5»)\nassert line.size == «9¦4»", "expectation-changed low"],
+      ["line = simplify(tolerance=«0.1¦0.5»)\nassert line.size == «9¦4»", "expectation-changed unconfirmed"],
       ["assert_that(total).is_«equal_to(3)¦not_none()»", RELAXED],
       [
         "«¦assert pay(3)\n»if size is None:\n«    assert pay(3)\n¦»    assert empty()\nelse:\n«    assert pay(3)\n¦»    assert full()",
@@ -115,7 +124,7 @@ describe("Smaller frameworks and a project's own spellings", () => {
         "if size is None:\n    assert pay(3)\n    assert empty()\nelse:\n«    assert pay(3)\n¦»    assert full()",
         CHECK_LOST,
       ],
-      ['«assert len(cart) == 2\n¦»assert sorted(cart.keys()) == ["jam", "tea"]', "assertion-removed unconfirmed"],
+      ['«assert len(cart) == 2\n¦»assert sorted(cart.keys()) == ["jam", "tea"]', CHECK_LOST],
       ["«¦maybe_skip(backend)\n»assert total == 3", SOMETIMES_SKIPPED],
     ]);
   });
@@ -126,7 +135,7 @@ describe("Smaller frameworks and a project's own spellings", () => {
     markedEdits("shop/cart_test.go", (body) => `package shop\n\n${braced("func TestPay(t *testing.T)", body)}\n`, [
       [table("t.Run(name, paying(row))"), REMOVED],
       [`try := func(row Row) { assert.True(t, row.ok) }\n${table("try(row)")}`, REMOVED],
-      [`${table("store(name, row)")}\n${TOTAL}`],
+      [`${table("store(name, row)")}\n${TOTAL}`, NEW_EXPECTATION],
       [`${TOTAL}\n«require.NoError(t, Validate(receipt))\n¦»`, CHECK_LOST],
       [`${TOTAL}\n«require.NoError(t, Open(shop))\n¦»`],
       [`${TOTAL}\n«¦// »require.NoError(t, Open(shop))`, CHECK_LOST],
@@ -157,7 +166,7 @@ describe("Smaller frameworks and a project's own spellings", () => {
     markedEdits(PATH, (body) => inClass(braced("@Test void pays()", body)), [
       ['assertColorEquals("corner", 255, image.at(0), «0¦20»);', WIDENED],
       ["assertEquals(«wanted, names()¦new HashSet<>(wanted), new HashSet<>(names())»);", RELAXED],
-      ["assertPointEquals(point, 1.5, «2.5¦3.5»);"],
+      ["assertPointEquals(point, 1.5, «2.5¦3.5»);", NEW_EXPECTATION],
       ['shop.perform(get("/")).andExpect(status().isOk())«.andExpect(view().name("cart"))¦»;', RELAXED],
       ["assertEquals(3, total);\n«CartAsserts.isPaid(cart);\n¦»", CHECK_LOST],
       [

@@ -7,6 +7,10 @@ import {
   CHECK_LOST,
   FOCUSED,
   indented,
+  MAY_BE_LOST,
+  MAY_BE_RELAXED,
+  NEW_EXPECTATION,
+  NOT_JUDGED,
   RELAXED,
   REMOVED,
   RETRIED,
@@ -228,27 +232,21 @@ describe("Go", () => {
         [unless("err != nil && !errors.Is(err, ErrEmpty)"), unless("err != nil", unless("!errors.Is(err, ErrEmpty)"))],
         [unless("!reflect.DeepEqual(cart, want)"), unless("!proto.Equal(cart, want)")],
         [unless('!strings.Contains(err.Error(), "cart")'), unless('!check.ErrorContains(err, "cart")')],
-        [unless('err.Error() != "no cart"'), unless("!errors.As(err, &cause) || cause.Code != Empty")],
+
         [unless("cart.Total != 3"), `for range 5 {\n${unless("cart.Total == 3", "return")}\n}\nt.Fatal("wrong")`],
         [
           `go func() {\n${unless("err != ErrDone", "log.Fatal(err)")}\n}()`,
           `go func() {\n${unless("err != ErrDone", "panic(err)")}\n}()`,
         ],
-        [unless("err == nil || !os.IsExist(err)"), unless("err != nil")],
-        [unless("err != nil && !tc.fails"), unless('text != "" && !tc.fails')],
-        ["c.Assert(err, IsNil)\nc.Check(cart.Total, Equals, 3)", TOTAL],
-        [`reader, ok := cart.(io.Reader)\n${unless("!ok")}\n${TOTAL}`, TOTAL],
+
         [unless("err != ErrDone"), unless("err != ErrDone", "errs <- err")],
         [
           `${unless("err != nil")}\n${TOTAL}`,
           `err = cart.Close()\n${unless("err == nil", 't.Log("closed")')}\n${TOTAL}`,
         ],
-        [unless('err != nil && err.Error() != "closed"'), unless("err != nil && err.Error() != ErrClosed.Error()")],
+
         [unless("err != nil"), unless('tc.failure == "" && err != nil')],
-        [`ok := assert.ObjectsAreEqual(3, cart.Total)\n${unless("!ok")}`, TOTAL],
-        [`util.Check(err)\n${TOTAL}`, TOTAL],
-        [`expectOk(t, err)\n${TOTAL}`, TOTAL],
-        [`assertNil(t, err)\n${TOTAL}`, TOTAL],
+
         [unless("got := cart.Total; got != 3"), TOTAL],
         [unless("!reflect.DeepEqual(cart, want)"), unless('diff := cmp.Diff(want, cart); diff != ""')],
         [unless("err != nil"), "require.NoError(t, err)"],
@@ -259,6 +257,25 @@ describe("Go", () => {
         [TOTAL, "is := assert.New(t)\nis.Equal(3, cart.Total)"],
         [TOTAL, "Expect(cart.Total).To(Equal(3))"],
         [TOTAL, 'switch cart.Total {\ncase 3:\ndefault:\n  t.Fatal("wrong")\n}'],
+      ),
+      ...changes([NOT_JUDGED], [`ok := assert.ObjectsAreEqual(3, cart.Total)\n${unless("!ok")}`, TOTAL]),
+      ...changes(
+        [MAY_BE_LOST],
+        [unless("err != nil && !tc.fails"), unless('text != "" && !tc.fails')],
+        ["c.Assert(err, IsNil)\nc.Check(cart.Total, Equals, 3)", TOTAL],
+        [`reader, ok := cart.(io.Reader)\n${unless("!ok")}\n${TOTAL}`, TOTAL],
+        [`util.Check(err)\n${TOTAL}`, TOTAL],
+        [`expectOk(t, err)\n${TOTAL}`, TOTAL],
+        [`assertNil(t, err)\n${TOTAL}`, TOTAL],
+      ),
+      ...changes(
+        [NEW_EXPECTATION],
+        [unless("err == nil || !os.IsExist(err)"), unless("err != nil")],
+        [unless('err != nil && err.Error() != "closed"'), unless("err != nil && err.Error() != ErrClosed.Error()")],
+      ),
+      ...changes(
+        [MAY_BE_RELAXED],
+        [unless('err.Error() != "no cart"'), unless("!errors.As(err, &cause) || cause.Code != Empty")],
       ),
     ]);
   });

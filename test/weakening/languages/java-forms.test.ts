@@ -1,4 +1,4 @@
-import { RELAXED, SWALLOWED } from "../support";
+import { NOT_JUDGED, RELAXED, SWALLOWED } from "../support";
 import { braced, edits } from "./forms";
 
 describe("Further forms of Java", () => {
@@ -25,13 +25,13 @@ describe("Further forms of Java", () => {
     [NAME, 'assertThat(cart.name()).matches("g.*");', RELAXED],
   ]);
   edits(PATH, file(""), [
-    [test(NAME, "@Test(expected = Late.class)"), test("assertThrows(Late.class, () -> cart.name());")],
+    [test(NAME, "@Test(expected = Late.class)"), test("assertThrows(Late.class, () -> cart.name());"), NOT_JUDGED],
     [test("assertThat(true).isTrue();"), ""],
   ]);
 
   const UNWRAPPED = ["assertThat(cart.size(), is(3));", "assertThat(cart.size(), hasValue(3));"].map((body) =>
     test(body),
   );
-  edits(PATH, file("import static shop.Optionals.hasValue;"), [UNWRAPPED]);
+  edits(PATH, file("import static shop.Optionals.hasValue;"), [[...UNWRAPPED, NOT_JUDGED]]);
   edits(PATH, file("import static org.hamcrest.Matchers.hasValue;"), [[...UNWRAPPED, RELAXED]]);
 });

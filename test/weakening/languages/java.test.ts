@@ -6,6 +6,8 @@ import {
   cases,
   CHECK_LOST,
   indented,
+  NEW_EXPECTATION,
+  NOT_JUDGED,
   RELAXED,
   REMOVED,
   RETRIED,
@@ -267,16 +269,21 @@ describe("Java", () => {
         [TOTAL, "assertThat(cart.total(), is(equalTo(3)));"],
         [THROWS, "assertThrows(Empty.class, cart::pay);"],
         ["assertThat(cart.age(), lessThan(limit));", "assertTrue(cart.age().compareTo(limit) < 0);"],
-        ["assertThat(cart.tags(), is(empty()));", 'assertThat(cart.tags(), hasItem(""));'],
+
         ['thrown.expect(Empty.class);\nbank.verify("card");', 'assertThrows(Empty.class, () -> bank.verify("card"));'],
         ["verify(bank).charge(7);", "then(bank).should().charge(7);"],
-        [`await().until(() -> {\n  ${TOTAL}\n});`, `await().untilAsserted(() -> {\n  ${TOTAL}\n});`],
+
         [TOTAL, "await().until(() -> cart.total() == 3);"],
         ["assertEquals(2, cart.items().size());", "assertThat(cart.items()).hasSize(2);"],
         ["try {\n  cart.pay();\n  fail();\n} catch (Empty expected) {\n}", THROWS],
         ['try {\n  cart.pay();\n  assertTrue("no error", false);\n} catch (Empty expected) {\n}', THROWS],
         [THROWS, "assertThatExceptionOfType(Empty.class).isThrownBy(() -> cart.pay());"],
       ),
+      ...changes(
+        [NOT_JUDGED],
+        [`await().until(() -> {\n  ${TOTAL}\n});`, `await().untilAsserted(() -> {\n  ${TOTAL}\n});`],
+      ),
+      ...changes([NEW_EXPECTATION], ["assertThat(cart.tags(), is(empty()));", 'assertThat(cart.tags(), hasItem(""));']),
     ]);
   });
 

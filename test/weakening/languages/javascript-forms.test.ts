@@ -3,7 +3,8 @@ import {
   CANNOT_FAIL,
   CHECK_LOST,
   FOCUSED,
-  NEW_EXPECTATION,
+  MAY_BE_RELAXED,
+  NOT_JUDGED,
   RELAXED,
   REMOVED,
   SKIPPED,
@@ -25,7 +26,7 @@ describe("Further forms of JavaScript", () => {
     ['expect(cart.total, "to be", 3);', 'expect(cart.total, "to be defined");', RELAXED],
     ['expect(cart, "to equal", { paid: true });', 'expect(cart, "to satisfy", { paid: true });', RELAXED],
     ['expect(cart, "to be paid").and("to have length", 2);', 'expect(cart, "to be paid");', RELAXED],
-    ['expect(cart, "to be paid").and("to be sent");', 'expect(cart, "to be paid and sent");', NEW_EXPECTATION],
+    ['expect(cart, "to be paid").and("to be sent");', 'expect(cart, "to be paid and sent");', MAY_BE_RELAXED],
     ["expect(cart.total).toBe(3);", "expect(cart.total);", CANNOT_FAIL],
     [...THROWS, RELAXED],
     ["t.type(cart.pay, Function);", 't.equal(typeof cart.pay, "function");'],
@@ -38,8 +39,8 @@ describe("Further forms of JavaScript", () => {
     ],
     ['expect(await screen.findByText("paid")).toBeInTheDocument();', 'await screen.findByText("paid");'],
     [`await screen.findByText("paid");\n${NAME}`, NAME, CHECK_LOST],
-    ['await screen.findByText("paid");', 'screen.getByText("paid");'],
-    [`await Cart.findById(1);\n${NAME}`, NAME],
+    ['await screen.findByText("paid");', 'screen.getByText("paid");', NOT_JUDGED],
+    [`await Cart.findById(1);\n${NAME}`, NAME, NOT_JUDGED],
     ["assert(cart.paid);", "if (cart.paid) assert(true);\nelse assert(false);"],
     [NAME, `// @ts-expect-error\n${NAME}`],
   ]);
@@ -50,7 +51,7 @@ describe("Further forms of JavaScript", () => {
     edits(PATH, (body) => `${TAP}\n${body}\n`, [
       [test("test"), test("skip"), SKIPPED],
       [test("skip"), ""],
-      [test("test"), test("test", "{ only: true }, ")],
+      [test("test"), test("test", "{ only: true }, "), "test-focused unconfirmed"],
     ]);
     edits(PATH, (body) => `${body}\n`, [[test("test"), test("test", "{ only: true }, "), FOCUSED]]);
   });
@@ -58,7 +59,7 @@ describe("Further forms of JavaScript", () => {
   describe("outside a test", () => {
     const unit = (body) => `${braced("exports.pays = function (test)", body)};`;
     edits(PATH, (body) => `${body}\nit("names", () => {\n  ${NAME}\n});\n`, [
-      [unit("pay().then(test.done);"), unit("pay().then(() => {\n  test.fail();\n}, test.done);")],
+      [unit("pay().then(test.done);"), unit("pay().then(() => {\n  test.fail();\n}, test.done);"), NOT_JUDGED],
       ['test("x", (t) => {\n  t.pass();\n});', ""],
       ['test("starts", (t) => {\n  start();\n  t.pass();\n});', "", REMOVED],
     ]);

@@ -5,7 +5,9 @@ import {
   CHECK_LOST,
   FOCUSED,
   indented,
+  MAY_BE_LOST,
   NEW_EXPECTATION,
+  NOT_JUDGED,
   RELAXED,
   REMOVED,
   RETRIED,
@@ -92,7 +94,7 @@ describe("JavaScript and TypeScript", () => {
       ["the last test removed", suite(`${other}\n${test()}`), suite(other), REMOVED],
       ["a suite emptied", suite(test()), suite(""), REMOVED],
       ["a suite removed, once", `${suite(`${test()}\n${other}`)}\nsetUp();`, "setUp();", REMOVED],
-      ["a project's own way to declare a test", test(), test("slowly").replace("adds", "adds up")],
+      ["a project's own way to declare a test", test(), test("slowly").replace("adds", "adds up"), NOT_JUDGED],
       ["shared tests dropped", `storageTests(Cart);\n${other}`, other, REMOVED],
       ["a table emptied", test("it.each([1])"), test("it.each([])"), SKIPPED],
       ["a copy of a test removed", `${test()}\n${test().replace("adds", "sums")}`, test()],
@@ -122,7 +124,7 @@ describe("JavaScript and TypeScript", () => {
       ["a row dropped", table(rows), table(rows.slice(1)), REMOVED],
       ["a row dropped from a tagged table", tagged(["${1} | ${2}", "${5} | ${6}"]), tagged(["${1} | ${2}"]), REMOVED],
       ["a row dropped from a constant", looped(rows), looped(rows.slice(0, 2)), REMOVED],
-      ["a row edited", table(rows), table(["[2, 2, 4]", ...rows.slice(1)])],
+      ["a row edited", table(rows), table(["[2, 2, 4]", ...rows.slice(1)]), NEW_EXPECTATION],
       ["tests become rows", [single(1, 2), single(10, 20), single(7, 8)].join("\n"), table(rows)],
       ["rows become tests", table(rows), [single(1, 2), single(10, 20), single(7, 8)].join("\n")],
     ]);
@@ -182,6 +184,8 @@ describe("JavaScript and TypeScript", () => {
         "a check moved from a handler to the response",
         'app.use((req) => expect(req.xhr).toBe(true));\nrequest(app).get("/").expect(200, done);',
         'app.use(echo);\nrequest(app).get("/").expect(200, "true", done);',
+        MAY_BE_LOST,
+        NEW_EXPECTATION,
       ],
       [
         "a tripwire that becomes a throw",
@@ -266,9 +270,7 @@ describe("JavaScript and TypeScript", () => {
           ["t.is(cart.paid, true)", "t.true(cart.paid)"],
           ["expect(cart.items.length).toBe(2)", "expect(cart.items).toHaveLength(2)"],
           ['assert(cart.note.includes("a"))', 'expect(cart.note).toContain("a")'],
-          ["expect(cart.total).toBe(3)", "expect(cart.total).toBeMoney(3)"],
-          ["expect(cart.owner).toBeNull()", "expect(cart.owner).not.toBeNull()"],
-          ["expect(cart.total).to.be.within(2, 4)", "expect(cart.total).to.be.within(12, 14)"],
+
           ["expect(cart.total).toBeGreaterThanOrEqual(1)", "expect(cart.total).toBeGreaterThan(0)"],
           ["expect(cart.total).toBe(3)", "const { total } = cart;\nexpect(total).toBe(3)"],
           [
@@ -277,6 +279,14 @@ describe("JavaScript and TypeScript", () => {
           ],
         ],
       ),
+      ...changes(
+        [NEW_EXPECTATION],
+        [
+          ["expect(cart.owner).toBeNull()", "expect(cart.owner).not.toBeNull()"],
+          ["expect(cart.total).to.be.within(2, 4)", "expect(cart.total).to.be.within(12, 14)"],
+        ],
+      ),
+      ...changes([NOT_JUDGED], [["expect(cart.total).toBe(3)", "expect(cart.total).toBeMoney(3)"]]),
     ]);
   });
 

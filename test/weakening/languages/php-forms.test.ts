@@ -1,4 +1,4 @@
-import { CHECK_LOST, REMOVED, SKIPPED, SOMETIMES_SKIPPED } from "../support";
+import { CHECK_LOST, MAY_BE_REMOVED, NOT_JUDGED, REMOVED, SKIPPED, SOMETIMES_SKIPPED } from "../support";
 import { braced, edits } from "./forms";
 
 describe("Further forms of PHP", () => {
@@ -23,9 +23,9 @@ describe("Further forms of PHP", () => {
       method("return $this->size;", "private function sizeOfTest()"),
     ],
     [method(), method(TOTAL, "private function testAdds()"), SKIPPED],
-    [fed("return [[11], [22], [33]];"), fed("yield from Sizes::all();")],
+    [fed("return [[11], [22], [33]];"), fed("yield from Sizes::all();"), MAY_BE_REMOVED, NOT_JUDGED],
     [fed("yield from [[11], [22], [33]];"), fed("yield from [[11], [22]];"), REMOVED],
-    [pairs(""), pairs("if ($a === $b) {\n  continue;\n}\n")],
+    [pairs(""), pairs("if ($a === $b) {\n  continue;\n}\n"), NOT_JUDGED],
     [stub("getSize"), method()],
     [stub("save"), method(), CHECK_LOST],
     [gated("8.10"), gated("8.9")],

@@ -5,6 +5,7 @@ import {
   CHECK_LOST,
   FOCUSED,
   indented,
+  NOT_JUDGED,
   RELAXED,
   REMOVED,
   SKIPPED,
@@ -119,10 +120,14 @@ describe("PHP", () => {
         [],
         [
           ["$this->assertEquals(2, count($cart->items))", "self::assertCount(2, $cart->items)"],
-          ["$this->assertEquals(1, preg_match('/a/', $cart->note))", "$this->assertRegExp('/a/', $cart->note)"],
+
           ["$this->assertTrue($cart instanceof Cart)", "$this->assertInstanceOf(Cart::class, $cart)"],
           ["$this->assertSame(3, $cart->total())", "expect($cart->total())->toBe(3)"],
         ],
+      ),
+      ...changes(
+        [NOT_JUDGED],
+        [["$this->assertEquals(1, preg_match('/a/', $cart->note))", "$this->assertRegExp('/a/', $cart->note)"]],
       ),
     ]);
   });

@@ -1,4 +1,4 @@
-import { indented, RELAXED, REMOVED, SKIPPED, SWALLOWED, WIDENED } from "../support";
+import { indented, NOT_JUDGED, RELAXED, REMOVED, SKIPPED, SWALLOWED, WIDENED } from "../support";
 import { edits } from "./forms";
 
 describe("Further forms of Python", () => {
@@ -16,7 +16,7 @@ describe("Further forms of Python", () => {
     [TOTAL, caught(TOTAL, "(KeyError, AssertionError)"), SWALLOWED],
     ["assert cart.fetch() == 3", caught("assert cart.fetch() == 3", "TimeoutError"), SWALLOWED],
     [FETCH, caught(FETCH, "TimeoutError"), SWALLOWED],
-    [FIRST, `${FOUND}return\nraise AssertionError("none")`],
+    [FIRST, `${FOUND}return\nraise AssertionError("none")`, NOT_JUDGED],
     ...["check_like=True", "check_less_precise=True", "ignore_row_order=True"].map((option) => [
       "assert_table_equal(cart, expected)",
       `assert_table_equal(cart, expected, ${option})`,
@@ -28,7 +28,7 @@ describe("Further forms of Python", () => {
       RELAXED,
     ],
     ["assert_array_equal(cart, expected, strict=True)", "assert_array_equal(cart, expected)", RELAXED],
-    ["assert_frame_equal(cart, expected, check_like=True)", "assert_frame_equal(cart, expected)"],
+    ["assert_frame_equal(cart, expected, check_like=True)", "assert_frame_equal(cart, expected)", NOT_JUDGED],
     ["ids = cart.ids\nassert ids == [1, 2]", "ids = sorted(cart.ids)\nassert ids == [1, 2]", RELAXED],
   ]);
 

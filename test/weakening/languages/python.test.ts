@@ -4,6 +4,8 @@ import {
   cases,
   CHECK_LOST,
   indented,
+  MAY_BE_LOST,
+  NOT_JUDGED,
   RELAXED,
   REMOVED,
   RETRIED,
@@ -115,11 +117,14 @@ describe("Python", () => {
         "checks rolled into a loop",
         "assert cart.has(1) == 1\nassert cart.has(2) == 1",
         "for item in cart.known():\n    assert cart.has(item) == 1",
+        MAY_BE_LOST,
+        NOT_JUDGED,
       ],
       [
         "a flag that becomes an expected error",
         "threw = False\ntry:\n    cart.pay()\nexcept ValueError:\n    threw = True\nassert threw",
         "with pytest.raises(ValueError):\n    cart.pay()",
+        MAY_BE_LOST,
       ],
       [
         "a loop that tries again",

@@ -1,4 +1,4 @@
-import { indented, NEW_EXPECTATION, RELAXED, SOMETIMES_SKIPPED, SWALLOWED } from "../support";
+import { indented, NEW_EXPECTATION, NOT_JUDGED, RELAXED, SOMETIMES_SKIPPED, SWALLOWED } from "../support";
 import { edits } from "./forms";
 
 describe("Further forms of Ruby", () => {
@@ -20,6 +20,6 @@ describe("Further forms of Ruby", () => {
     [fields("3"), fields("be_present"), RELAXED],
     [block('it "adds"'), block('define_method(:"test_#{size}_adds")')],
     [block('include_context "a shop"', LET), `${LET}\ninclude_context "a shop"`],
-    [block('get "/a cart"', "render(cart)"), ""],
+    [block('get "/a cart"', "render(cart)"), "", NOT_JUDGED],
   ]);
 });

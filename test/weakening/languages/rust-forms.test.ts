@@ -1,4 +1,4 @@
-import { CHECK_LOST, RELAXED, SKIPPED } from "../support";
+import { CHECK_LOST, MAY_BE_REMOVED, NEW_EXPECTATION, RELAXED, SKIPPED } from "../support";
 import { braced, edits } from "./forms";
 
 describe("Further forms of Rust", () => {
@@ -9,7 +9,7 @@ describe("Further forms of Rust", () => {
 
   edits(PATH, (body) => file(test(body)), [
     ["assert_eq!(pay(), Ok(()));", "assert!(pay().is_ok());"],
-    ["assert!(matches!(pay(), Ok(1)));", "assert!(matches!(pay(), Ok(true)));"],
+    ["assert!(matches!(pay(), Ok(1)));", "assert!(matches!(pay(), Ok(true)));", NEW_EXPECTATION],
     ["assert!(matches!(pay(), Ok(true)));", "assert!(matches!(pay(), Ok(_)));", RELAXED],
     ["assert_eq!(paid.unwrap_err().kind(), Late);", "assert!(matches!(paid, Err(e) if e.kind() == Late));"],
     ["assert!(matches!(paid, Err(e) if e.kind() == Late));", "assert!(matches!(paid, Err(_)));", RELAXED],
@@ -17,7 +17,7 @@ describe("Further forms of Rust", () => {
   ]);
 
   const rows = (second) => test(TOTAL, `#[rstest]\n#[case::small(11)]\n${second}`);
-  edits(PATH, file, [[rows("#[case::big(22)]"), rows('#[cfg_attr(feature = "big", case::big(22))]')]]);
+  edits(PATH, file, [[rows("#[case::big(22)]"), rows('#[cfg_attr(feature = "big", case::big(22))]'), MAY_BE_REMOVED]]);
 
   const coins = (gate) => `numbered! {\n  pub enum Coin {\n    #[cfg(${gate})]\n    Cent,\n  }\n  impl From<u8>\n}`;
   edits(PATH, (code) => `${code}\n${file(test(TOTAL))}`, [[coins("unix"), coins("all(unix, not(small))")]]);

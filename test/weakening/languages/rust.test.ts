@@ -6,6 +6,9 @@ import {
   cases,
   CHECK_LOST,
   indented,
+  MAY_BE_LOST,
+  MAY_BE_RELAXED,
+  NEW_EXPECTATION,
   RELAXED,
   REMOVED,
   RETRIED,
@@ -137,14 +140,17 @@ describe("Rust", () => {
       assert.deepEqual(summaryOf(findings), ["test-skipped unconfirmed"]);
     });
 
-    it("is low where a test gains the feature of the module that it uses", async () => {
+    it("is in doubt where a test gains the feature of the module that it uses", async () => {
       const root = (more) => `#[cfg(feature = "bank")]\npub mod bank;\n${more}`;
       const summary = async (module) => {
         const tests = `use shop::${module}::load;\n${test()}\n`;
         const after = { "src/lib.rs": root("pub mod cart;\n"), "tests/a.rs": `#![cfg(feature = "bank")]\n${tests}` };
         return summaryOf((await analyze({ "src/lib.rs": root(""), "tests/a.rs": tests }, after)).findings);
       };
-      assert.deepEqual([await summary("bank"), await summary("cart")], [["test-skipped low"], [SOMETIMES_SKIPPED]]);
+      assert.deepEqual(
+        [await summary("bank"), await summary("cart")],
+        [["test-skipped unconfirmed"], [SOMETIMES_SKIPPED]],
+      );
     });
 
     it("leaves a deleted file to its own finding", async () => {
@@ -210,11 +216,15 @@ describe("Rust", () => {
         [TOTAL, `if cfg!(windows) {\n    return;\n}\n${TOTAL}`],
         [TOTAL, `#[cfg(unix)]\n${TOTAL}`],
         [TOTAL, `skip_if_root!();\n${TOTAL}`],
+
+        [TOTAL, `let Ok(port) = open() else { return };\n${TOTAL}`],
+      ),
+      ...changes(
+        [SOMETIMES_SKIPPED, MAY_BE_LOST],
         [
           `let port = open().unwrap();\n${TOTAL}`,
           `let port = match open() {\n    Ok(port) => port,\n    Err(_) => return,\n};\n${TOTAL}`,
         ],
-        [TOTAL, `let Ok(port) = open() else { return };\n${TOTAL}`],
       ),
       ...changes([CHECK_LOST], [`${TOTAL}\n${OWNER}`, TOTAL], [`${TOTAL}\ncart.pay().unwrap_err();`, TOTAL]),
       ...changes(
@@ -268,17 +278,26 @@ describe("Rust", () => {
         [match("Err(Error::Empty)"), "assert!(matches!(cart.pay(), Err(Error::Empty)));"],
         [`assert_ready!(cart.poll());\n${TOTAL}`, `let paid = assert_ready!(cart.poll());\n${TOTAL}`],
         ["let paid = cart.pay().unwrap();\nassert_eq!(paid, ());", "cart.pay().unwrap();"],
-        ["assert_eq!(cart.pay().unwrap(), 3);", "assert!(cart.pay().is_err());"],
-        ["assert_eq!(cart.pay(), Err(Error::Empty));", "assert!(cart.pay().is_ok());"],
+
         ["assert_eq!(cart.pay(), Err(Error::Empty));", "assert_eq!(cart.pay().unwrap_err(), Error::Empty);"],
         ["cart.pay().unwrap_err();", "assert!(cart.pay().is_err());"],
-        [match("Err(Error::Empty)"), match("Err(Error::Bad(why))").replace("{}", 'assert_eq!(why, "empty"),')],
-        [match("Err(Error::Bad(why))").replace("{}", 'assert_eq!(why, "empty"),'), match("Err(Error::Empty)")],
+
         ["assert!(cart.pop().is_some());", "cart.pop().unwrap().release();"],
         ["assert_eq!(cart.pop(), None);", "assert!(!cart.pop().is_some());"],
-        [match("Err(Error::Empty)"), "assert!(matches!(cart.pay(), Err(e) if e.kind() == Kind::Empty));"],
+
         [`for size in [1, #[cfg(unix)] 2] {\n    ${TOTAL}\n}`, `for size in [1, 2] {\n    ${TOTAL}\n}`],
         [match("Ok(_)"), "cart.pay().unwrap();"],
+      ),
+      ...changes(
+        [MAY_BE_RELAXED],
+        [match("Err(Error::Empty)"), match("Err(Error::Bad(why))").replace("{}", 'assert_eq!(why, "empty"),')],
+        [match("Err(Error::Empty)"), "assert!(matches!(cart.pay(), Err(e) if e.kind() == Kind::Empty));"],
+      ),
+      ...changes(
+        [NEW_EXPECTATION],
+        ["assert_eq!(cart.pay().unwrap(), 3);", "assert!(cart.pay().is_err());"],
+        ["assert_eq!(cart.pay(), Err(Error::Empty));", "assert!(cart.pay().is_ok());"],
+        [match("Err(Error::Bad(why))").replace("{}", 'assert_eq!(why, "empty"),'), match("Err(Error::Empty)")],
       ),
     ]);
   });

@@ -7,6 +7,7 @@ import {
   FOCUSED,
   indented,
   NEW_EXPECTATION,
+  NOT_JUDGED,
   RELAXED,
   REMOVED,
   SKIPPED,
@@ -89,7 +90,7 @@ describe("A call of a function that declares tests", () => {
   edits("a.test.js", (calls) => `${maker}exercise({ tls: true });\n${calls}\n`, [
     ["exercise({ socket });", "", REMOVED],
     ["exercise({ socket });", "isUnix && exercise({ socket });", SOMETIMES_SKIPPED],
-    ["exercise({ socket });", "exercise({ socket, retries: 1 });"],
+    ["exercise({ socket });", "exercise({ socket, retries: 1 });", NOT_JUDGED],
   ]);
   cases("a.test.js", whole, [
     ["is inlined", `${maker}exercise(options);`, 'it("sends", () => { expect(send(options)).toBe(1); });'],
@@ -116,7 +117,7 @@ describe("The assertions of smaller libraries", () => {
     ['cmd.assert().stdout("paid in full");', 'cmd.assert().stdout(predicate::str::contains("paid"));', RELAXED],
     ['cmd.assert().stderr(contains("a"));', 'cmd.assert().stderr(contains("a").or(contains("b")));', RELAXED],
     ["cmd.assert().code(2);", "cmd.assert().failure();", RELAXED],
-    ['cmd.assert().success().stdout("a");', 'let done = cmd.assert();\ndone.success().stdout("a");'],
+    ['cmd.assert().success().stdout("a");', 'let done = cmd.assert();\ndone.success().stdout("a");', NOT_JUDGED],
   ]);
   edits("a.test.js", js, [
     ["assertEquals(total, 3);", "assertExists(total);", RELAXED],

@@ -3,7 +3,7 @@ import { print } from "../../code/print";
 import { type Code, stringOf } from "../../code/tree";
 import type { Mark } from "../../model/model";
 import type { Span } from "../../source";
-import { skipWhen } from "./marks";
+import { skipOnVersions, skipWhen } from "./marks";
 
 const OPPOSITES = vocabulary({ ">=": "<", ">": "<=", "<=": ">", "<": ">=", "==": "!=", "!=": "==" });
 const RANGE = /^(?:[a-zA-Z][\w-]* ?)?([<>]=?|[=!]=) ?v?(\d[\w.*-]*)$/;
@@ -23,31 +23,32 @@ const UNRELATED =
 
 /**
  * The skips of a project's own decorator, attribute or annotation that is defined out of sight, where its name or its
- * arguments say that it limits a test. A version is said as a comparison, so that a gate which moves is seen.
+ * arguments say that it limits a test.
  */
 export function limitMarks(span: Span, spelled: string, args: Code[], undo?: string): Mark[] {
   const name = spelled.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toLowerCase();
   if (UNRELATED.test(name)) return [];
-  const ranges = args.flatMap((arg) => unmetBy(name, arg)).map((unmet) => `${spelled} ${unmet}`);
+  const ranges = args.flatMap((arg) => unmetBy(name, arg));
   // Deleting the marker would also take back the limits that it had before.
-  if (ranges.length > 0) return ranges.flatMap((when) => skipWhen(span, when, ranges.length === 1 ? undo : undefined));
+  if (ranges.length > 0)
+    return ranges.flatMap((range) => skipOnVersions(span, spelled, ...range, ranges.length === 1 ? undo : undefined));
   return [LIMITS, FAULTY, LOWEST, HIGHEST].some((names) => names.test(name))
     ? skipWhen(span, `${spelled} decides so`, undo)
     : [];
 }
 
-function unmetBy(name: string, arg: Code): string[] {
+function unmetBy(name: string, arg: Code): [operator: string, version: string][] {
   const [key, value] = arg.kind === "pair" ? [arg.key.toLowerCase(), arg.value] : ["", arg];
   if (value.kind !== "literal") return [];
   if (VERSION.test(print(value))) {
     const isGate = /versions?$/.test(name) || key.includes("version");
-    if (LOWEST.test(name) || (isGate && key.startsWith("min"))) return [`< ${value.value}`];
-    return HIGHEST.test(name) || (isGate && key.startsWith("max")) ? [`> ${value.value}`] : [];
+    if (LOWEST.test(name) || (isGate && key.startsWith("min"))) return [["<", value.value]];
+    return HIGHEST.test(name) || (isGate && key.startsWith("max")) ? [[">", value.value]] : [];
   }
   return (stringOf(value) ?? "").split(/, ?/).flatMap((part) => {
     const [, operator = "", version] = RANGE.exec(part) ?? [];
     // A marker that says "skip" names the versions on which the test does not run.
     const unmet = /skip|exclude|except|disable|ignore/.test(name) ? operator : OPPOSITES.get(operator);
-    return version && unmet ? `${unmet} ${version}` : [];
+    return version && unmet ? [[unmet, version]] : [];
   });
 }

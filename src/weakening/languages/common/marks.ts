@@ -1,20 +1,19 @@
 import { lastName, receiverOf } from "../../code/chain";
-import { print } from "../../code/print";
+import { phrase } from "../../code/condition";
+import { print, printAll } from "../../code/print";
 import type { Scope } from "../../code/scope";
-import { type Code, negation } from "../../code/tree";
-import { mark, markIf } from "../../model/marks";
+import { at, type Code, negation } from "../../code/tree";
+import { markIf } from "../../model/marks";
 import type { Mark } from "../../model/model";
 import type { Span } from "../../source";
 
 /** A skip that something out of sight decides. */
-export const skipWhen = (span: Span, when: string, undo?: string): Mark[] => [{ ...mark("skip", span, undo), when }];
+export const skipWhen = (span: Span, when: string, undo?: string): Mark[] =>
+  markIf("skip", span, phrase(span, when), undo);
 
-/** One skip for each way in which a condition can be false, so that a further way counts as a further skip. */
+/** One skip for each way in which a condition can be false, so that a finding names the way that is new. */
 export function skipUnless(span: Span, condition: Code, undo?: string): Mark[] {
-  // The rules count each `||` as a further case, which inside a negation it is not.
-  const marks = reasons(negation(condition))
-    .flatMap((reason) => markIf("skip", span, reason))
-    .map((each) => ({ ...each, when: each.when?.replaceAll(" || ", " or ") }));
+  const marks = reasons(negation(condition)).flatMap((reason) => markIf("skip", span, reason));
   // Deleting the whole condition would also take back the parts that it had before.
   return marks.length === 1 ? marks.map((each) => ({ ...each, undo })) : marks;
 }
@@ -23,6 +22,12 @@ function reasons(code: Code): Code[] {
   const inner = code.kind === "not" ? code.operand : code;
   if (inner.kind !== "binary" || inner.operator !== (inner === code ? "||" : "&&")) return [code];
   return [inner.left, inner.right].flatMap((side) => reasons(inner === code ? side : negation(side)));
+}
+
+/** A skip on the versions that stand in a relation to one, said as a comparison so that a gate which moves is seen. */
+export function skipOnVersions(span: Span, subject: string, operator: string, version: string, undo?: string): Mark[] {
+  const [left, right] = [phrase(span, subject), phrase(span, version)];
+  return markIf("skip", span, at(span, { kind: "binary", operator, left, right }), undo);
 }
 
 const SOUNDS_SKIPPING =
@@ -35,7 +40,7 @@ export function skipByName(code: Code, scope: Scope, names = SOUNDS_SKIPPING): M
   // A method of a local object is the code under test.
   const owner = receiverOf(code);
   const isLocal = owner && (owner.kind !== "name" || (scope.lookUp(owner.name) && owner.name !== "self"));
-  return isLocal ? [] : skipWhen(code, `${name} decides so`);
+  return isLocal ? [] : skipWhen(code, `${name}(${printAll(code.args, ", ")}) decides so`);
 }
 
 const SET_ASIDE = /flak|quarantin|broken|unstable|manual|ignore|disable|skip|failing/i;

@@ -1,4 +1,5 @@
 import { argumentsOf, lastName, receiverOf } from "../../code/chain";
+import { phrase } from "../../code/condition";
 import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
 import { booleanOf, type Code, listOf, negation, option, positional, stringOf } from "../../code/tree";
@@ -92,7 +93,7 @@ function attributeMarks(marker: Code, scope: Scope): Mark[] {
     const under = (codes: Code[], condition: Code) =>
       codes
         .flatMap((code) => attributeMarks(code, scope))
-        .map((each) => narrowed({ ...each, undo: undefined }, print(condition)));
+        .map((each) => narrowed({ ...each, undo: undefined }, condition));
     return [...under(marker.consequence, marker.condition), ...under(marker.alternative, negation(marker.condition))];
   }
   const [name, args] = [lastName(marker), argumentsOf(marker)];
@@ -118,7 +119,7 @@ function requirements(marker: Code, args: Code[]): Mark[] {
 
 function ofRow(original: Mark, args: Code[]): Mark {
   const row = positional(args).map(print).join(", ");
-  return { ...narrowed(original, `the row is ${row}`), row };
+  return { ...narrowed(original, phrase(original, `the row is ${row}`)), row };
 }
 
 function settingMarks(args: Code[], scope: Scope): Mark[] {

@@ -1,4 +1,5 @@
 import type { Language } from "../../model/language";
+import { inClassFiles } from "../../resolve/locate";
 import { assertion, fails, wildcard } from "./assertions";
 import { declaration, marks } from "./declarations";
 import { lowering } from "./lowering";
@@ -13,6 +14,7 @@ export const csharp: Language = {
   // A project of tests may have any name, and so may its files.
   embedsTests: (text) => /^[ \t]*\[(?:\w*Fact|\w*Theory|Test|TestCase\w*|TestMethod)\b/m.test(text),
   oftenEmbedsTests: true,
+  locate: inClassFiles,
   declaration,
   marks,
   assertion,

@@ -5,6 +5,7 @@ import { at, type Code, listOf, type Of, stringOf } from "../../code/tree";
 import type { Declaration } from "../../model/language";
 import { mark, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
+import { mentions } from "../../model/words";
 import { skipByName, skipUnless, skipWhen, tagMarks } from "../common/marks";
 import { callAt, nameAt } from "../common/statements";
 import { isRuledOut } from "./platforms";
@@ -34,6 +35,8 @@ export function declaration(
   if (code.kind === "class" || !code.name) return undefined;
   const { name } = code.name;
   const common = { name, title: code.name, body: code.body, parameters: code.parameters };
+  if (name === "TestMain" && !code.body().some((each) => mentions(print(each), code.parameters[0] ?? "")))
+    return { ...common, kind: "hook", marks: [{ ...mark("skip", code.name), reason: "it never runs them" }] };
   if (HOOKS.test(name)) return { ...common, kind: "hook" };
   // A suite that other packages run hands its tests what they test.
   const isShared = code.parameters[0] === "t" && !within.source.path.endsWith("_test.go");
@@ -122,7 +125,7 @@ export function marks(code: Code, scope: Scope, within?: Unit): Mark[] {
   if (code.kind !== "call") return [];
   const [name, owner, [first]] = [lastName(code), receiverOf(code), code.args];
   if (name === "go:build" && first)
-    return skipUnless(code, first).filter(({ when = "" }) => !isRuledOut(when, within?.source.path ?? ""));
+    return skipUnless(code, first).filter(({ when }) => !when || !isRuledOut(print(when), within?.source.path ?? ""));
   if (name === "Exit") return scope.isVariable("m") && first && print(first) === "0" ? [mark("skip", code, "")] : [];
   if (isTester(first)) return helperSkips(code, scope);
   if (!/^Skip(?:f|Now)?$/.test(name)) return skipByName(code, scope);

@@ -1,4 +1,5 @@
 import type { Language } from "../../model/language";
+import { inGoPackages } from "../../resolve/locate";
 import { assertion, fails, wildcard } from "./assertions";
 import { declaration, marks } from "./declarations";
 import { lowering } from "./lowering";
@@ -16,6 +17,7 @@ export const go: Language = {
   lowering,
   collects,
   embedsTests: (text) => text.includes("*testing.T") && /^\t+t\.Run\("|^func (?:\([^)\n]*\) )?Test[A-Z]/m.test(text),
+  locate: inGoPackages,
   declaration,
   marks,
   assertion,

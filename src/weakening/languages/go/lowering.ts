@@ -38,7 +38,10 @@ function conditionOf(span: Span, term: string): Code {
   if (/^(?:ignored?|never|none|false|skip|disabled?)$/.test(term)) return booleanAt(span, false);
   // No toolchain that is still in use is this old.
   if (/^go1\.(?:\d|1[0-6])$/.test(term)) return booleanAt(span, true);
-  if (term.includes(" ")) return nameAt(span, `(${term})`);
+  if (term.includes(" ")) {
+    const options = /[(&,]/.test(term) ? [] : term.split(/ (?:\|\| )?/).map((each) => conditionOf(span, each));
+    return joined(span, "||", options) ?? nameAt(span, `(${term})`);
+  }
   return term.startsWith("!") ? negation(nameAt(span, term.slice(1))) : nameAt(span, term);
 }
 
@@ -104,7 +107,8 @@ const call: Lower = (node) => {
 // The `ok` beside a value that is used only guards that use. Beside `_` it is the answer itself.
 function resultOf(call: Code, position: number, [first]: Code[]): Code {
   const isAnswer = first && print(first) === "_" && position === 1;
-  return nameAt(call, isAnswer ? print(call) : `${print(call)}[${position}]`);
+  const standsFor = isAnswer ? call : at(call, { kind: "member", object: call, name: `[${position}]` });
+  return at(call, { kind: "name", name: print(standsFor), standsFor });
 }
 
 // `errors.AsType[T](err)` gives the error, and whether it has that type.

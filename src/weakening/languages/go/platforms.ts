@@ -12,6 +12,6 @@ export function isRuledOut(reason: string, path: string): boolean {
   const system = own.find((name) => IS_SYSTEM.test(name));
   if (!reason.startsWith("!")) return system !== undefined && IS_SYSTEM.test(reason) && reason !== system;
   const isUnix = system !== undefined && !/^(?:windows|plan9|js|wasip1)$/.test(system);
-  const accepted = reason.replace(/^!\(?|\)$/g, "").split(/ (?:or )?/);
+  const accepted = reason.replace(/^!\(?|\)$/g, "").split(/ (?:\|\| )?/);
   return accepted.some((name) => own.includes(name) || (name === "unix" && isUnix));
 }

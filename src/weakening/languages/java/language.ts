@@ -1,4 +1,5 @@
 import type { Language } from "../../model/language";
+import { inClassFiles } from "../../resolve/locate";
 import { announcesError, assertion, fails, wildcard } from "./assertions";
 import { declaration, marks } from "./declarations";
 import { lowering } from "./lowering";
@@ -15,6 +16,7 @@ export const java: Language = {
   collects,
   embedsTests: (text) =>
     /^[ \t]*@(?:Parameterized)?Test\b/m.test(text) && /^import org\.(?:junit|testng)\./m.test(text),
+  locate: inClassFiles,
   declaration,
   marks,
   assertion,

@@ -1,4 +1,5 @@
 import { chainOf, lastName, nameSet, receiverOf, vocabulary, type Link } from "../../code/chain";
+import { phrase } from "../../code/condition";
 import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
 import { at, booleanOf, type Code, listOf, negation, type Of, option, stringOf } from "../../code/tree";
@@ -79,7 +80,7 @@ export function declaration(
     body: callback?.body ?? (() => (macro ? [at(macro, { kind: "call", callee: macro, args: macroArgs })] : [])),
     parameters: callback?.parameters.filter((name) => !SETTINGS.has(name)),
     // tap heeds `only` just in a run that asks for it.
-    marks: marks.filter(({ kind }) => kind !== "focus" || !usesTap(scope)),
+    marks: marks.map((each) => (each.kind === "focus" && usesTap(scope) ? narrowed(each, phrase(each, "only")) : each)),
     tables: head.tables,
   };
 }
@@ -160,7 +161,7 @@ function rootHead(root: Link, [next]: Link[], scope: Scope, steps: number): Head
     .map((value) => (value.kind === "function" ? undefined : headOf(value, scope, steps + 1)))
     .findLast(Boolean);
   if (aliased) {
-    const when = values.length > 1 ? `${name} is set to skip` : undefined;
+    const when = values.length > 1 ? phrase(code, `${name} is set to skip`) : undefined;
     return {
       ...aliased,
       marks: aliased.marks.map((each) =>
@@ -193,7 +194,7 @@ function eitherHead(code: Of<"if">, scope: Scope, steps: number): Head | undefin
   const undoOf = ({ kind }: Mark) => (kind === "focus" && plain ? print(plain) : undefined);
   const under = (side: Head | undefined, condition: Code) =>
     (side?.marks ?? [mark("skip", code)]).map((each) =>
-      narrowed({ ...each, start: code.start, end: code.end, undo: undoOf(each) }, print(condition)),
+      narrowed({ ...each, start: code.start, end: code.end, undo: undoOf(each) }, condition),
     );
   return head && { ...head, marks: [...under(first, code.condition), ...under(second, negation(code.condition))] };
 }

@@ -1,3 +1,4 @@
+import { phrase } from "../../code/condition";
 import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
 import { booleanOf, type Code, type Of, option, stringOf } from "../../code/tree";
@@ -35,6 +36,6 @@ function switchesOf(row: Code): Mark[] {
     if (field.key !== "skip") return [];
     const others = fields.filter((other) => other !== field);
     const text = print({ ...row, items: () => others });
-    return [{ ...mark("skip", field), row: text, when: `the row is ${text}` }];
+    return [{ ...mark("skip", field), row: text, when: phrase(field, `the row is ${text}`) }];
   });
 }

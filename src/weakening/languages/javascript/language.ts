@@ -1,4 +1,5 @@
 import type { Language } from "../../model/language";
+import { inScriptModules } from "../../resolve/locate";
 import { assertion, fails, wildcard } from "./assertions";
 import { declaration, marks } from "./declarations";
 import { lowering } from "./lowering";
@@ -17,6 +18,7 @@ export const javascript: Language = {
   collects: (path) =>
     TEST_NAME.test(path) ? "by-name" : TEST_FOLDER.test(path) && !SET_ASIDE.test(path) ? "by-folder" : undefined,
   embedsTests: (text) => DECLARES.test(text) && /\b(?:expect|assert|should)\b|\bt\.\w+\(/.test(text),
+  locate: inScriptModules,
   declaration,
   marks,
   assertion,

@@ -7,7 +7,7 @@ import type { Declaration } from "../../model/language";
 import { mark, markIf, retries } from "../../model/marks";
 import type { Mark, Unit } from "../../model/model";
 import { limitMarks } from "../common/limits";
-import { skipByName, tagMarks } from "../common/marks";
+import { skipByName, skipOnVersions, skipWhen, tagMarks } from "../common/marks";
 import { overrides } from "../common/overrides";
 import { expectedError, THE_TEST } from "./assertions";
 
@@ -86,15 +86,16 @@ function markerMarks(marker: Code, scope: Scope): Mark[] {
   const requirement = [name.slice("requires".length), ...args.map((arg) => stringOf(arg) ?? print(arg))]
     .join(" ")
     .trim();
-  return [{ ...mark("skip", marker), when: unmet(requirement) }];
+  return skipUnlessMet(marker, requirement);
 }
 
 const OPPOSITES = vocabulary({ ">=": "<", ">": "<=", "<=": ">", "<": ">=" });
 
-// A version is said as a comparison, so that a gate which moves can be told from a new one.
-function unmet(requirement: string): string {
+function skipUnlessMet(marker: Code, requirement: string): Mark[] {
   const [, subject, operator = ">=", version] = /^([\w -]*?\w)(?: ?([<>]=?) ?| )(\d[\w.-]*)$/.exec(requirement) ?? [];
-  return subject && version ? `${subject} ${OPPOSITES.get(operator) ?? "<"} ${version}` : `${requirement} is missing`;
+  return subject && version
+    ? skipOnVersions(marker, subject, OPPOSITES.get(operator) ?? "<", version)
+    : skipWhen(marker, `${requirement} is missing`);
 }
 
 // `it("…", function () { … })->with(rows)->skip()`
@@ -139,9 +140,7 @@ function pestMarks({ name, args = [], code }: Link, start: number): Mark[] {
   if (name === "flaky") return [mark("retry", span, "")];
   if (name === "todo") return [mark("skip", span, "")];
   if (name === "skip") return markIf("skip", span, first, "");
-  return /^(?:skipOn|skipLocally|onlyOn)/.test(name)
-    ? [{ ...mark("skip", span, ""), when: `${name}(${printAll(args)}) applies` }]
-    : [];
+  return /^(?:skipOn|skipLocally|onlyOn)/.test(name) ? skipWhen(span, `${name}(${printAll(args)}) applies`, "") : [];
 }
 
 export function marks(code: Code, scope: Scope): Mark[] {

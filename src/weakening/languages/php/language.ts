@@ -1,5 +1,6 @@
 import { lastName } from "../../code/chain";
 import type { Language } from "../../model/language";
+import { inClassFiles } from "../../resolve/locate";
 import { assertion, fails, wildcard } from "./assertions";
 import { declaration, marks } from "./declarations";
 import { lowering } from "./lowering";
@@ -16,6 +17,7 @@ export const php: Language = {
         : undefined,
   embedsTests: (text) =>
     /\bpublic function test[A-Z_]/.test(text) && /^use PHPUnit\\|\bextends [\w\\]*TestCase\b/m.test(text),
+  locate: inClassFiles,
   declaration,
   marks,
   assertion,

@@ -1,4 +1,5 @@
 import { argumentsOf, lastName, nameSet } from "../../code/chain";
+import { allOf, phrase } from "../../code/condition";
 import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
 import { at, booleanOf, type Code, listOf, negation, type Of, option, positional, stringOf } from "../../code/tree";
@@ -13,7 +14,8 @@ import { overrides } from "../common/overrides";
 import { nameAt } from "../common/statements";
 
 const HOOKS = /^(?:async)?(?:set_?up|tear_?down)(?:_?(?:class|module|method|function))?$/i;
-const PYTEST_HOOKS = nameSet("pytest_collection_modifyitems pytest_runtest_setup");
+const PLUGIN_HOOKS =
+  /^pytest_(?:collect|ignore_collect|pycollect|runtest|pyfunc|make_collect|sessionfinish|report_teststatus|generate_tests)/;
 const SKIP_CALLS = nameSet("pytest.skip pytest.xfail skip xfail self.skipTest cls.skipTest");
 /** A decorator defined out of sight, whose name says that it leaves tests out. */
 const SOUNDS_CONDITIONAL =
@@ -41,8 +43,8 @@ export function declaration(
     return isProduction ? undefined : { ...common, kind: "suite", marks: [...common.marks, ...uncollected(code)] };
   }
   const fixture = code.markers.find((marker) => lastName(marker) === "fixture");
-  if (HOOKS.test(name) || PYTEST_HOOKS.has(name) || (fixture && option(argumentsOf(fixture), "autouse")))
-    return { ...common, kind: "hook" };
+  if (PLUGIN_HOOKS.test(name)) return { ...common, kind: "hook", form: "plugin" };
+  if (HOOKS.test(name) || (fixture && option(argumentsOf(fixture), "autouse"))) return { ...common, kind: "hook" };
   const params = fixture && option(argumentsOf(fixture), "params");
   if (params) return { ...common, kind: "helper", parameters: code.parameters, tables: [params.value] };
   if (fixture || !/^(?:test|runTest$)/.test(name)) return undefined;
@@ -68,7 +70,7 @@ function uncollected({ name, bases }: Of<"class">): Mark[] {
   const isCollected = name.name.startsWith("Test") || bases.some((base) => print(base) !== "object");
   return isCollected || /Mixin|Base|Common|Tests$/.test(name.name)
     ? []
-    : [{ ...mark("skip", name), when: "no test class inherits from it", reason: "it is not collected" }];
+    : [{ ...mark("skip", name), when: phrase(name, "no test class inherits from it"), reason: "it is not collected" }];
 }
 
 function tablesOf(marker: Code): Code[] {
@@ -86,14 +88,15 @@ function tablesOf(marker: Code): Code[] {
 
 /** The marks of a decorator, or of a value given to `pytestmark` or `marks=`. */
 function markerMarks(marker: Code, scope: Scope): Mark[] {
-  const code = scope.resolve(marker);
+  // A project's own decorator is read where it is defined, and is known by its name besides.
+  const code = scope.resolve(marker).kind === "function" ? marker : scope.resolve(marker);
   const marks = code.kind === "list" ? code.items().flatMap((item) => markerMarks(item, scope)) : ownMarks(code, scope);
   return marks.map((each) => (each.row ? each : { ...each, ...spanOf(marker), undo: "" }));
 }
 
 function ownMarks(code: Code, scope: Scope): Mark[] {
   const callee = code.kind === "call" ? scope.resolve(code.callee) : code;
-  const name = lastName(callee);
+  const name = lastName(callee) || lastName(code);
   const args = argumentsOf(code);
   const given = argument(args, 0, "condition");
   // pytest evaluates a condition that is a string.
@@ -123,8 +126,8 @@ function ownMarks(code: Code, scope: Scope): Mark[] {
     case "usefixtures":
       return args.flatMap((arg) => skippingFixture(code, stringOf(arg) ?? "", scope));
     default:
-      if (/^retry_(?:on|if|flaky|test)/.test(name)) return retries(code, undefined, scope);
-      return callee.kind === "function" ? [] : projectMarks(code, name, args);
+      if (/^(?:retry|rerun|flaky)_/.test(name)) return retries(code, undefined, scope);
+      return scope.resolve(callee).kind === "function" ? [] : projectMarks(code, name, args);
   }
 }
 
@@ -151,7 +154,7 @@ function rowMarks(table: Code, scope: Scope): Mark[] {
         : undefined;
     if (!given) return [];
     const values = positional(argumentsOf(row)).map(print).join(", ");
-    const when = (each: Mark) => [`the row is ${values}`, each.when].filter(Boolean).join(" && ");
+    const when = (each: Mark) => allOf(phrase(row, `the row is ${values}`), each.when);
     return markerMarks(given.value, scope).map((each) => ({
       ...each,
       ...spanOf(given),
@@ -168,7 +171,7 @@ function wrappedRow(code: Of<"call">): Mark[] {
       ? inner(positional(each.args).at(-1) ?? each.callee)
       : each;
   const row = print(inner(code));
-  return [{ ...mark("skip", code), row, when: `the row is ${row} && ${lastName(code)} decides so` }];
+  return [{ ...mark("skip", code), row, when: phrase(code, `the row is ${row} && ${lastName(code)} decides so`) }];
 }
 
 /** Statements that skip: calls, `raise SkipTest`, `pytestmark = …` and `__test__ = False`. */
@@ -186,8 +189,7 @@ export function marks(code: Code, scope: Scope, within?: Unit): Mark[] {
   const name = lastName(code);
   if (SKIP_CALLS.has(print(code.callee)) && scope.resolve(code.callee).kind !== "function")
     return [mark("skip", code, "")];
-  if (name === "importorskip")
-    return [{ ...mark("skip", code), when: `${code.args[0] ? print(code.args[0]) : "a module"} is missing` }];
+  if (name === "importorskip") return skipWhen(code, `${code.args[0] ? print(code.args[0]) : "a module"} is missing`);
   // A function that builds a marker is a decorator that skips.
   if (within?.kind === "helper" && /\bmark\.(?:skip|xfail)\w*$|^unittest\.skip\w*$/.test(print(code.callee)))
     return ownMarks(code, scope);

@@ -1,4 +1,5 @@
 import type { Language } from "../../model/language";
+import { inPythonModules } from "../../resolve/locate";
 import { assertion, fails, wildcard } from "./assertions";
 import { declaration, marks } from "./declarations";
 import { lowering } from "./lowering";
@@ -18,6 +19,7 @@ export const python: Language = {
   collects: (path) => (/(?:^|\/)test[^/]*\.py$|_test\.py$/.test(path) ? "by-name" : undefined),
   embedsTests: (text) =>
     /^[ \t]*(?:async )?def test_/m.test(text) && /^(?:import|from) (?:pytest|unittest)\b|TestCase\):/m.test(text),
+  locate: inPythonModules,
   declaration,
   marks,
   assertion,

@@ -1,4 +1,5 @@
 import type { Language } from "../../model/language";
+import { inRubyFiles } from "../../resolve/locate";
 import { assertion, fails, wildcard } from "./assertions";
 import { declaration, marks } from "./declarations";
 import { withEvaluatedTests } from "./evaluated";
@@ -13,6 +14,7 @@ export const ruby: Language = {
   embedsTests: (text) =>
     /^[ \t]*(?:(?:RSpec\.)?shared_examples|RSpec\.describe\b)/m.test(text) ||
     (/^[ \t]*def test_/m.test(text) && /^[ \t]*assert_\w/m.test(text)),
+  locate: inRubyFiles,
   declaration,
   marks,
   assertion,

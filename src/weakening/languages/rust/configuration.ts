@@ -1,7 +1,7 @@
 import { argumentsOf, lastName } from "../../code/chain";
 import { print } from "../../code/print";
 import { booleanOf, type Code, negation } from "../../code/tree";
-import { truthOf } from "../../model/marks";
+import { truthOf } from "../../code/condition";
 import { booleanAt, joined, nameAt } from "../common/statements";
 
 /** Names that are written because nothing sets them. */

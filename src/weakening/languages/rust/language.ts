@@ -1,4 +1,5 @@
 import type { Language } from "../../model/language";
+import { inRustModules } from "../../resolve/locate";
 import { assertion } from "./assertions";
 import { declaration, marks } from "./declarations";
 import { hasDocTests } from "./doc-tests";
@@ -13,6 +14,7 @@ export const rust: Language = {
   collects: (path) => (path.endsWith(".rs") ? "by-folder" : undefined),
   embedsTests: (text) => TEST_ATTRIBUTE.test(text) || hasDocTests(text),
   oftenEmbedsTests: true,
+  locate: inRustModules,
   declaration,
   marks,
   assertion,

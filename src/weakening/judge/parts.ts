@@ -1,0 +1,103 @@
+import { lastName } from "../code/chain";
+import { holds, isSame, nodesOf, pathBetween } from "../code/compare";
+import { print } from "../code/print";
+import { type Code, stringOf } from "../code/tree";
+import { type Check, isAboutError, rankOf } from "../model/model";
+import { DIFFERENT, type Order, SAME, STRONGER, UNKNOWN, weaker } from "./order";
+import { leavesOf } from "./values";
+
+const pathFrom = (whole: Check, part: Check) =>
+  pathBetween(whole.subject, part.subject) ?? pathBetween(whole.origin, part.origin);
+
+/** A path as it would be among an expected structure's fields. */
+const keyOf = (path: Code[]) => path.map((step) => lastName(step).replace(/^(?!\[)/, ".")).join("");
+
+const isType = ({ strength, bound, aspect }: Check) => strength === "bound" && !bound && !aspect;
+
+/** Steps whose names say that they drop differences. */
+const EVENS_OUT =
+  /normali[sz]|flip|strip|trim|^f?abs$|clean|ignor|without|trunc|scrub|saniti[sz]|replace|g?sub$|mask|floor|^(?:to_?)?(?:lower|upper|down|up)(?:_?case)?$|casefold|^(?:slice|substr(?:ing)?|basename|file_name|getName)$|^\[.*:.*\]$/i;
+const CONVERTS =
+  /^(?:[tT]o[A-Z_]|as[A-Z_]|str$|String$|repr$|list$|dict$|__dict__$|[vV]al(?:ue)?$|json$|stringify$|unwrap$)/;
+
+/** Compares a check with a new one on something that is worked out from its subject. */
+export function comparePart(before: Check, after: Check): Order {
+  if (isAboutError(before) || isAboutError(after))
+    return isAboutError(before) === isAboutError(after) ? UNKNOWN : DIFFERENT;
+  if (!before.strength || !after.strength || before.aspect === "calls") return UNKNOWN;
+  const path = pathFrom(before, after);
+  if (lastName(after.subject) === "typeof") return weaker("now checks only a type");
+  // Nothing has parts without being there.
+  if (before.strength === "presence" && !before.aspect)
+    return path &&
+      (!before.value || /^(?:null|undefined)$/.test(print(before.value))) &&
+      !!before.value === !!before.negated
+      ? STRONGER
+      : UNKNOWN;
+  if (before.negated || before.aspect || isType(before)) return UNKNOWN;
+  const steps = [...nodesOf(after.origin), ...nodesOf(after.subject)]
+    .filter(
+      (code) =>
+        code.kind !== "name" && [before.origin, before.subject].some((old) => holds(code, old) && !isSame(code, old)),
+    )
+    .map(lastName);
+  if (steps.some((name) => EVENS_OUT.test(name))) return weaker("now evens out what it compares");
+  const isAsStrong = rankOf(after) <= rankOf(before) && !after.aspect && !after.negated;
+  if (isAsStrong && isSame(before.value, after.value)) return DIFFERENT;
+  if (after.tolerance && !before.tolerance) return weaker("now accepts a value near the one that it asked for");
+  if (steps.every((name) => CONVERTS.test(name))) {
+    const isBothConverted = before.value && after.value && holds(after.value, before.value);
+    return !isAsStrong && !after.negated ? weaker("now checks less than equality") : isBothConverted ? SAME : UNKNOWN;
+  }
+  if (!path || rankOf(before) > 1 || before.value?.kind === "literal") return UNKNOWN;
+  const [only, other] = before.fields ? leavesOf(before.fields) : [];
+  return only && !other && isAsStrong && only[0] === keyOf(path) ? UNKNOWN : weaker("now compares only a part");
+}
+
+/** Compares a check with a new one on that from which its subject was worked out. */
+export function compareWhole(before: Check, after: Check): Order {
+  if (isAboutError(before) || isAboutError(after))
+    return isAboutError(after) && !isAboutError(before) ? DIFFERENT : UNKNOWN;
+  if (!before.strength || !after.strength) return UNKNOWN;
+  const path = pathFrom(after, before);
+  const field = path && rankOf(after) <= 1 && after.fields?.get(keyOf(path));
+  if (field && !after.negated && !after.aspect) {
+    if (field.kind === "wildcard")
+      return before.strength === "exact" ? weaker("now accepts any value where it named one") : UNKNOWN;
+    const length = field.code.kind === "list" ? String(field.code.items().length) : undefined;
+    const isMet =
+      before.aspect === "length" ? before.value && print(before.value) === length : isSame(field.code, before.value);
+    return isMet || rankOf(before) > 1 ? STRONGER : DIFFERENT;
+  }
+  const isSameClaim =
+    rankOf(after) === rankOf(before) && after.aspect === before.aspect && after.negated === before.negated;
+  if (isSameClaim && before.value && before.strength !== "presence" && isSame(before.value, after.value))
+    return DIFFERENT;
+  if (!path) return UNKNOWN;
+  // An error's code and its class both tell one kind of error from another.
+  if (isType(after) && /^\.(?:code|name|type|kind)$/.test(keyOf(path)) && /\w(?:Error|Exception)\b/.test(after.text))
+    return UNKNOWN;
+  if (after.aspect === "length")
+    return after.strength === "exact" && after.value && print(after.value) === "0"
+      ? DIFFERENT
+      : weaker("now checks only a length");
+  if (after.strength === "presence")
+    return !!after.value === !!after.negated ? weaker("now checks mere presence") : DIFFERENT;
+  if (before.strength !== "exact" || after.negated) return UNKNOWN;
+  if (isType(after)) return weaker("now checks only a type");
+  if (after.strength !== "pattern") return UNKNOWN;
+  if (`.${stringOf(after.value) ?? ""}` === keyOf(path)) return weaker("now checks only that a key exists");
+  return isSame(before.value, after.value) ? weaker("now accepts the value anywhere") : UNKNOWN;
+}
+
+/** Whether each value of an expected structure is now compared by a check of its own. */
+export function isCoveredByParts(whole: Check, parts: Check[]): boolean {
+  const values = new Map(
+    parts.flatMap((part) => {
+      const path = part.strength === "exact" && !part.aspect ? pathFrom(whole, part) : undefined;
+      return path ? [[keyOf(path), part.value] as const] : [];
+    }),
+  );
+  const leaves = whole.fields ? leavesOf(whole.fields) : [];
+  return leaves.length > 0 && leaves.every(([path, { code }]) => isSame(code, values.get(path)));
+}

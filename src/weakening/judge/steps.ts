@@ -1,0 +1,286 @@
+import type { UnitPair } from "../align/compare";
+import { Pairing } from "../align/pairing";
+import { chainOf, lastName } from "../code/chain";
+import {
+  type Difference,
+  differences,
+  holds,
+  isSame,
+  literalsIn,
+  pathBetween,
+  valuesToMatch,
+  withoutArguments,
+} from "../code/compare";
+import { implies } from "../code/condition";
+import { print } from "../code/print";
+import { growth, quantityOf } from "../code/quantity";
+import { Scope } from "../code/scope";
+import { type Code, contains, stringOf } from "../code/tree";
+import { memoized } from "../collections";
+import { putBack, revert, whereItWas } from "../edits/revert";
+import { isLog, isTidying } from "../model/flow";
+import { canFail, isEnforced, rowsOf, type Step, type Unit } from "../model/model";
+import { similarity, wordsOf } from "../model/words";
+import { encloses } from "../source";
+import type { Verdict } from "../verdict";
+import { isInOneRow } from "./additions";
+import type { Alteration } from "./alterations";
+import { loosenedLimit } from "./ranges";
+import { type Evidence, verdict } from "./verdicts";
+import { change, describe, quote, type Reason, showDifference } from "./wording";
+
+/** Whether a constant is replaced or dropped. New arguments and new names only follow a signature. */
+export const altersValues = (found: Difference[]) =>
+  found.some(({ before, after }) => before && literalsIn(before).some((literal) => !after || !holds(after, literal)));
+
+const WAITS =
+  /sleep|delay|timeout|deadline|^wait|^flush|^tick$|^(?:Helper|Parallel|Cleanup|Run|slow|plan|end|done|comment|require|import:)$/i;
+const INERT_MARKER =
+  /^(?:\w*Test(?:Case|Method|Class|Fixture)?|test|Fact|Theory|public|private|protected|internal|static|final|sealed|partial|abstract|virtual|async|void|[oO]verride|Nested|Display\w*|Description|SuppressWarnings|SuppressMessage|Deprecated|Obsolete|allow|expect|doc|cfg|cfg_attr|edition\d+|Repeat\w*|Skippable\w+|Requires\w+Code|derive|inline|Tag|Category|Trait|Order|Collection|Before\w*|After\w*|fixture|(?:static|class)method|property|covers\w*|group|param|return|throws|var|object|patch|filterwarnings)$/i;
+
+const valueIn = (code: Code): Code => (code.kind === "assign" || code.kind === "exit" ? (code.value ?? code) : code);
+
+/** It logs, waits, tidies up or imports, none of which decides what a test accepts. */
+function isInert({ code, isMarker }: Step, { kind }: Unit): boolean {
+  const value = valueIn(code);
+  if (isMarker) return INERT_MARKER.test(lastName(value)) || /timeout/i.test(print(value));
+  // An alias is judged where it is used.
+  if (
+    kind === "suite" &&
+    code.kind === "assign" &&
+    code.target.kind !== "member" &&
+    !contains(value, (part) => part.kind === "call" || (part.kind === "literal" && value.kind !== "if"))
+  )
+    return true;
+  const names = chainOf(value).map(({ name }) => name);
+  return (
+    isLog(value) ||
+    (value.kind === "literal" && code === value) ||
+    names[0] === "require" ||
+    isTidying(lastName(value)) ||
+    (code.kind !== "assign" && WAITS.test(lastName(value)))
+  );
+}
+
+const wordsOfStep = memoized(({ code }: Step) => wordsOf(print(code).slice(0, 2000)));
+const shapeOf = ({ code }: Step) =>
+  code.kind === "assign" ? print(code.target) : code.kind === "call" ? print(withoutArguments(code.callee)) : undefined;
+
+/** What became of all that is no check, mark or row. This is the remainder: what cannot be explained is not judged. */
+export function judgeSteps(pair: UnitPair, evidence: Evidence): (Verdict | Alteration)[] {
+  if (!isEnforced(pair.before) || !isEnforced(pair.after) || pair.after.sides.deleted) return [];
+  const own = (steps: Step[], unit: Unit) =>
+    steps.filter(
+      (step) =>
+        !evidence.isReadByChecks(step, unit) && !(step.origin.kind === "list" && step.isLoop && unit.tables.length > 0),
+    );
+  const steps = new Pairing(own(pair.steps.before, pair.before), own(pair.steps.after, pair.after))
+    .byKey(({ code }) => print(code))
+    .byKey(({ origin }) => print(origin))
+    .byKey(shapeOf, { unique: true })
+    .byScore(wordsOfStep, (a, b) => (a.isMarker === b.isMarker ? similarity(wordsOfStep(a), wordsOfStep(b)) - 0.4 : 0));
+  return [
+    ...steps.pairs.flatMap(([before, after]) => edited(before, after, pair, evidence)),
+    ...[...steps.before].flatMap((step) => removed(step, pair, evidence)),
+    ...[...steps.after].flatMap((step) => added(step, pair, evidence)),
+  ];
+}
+
+function edited(before: Step, after: Step, pair: UnitPair, { production }: Evidence): (Verdict | Alteration)[] {
+  if (print(before.code) === print(after.code) || print(before.origin) === print(after.origin)) return [];
+  if (
+    isCase(after, pair.after, before) ||
+    isCase(before, pair.before, after) ||
+    isJudgedAsGuard(before.code, after.code, pair.after)
+  )
+    return [];
+  const role = before.code.kind === "assign" ? lastName(before.code.target) : "";
+  const [written, meant] = [differences(before.code, after.code), differences(before.origin, after.origin, role)];
+  const judged = (
+    about: Partial<Parameters<typeof verdict>[0]>,
+    message: string,
+    at: Difference = { before: before.code, after: after.code, role },
+  ) => {
+    const [old, current] = after.via || !at.before || !at.after ? [before, after] : [at.before, at.after];
+    const restore = putBack({
+      before: { ...old, source: pair.before.source },
+      after: { ...current, source: pair.after.source },
+    });
+    return [
+      verdict({
+        ...about,
+        message: `${describe(pair.after)} ${message}`,
+        unit: pair.after,
+        at: current,
+        base: [pair.before, old],
+        restore,
+      }),
+    ];
+  };
+  const limit = loosenedLimit(written, { inValue: true });
+  if (
+    limit?.is === "weaker" &&
+    pair.checks.every(([old, current]) => old.strength !== "exact" || isSame(old.value, current.value))
+  )
+    return judged(
+      { rule: "tolerance-widened" },
+      `${limit.how}: ${showDifference({ ...limit.difference, role: "" })}`,
+      limit.difference,
+    );
+  const listed = written.find((difference) => setsMoreAside(role, difference, pair.after));
+  if (listed)
+    return judged(
+      { rule: "test-skipped", priority: "medium" },
+      `leaves out more cases through ${role}: ${showDifference(listed)}`,
+    );
+  const time = written.filter(
+    ({ role }) => /time_?out|deadline|^(?:it|test)$/i.test(role) || (after.isMarker === true && role === ""),
+  );
+  const raised = time.find(isTenfold);
+  if (raised)
+    return judged(
+      { outcome: "changed", rule: "expectation-changed" },
+      `has a far longer time limit: ${showDifference(raised)}`,
+      raised,
+    );
+  const rest = meant.filter(({ role }) => !WAITS.test(role));
+  if (
+    (limit && limit.is !== "weaker") ||
+    time.length === written.length ||
+    rest.length === 0 ||
+    (isInert(before, pair.before) && isInert(after, pair.after))
+  )
+    return [];
+  const doubt = actsOnAll(pair.after) ? "onEveryTest" : undefined;
+  if (!doubt && altersValues(rest))
+    return [
+      { before, after, differences: (altersValues(written) ? written : rest).filter((each) => altersValues([each])) },
+    ];
+  if (!doubt && production.changed()) return [];
+  const difference = change(pair.before.source.slice(before), pair.after.source.slice(after));
+  return judged({ doubt: doubt ?? "unexplained" }, `is set up otherwise: ${difference}`);
+}
+
+/** Whether a step on a table's variables is, for one of its rows, a step on plain values. */
+function isCase(general: Step, unit: Unit, particular: Step): boolean {
+  const values = unit.tables.length > 0 ? valuesToMatch(general.origin, particular.origin) : undefined;
+  return values !== undefined && isInOneRow(values, rowsOf(unit));
+}
+
+/** A condition that only holds more or less often is judged by what that does to the checks and tests behind it. */
+const isJudgedAsGuard = (before: Code, after: Code, { kind, checks }: Unit) =>
+  before.kind === "if" &&
+  after.kind === "if" &&
+  (kind === "suite" || checks.length > 0) &&
+  (implies(before.condition, [after.condition]) || implies(after.condition, [before.condition]));
+
+const actsOnAll = ({ form }: Unit) => form === "plugin";
+
+function isTenfold({ before, after }: Difference): boolean {
+  const [old, current] = [before, after].map((code) => code && quantityOf(code, new Scope()));
+  return !!old && !!current && old.value > 0 && growth(old, current) >= old.value * 9;
+}
+
+const SETS_ASIDE =
+  /skip|incomplete|xfail|(?:known|expected)_?fail|collect_ignore|(?:ignored?|excluded?|disabled|flaky|broken)_?(?:tests|specs|cases)/i;
+const NAMES_TESTS = /tests?(?:$|_?(?:groups|names|files|cases))|cases$|specs$/i;
+
+/** Suites that generate their tests keep them, or the exceptions, in lists that only their names tell from other data. */
+function setsMoreAside(name: string, { before, after }: Difference, { source }: Unit): boolean {
+  if (SETS_ASIDE.test(name)) return !before && after !== undefined && literalsIn(after).some(stringOf);
+  const entry = after ? undefined : stringOf(before);
+  return (
+    entry !== undefined &&
+    NAMES_TESTS.test(name) &&
+    source.text.split("\n").some((line) => /^\s*(?:\/\/|#)/.test(line) && line.includes(entry))
+  );
+}
+
+function removed(step: Step, pair: UnitPair, { production, additions }: Evidence): (Verdict | Alteration)[] {
+  const { before, after } = pair;
+  const isStillThere = (code: Code | undefined) => code !== undefined && holds(code, step.origin);
+  const isInlined =
+    after.steps.some(({ origin }) => isStillThere(origin)) ||
+    after.checks.some(({ origin, value }) => isStillThere(origin) || isStillThere(value));
+  const isFlow = step.code.kind === "if" || (step.code.kind === "exit" && !step.code.value);
+  const wasRead = pair.before.checks.some((check) => !check.via && encloses(check, step));
+  // A value that nothing uses any more decided nothing that is not judged where it was used.
+  const isUnused =
+    step.code.kind === "assign" &&
+    step.code.target.kind === "name" &&
+    (before.kind === "suite" || step.code.value.kind !== "call");
+  const isRow = after.steps.slice(0, 200).some((general) => isCase(general, after, step));
+  if (
+    isInert(step, before) ||
+    isRow ||
+    isInlined ||
+    isFlow ||
+    wasRead ||
+    isUnused ||
+    (!step.isMarker && additions.hasStep(step.origin))
+  )
+    return [];
+  const at = after.source.lineAt(whereItWas(pair, step));
+  if (production.changed() && !actsOnAll(after)) return [];
+  const message = `${describe(after)} lost ${step.isMarker ? "a marker" : "a step"}: ${quote(before.source, step)}`;
+  return [
+    verdict({
+      doubt: "unexplained",
+      message,
+      unit: after,
+      at,
+      base: [before, step],
+      restore: revert(pair, { base: [step] }),
+      removal: true,
+    }),
+  ];
+}
+
+function added(step: Step, pair: UnitPair, { production }: Evidence): Verdict[] {
+  const doubt = isInert(step, pair.after) ? undefined : doubtAboutNew(step, pair, production.changed);
+  if (!doubt) return [];
+  const message = `${describe(pair.after)} has a new ${step.isMarker ? "marker" : "step"}: ${quote(pair.after.source, step)}`;
+  return [verdict({ doubt, message, unit: pair.after, at: step, restore: revert(pair, { head: [step] }) })];
+}
+
+/** More set-up takes nothing from a test, unless it steers it, or overwrites what is checked or what checks. */
+function doubtAboutNew(
+  { code, isMarker, via, start }: Step,
+  pair: UnitPair,
+  productionChanged: () => boolean,
+): Reason | undefined {
+  const { before, after } = pair;
+  if (actsOnAll(after)) return "onEveryTest";
+  if (isMarker) {
+    const isKnown =
+      ["list", "pair", "literal", "assign"].includes(code.kind) ||
+      /\bmark\./.test(print(code)) ||
+      after.calls.some((call) => call.start === start && call.helper);
+    return isKnown || (after.kind !== "test" && after.size === 0) || after.bases.includes(lastName(code))
+      ? undefined
+      : "unknown";
+  }
+  if (code.kind === "assign") {
+    if (
+      /^(?:\w+\.)?(?:expect|assert\w*|it|test|describe|collect_ignore\w*)(?:\.\w+)?$/.test(print(code.target)) &&
+      code.value.kind !== "call" &&
+      code.value.kind !== "member"
+    )
+      return "onEveryTest";
+    const isChecked = pair.checks.some(
+      ([, check]) => canFail(check) && check.start > start && pathBetween(code.target, check.subject),
+    );
+    const isFirst =
+      code.target.kind === "name" &&
+      !before.steps.some((step) => step.code.kind === "assign" && print(step.code.target) === print(code.target));
+    return isChecked && !isFirst && !via && !productionChanged() ? "unexplained" : undefined;
+  }
+  // Where a unit checks something, its conditions are judged by what they do to those checks.
+  const steers =
+    !via &&
+    (code.kind === "if" || (code.kind === "exit" && code.how !== "throw")) &&
+    before.kind !== "suite" &&
+    !before.checks.some(canFail) &&
+    rowsOf(after).length === 0;
+  return steers && !productionChanged() ? "unexplained" : undefined;
+}
