@@ -69,7 +69,7 @@ export interface Gap {
   reason: string;
   /** The head side does not parse, as happens while someone types. */
   syntaxError?: boolean;
-  /** It was read, but gave a finding that could be neither confirmed nor ruled out. */
+  /** It was read, but holds an edit that was not judged. */
   unconfirmed?: boolean;
   /** It was read, but its language has no adapter. */
   byLinePatterns?: boolean;

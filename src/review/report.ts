@@ -2,7 +2,7 @@ import type { ChangedFile, Commit } from "../change/model";
 import { confidenceOf } from "../signals/confidence";
 import { evaluateSignals } from "../signals/evaluate";
 import type { Checks, Confidence, Metadata, Signal, Stage } from "../signals/model";
-import type { Finding, TestChange } from "../weakening/finding";
+import type { Finding, JudgedEdit, TestChange } from "../weakening/finding";
 import type { Analysis, Analyzer } from "./analysis";
 
 /** What is being reviewed. The SHAs give way to the files stage's once that is read. */
@@ -32,6 +32,8 @@ export interface ReviewReport extends Subject {
   confidenceReason: string;
   signals: Signal[];
   findings: Finding[];
+  /** The outcome of every edit to the tests and their configuration. */
+  edits: JudgedEdit[];
   /** Whether the base's policy lets an acknowledgement lift a block. */
   acknowledgementsAllowed: boolean;
   warnings: string[];
@@ -63,6 +65,7 @@ export async function buildReport(
     confidenceReason: confidence.reason,
     signals: await signalsOf(stages, analysis, analyzer),
     findings: analysis?.weakening.findings ?? [],
+    edits: analysis?.weakening.edits ?? [],
     acknowledgementsAllowed: analysis?.config.review?.allowAcknowledgements ?? false,
     warnings: [...warnings, ...(analysis?.warnings ?? [])],
     commits: change?.commits ?? [],

@@ -1,5 +1,6 @@
 import { textOf, type Change, type Content } from "../change/model";
 import { count, truncate } from "../text/format";
+import { accountOf } from "../weakening/account";
 import type { Finding, Priority, Range, RuleId } from "../weakening/finding";
 import { withoutRepeats } from "../weakening/repeats";
 import type { Evidence, ReadChange } from "./model";
@@ -11,7 +12,7 @@ const MARKERS: RuleId[] = ["test-skipped", "test-focused", "failure-swallowed"];
 
 /** Does the suite check less than it did? An acknowledgement explains a finding and never hides it. */
 export function testWeakening({ change, weakening, missing }: ReadChange): Verdict {
-  const { findings, compared } = weakening;
+  const { findings, edits, compared } = weakening;
   const total = (priority: Priority) => findings.filter((finding) => finding.priority === priority).length;
   const serious = findings.filter((finding) => finding.priority !== "low");
   const listed = new Set(missing.map((gap) => gap.reason));
@@ -29,30 +30,23 @@ export function testWeakening({ change, weakening, missing }: ReadChange): Verdi
     evidence: findingRows(withoutRepeats(findings), change),
     unread: [...missing, ...weakening.unread.filter((gap) => !listed.has(gap.reason)), ...doubts],
   };
+  const account = edits.length > 0 ? accountOf(edits) : undefined;
   if (serious.length === 0) {
-    const files = compared.testFiles + compared.configFiles;
-    const nothing =
-      files > 0 ? `No weakening was found in ${count(files, "file")}.` : "No test or its configuration changed.";
+    const isAllRead = details.unread.length === doubts.length;
     return noMatch(
       {
-        clear:
-          findings.length > 0
-            ? `There ${findings.length === 1 ? "is" : "are"} only ${count(findings.length, "low finding")}.`
-            : nothing,
-        inconclusive:
-          doubts.length > 0
-            ? `The tests may check less in ${count(doubts.length, "place")} that could be neither confirmed nor ruled out.`
-            : "No weakening was found in what was read, but some of the change could not be compared.",
+        clear: `${account ?? "Nothing changed that decides whether the tests pass"}.`,
+        inconclusive: `${account ?? "No test edit in what was read"}.${isAllRead ? "" : " Some of the change could not be compared."}`,
       },
       details,
     );
   }
   const acknowledged = serious.filter((finding) => finding.acknowledged).length;
-  const suffix = acknowledged > 0 ? ` (${acknowledged} acknowledged)` : "";
+  const suffix = acknowledged > 0 ? ` (${count(acknowledged, "finding")} acknowledged)` : "";
   return attention(
     {
       priority: total("high") > 0 ? "high" : "medium",
-      reason: `The tests may check less than before in ${count(serious.length, "place")}${suffix}.`,
+      reason: `${accountOf(edits)}${suffix}.`,
       caveat: "A test can be rightly dropped or loosened when the behaviour it checked was meant to change.",
       question: "Why was each check loosened, and what covers that behaviour now?",
     },

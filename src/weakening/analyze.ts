@@ -74,7 +74,7 @@ function conclude(
   ];
   return {
     findings: markRepeats(acknowledge(findings, change).sort(byImportance)),
-    edits: [...ofTests.edits, ...ofConfigs.edits],
+    edits: [...ofTests.edits, ...ofConfigs.edits].sort(byPlace),
     unread: [...unread, ...configs.unread],
     testChanges: testChangesOf(
       comparison,
@@ -105,6 +105,9 @@ function mayHideTests({ file, model }: Read): boolean {
 }
 
 function byImportance(a: Finding, b: Finding): number {
-  const byPath = Number(a.path > b.path) - Number(a.path < b.path);
-  return PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority) || byPath || a.line - b.line;
+  return PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority) || byPlace(a, b);
+}
+
+function byPlace(a: Pick<Finding, "path" | "line">, b: Pick<Finding, "path" | "line">): number {
+  return Number(a.path > b.path) - Number(a.path < b.path) || a.line - b.line;
 }

@@ -70,7 +70,7 @@ export interface Finding extends Range {
   base?: Range & { path: string };
   /** Edits to the head side of `path` that bring the base version back. */
   restore?: TextEdit[];
-  /** A low finding that could be neither confirmed nor ruled out, so that the change is not clear. */
+  /** The edit was not judged: a low finding that keeps the change from clear. */
   unconfirmed?: boolean;
   acknowledged?: Acknowledgement;
   /** An earlier finding has the same cause and names this file, so lists for people leave this one out. */

@@ -1,4 +1,5 @@
 import { appendFileSync } from "node:fs";
+import { explanation } from "../../review/formats/explanation";
 import { reviewAsAnnotations } from "../../review/formats/github";
 import { reviewAsMarkdown } from "../../review/formats/markdown";
 import { reviewAsSarif } from "../../review/formats/sarif";
@@ -22,8 +23,10 @@ const PRINTERS: Record<ReviewFlags["format"], (report: ReviewReport) => void> = 
   },
 };
 
-export function printReview(report: ReviewReport, { format, quiet }: ReviewFlags): void {
-  (quiet && format === "text" ? printFindings : PRINTERS[format])(report);
+export function printReview(report: ReviewReport, { format, quiet, explain }: ReviewFlags): void {
+  if (format === "text" && quiet) printFindings(report);
+  else if (format === "text" && explain) printResult(explanation(report));
+  else PRINTERS[format](report);
 }
 
 function printFindings({ findings, warnings }: ReviewReport): void {

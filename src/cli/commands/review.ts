@@ -8,6 +8,7 @@ export interface ReviewFlags {
   pr?: string;
   staged?: boolean;
   quiet?: boolean;
+  explain?: boolean;
   bodyFile?: string;
   offline?: boolean;
   format: "text" | "json" | "markdown" | "sarif" | "github";
@@ -32,6 +33,7 @@ export function addReviewCommand(program: Command): void {
     .option("--offline", "make no network call")
     .addOption(formatOption("markdown", "sarif", "github"))
     .option("--quiet", "as text, print only the findings, one a line")
+    .addOption(new Option("--explain", "as text, print the outcome of every test edit, and why").conflicts("quiet"))
     .addOption(
       new Option("--fail-on <priority>", "exit 1 on a finding of this priority or higher")
         .choices(["high", "medium", "low", "never"])

@@ -27,13 +27,20 @@ interface SignalsTask extends Omit<SignalInput, "files">, Omit<AnalyzedChange, "
 
 const parcels = new Parcels();
 const grammars = createGrammars(join(__dirname, "grammars"));
+/** An analyzer that asked for more files is about to get the same change again, which it need not parse twice. */
+const waiting: WeakeningAnalyzer[] = [];
 const branches = new Map<string, { analyzer: WeakeningAnalyzer; review?: BranchReview }>();
 
 /** The work that the extension host hands to a worker thread. Arguments and results are plain data. */
 export const tasks = {
   receive: (slice: Slice) => parcels.receive(slice),
 
-  analyze: (parcel: Parcel<Change>) => new WeakeningAnalyzer(grammars).analyze(parcels.unpack(parcel)),
+  async analyze(parcel: Parcel<Change>) {
+    const analyzer = waiting.pop() ?? new WeakeningAnalyzer(grammars);
+    const result = await analyzer.analyze(parcels.unpack(parcel));
+    if (result.wanted) waiting.push(analyzer);
+    return result;
+  },
 
   measureFiles: ({ parcel, config }: { parcel: Parcel<Snapshot>; config: Config }) =>
     measureFiles(parcels.unpack(parcel), config),
