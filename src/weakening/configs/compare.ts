@@ -31,7 +31,7 @@ export async function compareConfigs(
       file.status === "modified" && (mayRunChecks(file.path) || isUnknownPipeline(file.path)) && !isConfig(file),
   );
   const moved = change.files.filter((file) => file.oldPath && file.oldClass === "test" && isNamedAsTests(file.path));
-  const files = [...policies, ...configs];
+  const files = [...new Set([...policies, ...configs])];
   const suppressions = await findSuppressions(change, grammars);
   if (files.length + scripts.length + moved.length === 0) return { verdicts: suppressions, unread: [], compared: 0 };
 

@@ -81,6 +81,7 @@ const NAMES = {
   rubocop: raw`\.rubocop(?:_todo)?\.yml`,
   editorconfig: raw`\.(?:editor|global)config`,
   phpstan: raw`phpstan(?:\.dist)?\.neon(?:\.dist)?`,
+  hooks: raw`^\.pre-commit-config\.yaml`,
   psalm: raw`psalm\.xml(?:\.dist)?`,
 };
 
@@ -126,7 +127,7 @@ export const isPipeline = (path: string) =>
 
 /** It counts without being named by a command. */
 export const isRunnerFile = (path: string) =>
-  !/^(?:|shell|action|msbuildProject|tsconfig|eslint\w*|biome|ruff|pyright|golangci|rubocop|editorconfig|phpstan|psalm)$/.test(
+  !/^(?:|shell|action|msbuildProject|tsconfig|eslint\w*|biome|ruff|pyright|golangci|rubocop|editorconfig|phpstan|psalm|hooks)$/.test(
     kindOf(path),
   );
 

@@ -176,12 +176,6 @@ export const RESOLVERS = {
       ...found(repository.git.tree(oid).get(path), `a file with the path '${path}'`),
     }),
   },
-  Tree: {
-    entries: ({ repository, oid }) =>
-      [...repository.git.tree(oid).values()]
-        .filter(({ path }) => !path.includes("/"))
-        .map(({ path }) => ({ name: path })),
-  },
   TreeEntry: {
     mode: ({ mode }) => parseInt(mode, 8),
     object: (entry) => (entry.type === "commit" ? null : objectOf(entry.repository, entry)),

@@ -6,6 +6,8 @@ const jest = (body) => ({ "jest.config.js": `module.exports = {\n  ${body}\n};\n
 const needs = (artifacts) => ({
   "pom.xml": `<project><dependencies>\n${artifacts.replace(/[\w-]+/g, "<dependency><artifactId>$&</artifactId></dependency>\n")}</dependencies></project>`,
 });
+const script = (body) => ({ ...running("./ci/run"), "ci/run": `#!/bin/bash\nset -e\n${body}\n` });
+const target = (command, text = "test:\n\tpytest\n") => ({ ...running(command), Makefile: text });
 const MAY_FAIL = "«|        continue-on-error: true\n»";
 
 describe("the outcome of each edit to configuration", () => {
@@ -41,6 +43,15 @@ describe("the outcome of each edit to configuration", () => {
           "pay/a.js": "«a|b»",
         },
       ],
+      ["a failure that only chooses a branch", script("«pytest|if ! pytest; then echo failed; fi»")],
+      ["a function that returns success", script("all() { pytest«¦ || return 0»; }\nall")],
+      ["a saved status that is dropped", script("set +e\npytest\ns=$?\nexit «$s|0»")],
+      ["make told to ignore errors", target("make«| -i» test")],
+      ["a Makefile that ignores errors", target("make test", "«|.IGNORE:\n»test:\n\tpytest\n")],
+      [
+        "pull requests that start CI only as they close",
+        workflow(job("a", step("jest")), "{ pull_request: {«| types: [closed] »} }"),
+      ],
       ["a filter beside an unknown flag", running("pytest«| --odd=1 -k login»")],
       [
         "coverage switched off under a gate",
@@ -54,6 +65,26 @@ describe("the outcome of each edit to configuration", () => {
         workflow(job("a", step("jest")), "{ pull_request: { paths-ignore: [docs/**«|, src/**»] } }"),
       ],
       ["a check in a pipeline that has no reader", { Jenkinsfile: "sh 'make test«¦ || true»'\n" }],
+      ["tests in the background", script("pytest«| &»")],
+      ["an early exit under a condition", script('«|[ -n "$CI" ] && exit 0\n»pytest')],
+      ["a trap that exits", script("«|trap 'exit 0' EXIT\n»pytest")],
+      ["a filter that decides the result", script("pytest«¦ | grep -v FAILED»")],
+      ["a fallback that may succeed", script("pytest«¦ || status=$?»")],
+      ["a conditional in a Makefile", target("make test", "test:\n«|ifdef FULL\n»\tpytest\nendif\n")],
+      [
+        "more exit codes for nox",
+        { "noxfile.py": "def tests(session):\n    session.run('pytest'«|, success_codes=[0, 1]»)\n" },
+      ],
+      ["a Gradle task with a condition", { "build.gradle": "test {\n«|  onlyIf { false }\n»}\n" }],
+      [
+        "a switch of a shared workflow",
+        workflow("  a:\n    uses: org/ci/.github/workflows/test.yml@v1\n    with:\n      lint: «true|false»"),
+      ],
+      [
+        "a warning that is no longer an error",
+        { "pytest.ini": "[pytest]\nfilterwarnings =\n  error\n«|  ignore::UserWarning\n»" },
+      ],
+      ["a hook that goes", { ".pre-commit-config.yaml": "repos:\n- hooks:\n  - id: black\n«  - id: mypy\n|»" }],
       ["an unknown flag", running("pytest«| -p no:strict»")],
       ["a flag that sounds like speed and excuses failures", running("jest«| --testFailureExitCode=0»")],
       ["a module mapped to another", jest('«|moduleNameMapper: { "^./tax$": "./stub.js" }»')],

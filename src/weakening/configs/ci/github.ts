@@ -25,7 +25,7 @@ const ACTIONS: [RegExp, string][] = [
   [/^actions-rs\/cargo|rs-cargo/, "cargo $command $args"],
   [/^actions-rs\/tarpaulin/, "cargo tarpaulin $args"],
   [/^gradle\/|gradle-command-action/, "gradle $arguments"],
-  [/^golangci\/golangci-lint-action/, "golangci-lint run $args"],
+  [/^golangci\/golangci-lint-action/, "golangci-lint run $args$switches"],
   [/^pre-commit(?:-ci)?\/|prek-action/, "pre-commit run"],
   [/\/ruff-action/, "ruff $args"],
   [/^codecov\/codecov-action|^coverallsapp\//, "codecov"],
@@ -94,8 +94,8 @@ function pathFilters(event: Data | undefined): Limit[] {
   const mayHoldCode = ({ text }: Data) =>
     !holdsNoSource(text.replace(/^!/, "")) && !/\.(?:txt|rst|mdx|png)$|^[A-Z]{6}/.test(text);
   return [
-    ...(paths ? [{ effect: "filtered" as const, reason: "paths", place: paths.entry }] : []),
-    ...ignored.filter(mayHoldCode).flatMap((path) => limitIf("filtered", path, true)),
+    ...(paths ? [{ effect: "unclear" as const, reason: "paths", place: paths.entry }] : []),
+    ...ignored.filter(mayHoldCode).flatMap((path) => limitIf("unclear", path, true)),
   ];
 }
 
@@ -106,6 +106,8 @@ function stepsIn(list: Data | undefined): Data[] {
 function fires(triggers: Data | undefined, event: string): boolean {
   const filters = get(triggers, event);
   if (!filters) return itemsOf(triggers).some(({ text }) => text === event);
+  const types = itemsOf(event.startsWith("pull_request") ? get(filters, "types") : undefined);
+  if (types.length > 0 && !types.some(({ text }) => /^(?:opened|synchronize)$/.test(text))) return false;
   return !get(filters, "tags") || filters.children.some(({ key }) => key.startsWith("branches"));
 }
 
@@ -201,8 +203,16 @@ function stepOf(step: Data, job: Data, root: Data, limits: Limit[]): Step {
 }
 
 function commandOf(action: string, inputs: Data | undefined): string {
+  // An action's switches are its flags.
+  const switches = (inputs?.children ?? [])
+    .filter(({ key, text }) => /^(?:true|false)$/i.test(text) && !key.includes("cache"))
+    .map(({ key, text }) => ` --${key}=${text}`)
+    .join("");
   const template = ACTIONS.find(([pattern]) => pattern.test(action))?.[1];
-  if (template !== undefined) return template.replace(/\$(\w+)/g, (_, name: string) => get(inputs, name)?.text ?? "");
+  if (template !== undefined)
+    return template.replace(/\$(\w+)/g, (_, name: string) =>
+      name === "switches" ? switches : (get(inputs, name)?.text ?? ""),
+    );
   // The jobs of the repository's own workflows are read where they stand.
   if (action.startsWith("./.github/workflows/")) return "";
   const given = (inputs?.children ?? []).map(({ key, text }) => `'${key}=${text.replace(/['\n]/g, " ")}'`);
@@ -216,5 +226,5 @@ function commandOf(action: string, inputs: Data | undefined): string {
       .at(-1) ?? "";
   if (!isOwn && !/lint|\btest\b/.test(name)) return name && `action ${name}`;
   const commands = (inputs?.children ?? []).filter(({ key }) => /^run$|command$/.test(key));
-  return [`uses ${name}`, ...commands.map(({ text }) => text)].join("\n");
+  return [`uses ${name}${switches}`, ...commands.map(({ text }) => text)].join("\n");
 }

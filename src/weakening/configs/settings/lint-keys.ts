@@ -93,6 +93,7 @@ export const LINT_SECTIONS: Section[] = [
     lenient: "AllCops/DisabledByDefault",
     ignoredPaths: "*/Exclude",
   },
+  { file: "hooks", tool: "pre-commit", variant: "repos/hooks/id" },
   { file: "editorconfig", tool: "EditorConfig", strict: "**/*.severity" },
   { file: "msbuild", tool: "MSBuild", at: "Project", ...MSBUILD },
   { file: "msbuildProject", tool: "MSBuild", at: "Project", ...MSBUILD },

@@ -1,6 +1,6 @@
-import { branch, type Data, get, itemsOf, leavesOf, type Match, select } from "../data/tree";
+import { branch, type Data, get, itemsOf, leaf, leavesOf, type Match, select } from "../data/tree";
 import type { FileKind } from "../files";
-import { folderOf } from "../place";
+import { folderOf, narrow } from "../place";
 import { settingsInArguments, wordsOf } from "./arguments";
 import { SECTIONS } from "./keys";
 import { LINT_SECTIONS } from "./lint-keys";
@@ -88,7 +88,7 @@ export function profileOf(tool: string, data: Data, keys: Vocabulary, id = tool)
 /** The values under a key that no other reading takes. */
 function othersIn({ data, keys }: Match, understood: ReadonlySet<Data>): Setting[] {
   if (understood.has(data)) return [];
-  if (data.children.length === 0 && data.kind !== "map")
+  if (data.children.length === 0 && (data.kind !== "map" || data.key === "onlyIf"))
     return [{ aspect: "other", name: keys.join(" "), value: data.text, place: data.place }];
   return data.children.flatMap((child) =>
     othersIn({ data: child, keys: child.key ? [...keys, child.key] : keys }, understood),
@@ -124,6 +124,7 @@ function settingsAt(tool: string, reading: Reading, { data, keys }: Match, root:
     return settingsInArguments(tool, words);
   }
   if (reading === "strict") return settingsFrom(reading, keys.filter((key) => !HEADINGS.test(key)).join(" "), data);
+  if (data.key === "filterwarnings") return warningFilters(data);
   // Ruby writes `minimum_coverage line: 90` and `filter_run_excluding slow: true`.
   const values = /^(?:SimpleCov|rspec)$/.test(tool)
     ? leavesOf(data)
@@ -140,12 +141,26 @@ function settingsAt(tool: string, reading: Reading, { data, keys }: Match, root:
   });
 }
 
+/** pytest's other filters matter only where warnings are errors. */
+function warningFilters(data: Data): Setting[] {
+  const filters = itemsOf(data).flatMap(({ text, place }) =>
+    text.split("\n").map((line) => leaf("scalar", line, narrow(place, line))),
+  );
+  const error = filters.find(({ text }) => text === "error");
+  const ignored = filters.filter(({ text }) => text.startsWith("ignore"));
+  return error
+    ? [
+        ...settingsFrom("extra", data.key, error),
+        ...ignored.map(({ text, place }) => ({ aspect: "other" as const, name: data.key, value: text, place })),
+      ]
+    : [];
+}
+
 const without = (usual: RegExp, entries: string[]) => entries.filter((entry) => !usual.test(entry)).join("\n");
 
 function textOf(reading: Reading, key: string, item: Data, inner: string[]): string {
   if (key === "100") return item.text === "true" ? "100" : "";
   if (reading === "exclude" && inner[0] !== undefined && item.kind === "scalar") return `${inner[0]}:${item.text}`;
-  if (key === "filterwarnings") return item.text.split("\n").includes("error") ? "error" : "";
   if (key === "reporters") return String(item.text.includes("coverage"));
   if (/^exclude_(?:lines|also)$/.test(key)) return without(NEVER_RUN, item.text.split("\n"));
   if (key === "Remove") return namesTests(item.text) ? item.text : "";

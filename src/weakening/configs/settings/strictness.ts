@@ -25,7 +25,7 @@ export function compareStrictness(pair: ProfilePair, around: Surroundings): Draf
   }));
   const fall = ({ old, current }: Step) => (old?.rank ?? 0) - (current?.rank ?? 0);
   const lower = steps.filter((step) => fall(step) > 0 && !isExplained(step, before, after, around));
-  const hasRisen = steps.some((step) => fall(step) < 0);
+  const risen = steps.filter((step) => fall(step) < 0);
 
   return [...groupBy(lower, ({ setting }) => setting.name).values()].map((group) => {
     const [{ old, current, setting }] = group;
@@ -35,7 +35,9 @@ export function compareStrictness(pair: ProfilePair, around: Surroundings): Draf
     const rule = before.isLinter ? "lint-weakened" : "ci-weakened";
     // A value that is written on both sides is plain. One that comes or goes may follow a preset or a new setting.
     const isImplied =
-      !(old && current) && (hasRisen || (after?.inherits ?? []).some((name) => !before.inherits.includes(name)));
+      !(old && current) &&
+      (risen.some((step) => step.setting.isPath === setting.isPath) ||
+        (after?.inherits ?? []).some((name) => !before.inherits.includes(name)));
     const mayHaveMoved = !current && around.mayHoldElsewhere(pair);
     const doubt = setting.unknown ? REASONS.runTime : isImplied || mayHaveMoved ? REASONS.madeUpFor : undefined;
     const details = { rule, priority: "medium", before: old?.place, after: current?.place } as const;

@@ -108,7 +108,7 @@ function newCondition({ before, after, sameJob }: RunPair, { added }: StepCompar
 
   const spelling = ({ reason }: Limit) => reason.replace(/\W+/g, "");
   const isNew = (limit: Limit) => !before.limits.some((old) => spelling(old) === spelling(limit));
-  const condition = after.limits.find((limit) => /^(?:guarded|undecided|filtered)$/.test(limit.effect) && isNew(limit));
+  const condition = after.limits.find((limit) => /^(?:guarded|undecided|unclear)$/.test(limit.effect) && isNew(limit));
   if (!condition) return undefined;
   const isSharedOut =
     after.job.variants.length > before.job.variants.length || added.some(({ job }) => job === after.job);

@@ -6,7 +6,7 @@ import { type Word, wordsOf } from "../settings/arguments";
 import { type Call, callsOf, FILES_OF_RUNNER } from "./calls";
 import { type Job, PLAIN_SHELL, type Run, type Step } from "./model";
 import { BUILDS, guess, HARMLESS, nameOfProgram } from "./names";
-import { isIdleChecker, limitsInFlags, recognize } from "./programs";
+import { isIdleChecker, limitsInFlags, limitsOfMake, recognize } from "./programs";
 import { type Command, commandsOf, within } from "./shell";
 import { taskIn } from "./tasks";
 import { scopesIn, takesIn } from "./workspaces";
@@ -103,7 +103,8 @@ export class Expander {
       const isCalled = (call: Call, index: number) => program !== "just" || index === 0 || this.defines(call, context);
       const scopes = [...context.scopes, ...scopesIn(program, words)];
       const handed = [...context.handed, ...words.filter(({ text }) => program === "make" && /^\w+=/.test(text))];
-      return calls.filter(isCalled).flatMap((call) => this.call(call, { ...context, scopes, handed }));
+      const limits = [...context.limits, ...(program === "make" ? limitsOfMake(words) : [])];
+      return calls.filter(isCalled).flatMap((call) => this.call(call, { ...context, scopes, handed, limits }));
     }
     const isBuild = BUILDS.test(texts.join(" "));
     if (!isBuild && (HARMLESS.test(words.map(({ text }) => text).join(" ")) || isIdleChecker(texts))) return [];

@@ -1,5 +1,5 @@
 import { type Data, keyed, leaf } from "../data/tree";
-import { linesOf, narrow, type Place, type Source, textAt } from "../place";
+import { linesOf, narrow, type Place, type Source, textAt, wholeOf } from "../place";
 import type { Job, Limit, Step, Variables } from "./model";
 import { scriptJob, scriptStep } from "./scripts";
 
@@ -17,11 +17,19 @@ export function readRecipes(runner: "make" | "just", source: Source): Recipes {
   const jobs = new Map<string, Job>();
   const indented = runner === "make" ? /^\t/ : /^\s/;
   let current: Job[] = [];
+  const ignored = /^\.IGNORE\s*:\s*$/m.test(source.text)
+    ? [limitAt("tolerated", narrow(wholeOf(source), ".IGNORE"))]
+    : [];
+  const conditions: Limit[] = [];
   for (const line of logicalLines(source)) {
     const text = textAt(line).replace(/ ?\\\n\s*/g, " ");
     if (indented.test(text)) {
-      for (const job of current) job.steps.push({ ...recipeStep(text, line, variables), title: job.name });
-    } else if (ASSIGNMENT.test(text)) assign(variables, text, line);
+      const step = recipeStep(text, line, variables);
+      const limits = [...step.limits, ...ignored, ...conditions];
+      for (const job of current) job.steps.push({ ...step, limits, title: job.name });
+    } else if (/^\s*ifn?(?:eq|def)\b/.test(text)) conditions.push(limitAt("unclear", line));
+    else if (/^\s*endif\b/.test(text)) conditions.pop();
+    else if (ASSIGNMENT.test(text)) assign(variables, text, line);
     else {
       const [, heads, needs = "", inline] = RULE.exec(text) ?? [];
       if (heads === undefined) continue;
@@ -41,6 +49,8 @@ export function readRecipes(runner: "make" | "just", source: Source): Recipes {
   }
   return { jobs: [...jobs.values()], variables: [...variables.values()] };
 }
+
+const limitAt = (effect: Limit["effect"], place: Place): Limit => ({ effect, reason: textAt(place), place });
 
 /** Lines, with those that end in a backslash joined to the next. */
 function logicalLines(source: Source): Place[] {

@@ -5,8 +5,11 @@ import type { Setting } from "../settings/model";
 
 /** Why a command does not decide the result. */
 export interface Limit {
-  /** `undecided` is a condition that only the run can tell; `guarded` is a shell's test of a variable, and `filtered` a choice of changed paths. */
-  effect: "off" | "tolerated" | "retried" | "undecided" | "guarded" | "filtered";
+  /**
+   * `undecided` is a condition that only the run can tell, `guarded` a shell's test of a variable, and `unclear`
+   * anything else around a command that may keep it from running or from failing.
+   */
+  effect: "off" | "tolerated" | "retried" | "undecided" | "guarded" | "unclear";
   /** It comes from the events that start the job. */
   isTrigger?: boolean;
   /** The variants of the job that it holds for; all of them if absent. */

@@ -116,6 +116,13 @@ const MEASURES =
 
 const NEVER_FAILS = /^--(?:exit-zero|issues-exit-code[= ]0|no-fail|no-exit-on-warn|ignore-violations-on-exit)(?= |$)/;
 
+/** The flags with which make only prints its commands, or passes over their failures. */
+export function limitsOfMake(words: readonly Word[]): Limit[] {
+  return words
+    .filter(({ text }) => /^(?:-[in]|--ignore-errors|--dry-run|--just-print)$/.test(text))
+    .map(({ text, place }) => ({ effect: /^-+i/.test(text) ? "tolerated" : "off", reason: text, place }));
+}
+
 /** The flags that make a linter succeed whatever it finds. */
 export function limitsInFlags(words: readonly Word[]): Limit[] {
   return words.flatMap(({ text, place }, index) => {

@@ -1,5 +1,6 @@
+import { limitIf } from "../ci/matrix";
 import { type Data, get, itemsOf, select } from "../data/tree";
-import { folderOf, type Place } from "../place";
+import { folderOf, type Place, textAt } from "../place";
 import { type Job, type Limit, PLAIN_SHELL, type Runner, type Step } from "./model";
 
 export function scriptJob(runner: Runner, name: string, place: Place, steps: Step[]): Job {
@@ -35,10 +36,12 @@ export function shellScript(root: Data): Job[] {
 export function noxSessions(root: Data): Job[] {
   const functions = get(root, "def")?.children ?? [];
   return functions.map((session) => {
+    const skips = limitIf("unclear", get(session, "skip"), true);
     const steps = session.children.flatMap((call) => {
       if (functions.some(({ key }) => key === call.key)) return scriptStep(`nox -s ${call.key}`, call.entry);
       const words = itemsOf(call).filter(({ kind }) => kind === "scalar");
-      return call.key === "run" ? scriptStep(words.map(({ text }) => `'${text}'`).join(" "), call.entry) : [];
+      const limits = [...skips, ...limitIf("unclear", call, textAt(call.entry).includes("success_codes"))];
+      return call.key === "run" ? scriptStep(words.map(({ text }) => `'${text}'`).join(" "), call.entry, limits) : [];
     });
     return scriptJob("nox", session.key, session.entry, steps);
   });

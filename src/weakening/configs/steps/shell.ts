@@ -19,8 +19,11 @@ export interface Command {
 const REFERENCE = /\$\{\{\s*env\.(\w+)\s*\}\}|\{\{\s*(\w+)\s*\}\}|\$\((\w+)\)|\$\{(\w+)\}|\$(\w+)/g;
 const ASSIGNMENT = /(?<![\w$-])(\w+)\+?=(.*)/g;
 const TEMPLATE = /\$\{\{(?:(?!\$\{\{).)*?\}\}|<<\s*[\w.]+\s*>>/g;
-const ALWAYS_SUCCEEDS = /^[({\s]*(?:true|:|echo|printf|exit 0|cat|\/bin\/true|cd \.|ver)(?![\w-])/;
-const KEEPS_FAILURE = /\bexit\s+(?!0\b)\S|\bfalse\b|\breturn\b|GITHUB_(?:ENV|OUTPUT)|\w=/;
+const ALWAYS_SUCCEEDS = /^[({\s]*(?:true|:|echo|printf|(?:exit|return) 0|cat|\/bin\/true|cd \.|ver)(?![\w-])/;
+const FAILS = /\b(?:exit|return)\s+(?!0\b)[^\s;]|\bfalse\b|GITHUB_(?:ENV|OUTPUT)/;
+/** A status that is saved matters only if something can then fail on it. */
+const USES_STATUS = new RegExp(String.raw`${FAILS.source}|^\s*(?:test|\[\[?) .*\$|>`, "m");
+const MAY_SUCCEED_EARLY = /\bexit(?: 0)?\s*(?:$|[;'"}])/m;
 const FAILS_ON_MATCH = /&&\s*(?:exit [1-9]\d*|false)$/;
 const READS_STATUS = /\$\?|PIPESTATUS|LASTEXITCODE/i;
 const ONLY_FAILED = / --(?:lf|last-failed|onlyFailures|only-failures|next-failure|rerun-failed|rerun|failed)(?: |$)/;
@@ -88,7 +91,7 @@ class Walker {
     private readonly step: Step,
     private readonly script: string,
   ) {
-    this.readsStatus = READS_STATUS.test(script);
+    this.readsStatus = READS_STATUS.test(script) && USES_STATUS.test(script);
     this.callsByVariable = CALLS_BY_VARIABLE.test(script);
     this.folder = step.folder;
     this.shell = step.shell;
@@ -100,6 +103,7 @@ class Walker {
     else if (node.type === "pipeline") this.pipeline(node, limits);
     else if (node.type === "if_statement") this.conditional(node, limits);
     else if (node.type === "function_definition") this.definition(node, limits);
+    else if (/^(?:negated_command|case_item|while_statement)$/.test(node.type)) this.within(node, limits);
     else if (SEQUENCES.test(node.type)) this.sequence(node, limits);
     else for (const part of partsOf(node)) this.visit(part, limits);
   }
@@ -113,16 +117,28 @@ class Walker {
       const goesOn = !this.shell.stopsOnError && !this.readsStatus && !node.tree.rootNode.hasError;
       const isOverruled = next && goesOn && !statement.text.includes("||");
       const reason = this.lenientSince ?? statements.at(-1)?.text ?? "";
+      const detached = statement.nextSibling?.type === "&" ? [this.limit("unclear", "&", statement.nextSibling)] : [];
+      limits = limits.filter(({ reason }) => reason !== "&").concat(detached);
       this.visit(statement, isOverruled ? [...limits, this.limit("tolerated", reason, statement)] : limits);
       if (/^exit(?: 0)?$/.test(statement.text)) limits = [...limits, this.limit("off", statement.text, statement)];
+      else if (statement.type !== "function_definition" && MAY_SUCCEED_EARLY.test(statement.text))
+        limits = [...limits, this.limit("unclear", this.textOf(statement).split("\n", 1)[0] ?? "", statement)];
     }
     if (node.type === "subshell") this.folder = folder;
+  }
+
+  private within(node: Node, limits: Limit[]): void {
+    const opening = /^\S+/.exec(this.textOf(node))?.[0] ?? "";
+    const isTested = node.parent?.type === "if_statement" && opening === "!";
+    for (const part of partsOf(node))
+      this.visit(part, isTested ? limits : [...limits, this.limit("unclear", opening, node)]);
   }
 
   private conditional(node: Node, limits: Limit[]): void {
     const [condition, ...rest] = partsOf(node);
     if (!condition) return;
-    this.visit(condition, limits);
+    // A failure in the condition only chooses a branch.
+    this.visit(condition, FAILS.test(node.text) ? limits : [...limits, this.limit("tolerated", "if", node)]);
     for (const part of rest) this.visit(part, [...limits, ...this.guard(condition)]);
   }
 
@@ -148,7 +164,7 @@ class Walker {
     const reason = `|| ${this.textOf(right)}`;
     // `|| echo $? > status` saves the failure for later.
     const isKept =
-      KEEPS_FAILURE.test(right.text) ||
+      FAILS.test(right.text) ||
       FAILS_ON_MATCH.test(left.text) ||
       (right.text.startsWith("echo") && /^\s*>>?\s*[\w"$]/.test(this.script.slice(right.endIndex)));
     if (isFallback && ALWAYS_SUCCEEDS.test(right.text) && !isKept) {
@@ -160,7 +176,9 @@ class Walker {
     } else if (!isFallback && right.text === "break") {
       this.visit(left, [...limits, this.limit("retried", "&& break", right)]);
     } else {
-      this.visit(left, limits);
+      const mayRecover =
+        isFallback && !isKept && !this.readsStatus && !this.functions.has(right.text.split(" ", 1)[0] ?? "");
+      this.visit(left, mayRecover ? [...limits, this.limit("unclear", reason, right)] : limits);
       this.visit(right, left.text.endsWith("]") ? [...limits, ...this.guard(left)] : limits);
     }
   }
@@ -169,9 +187,9 @@ class Walker {
     const parts = partsOf(node);
     const last = parts.at(-1);
     // Other filters, such as grep, may be what decides the result.
-    const hides = last && /^(?:tee|cat|tail|head|true)\b/.test(last.text) && !this.shell.pipefail && !this.readsStatus;
-    const limit = hides ? [this.limit("tolerated", `| ${last.text}`, last)] : [];
-    for (const part of parts) this.visit(part, [...limits, ...limit]);
+    const effect = /^(?:tee|cat|tail|head|true)\b/.test(last?.text ?? "") ? "tolerated" : "unclear";
+    const limit = last && !this.shell.pipefail && !this.readsStatus ? [this.limit(effect, `| ${last.text}`, last)] : [];
+    for (const part of parts) this.visit(part, part === last ? limits : [...limits, ...limit]);
   }
 
   private command(node: Node, limits: Limit[]): void {
