@@ -96,6 +96,10 @@ describe("lint-weakened", () => {
     ["options for output", tsconfig('"target": "«es2020|es2022»"«|, "skipLibCheck": true»')],
     ["output that is ignored", eslint("{ ignores: ['dist/**'«|, 'coverage/**', '**/*.min.js'»] }")],
     ["new files that are ignored", { ...eslint("{ ignores: [«|'wasm/**'»] }"), "wasm/glue.js": "«|a»" }],
+    [
+      "a new block with an exception",
+      eslint("base«|,\n{ files: ['src/**'], ignores: ['src/a.js'], rules: { curly: 2 } }»"),
+    ],
     ["a wider family of rules", pyproject('[tool.ruff.lint]\nselect = ["«E501|E»"]\n')],
     ["a linter that is first set up", pyproject('[project]\nname = "a"\n«|[tool.ruff.lint]\nignore = ["E501"]\n»')],
     [

@@ -57,6 +57,8 @@ export interface Setting {
   /** For strictness: higher where more is checked. */
   rank?: number;
   isPath?: boolean;
+  /** The files to which it is confined. */
+  scope?: string;
   place: Place;
 }
 

@@ -73,7 +73,7 @@ export function profileOf(tool: string, data: Data, keys: Vocabulary, id = tool)
       if (reading === "other") return othersIn(match, understood);
       const scope = scopes.get(match.data);
       return settingsAt(tool, reading, match, data).map((each) =>
-        scope && each.rank !== undefined ? { ...each, metric: `${scope} ${each.metric ?? ""}` } : each,
+        scope && each.rank !== undefined ? { ...each, scope, metric: `${scope} ${each.metric ?? ""}` } : each,
       );
     }),
     ...unevaluatedAbove(data, path, reading),

@@ -58,14 +58,16 @@ function isExplained(
   around: Surroundings,
 ): boolean {
   const { files } = around;
-  const { value, metric, isPath } = setting;
+  const { value, metric, isPath, scope } = setting;
   const isSame = (other: Setting) => other.metric === metric && other.rank === setting.rank;
   if (!old) {
     const former = around.former(before, "strictness");
     const takesIn = (other: Setting) =>
       isSame(other) || (isPath && other.isPath && (other.rank ?? 0) < 0 && subsumes(other.value, value));
     if (former.some(takesIn)) return true;
-    return isPath === true && (holdsNoSource(value) || files.isNew(value, before.folder));
+    // A new block for some files, with exceptions of its own, takes nothing from the others.
+    const isInNewBlock = scope !== undefined && !before.settings.some((other) => other.scope === scope);
+    return isPath === true && (isInNewBlock || holdsNoSource(value) || files.isNew(value, before.folder));
   }
   if (current) return false;
   // Another run of the tool may have it; another file only if it now gains it, or if it applies to this folder too.
