@@ -155,6 +155,23 @@ describe("a pull request's review panel", () => {
     assert.equal(await panel.getByLabel("Note").inputValue(), "Why the skip?");
   });
 
+  it("renews an open diff after a push, even with the panel closed", async () => {
+    const panel = await openPanel();
+    await panel.getByRole("button", { name: "test/add.test.js:1", exact: true }).click();
+    await editor.waitUntil(() => tabs().length === 2 && vscode.window.activeTextEditor);
+    await vscode.window.tabGroups.close(tabs()[0]);
+    const pushed = pull.push({ "test/add.test.js": `${TEST}// Restored\n` });
+    await refresh();
+    await editor.notified("The open diffs of #1 were stale");
+    await editor.eventually(() =>
+      assert.deepEqual(
+        tabs().map(({ label }) => label),
+        [`add.test.js (main ↔ #1 at ${short(pushed)})`],
+      ),
+    );
+    assert.match((await vscode.workspace.openTextDocument(tabs()[0].input.modified)).getText(), /Restored/);
+  });
+
   it("reviews by URL a repository that has no clone, retrying a denied stage alone", async () => {
     const other = github.addRepository("other/tools", { "test/add.test.js": TEST });
     const foreign = other.openPullRequest({ number: 55, files: { "test/add.test.js": null } });

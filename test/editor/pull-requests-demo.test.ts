@@ -66,4 +66,51 @@ describe("the demo's pull requests", () => {
     await editor.hoverOver(row("Simplify the error tests"), "Changes requested by reviewer");
     await editor.screenshot("pull-requests-hover");
   });
+
+  // A suite ends with its own window, so the reload happens in a second one. Only a browser gives us that.
+  if (vscode.env.uiKind === vscode.UIKind.Web) {
+    it("keep their panels and an unsaved note over a reload", async () => {
+      const url = new URL(editor.page.url());
+      url.searchParams.delete("payload");
+      const page = await editor.page.context().newPage();
+      const input = page.locator(".quick-input-box input");
+      const run = (title, answer?) =>
+        editor.eventually(async () => {
+          await page.keyboard.press("Escape");
+          await page.locator(".command-center-center").click({ timeout: 5000 });
+          await input.fill(`>${title}`, { timeout: 5000 });
+          await page.locator(".quick-input-list").getByText(title, { exact: true }).click({ timeout: 5000 });
+          if (answer === undefined) return;
+          await page.getByPlaceholder(/number/).fill(answer, { timeout: 5000 });
+          await page.waitForTimeout(500);
+          await input.press("Enter");
+        });
+      const shown = (locate) =>
+        editor.waitUntil(async () => {
+          for (const frame of page.frames()) if (await locate(frame).isVisible()) return locate(frame);
+        });
+      const turnTo = (name) => page.getByRole("tab", { name }).click();
+      try {
+        await page.goto(url.href);
+        await run("Premerge: Review Current Branch");
+        await shown((frame) => frame.getByRole("button", { name: "Choose Base…" }));
+        await run("Premerge: Compare Pull Requests for an Issue…", "7");
+        await shown((frame) => frame.getByRole("heading", { name: "MERGE PR #19" }));
+        await run("Premerge: Review Pull Request…", "16");
+        await (await shown((frame) => frame.getByLabel("Note"))).fill("Half a thought");
+        await Promise.all([page.waitForEvent("load"), run("Developer: Reload Window")]);
+
+        assert.equal(await (await shown((frame) => frame.getByLabel("Note"))).inputValue(), "Half a thought");
+        await turnTo("Compare: Issue #7");
+        await shown((frame) => frame.getByRole("heading", { name: "MERGE PR #19" }));
+        await turnTo("Review: fix/thousands-separators");
+        await shown((frame) => frame.getByRole("button", { name: "Choose Base…" }));
+      } catch (error) {
+        await editor.screenshot("reloaded-window", page);
+        throw error;
+      } finally {
+        await page.close();
+      }
+    });
+  }
 });

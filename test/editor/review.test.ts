@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import * as vscode from "vscode";
 import { CAN_LOSE_FOCUS, whileUnfocused } from "./focus";
 import * as editor from "./support";
@@ -107,6 +109,26 @@ describe("reviewing the demo branch", () => {
     assert.equal(vscode.window.tabGroups.all.length, 2);
   });
 
+  it("lists changed expectations on a line each, apart from what weakens", async () => {
+    repository.git("checkout", "main", "--", "src");
+    const amount = repository.read(AMOUNT);
+    repository.write({ [AMOUNT]: amount.replace('"$7.25"), 725', '"$7.25"), 726').replace('"5.00"', '"5,00"') });
+    await vscode.commands.executeCommand("git.refresh");
+    const panel = await openPanel();
+    const changes = panel.getByRole("region", { name: "Changed expectations" }).getByRole("listitem");
+    await editor.eventually(async () => assert.equal(await changes.count(), 2));
+    assert.deepEqual(
+      [await changes.locator("del").first().innerText(), await changes.locator("ins").first().innerText()],
+      ["725", "726"],
+    );
+    assert.equal(await panel.getByRole("region", { name: "Weakened" }).getByRole("listitem").count(), 3);
+    for (const theme of ["light", "dark"] as const) {
+      await editor.setTheme(theme);
+      assert.deepEqual(await editor.accessibilityViolations(panel), []);
+      await editor.screenshot(`review-expectations-${theme}`);
+    }
+  });
+
   it("lists signals and findings in the side bar, and sums them up in the status bar", async () => {
     await editor.showSidebar("Premerge");
     await editor.treeRow("accepts a decimal comma", "Current Branch").click();
@@ -204,6 +226,12 @@ describe("reviewing the demo branch", () => {
     assert.ok(document.isDirty);
   });
 
+  it("drops the squiggles of a file that is rewritten on disk and no longer parses", async () => {
+    await editor.openFile(AMOUNT);
+    repository.write({ [AMOUNT]: repository.read(AMOUNT).replace("it.skip(", "it(((`") });
+    await expectSquiggles(without(AMOUNT));
+  });
+
   if (CAN_LOSE_FOCUS) {
     it("sees a checkout, a commit and an edit from outside while the window has no focus", async () => {
       await whileUnfocused(async () => {
@@ -216,6 +244,34 @@ describe("reviewing the demo branch", () => {
       });
     });
   }
+
+  it("drops a stashed file from the Check view, and shows a result as stale over an edit", async () => {
+    const shows = (pattern) =>
+      editor.eventually(async () => assert.match((await editor.treeRows("Check")).join(), pattern));
+    await vscode.commands.executeCommand("premerge.check.focus");
+    try {
+      repository.write({ "README.md": "Work\n" });
+      await vscode.commands.executeCommand("premerge.checkCleanTree");
+      await shows(/README\.md/);
+      repository.git("stash", "--quiet");
+      await vscode.commands.executeCommand("git.refresh");
+      await shows(/^$/);
+      void vscode.commands.executeCommand("premerge.runCheck");
+      const plan = editor.page.locator(".quick-input-widget");
+      await plan
+        .getByText(/[1-9] Selected/)
+        .first()
+        .waitFor();
+      await plan.getByRole("button", { name: "OK" }).locator("visible=true").click();
+      await shows(/tested on/);
+      repository.write({ "README.md": "Work\n" });
+      await vscode.commands.executeCommand("git.refresh");
+      await shows(/^Stale files have changed since/);
+    } finally {
+      rmSync(join(repository.root, ".git", "premerge", "runs"), { recursive: true, force: true });
+      await editor.page.locator(".sidebar .pane-header", { hasText: "Check" }).press("Enter");
+    }
+  });
 
   it("marks a deleted test file on its base side, and restores it from there", async () => {
     repository.write({ [SPLIT]: null });
