@@ -1,3 +1,4 @@
+import { filesReaderWith } from "../../src/review/pull-request-files";
 import { RecordStore } from "../../src/store/records";
 import { createGrammars } from "../../src/syntax/parser";
 import { createAllowance } from "../../src/triage/allowance";
@@ -42,7 +43,7 @@ async function inSidebar(github, repository): Promise<Row[]> {
     { host: "github.com", owner: "acme", name: "shop" },
     {
       store: new RecordStore(temporaryFolder(), console.error),
-      analyzer: new WeakeningAnalyzer(createGrammars(GRAMMAR_DIRECTORY)),
+      readFiles: filesReaderWith(new WeakeningAnalyzer(createGrammars(GRAMMAR_DIRECTORY))),
       allowance: createAllowance(),
       connect: () => readerOf(repository),
       clone: async () => undefined,

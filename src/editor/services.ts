@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { Analyzer } from "../review/analysis";
+import type { FilesReader } from "../review/pull-request-files";
 import { RecordStore } from "../store/records";
 import { analyzerOn } from "./engine/analyzer";
 import { Engine } from "./engine/client";
@@ -17,6 +18,7 @@ export interface Services {
   store: RecordStore;
   repositories: Repositories;
   analyzer: Analyzer;
+  readFiles: FilesReader;
   /** Every review that is open: one for each repository's branch, and any pull requests. */
   reviews: ReviewSessions;
   branchReviews: ReadonlyMap<WorkspaceRepository, BranchSession>;
@@ -30,12 +32,15 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const workerPath = context.asAbsolutePath("dist/worker.js");
   const [live, background] = [new Engine(workerPath), new Engine(workerPath)];
   context.subscriptions.push(log, repositories, reviews, live, background);
+  const store = new RecordStore(context.globalStorageUri.fsPath, (message) => notify("warning", message));
+  const analyzer = analyzerOn(background);
   return {
     context,
     log,
-    store: new RecordStore(context.globalStorageUri.fsPath, (message) => notify("warning", message)),
+    store,
     repositories,
-    analyzer: analyzerOn(background),
+    analyzer,
+    readFiles: async (...args) => (await import("./engine/files")).filesReaderOn(background, analyzer, store)(...args),
     reviews,
     branchReviews: repositories.track((repository) =>
       reviews.add(new BranchSession(repository, { repositories, engine: live, log })),

@@ -5,19 +5,23 @@ import type { GitHubAccess } from "../github/access";
 import type { PullRequestFacts } from "../github/pull-request";
 import { readChecks, readFacts } from "../github/pull-request-stages";
 import type { Stage } from "../signals/model";
-import { type Analysis, type Analyzer, analyzeSnapshot } from "./analysis";
-import { readPullRequestSnapshot } from "./pull-request-files";
+import type { Analyzer } from "./analysis";
+import { type FilesReader, filesReaderWith, type PullRequestFiles } from "./pull-request-files";
 import { metadataOf, revisionOf, subjectOf } from "./pull-request-metadata";
 import { buildReport, type ReviewReport, type ReviewStages } from "./report";
 import type { RunResults } from "./run-results";
 
-type StageName = keyof ReviewStages;
+interface Stages extends Omit<ReviewStages, "files"> {
+  files: Stage<PullRequestFiles>;
+}
+
+type StageName = keyof Stages;
 
 const UNREAD = { state: "unavailable", reason: "Not read yet." } as const;
 
 /** One pull request, read in three stages that fail and are retried separately. */
 export class PullRequestReview {
-  readonly stages: ReviewStages = { metadata: UNREAD, files: UNREAD, checks: UNREAD };
+  readonly stages: Stages = { metadata: UNREAD, files: UNREAD, checks: UNREAD };
   readonly loading = new Set<StageName>();
   /** What stopped a stage, where it was not merely withheld. */
   readonly errors = new Map<StageName, PremergeError>();
@@ -31,6 +35,7 @@ export class PullRequestReview {
     private readonly analyzer: Analyzer,
     private readonly onProgress: () => void = () => undefined,
     private readonly results?: RunResults,
+    private readonly filesReader: FilesReader = filesReaderWith(analyzer),
   ) {}
 
   /** Reads one stage, or all. The files are read again only if they failed or the commits moved. */
@@ -43,7 +48,11 @@ export class PullRequestReview {
   /** Undefined until it is known which commits the pull request spans. */
   async report(): Promise<ReviewReport | undefined> {
     if (!this.facts) return undefined;
-    const report = await buildReport(subjectOf(this.facts), { ...this.stages }, this.analyzer);
+    const { files, ...others } = this.stages;
+    const subject = subjectOf(this.facts);
+    const report = await (files.state === "read"
+      ? files.value.report(subject, others)
+      : buildReport(subject, { ...others, files }, this.analyzer));
     const commits = { base: report.base, head: report.head };
     const warn = (warning: string) => report.warnings.push(warning);
     const withProofs = this.local && (await this.results?.proofs(this.local, commits, warn));
@@ -73,9 +82,8 @@ export class PullRequestReview {
     return { state: "read", value: metadataOf(facts, reader.repository) };
   }
 
-  private async readFiles(access: GitHubAccess, facts: PullRequestFacts): Promise<Stage<Analysis>> {
-    const snapshot = await readPullRequestSnapshot(access, facts, { fetch: true });
-    return { state: "read", value: await analyzeSnapshot(snapshot, facts.baseBranch, this.analyzer) };
+  private async readFiles(access: GitHubAccess, facts: PullRequestFacts): Promise<Stages["files"]> {
+    return { state: "read", value: await this.filesReader(access, facts, { fetch: true }) };
   }
 
   private async readChecks({ reader }: GitHubAccess, facts: PullRequestFacts): Promise<ReviewStages["checks"]> {
@@ -86,7 +94,7 @@ export class PullRequestReview {
 
   private async attempt<Name extends StageName>(
     name: Name,
-    read: (access: GitHubAccess) => Promise<ReviewStages[Name]>,
+    read: (access: GitHubAccess) => Promise<Stages[Name]>,
   ): Promise<void> {
     this.loading.add(name);
     this.errors.delete(name);

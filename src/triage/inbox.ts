@@ -4,7 +4,7 @@ import type { Clone, GitHubAccess } from "../github/access";
 import { type RepositoryAddress, repositoryKey } from "../github/address";
 import { type ListedPullRequest, type PullRequestList, PullRequestSource } from "../github/pull-request-source";
 import type { GitHubReader, Meter } from "../github/reader";
-import type { Analyzer } from "../review/analysis";
+import type { FilesReader } from "../review/pull-request-files";
 import type { Signal } from "../signals/model";
 import { Cached } from "../store/cache";
 import { digestOf } from "../store/digest";
@@ -21,7 +21,7 @@ import { ViewerRecords } from "./viewer-records";
 
 export interface InboxOutside {
   store: RecordStore;
-  analyzer: Analyzer;
+  readFiles: FilesReader;
   /** Finds the token anew. It must not prompt. */
   connect(): Promise<GitHubReader>;
   clone(): Promise<Clone | undefined>;
@@ -72,7 +72,7 @@ export class Inbox {
   ) {
     this.cache = new Cached(outside.store, ["queues", ...repositoryKey(repository)]);
     this.records = new ViewerRecords(repository, outside.store);
-    this.checker = new IntegrityChecker(repository, outside.store, outside.analyzer);
+    this.checker = new IntegrityChecker(repository, outside.store, outside.readFiles);
     this.marks = new Marks(this.checker, () => this.changed());
   }
 

@@ -3,12 +3,10 @@ import type { GitHubAccess } from "../github/access";
 import { type RepositoryAddress, repositoryKey } from "../github/address";
 import type { PullRequest } from "../github/pull-request";
 import { readApiFilesAt } from "../github/snapshot";
-import { type Analyzer, analyzeSnapshot } from "../review/analysis";
 import { stateMark } from "../review/marks";
-import { cachingAnalyzer, findingsCache } from "../review/pull-request-cache";
-import { readPullRequestSnapshot } from "../review/pull-request-files";
+import { findingsCache } from "../review/pull-request-cache";
+import type { FilesReader } from "../review/pull-request-files";
 import { metadataOf, revisionOf, subjectOf } from "../review/pull-request-metadata";
-import { buildReport } from "../review/report";
 import type { Signal } from "../signals/model";
 import { Cached } from "../store/cache";
 import { digestOf } from "../store/digest";
@@ -28,7 +26,7 @@ export class IntegrityChecker {
   constructor(
     private readonly repository: RepositoryAddress,
     private readonly store: RecordStore,
-    private readonly analyzer: Analyzer,
+    private readonly readFiles: FilesReader,
   ) {}
 
   /** A base that merely moves on changes no stamp, or every merge would cost a review of every pull request. */
@@ -59,18 +57,9 @@ export class IntegrityChecker {
   }
 
   private async review(access: GitHubAccess, pull: PullRequest): Promise<Signal[]> {
-    const snapshot = await readPullRequestSnapshot(access, pull, { fetch: false });
-    const analyzer = cachingAnalyzer(this.analyzer, findingsCache(this.store, this.repository, pull.number));
-    const report = await buildReport(
-      subjectOf(pull),
-      {
-        metadata: { state: "read", value: metadataOf(pull, this.repository) },
-        files: { state: "read", value: await analyzeSnapshot(snapshot, pull.baseBranch, analyzer) },
-        checks: pull.checks,
-      },
-      analyzer,
-    );
-    return report.signals;
+    const files = await this.readFiles(access, pull, { fetch: false });
+    const metadata = { state: "read", value: metadataOf(pull, this.repository) } as const;
+    return (await files.report(subjectOf(pull), { metadata, checks: pull.checks })).signals;
   }
 
   private summaryCache(number: number): Cached<Summary> {

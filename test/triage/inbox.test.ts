@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { openAccess } from "../../src/github/access";
 import { saveDecision } from "../../src/review/decision";
+import { cachingAnalyzer, findingsCache } from "../../src/review/pull-request-cache";
+import { filesReaderWith } from "../../src/review/pull-request-files";
 import { RecordStore } from "../../src/store/records";
 import { createGrammars } from "../../src/syntax/parser";
 import { createAllowance, pollSeconds } from "../../src/triage/allowance";
@@ -23,7 +25,9 @@ describe("the sidebar's list", () => {
 
   function openInbox(clone?) {
     const analyzer = { analyze: (change) => (analyses++, new WeakeningAnalyzer(grammars).analyze(change)) };
-    const outside = { store, analyzer, allowance: createAllowance(), onChange() {} };
+    const readFiles = (access, it, options) =>
+      filesReaderWith(cachingAnalyzer(analyzer, findingsCache(store, ADDRESS, it.number)))(access, it, options);
+    const outside = { store, readFiles, allowance: createAllowance(), onChange() {} };
     return new Inbox(ADDRESS, { ...outside, connect: () => readerOf(repository), clone: async () => clone });
   }
   beforeEach(() => {

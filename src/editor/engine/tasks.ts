@@ -5,10 +5,12 @@ import { storedResults } from "../../check/stored-results";
 import type { Config } from "../../config/schema";
 import { openRepository } from "../../git/repository";
 import { type BranchRequest, BranchReview } from "../../review/branch";
+import type { ReviewStages, Subject } from "../../review/report";
 import { evaluateSignals } from "../../signals/evaluate";
 import type { AnalyzedChange, SignalInput } from "../../signals/model";
 import { createGrammars } from "../../syntax/parser";
 import { WeakeningAnalyzer } from "../../weakening/analyze";
+import { type Commits, HeldCommits } from "./held-commits";
 import { type Parcel, Parcels, type Slice } from "./parcel";
 
 interface BranchTask {
@@ -25,10 +27,17 @@ interface SignalsTask extends Omit<SignalInput, "files">, Omit<AnalyzedChange, "
   config: Config;
 }
 
+interface ReportTask {
+  commits: Commits;
+  subject: Subject;
+  stages: Omit<ReviewStages, "files">;
+}
+
 const parcels = new Parcels();
 const grammars = createGrammars(join(__dirname, "grammars"));
 /** An analyzer that asked for more files is about to get the same change again, which it need not parse twice. */
 const waiting: WeakeningAnalyzer[] = [];
+const held = new HeldCommits(() => new WeakeningAnalyzer(grammars));
 const branches = new Map<string, { analyzer: WeakeningAnalyzer; review?: BranchReview }>();
 
 /** The work that the extension host hands to a worker thread. Arguments and results are plain data. */
@@ -61,6 +70,14 @@ export const tasks = {
     );
     return branch.review.report(branch.analyzer, unsaved);
   },
+
+  holdCommits: (commits: Commits) => held.filesOf(commits).then(() => undefined),
+
+  reportOnCommits: async ({ commits, subject, stages }: ReportTask) =>
+    (await held.filesOf(commits)).report(subject, stages),
+
+  textAtCommit: async ({ commits, sha, path }: { commits: Commits; sha: string; path: string }) =>
+    (await held.filesOf(commits)).textAt(sha, path),
 
   forgetBranch: (root: string) => branches.delete(root),
 };

@@ -127,7 +127,7 @@ export class PullRequestLists implements vscode.Disposable {
     this.allowances.set(address.host, allowance);
     return new Inbox(address, {
       store: this.services.store,
-      analyzer: this.services.analyzer,
+      readFiles: this.services.readFiles,
       allowance,
       connect: () => this.connect(address),
       clone: () => this.cloneOf(address),

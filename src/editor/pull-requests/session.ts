@@ -1,9 +1,7 @@
 import * as vscode from "vscode";
-import { textOf } from "../../change/model";
 import { storedResults } from "../../check/stored-results";
 import { fullName } from "../../github/address";
 import { PullRequestReview } from "../../review/pull-request";
-import { cachingAnalyzer, findingsCache } from "../../review/pull-request-cache";
 import type { ReviewReport } from "../../review/report";
 import type { RecordMessage, StageName, StageProgress } from "../../webview/review/protocol";
 import { showError } from "../commands";
@@ -42,6 +40,7 @@ class PullRequestSession implements ReviewSession {
   private readonly subscriptions: { dispose(): unknown }[];
   private report?: ReviewReport;
   private publishing = Promise.resolve();
+  private isDue = false;
   private readings = 0;
   private opening = 0;
 
@@ -51,14 +50,14 @@ class PullRequestSession implements ReviewSession {
     private readonly target: PullRequestTarget,
   ) {
     const { repository, number } = target.pullRequest;
-    const analyzer = cachingAnalyzer(services.analyzer, findingsCache(services.store, repository, number));
     this.id = targetId(target);
     this.review = new PullRequestReview(
       () => lists.inboxTo(repository).access(),
       number,
-      analyzer,
+      services.analyzer,
       () => this.publish(),
       storedResults,
+      services.readFiles,
     );
     this.standing = new PanelStanding(() => lists.inboxTo(repository), number);
     this.decisions = new DecisionKeeper(services.store, target);
@@ -138,21 +137,11 @@ class PullRequestSession implements ReviewSession {
     }
   }
 
-  /** From the change itself, so that a diff shows the very text that was reviewed. */
   async readFile(sha: string, path: string): Promise<string | undefined> {
     // After a reload, a restored diff asks before the files are read.
     if (this.review.stages.files.state !== "read") await this.settled;
     const { files } = this.review.stages;
-    const change = files.state === "read" ? files.value.change : undefined;
-    const before =
-      sha === change?.base ? change.files.find((it) => (it.oldPath ?? it.path) === path)?.before : undefined;
-    const side = sha === change?.head ? change.files.find((it) => it.path === path)?.after : before;
-    if (!change || (sha !== change.base && sha !== change.head)) {
-      return "This revision is no longer part of the review.";
-    }
-    if (side?.kind === "unread") return `This file ${side.reason}.`;
-    const isSpecial = side && side.kind !== "text" && side.kind !== "absent";
-    return isSpecial ? `(${side.kind})` : side ? textOf(side) : change.context.get(path);
+    return files.state === "read" ? files.value.textAt(sha, path) : `The files were not read. ${files.reason}`;
   }
 
   async record(message: RecordMessage): Promise<void> {
@@ -181,7 +170,11 @@ class PullRequestSession implements ReviewSession {
   }
 
   private publish(): void {
+    // Steps that end while a report is being built share the next one.
+    if (this.isDue) return;
+    this.isDue = true;
     const next = async () => {
+      this.isDue = false;
       this.report = await this.review.report();
       if (this.report) this.decisions.see(this.report);
       this.changed.fire();

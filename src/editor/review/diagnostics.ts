@@ -7,7 +7,7 @@ import { documentUri, revisionUri, toEditorRange } from "./documents";
 import type { ReviewSession, ReviewSessions } from "./sessions";
 
 interface Shown {
-  head: string;
+  report: ReviewReport;
   /** By document URI. */
   findings: Map<string, Finding[]>;
 }
@@ -52,6 +52,7 @@ export class FindingDiagnostics implements vscode.Disposable {
     const session = this.reviews.get(id);
     const report = session?.state.report;
     const before = this.shown.get(id);
+    if (report && report === before?.report) return;
     const isTyped = (document: vscode.TextDocument) =>
       document.isDirty || this.saved.get(document) === document.version;
     const findings =
@@ -71,7 +72,7 @@ export class FindingDiagnostics implements vscode.Disposable {
         inDocument.map((finding) => this.toDiagnostic(session, report, finding)),
       ]),
     );
-    this.shown.set(id, { head: report.head, findings });
+    this.shown.set(id, { report, findings });
   }
 
   private toDiagnostic(session: ReviewSession, report: ReviewReport, finding: Finding): vscode.Diagnostic {
@@ -100,7 +101,7 @@ function findingsToShow(
   isTyped: (document: vscode.TextDocument) => boolean,
   last?: Shown,
 ): Map<string, Finding[]> {
-  const before = last?.head === report.head ? last.findings : undefined;
+  const before = last?.report.head === report.head ? last.findings : undefined;
   const documents = new Map(vscode.workspace.textDocuments.map((document) => [document.uri.toString(), document]));
   const byDocument = new Map<string, Finding[]>();
   for (const finding of report.findings.filter((it) => hasSquiggle(session, it))) {
