@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import * as vscode from "vscode";
 import { marksFilledIn, row } from "./pull-requests-view";
 import * as editor from "./support";
 
@@ -35,5 +36,32 @@ describe("Prove Tests on someone else's pull request", () => {
     await editor.notified("Failure hidden");
     assert.equal(editor.workspaceRepository().git("status", "--porcelain", "--branch"), "## main...origin/main");
     await editor.screenshot("prove-pull-request");
+  });
+
+  describe("that moves while it is being proved", () => {
+    let local;
+    beforeEach(async () => {
+      local = editor.workspaceRepository();
+      local.git("fetch", "--quiet", "origin");
+      local.git("checkout", "--quiet", "-B", "change-1", "origin/change-1");
+      await vscode.commands.executeCommand("git.refresh");
+    });
+    afterEach(() => local.git("checkout", "--quiet", "main"));
+
+    const pullRequest = { repository: { host: "github.com", owner: "acme", name: "shop" }, number: 1 };
+    for (const command of ["proveTests", "provePullRequest"]) {
+      it(`has the result of ${command} announced as stale`, async () => {
+        const tested = local.git("rev-parse", "--short=7", "HEAD");
+        void vscode.commands.executeCommand(`premerge.${command}`, {
+          pullRequest,
+          rootUri: vscode.Uri.file(local.root),
+        });
+        await editor.dialog().waitFor();
+        local.commit({ "notes.md": command });
+        local.git("push", "--quiet", "origin", "change-1");
+        await editor.clickDialog("Run Tests");
+        await editor.notified(`Stale: the head moved from ${tested}`, { timeout: 60_000 });
+      });
+    }
   });
 });

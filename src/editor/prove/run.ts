@@ -29,11 +29,14 @@ export async function runProof(services: Services, checkout: WorkspaceRepository
     return;
   }
   running.add(key);
-  const proof = await withProgress(`Proving ${request.label}`, async (signal, onProgress) => {
-    const { repository, subject } = await request.locate(signal);
-    const onWarning = (message: string) => notify("warning", message);
-    return prove(repository, services.analyzer, subject, { consent, onProgress, onWarning });
-  }).finally(() => running.delete(key));
+  const proof = await withProgress(
+    services.repositories.titled(`Proving ${request.label}`, checkout),
+    async (signal, onProgress) => {
+      const { repository, subject } = await request.locate(signal);
+      const onWarning = (message: string) => notify("warning", message);
+      return prove(repository, services.analyzer, subject, { consent, onProgress, onWarning });
+    },
+  ).finally(() => running.delete(key));
   request.showReview();
   announce(proof, await request.staleness?.(proof));
 }
