@@ -16,7 +16,7 @@ export default async function triageInEditor(): Promise<Row[]> {
         value: longestBlock,
         unit: "ms",
         baseline: `idle: ${idleBlock.toFixed(0)} ms; listing took ${(duration / 1000).toFixed(1)} s`,
-        atMost: 100,
+        atMost: 50,
       },
       { name: "Regrouping 1,000 rows while marks fill in", value: regrouping, unit: "ms" },
     ];

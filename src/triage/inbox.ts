@@ -1,22 +1,21 @@
 import type { TriageConfig } from "../config/triage";
 import { codeOf, messageOf, PremergeError } from "../errors";
 import type { Clone, GitHubAccess } from "../github/access";
-import { type RepositoryAddress, repositoryKey } from "../github/address";
+import type { RepositoryAddress } from "../github/address";
 import { type ListedPullRequest, type PullRequestList, PullRequestSource } from "../github/pull-request-source";
 import type { GitHubReader, Meter } from "../github/reader";
 import type { FilesReader } from "../review/pull-request-files";
 import type { Signal } from "../signals/model";
-import { Cached } from "../store/cache";
-import { digestOf } from "../store/digest";
 import type { RecordStore } from "../store/records";
 import { classify } from "./classify";
 import { commentsOfOthers, unreadComments } from "./comments";
 import { readTriageConfig } from "./config";
 import { ConflictFinder } from "./conflicts";
-import { byUrgency, createRivalFinder, type Entry, type Mark } from "./entries";
+import { byUrgency, createRivalFinder, type Entry } from "./entries";
 import { IntegrityChecker } from "./integrity";
 import { Marks } from "./marks";
 import { asksForResponse, nextStep } from "./steps";
+import { StoredList } from "./stored-list";
 import { ViewerRecords } from "./viewer-records";
 
 export interface InboxOutside {
@@ -30,13 +29,6 @@ export interface InboxOutside {
   onChange(): void;
   /** After `onChange`, if a cursor or a decision was the cause. */
   onRecord?(): void;
-}
-
-interface Stored {
-  list: PullRequestList;
-  closed: ListedPullRequest[];
-  config: TriageConfig;
-  marks: [number, Mark][];
 }
 
 const KEEP_CLOSED = { milliseconds: 7 * 24 * 3600 * 1000, most: 20 };
@@ -60,8 +52,7 @@ export class Inbox {
   private session?: { reader: GitHubReader; source: PullRequestSource };
   private computed?: Entry[];
   private refreshing = Promise.resolve();
-  private storedDigest?: string;
-  private readonly cache: Cached<Stored>;
+  private readonly cache: StoredList;
   private readonly records: ViewerRecords;
   private readonly checker: IntegrityChecker;
   private readonly conflicts = new ConflictFinder();
@@ -70,7 +61,7 @@ export class Inbox {
     readonly repository: RepositoryAddress,
     private readonly outside: InboxOutside,
   ) {
-    this.cache = new Cached(outside.store, ["queues", ...repositoryKey(repository)]);
+    this.cache = new StoredList(outside.store, repository);
     this.records = new ViewerRecords(repository, outside.store);
     this.checker = new IntegrityChecker(repository, outside.store, outside.readFiles);
     this.marks = new Marks(this.checker, () => this.changed());
@@ -245,10 +236,7 @@ export class Inbox {
   private async store(): Promise<void> {
     const { list, closed, config } = this;
     const marks = [...this.marks.byNumber].filter(([, mark]) => !mark.failed);
-    const digest = digestOf([this.pulls.map(({ number, fingerprint }) => [number, fingerprint]), config, marks]);
-    if (!list || digest === this.storedDigest) return;
-    this.storedDigest = digest;
-    await this.cache.write({ list, closed, config, marks });
+    if (list) await this.cache.write({ list, closed, config, marks });
   }
 
   private computeEntries(): Entry[] {

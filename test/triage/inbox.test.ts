@@ -151,7 +151,7 @@ describe("the sidebar's list", () => {
 
   it("sets a damaged list aside and reads it anew", async () => {
     await inbox.refresh();
-    const path = store.pathOf(["cache", "queues", "github.com", "acme", "shop"]);
+    const path = store.pathOf(["cache", "lists", "github.com", "acme", "shop", "0"]);
     writeFileSync(path, readFileSync(path, "utf8").replace('"comments": []', '"comments": 1'));
     inbox = openInbox();
     await inbox.restore();
