@@ -2,7 +2,6 @@ import type { FileClass } from "../change/model";
 import type { ReviewReport } from "../review/report";
 import { byUrgency } from "../signals/evaluate";
 import type { Evidence, Measurement, Signal } from "../signals/model";
-import { fact } from "../signals/verdict";
 import { shortSha } from "../text/format";
 import type { Finding } from "../weakening/finding";
 import type { CrossedTest, OldTest, Proof, ProvenFinding, StoredProof } from "./model";
@@ -29,9 +28,8 @@ export function withProofs(
   if (proofs.length === 0) return report;
   const proof = proofs.find((it) => !isOutdated(report, it.proof, [...it.changedSince, ...unsaved]))?.proof;
   if (!proof) {
-    const note = fact("Test run", `${shortSha(report.head)}, not shown since files have changed`);
-    const noted = (signal: Signal) => ({ ...signal, measurements: [...signal.measurements, note] });
-    return { ...report, signals: report.signals.map((signal) => (signal.id in CARDS ? noted(signal) : signal)) };
+    const stale = `The test run on ${shortSha(report.head)} is stale and not shown: files have changed since.`;
+    return { ...report, warnings: [...report.warnings, stale] };
   }
   const observed = proof.findings.flatMap(({ observed, ...finding }): Finding[] =>
     observed ? [{ ...finding, ...observed, column: 1, endLine: finding.line + 1, endColumn: 1 }] : [],

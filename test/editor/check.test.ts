@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { TestRepository } from "../support/repository";
+import { showViewAlone } from "./pull-requests-view";
 import * as editor from "./support";
 
 const VIEW = "Check";
@@ -28,7 +29,7 @@ describe("the check in the editor", () => {
   before(async () => {
     repository = editor.workspaceRepository();
     await editor.activateExtension();
-    await vscode.commands.executeCommand("premerge.check.focus");
+    await showViewAlone(VIEW);
   });
   beforeEach(() => vscode.commands.executeCommand("notifications.clearAll"));
 

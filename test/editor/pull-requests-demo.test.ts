@@ -69,7 +69,9 @@ describe("the demo's pull requests", () => {
 
   // A suite ends with its own window, so the reload happens in a second one. Only a browser gives us that.
   if (vscode.env.uiKind === vscode.UIKind.Web) {
-    it("keep their panels and an unsaved note over a reload", async () => {
+    it("keep their panels and an unsaved note over a reload", async function () {
+      // It starts two more windows.
+      this.timeout(300_000);
       const url = new URL(editor.page.url());
       url.searchParams.delete("payload");
       const page = await editor.page.context().newPage();

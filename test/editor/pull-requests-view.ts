@@ -27,12 +27,12 @@ export const showsOutline = (expected) =>
   });
 
 /** Only rows that are on screen exist in the page, so the view gets the whole side bar. */
-export async function showViewAlone() {
+export async function showViewAlone(title = VIEW) {
   await editor.showSidebar("Premerge");
   const headers = editor.page.locator(".sidebar .pane-header");
-  await headers.filter({ hasText: VIEW }).waitFor();
+  await headers.filter({ hasText: title }).waitFor();
   for (const header of await headers.all()) {
-    const wanted = (await header.locator(".title").textContent()) === VIEW;
+    const wanted = (await header.locator(".title").textContent()) === title;
     if ((await header.getAttribute("aria-expanded")) !== String(wanted)) await header.press("Enter");
   }
 }

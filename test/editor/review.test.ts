@@ -260,6 +260,7 @@ describe("reviewing the demo branch", () => {
       const plan = editor.page.locator(".quick-input-widget");
       await plan
         .getByText(/[1-9] Selected/)
+        .locator("visible=true")
         .first()
         .waitFor();
       await plan.getByRole("button", { name: "OK" }).locator("visible=true").click();

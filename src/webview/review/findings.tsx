@@ -1,4 +1,4 @@
-import { diffWordsWithSpace } from "diff";
+import { diffArrays } from "diff";
 import { useContext } from "preact/hooks";
 import { type Outcome, outcomeOf } from "../../review/outcomes";
 import { locationLabel } from "../../review/wording";
@@ -32,12 +32,16 @@ export function Findings({ rows }: { rows: Evidence[] }) {
   );
 }
 
+/** A number or a short string is one word, so that it is shown whole on both sides. */
+const wordsOf = (code: string) => code.match(/"[^"]{0,30}"|'[^']{0,30}'|-?\d[\d._]*|\w+|[^]/gu) ?? [];
+
 /** One line: the code with the old words struck out before the new, or else the finding in words. */
 function Change({ row }: { row: Evidence }) {
   const post = useContext(EvidencePost);
   const { path = "", line, text, note, output } = row;
   const [before, after] = [row.before, row.after].map((side) => side?.replace(/\s+/g, " "));
-  const parts = row.rule === "expectation-changed" && before && after ? diffWordsWithSpace(before, after) : [];
+  const parts =
+    row.rule === "expectation-changed" && before && after ? diffArrays(wordsOf(before), wordsOf(after)) : [];
   // An excerpt can end before the edit does.
   const showsEdit =
     parts.some(({ added, removed }) => added || removed) && ![before, after].some((it) => it?.endsWith("…"));
@@ -50,7 +54,13 @@ function Change({ row }: { row: Evidence }) {
         {showsEdit ? (
           <code class="edit" title={text}>
             {parts.map(({ value, added, removed }, index) =>
-              removed ? <del key={index}>{value}</del> : added ? <ins key={index}>{value}</ins> : value,
+              removed ? (
+                <del key={index}>{value.join("")}</del>
+              ) : added ? (
+                <ins key={index}>{value.join("")}</ins>
+              ) : (
+                value.join("")
+              ),
             )}
           </code>
         ) : (
