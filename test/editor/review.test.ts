@@ -110,17 +110,14 @@ describe("reviewing the demo branch", () => {
   });
 
   it("lists changed expectations on a line each, apart from what weakens", async () => {
-    repository.git("checkout", "main", "--", "src");
     const amount = repository.read(AMOUNT);
     repository.write({ [AMOUNT]: amount.replace('"$7.25"), 725', '"$7.25"), 726').replace('"5.00"', '"5,00"') });
     await vscode.commands.executeCommand("git.refresh");
     const panel = await openPanel();
     const changes = panel.getByRole("region", { name: "Changed expectations" }).getByRole("listitem");
     await editor.eventually(async () => assert.equal(await changes.count(), 2));
-    assert.deepEqual(
-      [await changes.locator("del").first().innerText(), await changes.locator("ins").first().innerText()],
-      ["725", "726"],
-    );
+    assert.match(await changes.first().innerText(), /725.* → .*726/);
+    assert.equal(await changes.locator("pre").count(), 0);
     assert.equal(await panel.getByRole("region", { name: "Weakened" }).getByRole("listitem").count(), 3);
     for (const theme of ["light", "dark"] as const) {
       await editor.setTheme(theme);

@@ -1,4 +1,3 @@
-import { diffArrays } from "diff";
 import { useContext } from "preact/hooks";
 import { type Outcome, outcomeOf } from "../../review/outcomes";
 import { locationLabel } from "../../review/wording";
@@ -32,40 +31,20 @@ export function Findings({ rows }: { rows: Evidence[] }) {
   );
 }
 
-/** A number or a short string is one word, so that it is shown whole on both sides. */
-const wordsOf = (code: string) => code.match(/"[^"]{0,30}"|'[^']{0,30}'|-?\d[\d._]*|\w+|[^]/gu) ?? [];
-
-/** One line: the code with the old words struck out before the new, or else the finding in words. */
+/** One line: where, then the finding, which says before → after. */
 function Change({ row }: { row: Evidence }) {
   const post = useContext(EvidencePost);
   const { path = "", line, text, note, output } = row;
-  const [before, after] = [row.before, row.after].map((side) => side?.replace(/\s+/g, " "));
-  const parts =
-    row.rule === "expectation-changed" && before && after ? diffArrays(wordsOf(before), wordsOf(after)) : [];
-  // An excerpt can end before the edit does.
-  const showsEdit =
-    parts.some(({ added, removed }) => added || removed) && ![before, after].some((it) => it?.endsWith("…"));
   return (
     <li>
-      <Link title={locationLabel(row)} onClick={() => post({ type: "open", path, line, diff: true })}>
+      <Link
+        title={`Show the diff of ${locationLabel(row)}`}
+        onClick={() => post({ type: "open", path, line, diff: true })}
+      >
         {locationLabel({ path: path.replace(/^.*\//, ""), line })}
       </Link>
       <div>
-        {showsEdit ? (
-          <code class="edit" title={text}>
-            {parts.map(({ value, added, removed }, index) =>
-              removed ? (
-                <del key={index}>{value.join("")}</del>
-              ) : added ? (
-                <ins key={index}>{value.join("")}</ins>
-              ) : (
-                value.join("")
-              ),
-            )}
-          </code>
-        ) : (
-          <Prose text={text} />
-        )}
+        <Prose text={text} />
         {note && <p class="evidence-note">{note}</p>}
         {output && <pre class="output">{output}</pre>}
       </div>
