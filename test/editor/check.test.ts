@@ -63,6 +63,7 @@ describe("the check in the editor", () => {
     await vscode.commands.executeCommand("workbench.action.closePanel");
 
     await statusBarShows(/Check: FAIL/);
+    await shows(/^FAIL tested on.*\nUnit tests \(api\) FAIL/);
     await editor.runFromPalette("Premerge: Copy Summary");
     const summary = await editor.waitUntil(() => vscode.env.clipboard.readText());
     assert.equal(repository.git("show", "--no-patch", "--format=%s"), "SHOP-12 Format");

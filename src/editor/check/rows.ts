@@ -49,11 +49,16 @@ export function sessionRows(session: CheckSession): Row[] {
       collapsibleState: Expanded,
       children: run && [
         ...setupRows(session, run),
-        ...run.rows.map((row) => resultRow(session, run, row)),
+        ...(activity ? run.rows : failuresFirst(run.rows)).map((row) => resultRow(session, run, row)),
         ...noteRows(run, root),
       ],
     },
   ];
+}
+
+/** The view opens a few rows high. */
+function failuresFirst(rows: readonly ResultRow[]): ResultRow[] {
+  return rows.toSorted((a, b) => Number(b.result === "FAIL") - Number(a.result === "FAIL"));
 }
 
 function problemRows({ code, files, log }: Problem, root: vscode.Uri): Row[] {
