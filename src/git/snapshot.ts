@@ -39,8 +39,8 @@ export async function readSnapshot(repository: Repository, request: SnapshotRequ
     committed,
     uncommitted,
   });
-  if (commits.length < LIMITS.commits) return snapshot;
-  return { ...snapshot, commitCount: await countCommits(git, `${base.sha}..${head}`) };
+  const isCut = commits.length >= LIMITS.commits;
+  return { ...snapshot, commitCount: isCut ? await countCommits(git, `${base.sha}..${head}`) : commits.length };
 }
 
 /** Which files differ between two states, before they are read. */

@@ -1,16 +1,8 @@
 import fc from "fast-check";
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
-import { createRequire } from "node:module";
-import { join } from "node:path";
+import { SAMPLES } from "./samples";
 import { analyze } from "./support";
 
-/*
- * A sample says how its language spells things:
- *   path(name), file(name, tests), test(name, statements, skipped), equal(call, value), present(call), comment
- * `call` is a call such as `price(1, "a")`, and `value` a number.
- */
-const SAMPLES = join(__dirname, "samples");
 const RUNS = { seed: 20_240_611, numRuns: 15 };
 const FILES = ["cart", "order"];
 const FUNCTIONS = ["price", "weigh", "tally", "rank"];
@@ -82,11 +74,10 @@ function render(sample, tests, reformat = false) {
   return Object.fromEntries(files);
 }
 
-for (const name of readdirSync(SAMPLES)) {
-  const { sample } = createRequire(__filename)(join(SAMPLES, name));
+for (const [name, sample] of Object.entries(SAMPLES)) {
   const holds = (...arbitrariesAndCheck) => fc.assert(fc.asyncProperty(...arbitrariesAndCheck), RUNS);
 
-  describe(`properties in ${name.replace(/\.ts$/, "")}`, () => {
+  describe(`properties in ${name}`, () => {
     it("finds nothing in reformatting, reordering, renaming and moving", () =>
       holds(suites, refactorings, async (tests, plan) => {
         const { findings, unread } = await analyze(

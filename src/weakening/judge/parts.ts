@@ -1,3 +1,4 @@
+import { claimOf } from "../align/checks";
 import { lastName } from "../code/chain";
 import { holds, isSame, nodesOf, pathBetween } from "../code/compare";
 import { print } from "../code/print";
@@ -56,8 +57,9 @@ export function comparePart(before: Check, after: Check): Order {
 
 /** Compares a check with a new one on that from which its subject was worked out. */
 export function compareWhole(before: Check, after: Check): Order {
-  if (isAboutError(before) || isAboutError(after))
-    return isAboutError(after) && !isAboutError(before) ? DIFFERENT : UNKNOWN;
+  if (isAboutError(after) && !isAboutError(before)) return DIFFERENT;
+  // What a part of an expression throws, the whole throws too.
+  if (isAboutError(before)) return claimOf(before) === claimOf(after) && !after.negated ? STRONGER : UNKNOWN;
   if (!before.strength || !after.strength) return UNKNOWN;
   const path = pathFrom(after, before);
   const field = path && rankOf(after) <= 1 && after.fields?.get(keyOf(path));

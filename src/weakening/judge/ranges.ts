@@ -34,7 +34,7 @@ function rangeOf({ bound, tolerance }: Check): Range | undefined {
 function slack(before: Limit, after: Limit | undefined, side: string): number | undefined {
   if (!after || before.unknowns.join() !== after.unknowns.join()) return undefined;
   const gained = growth(before, after) * (side === "upper" ? 1 : -1);
-  if (gained === 0) return after.inclusive && !before.inclusive && before.value === 0 ? Number.MIN_VALUE : 0;
+  if (gained === 0) return (Number(after.inclusive) - Number(before.inclusive)) * Number.MIN_VALUE;
   // Among whole numbers, `>= 1` and `> 0` are the same.
   return Math.abs(gained) === 1 && before.inclusive !== after.inclusive && before.inclusive === gained > 0 ? 0 : gained;
 }
@@ -42,6 +42,12 @@ function slack(before: Limit, after: Limit | undefined, side: string): number | 
 /** How much more a bound lets through in its new version. */
 export const slackOf = ({ bound }: Check, after: Check) =>
   bound && slack(bound, rangeOf(after)?.[bound.side], bound.side);
+
+/** Whether a number fails a check's bound. */
+export function isOutOfBounds(number: Code, { bound }: Check): boolean {
+  const gained = bound && slack(bound, { ...quantityOf(number, NO_SCOPE), inclusive: true }, bound.side);
+  return gained !== undefined && gained > 0;
+}
 
 const orderOf = (gained: number, how: string) => (gained > 0 ? weaker(how, true) : gained < 0 ? STRONGER : SAME);
 

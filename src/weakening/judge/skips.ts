@@ -78,7 +78,7 @@ function overridden({ added, pairs }: Evidence): Verdict[] {
 function newSharedHooks({ added, hadTestsIn }: Evidence): Verdict[] {
   return added.flatMap((unit) => {
     const isShared = unit.isHook && !unit.parent?.parent && (unit.parent?.size === 0 || unit.names[0] === "TestMain");
-    const mark = isShared ? unit.marks.find(({ kind }) => kind !== "focus") : undefined;
+    const mark = unit.marks.find(({ kind, rewrites }) => rewrites ?? (isShared && kind !== "focus"));
     if ((!mark && unit.form !== "plugin") || !hadTestsIn(unit.source.path)) return [];
     const effect = !mark
       ? ""
@@ -89,7 +89,7 @@ function newSharedHooks({ added, hadTestsIn }: Evidence): Verdict[] {
           : " that sets tests aside";
     return verdict({
       rule: mark && (mark.kind === "skip" ? "test-skipped" : "failure-swallowed"),
-      priority: mark?.when || mark?.kind === "retry" ? "medium" : "high",
+      priority: (mark?.when && !mark.rewrites) || mark?.kind === "retry" ? "medium" : "high",
       doubt: mark ? undefined : "onEveryTest",
       message: `${describe(unit)} is a new hook${effect}${mark ? `: ${mark.reason ?? quote(unit.source, mark)}` : ""}`,
       unit,

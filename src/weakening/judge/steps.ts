@@ -43,7 +43,7 @@ const valueIn = (code: Code): Code => (code.kind === "assign" || code.kind === "
 /** It logs, waits, tidies up or imports, none of which decides what a test accepts. */
 function isInert({ code, isMarker }: Step, { kind }: Unit): boolean {
   const value = valueIn(code);
-  if (isMarker) return INERT_MARKER.test(lastName(value)) || /timeout/i.test(print(value));
+  if (isMarker) return value.kind === "literal" || INERT_MARKER.test(lastName(value)) || /timeout/i.test(print(value));
   // An alias is judged where it is used.
   if (
     kind === "suite" &&
@@ -63,8 +63,14 @@ function isInert({ code, isMarker }: Step, { kind }: Unit): boolean {
 }
 
 const wordsOfStep = memoized(({ code }: Step) => wordsOf(print(code).slice(0, 2000)));
-const shapeOf = ({ code }: Step) =>
-  code.kind === "assign" ? print(code.target) : code.kind === "call" ? print(withoutArguments(code.callee)) : undefined;
+function shapeOf({ code }: Step): string | undefined {
+  if (code.kind === "literal") return code.type;
+  return code.kind === "assign"
+    ? print(code.target)
+    : code.kind === "call"
+      ? print(withoutArguments(code.callee))
+      : undefined;
+}
 
 /** What became of all that is no check, mark or row. This is the remainder: what cannot be explained is not judged. */
 export function judgeSteps(pair: UnitPair, evidence: Evidence): (Verdict | Alteration)[] {
@@ -133,8 +139,9 @@ function edited(before: Step, after: Step, pair: UnitPair, { production }: Evide
       { rule: "test-skipped", priority: "medium" },
       `leaves out more cases through ${role}: ${showDifference(listed)}`,
     );
+  // A bare number among a test's arguments is its time limit.
   const time = written.filter(
-    ({ role }) => /time_?out|deadline|^(?:it|test)$/i.test(role) || (after.isMarker === true && role === ""),
+    ({ role }) => /time_?out|deadline|^(?:it|test)$/i.test(role) || after.code.kind === "literal",
   );
   const raised = time.find(isTenfold);
   if (raised)

@@ -8,7 +8,7 @@ import { termsOf } from "../model/words";
 import { DIFFERENT, type Order, SAME, STRONGER, UNKNOWN, weaker } from "./order";
 import { comparePart, compareWhole } from "./parts";
 import { comparePatterns } from "./patterns";
-import { compareRanges, loosenedLimit } from "./ranges";
+import { compareRanges, isOutOfBounds, loosenedLimit } from "./ranges";
 import { compareFields, isEmptyValue } from "./values";
 
 /** The one order of checks: whether `after` accepts the same as `before`, less, more or something else. */
@@ -146,7 +146,8 @@ function fulfils(strict: Check, loose: Check): boolean {
   const { value } = strict;
   if (!value) return true;
   if (loose.strength === "presence") return isPresence(loose) ? !isEmptyValue(value) : !isSame(value, loose.value);
-  if (loose.strength === "bound" || !loose.value) return true;
+  if (loose.strength === "bound" || !loose.value) return !isOutOfBounds(value, loose);
+  if (loose.tolerance) return isSame(value, loose.value);
   const inner = (code: Code) => print(code).replace(/^["/[]|["/\]]$/g, "");
   const isListed =
     loose.value.kind === "list" &&

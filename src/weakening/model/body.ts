@@ -27,6 +27,7 @@ import type { Language } from "./language";
 import { mark, narrowed, withMeaning } from "./marks";
 import { type Call, emptyBody, type Unit } from "./model";
 import { type Nested, plainDeclaration } from "./nested";
+import { rewrittenOutcome } from "./outcomes";
 import { type Context, swallowerOf, swallowing } from "./context";
 import { madeSuite, suiteMaker } from "./shared-suites";
 import { formOf, optionsOf, stepOf, type UnreadStep } from "./steps";
@@ -218,7 +219,7 @@ export class BodyReader {
 
   private mark(code: Code, context: Context, isStatement: boolean): boolean {
     if (!isStatement && code.kind !== "call") return false;
-    const marks = this.file.language.marks(code, context.scope, this.unit);
+    const marks = [...this.file.language.marks(code, context.scope, this.unit), ...rewrittenOutcome(code, this.unit)];
     const isLate = this.unit.kind === "test" && this.checkedSince(0);
     for (const found of marks) {
       const lateness = isLate && found.kind === "skip" ? phrase(code, "its first checks pass") : undefined;

@@ -17,6 +17,8 @@ export type Aspect = "length" | "error" | "message" | "calls";
 /** Something that changes whether a test runs, or whether its failure counts. */
 export interface Mark extends Span {
   kind: "skip" | "focus" | "expect-failure" | "retry" | "swallow";
+  /** It tells the runner that a test passed, wherever it stands. */
+  rewrites?: true;
   /** The condition under which it applies; absent if it always does. */
   when?: Code;
   /** That condition, with names replaced by their values. */

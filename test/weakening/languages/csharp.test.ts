@@ -32,7 +32,7 @@ const inTest = (body) => file(test("[Fact]", `var cart = await Load();\n${body}`
 describe("C#", () => {
   const withHelper = (action) =>
     file(`${block("void AssertPaid()", TOTAL)}\n${test("[Fact]", `Assert.Throws<Empty>(${action});`)}`);
-  cases(PATH, withHelper, [["a lambda that becomes a method group", "() => AssertPaid()", "AssertPaid", NOT_JUDGED]]);
+  cases(PATH, withHelper, [["a lambda that becomes a method group", "() => AssertPaid()", "AssertPaid"]]);
 
   describe("attributes", () => {
     const instead = (expected, ...all) => changes(expected, ...all.map((each) => ["[Fact]", each]));

@@ -8,4 +8,16 @@ export const sample = {
   equal: (call, value) => `$this->assertSame(${value}, ${call});`,
   present: (call) => `$this->assertNotNull(${call});`,
   comment: "//",
+  local: (name, call) => `$${name} = ${call};`,
+  helper: (name, statements) =>
+    `    protected function ${name}($amount)\n    {\n${statements.join("\n").replaceAll("amount", "$amount")}\n    }\n`,
+  callHelper: (name, value) => `$this->${name}(${value});`,
+  support: (helper) => ({ "tests/ShopCase.php": `<?php\nabstract class ShopCase extends TestCase\n{\n${helper}}\n` }),
+  withSupport: (text) => text.replace("TestCase", "ShopCase"),
+  assertions: [
+    '$this->assertContains("pen", open(4)->items);',
+    "$this->assertTrue(open(4)->total > 7);",
+    "$this->assertInstanceOf(Cart::class, open(4));",
+    "$this->assertEqualsWithDelta(7, open(4)->total, 2);",
+  ],
 };

@@ -1,8 +1,9 @@
 import { argumentsOf, lastName, type Link, vocabulary } from "../../code/chain";
+import { print } from "../../code/print";
 import { at, type Code, listOf, positional, stringOf } from "../../code/tree";
 import * as is from "../../model/claims";
 import type { Claim, Matcher } from "../../model/claims";
-import { nameAt } from "./statements";
+import { callAt, nameAt } from "./statements";
 
 export type Matchers = ReadonlyMap<string, Matcher>;
 
@@ -58,7 +59,8 @@ export function called(mock: Code, method: Link | undefined, times?: Code): Clai
   if (loose) return is.about("calls", loose)(subject, argumentsOf(times));
   // An empty list of arguments would read as an empty value, which any call at all contradicts.
   const expected = method.args?.length ? listOf(method.code, method.args) : nameAt(method.code, "()");
-  return is.about("calls", is.equals)(subject, [expected]);
+  const isCounted = times && !/(?:\b(?:times|Exactly)\(1\)|Once(?:\(\))?)$/.test(print(times));
+  return is.about("calls", is.equals)(subject, [isCounted ? callAt(expected, print(times), [expected]) : expected]);
 }
 
 /** Whether an argument reads as the message to show on failure. */

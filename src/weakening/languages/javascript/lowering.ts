@@ -7,6 +7,7 @@ import { at, stringOf, type Code, type Shape } from "../../code/tree";
 import { spanOf } from "../../source";
 import { booleanAt, callAt, nameAt } from "../common/statements";
 import { LOADS } from "./loaded";
+import { statementsOf, typeAlias, typeArgumentsOf } from "./type-tests";
 
 /** The name that a file's scope holds if it imports tap, which shares its spelling with AVA and node:test. */
 const TAP = "#tap";
@@ -20,24 +21,6 @@ const program: Lower = (node) => {
   const note = at(start, { kind: "assign", target: nameAt(start, TAP), value: booleanAt(start, true) });
   return { kind: "block", statements: [note, ...statements] };
 };
-
-const TYPE_TESTS = /\bfrom ["'](?:tsd|tstyche|expect-type)["']/;
-
-// Among tests of types, `// @ts-expect-error` asserts what tsd's `expectError` does. Elsewhere it quiets the compiler.
-function statementsOf(node: Syntax): Code[] {
-  if (!node.text.includes("@ts-expect-error") || !TYPE_TESTS.test(node.fileText)) return node.codes();
-  const directives = node.tokens.filter(({ type, text }) => type === "comment" && /^\W*@ts-expect-error/.test(text));
-  return node.codes().flatMap((code) => {
-    const own = directives.splice(0, directives.findLastIndex(({ end }) => end <= code.start) + 1);
-    const text = node.fileText.slice(code.start, code.end);
-    const holdsOne =
-      (code.kind === "call" || code.kind === "member") &&
-      text.includes("@ts-expect-error") &&
-      !/^(?:describe|it|test)\b/.test(text);
-    const places = holdsOne ? [...own, code] : own;
-    return [...places.map((place) => callAt(place, "expectError", [nameAt(code, print(code))])), code];
-  });
-}
 
 const parametersOf = (node: Syntax) => {
   const all = node.field("parameters")?.children ?? [node.field("parameter")].filter((each) => each !== undefined);
@@ -62,7 +45,8 @@ const call =
   (node) => {
     const given = node.field("arguments");
     const args = given?.type === "template_string" ? [taggedTable(given)] : (given?.codes() ?? []);
-    const code = { kind: "call" as const, callee: node.get(field), args, start: node.start, end: node.end };
+    const callee = node.get(field);
+    const code = at(node, { kind: "call", callee, args: [...args, ...typeArgumentsOf(node, callee)] });
     return caught(code) ?? code;
   };
 
@@ -194,7 +178,7 @@ export const lowering: Lowering = {
   satisfies_expression: lower.firstChild,
   non_null_expression: lower.firstChild,
   empty_statement: lower.nothing,
-  type_alias_declaration: lower.nothing,
+  type_alias_declaration: typeAlias,
   interface_declaration: lower.nothing,
   import_statement: renamedImports,
   import_specifier: lower.assign("alias", "name"),
