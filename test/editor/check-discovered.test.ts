@@ -1,0 +1,16 @@
+import assert from "node:assert/strict";
+import * as editor from "./support";
+
+it("checks a package and its dependant with no configuration, and says what to install", async () => {
+  await editor.activateExtension();
+  await editor.runFromPalette("Premerge: Run Premerge Check");
+  const picker = editor.page.locator(".quick-input-widget");
+  await picker.getByText("3 Selected").first().waitFor();
+  await picker.getByRole("button", { name: "OK" }).locator("visible=true").click();
+  await editor.notified("runner was not found. Run npm install.");
+  await editor.eventually(async () => {
+    const rows = (await editor.treeRows("Check")).join("\n");
+    assert.match(rows, /PASS \(incomplete\).*Lint.*left out.*Tests \(core\).*PASS.*Tests \(app\).*NOT VERIFIED/s);
+  });
+  await editor.screenshot("check-discovered");
+});
