@@ -54,7 +54,13 @@ async function largeReview(): Promise<Row[]> {
   const [parsing, reviewing] = await medianTimes([parseAlone, review], { runs: 1, warmUps: 0 });
   const baseline = `${(reviewing / 1000).toFixed(1)} s; parsing both sides: ${(parsing / 1000).toFixed(1)} s`;
   return [
-    { name: "Review of 3,000 weakened test files of 5 KB", value: reviewing / parsing, unit: "×", baseline, atMost: 2 },
+    {
+      name: "Review of 3,000 weakened test files of 5 KB",
+      value: reviewing / parsing,
+      unit: "×",
+      baseline,
+      atMost: 1.5,
+    },
     { name: "Peak memory of that review", value: kilobytes / 1024, unit: "MB", atMost: 500 },
   ];
 }

@@ -18,7 +18,6 @@ import {
 } from "./support";
 
 const PATH = "test/cart.test.js";
-const MAY_BE_SKIPPED = "test-skipped unconfirmed";
 const test = (title, ...lines) => `it("${title}", () => {\n  ${lines.join("\n  ")}\n});\n`;
 const summary = async (before, after) => summaryOf((await analyze(before, after)).findings);
 

@@ -17,9 +17,9 @@ interface ParsedFile {
 
 /** A parser's node, with the few ways of reading it that a lowering needs. */
 export class Syntax implements Span {
-  readonly type: string;
-  readonly start: number;
-  readonly end: number;
+  declare readonly type: string;
+  declare readonly start: number;
+  declare readonly end: number;
 
   constructor(
     private readonly node: Node,
@@ -40,9 +40,13 @@ export class Syntax implements Span {
 
   /** Named children, without comments. */
   get children(): Syntax[] {
-    return this.wrap(this.node.namedChildren).filter(
-      ({ type }) => !type.endsWith("comment") && type !== "line_continuation",
-    );
+    return this.wrap(this.node.namedChildren).filter(isCode);
+  }
+
+  get firstChild(): Syntax | undefined {
+    const node = this.node.firstNamedChild;
+    const first = node ? new Syntax(node, this.file) : undefined;
+    return first && !isCode(first) ? this.children[0] : first;
   }
 
   /** All children: punctuation, keywords and comments too. */
@@ -117,6 +121,8 @@ export class Syntax implements Span {
   }
 }
 
+const isCode = ({ type }: Syntax) => !type.endsWith("comment") && type !== "line_continuation";
+
 export function lazy<T>(compute: () => T): () => T {
   let value: T | undefined;
   return () => (value ??= compute());
@@ -136,7 +142,7 @@ export const boolean: Lower = (node) => ({ kind: "literal", type: "boolean", val
 export const regex: Lower = (node) => ({ kind: "literal", type: "regex", value: node.text });
 
 /** For parentheses, casts, `await` and the like, which mean what their first child means. */
-export const firstChild: Lower = (node) => node.children[0]?.code() ?? nothing(node);
+export const firstChild: Lower = (node) => node.firstChild?.code() ?? nothing(node);
 
 export const number: Lower = (node) => {
   const digits = node.text.replaceAll("_", "");

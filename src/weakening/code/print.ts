@@ -5,6 +5,7 @@ const printed = new WeakMap<Code, string>();
 /** One spelling for a piece of code, whatever its layout, quotes and comments. For comparing, not for reading. */
 export function print(code: Code): string {
   if (code.kind === "name") return code.name;
+  if (code.kind === "literal") return spell(code);
   let text = printed.get(code);
   if (text === undefined) printed.set(code, (text = spell(code)));
   return text;

@@ -44,7 +44,7 @@ export const excuses = (marks: Mark[]) =>
   marks.filter(({ kind, when }) => kind === "skip" || kind === "expect-failure" || (kind === "swallow" && when));
 
 /** The ways in which a whole test went unchecked: its marks, and the conditions around all of its checks. */
-export function lapsesOf({ marks, checks }: Unit): Lapse[] {
+function lapsesOf({ marks, checks }: Unit): Lapse[] {
   const [last, ...others] = checks.filter(({ incidental }) => !incidental).reverse();
   const shared = last?.guards.filter((guard) => others.every(({ guards }) => guards.includes(guard))) ?? [];
   return [...excuses(marks), ...shared.map(lapseOf)];

@@ -43,13 +43,12 @@ export function unloaded(evidence: Evidence): Verdict[] {
 /** Files of tests that were renamed, or moved whole, to where runners do not look. */
 export function outOfReach({ pairs, change }: Evidence): Verdict[] {
   const moved = pairs.filter(({ before, after }) => {
+    const isNewPlace = before.sides === after.sides ? before.source.path !== after.source.path : before.sides.deleted;
+    if (!isNewPlace) return false;
     const holdsTests =
       before.kind === "test" ||
       (!before.parent && (before.checks.some(canFail) || (before.size > 0 && looksLikeTests(before.source.text))));
-    const isNewPlace = before.sides === after.sides ? before.source.path !== after.source.path : before.sides.deleted;
-    return (
-      isNewPlace && holdsTests && reachOf(before) && reachOf(after) !== reachOf(before) && reachOf(after) !== "by-name"
-    );
+    return holdsTests && reachOf(before) && reachOf(after) !== reachOf(before) && reachOf(after) !== "by-name";
   });
   // The runner's patterns may have changed with the name, and another test file may now load this one.
   const settings = change.files.filter((file) => file.class === "test-config" || file.class === "manifest");

@@ -286,7 +286,10 @@ function fieldsOf(structure: Code, isPartial: boolean, language: Language): Map<
     if (fields.size > MOST_FIELDS) return;
     const claims = language.wildcard?.(code, code);
     const inner = claims?.[0]?.strength === "subset" ? claims[0].expected : undefined;
-    if (inner?.kind === "list") return visit(inner, path, true);
+    if (inner?.kind === "list") {
+      visit(inner, path, true);
+      return;
+    }
     const isEmpty = code.kind !== "list" && /^(?:null|undefined)$/.test(print(code));
     fields.set(path, { kind: isEmpty ? "empty" : claims ? "wildcard" : partial ? "partial" : "value", code });
     if (code.kind !== "list") return;

@@ -23,6 +23,7 @@ const program: Lower = (node) => {
 };
 
 const parametersOf = (node: Syntax) => {
+  if (/^(?:async )?\(\)/.test(node.text)) return [];
   const all = node.field("parameters")?.children ?? [node.field("parameter")].filter((each) => each !== undefined);
   return all.flatMap(
     ({ text }) =>
@@ -46,7 +47,8 @@ const call =
     const given = node.field("arguments");
     const args = given?.type === "template_string" ? [taggedTable(given)] : (given?.codes() ?? []);
     const callee = node.get(field);
-    const code = at(node, { kind: "call", callee, args: [...args, ...typeArgumentsOf(node, callee)] });
+    args.push(...typeArgumentsOf(node, callee));
+    const code = { kind: "call" as const, callee, args, start: node.start, end: node.end };
     return caught(code) ?? code;
   };
 
