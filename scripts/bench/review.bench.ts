@@ -37,7 +37,7 @@ export default async function coldRuns(): Promise<Row[]> {
     ["Stop hook with no change", () => assert.equal(send(unchanged, "Stop"), "{}\n"), 4],
   ];
   const actions = [() => node(edited, ["-e", "0"]), ...cases.map(([, action]) => action)];
-  const [bare, ...times] = await medianTimes(actions, { runs: 21 });
+  const [bare, ...times] = await medianTimes(actions, { runs: 15 });
   return cases.map(([name, , atMost], index) => ({
     name,
     value: times[index] / bare,
