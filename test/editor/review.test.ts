@@ -255,11 +255,7 @@ describe("reviewing the demo branch", () => {
       await shows(/^$/);
       void vscode.commands.executeCommand("premerge.runCheck");
       const plan = editor.page.locator(".quick-input-widget");
-      await plan
-        .getByText(/[1-9] Selected/)
-        .locator("visible=true")
-        .first()
-        .waitFor();
+      await plan.getByText("2 Selected").first().waitFor();
       await plan.getByRole("button", { name: "OK" }).locator("visible=true").click();
       await shows(/tested on/);
       repository.write({ "README.md": "Work\n" });
