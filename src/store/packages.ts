@@ -9,7 +9,11 @@ const CACHE = /^\.(?:cache|tmp|vite|vitest|vite-temp)$/;
 
 const entriesOf = (modules: string) => readdirSync(modules).filter((name) => !CACHE.test(name));
 
-export const hasPackages = (folder: string) => existsSync(join(folder, "node_modules"));
+/** A `node_modules` that holds only a runner's cache is no install. */
+export function hasPackages(folder: string): boolean {
+  const modules = join(folder, "node_modules");
+  return existsSync(modules) && entriesOf(modules).length > 0;
+}
 
 /** Changes whenever a package manager adds, removes or replaces one of a folder's Node packages. */
 export function packagesStamp(folder: string): string {

@@ -149,7 +149,10 @@ require("node:child_process").spawn("mocha", process.argv.slice(2), { stdio: "in
     );
     assert.deepEqual(
       proof.findings.map(({ rule, proof }) => [rule, proof.outcome]),
-      [["test-skipped", "hides-nothing"]],
+      [
+        ["test-skipped", "hides-nothing"],
+        ["expectation-changed", "absorbed"],
+      ],
     );
     assert.deepEqual(outcomes(proof.oldTests), { one: "passed", three: "failed" });
     assert.deepEqual(outcomes(proof.newTests), { three: "failed" });
