@@ -1,0 +1,74 @@
+// What the operators need to know of each language.
+import type { Grammar } from "../syntax/parser";
+
+export interface Dialect {
+  /** The operator that each one is mistaken for. */
+  swaps: Readonly<Record<string, string>>;
+  /** The node types that hold such an operator. */
+  operations: readonly string[];
+  /** The node types whose `condition` chooses a branch. */
+  branches: readonly string[];
+  /** The node types in which nothing is planted: types, imports, patterns, and what is thrown. */
+  barren: RegExp;
+  not: string;
+  true: string;
+  false: string;
+  /** An expression that does nothing, to stand for a dropped call. */
+  nothing: string;
+  /** What to return in place of some value, if any would compile. */
+  emptyResult(value: string): string | undefined;
+}
+
+const COMMON = {
+  ...{ "<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "==" },
+  ...{ "+": "-", "-": "+", "*": "/", "/": "*", "%": "*" },
+};
+const C_LIKE = { ...COMMON, "&&": "||", "||": "&&", "+=": "-=", "-=": "+=" };
+
+const javascript: Dialect = {
+  swaps: { ...C_LIKE, "===": "!==", "!==": "===" },
+  operations: ["binary_expression", "augmented_assignment_expression"],
+  branches: ["if_statement", "ternary_expression"],
+  barren:
+    /^(?:type_\w+|\w+_type|(?:interface|enum|ambient)_declaration|import_statement|decorator|throw_statement|jsx_attribute)$/,
+  not: "!",
+  true: "true",
+  false: "false",
+  nothing: "void 0",
+  emptyResult: () => "undefined",
+};
+
+// A result that the type checker would refuse is no bug that could be merged.
+const typescript: Dialect = { ...javascript, emptyResult: () => "undefined as never" };
+
+const python: Dialect = {
+  swaps: { ...COMMON, and: "or", or: "and", in: "not in", "not in": "in", is: "is not", "is not": "is" },
+  operations: ["binary_operator", "boolean_operator", "comparison_operator"],
+  branches: ["if_statement", "elif_clause", "conditional_expression"],
+  barren: /^(?:type|type_alias_statement|decorator|case_pattern|(?:raise|assert)_statement|interpolation)$/,
+  not: "not ",
+  true: "True",
+  false: "False",
+  nothing: "None",
+  emptyResult: () => "None",
+};
+
+const go: Dialect = {
+  swaps: C_LIKE,
+  operations: ["binary_expression", "assignment_statement"],
+  branches: ["if_statement"],
+  barren: /^(?:\w+_type|(?:type|import)_declaration)$/,
+  not: "!",
+  true: "true",
+  false: "false",
+  nothing: "",
+  emptyResult: (value) => (/^(?:err$|errors\.New\(|fmt\.Errorf\()/.test(value) ? "nil" : undefined),
+};
+
+export function dialectOf(path: string): { grammar: Grammar; dialect: Dialect } | undefined {
+  if (/\.d\.[cm]?ts$/.test(path)) return undefined;
+  if (/\.[cm]?jsx?$/.test(path)) return { grammar: "javascript", dialect: javascript };
+  if (/\.[cm]?tsx?$/.test(path)) return { grammar: path.endsWith("x") ? "tsx" : "typescript", dialect: typescript };
+  if (path.endsWith(".py")) return { grammar: "python", dialect: python };
+  return path.endsWith(".go") ? { grammar: "go", dialect: go } : undefined;
+}

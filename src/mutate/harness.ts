@@ -1,0 +1,145 @@
+import { randomUUID } from "node:crypto";
+import { join, posix } from "node:path";
+import { quoteArgument } from "../process/quote";
+import type { Version } from "../prove/detect";
+import { testFileOf } from "../prove/launch";
+import { runTests } from "../prove/run";
+import { TIMED_OUT } from "../prove/runners/failure";
+import { goTestNames } from "../prove/runners/go";
+import { folderOf } from "../prove/tree";
+import type { Worktree } from "../prove/worktree";
+import { readTextIfAny, writeWhole } from "../store/files";
+import { switchFilesOf } from "./plant";
+import { canServe, type Reply, Server } from "./server";
+
+/** What one run of one test file showed. */
+export interface Run {
+  /** `left-out`: the runner's settings do not select the file. */
+  ended: "passed" | "failed" | "timed-out" | "left-out";
+  failure?: Reply["failure"];
+  reached: ReadonlySet<number>;
+  /** Those of them that only a new process can switch. */
+  loaded: readonly number[];
+  milliseconds: number;
+}
+
+export interface Job {
+  test: Version;
+  /** The site whose bug is on, or 0 for a control. */
+  active: number;
+  timeoutMs: number;
+  /** Use a new process, as the project's own test command does. */
+  fresh?: boolean;
+}
+
+type Result = Reply | "timeout" | "crashed";
+
+const FILES_A_SERVER = 100;
+const RUNNER_TIMEOUT = /Exceeded timeout of|timed out in \d|Failed: Timeout\b|Timeout of \d+ms exceeded/;
+
+/** Runs test files on planted code, one at a time, in the quickest way that their runner allows. */
+export class Harness {
+  private readonly servers = new Map<Version, Server>();
+  private readonly started: Server[] = [];
+  private readonly programs = new Map<string, string>();
+
+  constructor(
+    private readonly worktree: Worktree,
+    tests: readonly Version[],
+  ) {
+    const groups = new Map<string, Version[]>();
+    for (const test of tests.filter(canServe)) {
+      const key = JSON.stringify([test.runner, test.command, test.folder]);
+      groups.set(key, [...(groups.get(key) ?? []), test]);
+    }
+    for (const group of groups.values()) {
+      while (group.length > 0) this.serve(group.splice(0, FILES_A_SERVER));
+    }
+  }
+
+  /** Whether a job for this file finds a process waiting. */
+  isWarm(test: Version): boolean {
+    return this.servers.get(test)?.isRunning ?? false;
+  }
+
+  isServed(test: Version): boolean {
+    return this.servers.has(test);
+  }
+
+  /** From now on, the file gets a new process for each job. */
+  async distrust(test: Version): Promise<void> {
+    await this.servers.get(test)?.stop();
+    this.servers.delete(test);
+  }
+
+  async run(job: Job): Promise<Run> {
+    const { test, active, timeoutMs, fresh } = job;
+    const files = switchFilesOf(this.worktree.workshop);
+    await Promise.all([writeWhole(files.active, String(active)), writeWhole(files.reached, "")]);
+    const server = fresh ? undefined : this.servers.get(test);
+    const start = performance.now();
+    const result = server
+      ? await server.run(test, active !== 0, timeoutMs)
+      : test.runner === "go" && !fresh
+        ? await this.runProgram(job)
+        : await this.runPlainly(job);
+    const milliseconds = performance.now() - start;
+    if (server && (result === "crashed" || (result !== "timeout" && result.refused === "here"))) {
+      if (active !== 0) return this.run({ ...job, fresh: true });
+      // It may need another environment or project than the server's other files.
+      if (result !== "crashed" && server.tests.length > 1) this.serve([test]);
+      else await this.distrust(test);
+      return this.run(job);
+    }
+    const { failure, refused, loaded = [] } = typeof result === "string" ? ({} as Reply) : result;
+    const noted = ((await readTextIfAny(files.reached)) ?? "").split("\n").filter(Boolean).map(Number);
+    const isLate = result === "timeout" || RUNNER_TIMEOUT.test(failure?.output.slice(0, 300) ?? "");
+    const ended = isLate ? "timed-out" : refused ? "left-out" : failure ? "failed" : "passed";
+    return { ended, failure, reached: new Set([...noted, ...loaded]), loaded, milliseconds };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.started.map((server) => server.stop()));
+  }
+
+  private serve([first, ...others]: readonly Version[]): void {
+    if (!first) return;
+    const server = new Server(this.worktree, [first, ...others]);
+    this.started.push(server);
+    for (const test of server.tests) this.servers.set(test, server);
+  }
+
+  private async runPlainly({ test, timeoutMs }: Job): Promise<Result> {
+    const start = performance.now();
+    const run = (await runTests(this.worktree.within(timeoutMs), [test])).get(test);
+    const failed = run?.tests.find(({ status }) => status === "failed");
+    const failure = failed?.failure ?? run?.failure;
+    if (!failure) return {};
+    if (failure.why === TIMED_OUT || performance.now() - start >= timeoutMs) return "timeout";
+    if (failure.why?.includes("leaves the file out")) return { refused: "left-out" };
+    return { failure: { test: failed?.names ?? [], output: failure.output || (failure.why ?? "") } };
+  }
+
+  /** A Go package's tests are compiled once. */
+  private async runProgram({ test, active, timeoutMs }: Job): Promise<Result> {
+    const { worktree, programs } = this;
+    const folder = folderOf(test.path);
+    const program = programs.get(folder) ?? join(worktree.workshop.temporary, `${randomUUID()}.test.exe`);
+    if (!programs.has(folder)) {
+      const target = posix.dirname(testFileOf(worktree, test).relative);
+      const command = `${test.command} -c -vet=off -o ${quoteArgument(program)} ${quoteArgument(target)}`;
+      const { ended, exitCode, tail } = await worktree.shell(command, test.folder, { timeoutMs });
+      if (ended === "timeout") return "timeout";
+      if (/no test files|build constraints exclude all/.test(tail)) return { refused: "left-out" };
+      if (exitCode !== 0) return { failure: { test: [], output: tail } };
+      programs.set(folder, program);
+    }
+    const names = `-test.run=^(${goTestNames(test.text).join("|")})$`;
+    const words = [program, names, "-test.paniconexit0", ...(active === 0 ? [] : ["-test.failfast"])];
+    const command = words.map((word) => quoteArgument(word)).join(" ");
+    const { ended, exitCode, tail } = await worktree.shell(command, folder, { timeoutMs });
+    if (ended === "timeout") return "timeout";
+    const failed = [...tail.matchAll(/^\s*--- FAIL: (\S+)/gm)].at(-1)?.[1];
+    return exitCode === 0 ? {} : { failure: { test: failed?.split("/") ?? [], output: tail } };
+  }
+}

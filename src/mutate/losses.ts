@@ -1,0 +1,66 @@
+// What an edit to a test lost: a bug that its old version catches and its new one misses.
+import { createClassifier } from "../change/classify";
+import { textOf } from "../change/model";
+import { invocationFor, languageOf, type Version } from "../prove/detect";
+import { concernsTests } from "../prove/findings";
+import { testsNamed } from "../prove/names";
+import type { Tree } from "../prove/tree";
+import type { Worktree } from "../prove/worktree";
+import type { Analysis } from "../review/analysis";
+import type { Finding } from "../weakening/finding";
+import { dialectOf } from "./dialects";
+import { bugAt, type Loss, type Mutant, type Site } from "./model";
+import type { RelatedTests } from "./related";
+import { runTrial } from "./trial";
+
+/** A test file with findings. `now` is absent if no test is left in it. */
+export interface EditedFile {
+  findings: Finding[];
+  old: Version;
+  now?: Version;
+  /** The source files that it imports, the nearest first. */
+  sources: string[];
+}
+
+const MOST_SOURCES = 20;
+
+export async function editedFiles(analysis: Analysis, head: Tree, related: RelatedTests): Promise<EditedFile[]> {
+  const { change, config, weakening } = analysis;
+  const classify = createClassifier(config, change.policy);
+  const edited: EditedFile[] = [];
+  for (const { path, before, oldClass } of change.files) {
+    const findings = weakening.findings.filter((it) => it.path === path && it.test && concernsTests(it));
+    const text = textOf(before);
+    if (findings.length === 0 || text === undefined || oldClass !== "test" || !head.paths.has(path)) continue;
+    const invocation = invocationFor(path, text, head, config.prove ?? {});
+    const imported = (await related.importedBy(path)).filter((it) => dialectOf(it) && classify(it) === "source");
+    if (!invocation || languageOf(path) === "rust") continue;
+    const now = related.tests.find((it) => it.path === path);
+    edited.push({ findings, old: { ...invocation, path, text }, now, sources: imported.slice(0, MOST_SOURCES) });
+  }
+  return edited;
+}
+
+/** The sites are planted already. Finding nothing says nothing, so a version that cannot run is no gap. */
+export async function findLosses(
+  worktree: Worktree,
+  { findings, old, now }: EditedFile,
+  sites: readonly Site[],
+  deadline: number,
+): Promise<Loss[]> {
+  const trial = (test: Version | undefined, some: readonly Site[], until: number) =>
+    runTrial(worktree, { sites: some, testsOf: () => (test ? [test] : []), deadline: until });
+  const half = performance.now() + (deadline - performance.now()) / 2;
+  // The old version runs on the bugs that the new one misses, so its first failure is a test that the edit changed.
+  const after = await trial(now, sites, half);
+  const missed = sites.filter((site) => /^(?:survived|not-covered)$/.test(after.mutants.get(site)?.status ?? ""));
+  const files = new Map([[old.path, { bytes: Buffer.from(old.text) }]]);
+  const before = await worktree.withFiles(files, () => trial(old, missed, deadline));
+  const kills = [...before.mutants.values()].flatMap((it): (Mutant & { test: string[] })[] =>
+    it.killedBy ? [{ ...it, test: it.killedBy.test }] : [],
+  );
+  return findings.flatMap(({ rule, path, line, message, test = [], oldTest = test }) => {
+    const [kill] = testsNamed(oldTest, kills, old.runner);
+    return kill ? { ...bugAt(kill), finding: { rule, path, line, message }, test: kill.test } : [];
+  });
+}

@@ -1,0 +1,230 @@
+// Small programs that keep a runner warm. Each waits for the numbered job files in the folder PREMERGE_JOBS, runs the
+// test file that a job names on freshly loaded code, and writes a `Reply`.
+
+export const VITEST_REPORTER = "premerge-vitest-reporter.mjs";
+export const JEST_RUNNER = "premerge-jest-runner.cjs";
+export const PYTEST_SERVER = "premerge_jobs";
+
+// Tests may replace the timers, the file system and the environment.
+const SERVE = String.raw`const { existsSync, readFileSync, renameSync, writeFileSync } = require("node:fs");
+const { setTimeout } = require("node:timers");
+const folder = process.env.PREMERGE_JOBS;
+
+module.exports = async function serve(run) {
+  for (let number = 0; ; number++) {
+    const file = folder + "/job-" + number;
+    while (!existsSync(file)) await new Promise((resolve) => setTimeout(resolve, 2));
+    globalThis.__premergeJob = number;
+    const reply = await run(JSON.parse(readFileSync(file, "utf8")));
+    writeFileSync(file + ".part", JSON.stringify(reply));
+    renameSync(file + ".part", folder + "/reply-" + number);
+  }
+};
+`;
+
+const REPORTER = String.raw`import { realpathSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+export default class {
+  onInit(vitest) {
+    for (const { config } of vitest.projects) {
+      if (config.runner || config.browser?.enabled || /^vm/.test(config.pool)) process.exit(1);
+      config.runner = fileURLToPath(new URL("premerge-vitest-runner.mjs", import.meta.url));
+      config.fileParallelism = false;
+      config.maxWorkers = config.minWorkers = 1;
+    }
+    this.mixed = vitest.projects.some(({ config }) => config.environmentMatchGlobs || config.poolMatchGlobs);
+  }
+  onTestRunStart(specs) {
+    this.list(specs.map((it) => [it.moduleId, it.project.name]));
+  }
+  onSpecsCollected(specs) {
+    this.list(specs.map(([project, file]) => [file, project.name]));
+  }
+  list(specs) {
+    const facts = { specs, mixed: this.mixed, program: realpathSync(process.argv[1]) };
+    writeFileSync(process.env.PREMERGE_JOBS + "/vitest.json", JSON.stringify(facts));
+  }
+}
+`;
+
+// The first worker stays, and does between two jobs what Vitest does between two files.
+const VITEST = String.raw`import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
+
+const folder = process.env.PREMERGE_JOBS;
+const { specs, mixed, program } = JSON.parse(readFileSync(folder + "/vitest.json", "utf8"));
+const serve = createRequire(program)(resolve(folder, "../premerge-serve.cjs"));
+const own = (path) => import(/* @vite-ignore */ path.replaceAll("\\", "/"));
+const { vi, TestRunner } = await own(resolve(dirname(program), "dist/index.js"));
+const Base = TestRunner ?? (await own(resolve(dirname(program), "dist/runners.js"))).VitestTestRunner;
+const { startTests } = await own(createRequire(program).resolve("@vitest/runner"));
+const worker = globalThis.__vitest_worker__;
+
+const environmentOf = (file) => readFileSync(file, "utf8").match(/@(?:vitest|jest)-environment.*/g)?.join();
+
+function reset(variables) {
+  vi.useRealTimers();
+  vi.resetConfig();
+  vi.restoreAllMocks();
+  vi.unstubAllGlobals();
+  vi.unstubAllEnvs();
+  for (const name of Object.keys(process.env)) if (!(name in variables)) delete process.env[name];
+  Object.assign(process.env, variables);
+  if (worker.mockMap) worker.mockMap.clear();
+  else globalThis.__vitest_mocker__.reset();
+  vi.resetModules();
+  for (const [id, module] of worker.evaluatedModules?.idToModuleMap ?? worker.moduleCache) {
+    if (!id.startsWith("mock:")) continue;
+    if (worker.evaluatedModules) Object.assign(module, { promise: undefined, exports: undefined, evaluated: false });
+    else worker.moduleCache.delete(id);
+  }
+}
+
+function failureIn(task, names) {
+  for (const child of task.tasks ?? []) {
+    const failure = failureIn(child, [...names, child.name]);
+    if (failure) return failure;
+  }
+  if (task.result?.state !== "fail") return undefined;
+  return { test: task.tasks ? [] : names, output: String(task.result.errors?.[0]?.message) };
+}
+
+export default class extends Base {
+  async onBeforeCollect([first]) {
+    if (this.serving) return;
+    this.serving = true;
+    this.onTaskUpdate = this.onCollected = this.onCollectStart = async () => {};
+    const variables = { ...process.env };
+    let stray;
+    for (const event of ["uncaughtException", "unhandledRejection"]) {
+      const listeners = process.listenerCount(event) + 1;
+      process.on(event, (error) => {
+        if (process.listenerCount(event) <= listeners) stray = { test: [], output: String(error) };
+      });
+    }
+    await serve(async ({ file, bail }) => {
+      const projects = specs.filter(([path]) => resolve(path) === file);
+      if (projects.length === 0) return { refused: "left-out" };
+      const [[path, project]] = projects;
+      const isAlike = path === first || (!mixed && environmentOf(path) === environmentOf(first));
+      if (projects.length > 1 || !isAlike || (project || "") !== (worker.ctx.projectName || "")) return { refused: "here" };
+      reset(variables);
+      Object.assign(this, { bail, failed: false });
+      stray = undefined;
+      worker.filepath = path;
+      const [result] = await startTests([path], this);
+      await setImmediate();
+      return { failure: failureIn(result, []) ?? stray };
+    });
+  }
+  async onBeforeRunTask(test) {
+    if (this.bail && this.failed) test.mode = "skip";
+    await super.onBeforeRunTask?.(test);
+  }
+  async onAfterRunTask(test) {
+    this.failed ||= test.result?.state === "fail";
+    await super.onAfterRunTask?.(test);
+  }
+}
+`;
+
+const JEST = String.raw`const { createRequire } = require("node:module");
+const serve = require("./premerge-serve.cjs");
+
+const core = Object.keys(require.cache).find((path) => /@jest[\\/]core[\\/]build/.test(path));
+const loaded = createRequire(core)("jest-runner");
+const Runner = loaded.default ?? loaded;
+
+module.exports = class {
+  constructor(config, context) {
+    this.inner = new Runner(config, context);
+    this.isSerial = true;
+  }
+  async runTests(tests, watcher) {
+    let failure;
+    this.inner.on("test-file-failure", ([, error]) => (failure = { test: [], output: String(error.message) }));
+    this.inner.on("test-file-success", ([, { testResults, testExecError }]) => {
+      const test = testResults.find(({ status }) => status === "failed");
+      if (test) failure = { test: [...test.ancestorTitles, test.title], output: test.failureMessages.join("\n") };
+      else if (testExecError) failure = { test: [], output: String(testExecError.message) };
+    });
+    await serve(async ({ file }) => {
+      const own = tests.filter(({ path }) => path === file);
+      if (own.length === 0) return { refused: "here" };
+      failure = undefined;
+      await this.inner.runTests(own, watcher, { serial: true });
+      return { failure };
+    });
+  }
+};
+`;
+
+// Each job runs in a fork of the process that has collected the tests, so it starts from the same state.
+const PYTEST = String.raw`import json, os, time
+import pytest
+import premerge_switch
+
+folder = os.environ["PREMERGE_JOBS"]
+failures = []
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    if hasattr(config.option, "numprocesses"):
+        config.option.numprocesses, config.option.dist = 0, "no"
+
+def pytest_runtest_logreport(report):
+    if report.failed:
+        plain, bracket, parameters = report.nodeid.partition("[")
+        names = plain.split("::")[1:]
+        names[-1] += bracket + parameters
+        failures.append(dict(test=names, output=report.longreprtext))
+
+def run(session, job):
+    premerge_switch.reset()
+    session.config.option.tbstyle = "line" if job["bail"] else "short"
+    items = [it for it in session.items if str(getattr(it, "path", None) or it.fspath) == job["file"]]
+    if not items:
+        return dict(refused="here")
+    for item, following in zip(items, items[1:] + [None]):
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+        if failures and job["bail"]:
+            session._setupstate.teardown_exact(None)
+            break
+    return dict(failure=failures[0]) if failures else {}
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtestloop(session):
+    loaded, number = sorted(premerge_switch.seen), 0
+    while True:
+        path = os.path.join(folder, "job-%d" % number)
+        while not os.path.exists(path):
+            time.sleep(0.002)
+        with open(path, encoding="utf-8") as file:
+            job = json.load(file)
+        with open(path + ".part", "w", encoding="utf-8") as file:
+            child = os.fork()
+            if child == 0:
+                status = 1
+                try:
+                    json.dump(dict(run(session, job), loaded=loaded), file)
+                    file.flush()
+                    status = 0
+                finally:
+                    os._exit(status)
+        if os.waitpid(child, 0)[1] != 0:
+            os._exit(1)
+        os.rename(path + ".part", os.path.join(folder, "reply-%d" % number))
+        number += 1
+`;
+
+/** By file name. */
+export const SCRIPTS = {
+  "premerge-serve.cjs": SERVE,
+  [VITEST_REPORTER]: REPORTER,
+  "premerge-vitest-runner.mjs": VITEST,
+  [JEST_RUNNER]: JEST,
+  [`${PYTEST_SERVER}.py`]: PYTEST,
+};
