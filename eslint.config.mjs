@@ -6,7 +6,7 @@ import typescript from "typescript-eslint";
 const folders = (...names) => `^(\\.\\./)+(${names.join("|")})/`;
 const RULES = ["change", "signals", "weakening", "config", "text", "tracker"];
 // Each may import only those before it.
-const USE_CASES = ["review", "prove", "check", "triage", "compare", "handoff", "hooks"];
+const USE_CASES = ["review", "prove", "mutate", "check", "triage", "compare", "handoff", "hooks"];
 const OUTSIDE = ["git", "github", "linear", "store", "process", "project", "syntax"];
 
 const vscode = { regex: "^vscode$", message: "Only src/editor imports vscode." };

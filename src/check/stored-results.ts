@@ -1,3 +1,5 @@
+import { withMutations } from "../mutate/overlay";
+import { readMutations } from "../mutate/record";
 import { withProofs } from "../prove/overlay";
 import { readProofs } from "../prove/record";
 import type { RunResults } from "../review/run-results";
@@ -10,7 +12,10 @@ export const storedResults: RunResults = {
     return run && checksOf(run, (await repository.git.text(["rev-parse", `${head}^{tree}`])).trim());
   },
   async proofs(repository, change, warn) {
-    const proofs = await readProofs(repository, change, warn);
-    return (report, unsaved) => withProofs(report, proofs, unsaved);
+    const [proofs, mutations] = await Promise.all([
+      readProofs(repository, change, warn),
+      readMutations(repository, change, warn),
+    ]);
+    return (report, unsaved) => withMutations(withProofs(report, proofs, unsaved), mutations, unsaved);
   },
 };

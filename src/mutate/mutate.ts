@@ -1,8 +1,8 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Repository } from "../git/repository";
 import type { Version } from "../prove/detect";
 import type { ProofGap } from "../prove/model";
-import { askToRun, type ProofDialogue, readSubject } from "../prove/prove";
+import { askToRun, DAYS_KEPT, type ProofDialogue, readSubject } from "../prove/prove";
 import { setupFor } from "../prove/setup";
 import type { ProofSubject } from "../prove/subject";
 import type { Sides, Tree } from "../prove/tree";
@@ -10,7 +10,7 @@ import { withWorkshop, type Workshop } from "../prove/workshop";
 import { Worktree } from "../prove/worktree";
 import type { Analyzer } from "../review/analysis";
 import { digestOf } from "../store/digest";
-import { writeAtomically, writeWhole } from "../store/files";
+import { removeOlderThan, writeAtomically, writeWhole } from "../store/files";
 import type { Grammars } from "../syntax/parser";
 import { findLosses } from "./losses";
 import { bugAt, type Mutant, type Mutation, type Site, type Status } from "./model";
@@ -20,7 +20,7 @@ import { mutationLogPath, saveMutation } from "./record";
 import { SCRIPTS } from "./scripts";
 import { PYTHON_SWITCH, pythonSwitch } from "./switches";
 import { runTrial } from "./trial";
-import { summaryOf } from "./wording";
+import { isMissed, summaryOf } from "./wording";
 
 export interface MutationRequest extends ProofDialogue {
   grammars: Grammars;
@@ -47,6 +47,7 @@ export async function mutate(
   const plan = await planMutation(analysis, trees.head, request.grammars);
   const tests = [...new Set([...[...plan.tests.values()].flat(), ...plan.edited.map(({ old }) => old)])];
   const log = mutationLogPath(repository, tested);
+  await removeOlderThan(dirname(log), DAYS_KEPT);
   let found: Found = { mutants: all(plan.sites, "not-covered"), losses: [], gaps: [] };
   if (tests.length > 0) {
     await askToRun(subject, request);
@@ -58,7 +59,7 @@ export async function mutate(
   }
   // A test that cannot be run might have noticed.
   const mutants = found.mutants.map((it): Mutant =>
-    plan.unrunnable.has(it.path) && it.status === "not-covered" ? { ...it, status: "not-run" } : it,
+    plan.unrunnable.has(it.path) && isMissed(it) ? { ...it, status: "not-run" } : it,
   );
   const doubted = new Set(mutants.flatMap((it, index) => (it === found.mutants[index] ? [] : it.path)));
   const gaps = [...found.gaps, ...plan.gaps, ...[...doubted].flatMap((path) => plan.unrunnable.get(path) ?? [])];

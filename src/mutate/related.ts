@@ -51,7 +51,7 @@ export class RelatedTests {
     return new RelatedTests(tree, tests, others);
   }
 
-  /** The test files that could reach a source file, the likeliest first, and one that could but has no runner. */
+  /** The test files that could reach a source file, the likeliest first, and one that imports it and has no runner. */
   async of(source: string): Promise<{ tests: Version[]; unrunnable?: string }> {
     const near = this.tests.filter(({ path }) => this.canUse(path, source));
     const others = this.others.filter((path) => this.canUse(path, source));
@@ -64,7 +64,7 @@ export class RelatedTests {
     });
     return {
       tests: ranked.sort((a, b) => a.rank - b.rank).map(({ test }) => test),
-      unrunnable: others.find((path) => this.distance(path, source) !== undefined),
+      unrunnable: others.find((path) => this.closure(path).has(source)),
     };
   }
 

@@ -44,7 +44,7 @@ export function testFileOf(worktree: Worktree, { path, folder, text }: Version):
   };
 }
 
-async function environmentFor(worktree: Worktree, test: Version): Promise<NodeJS.ProcessEnv> {
+export async function environmentFor(worktree: Worktree, test: Version): Promise<NodeJS.ProcessEnv> {
   const { env, folder } = worktree.workshop;
   if (test.runner === "cargo") {
     await folder.grew();

@@ -20,7 +20,7 @@ export interface ProofDialogue {
   onWarning: (message: string) => void;
 }
 
-const DAYS_KEPT = 30;
+export const DAYS_KEPT = 30;
 const RISK =
   "Their code will run on this machine, where it can read your files and credentials. Premerge passes it no token, but this is no sandbox.";
 
@@ -32,25 +32,12 @@ export async function prove(
   { consent, onProgress, onWarning }: ProofDialogue,
 ): Promise<Proof> {
   onProgress("Reading the change");
-  const { git } = repository;
-  const request = { base: subject.base, head: subject.head.sha, includeWorkTree: subject.uncommitted };
-  const snapshot = await readSnapshot(repository, request);
-  // Taken before the files are copied, so that an edit in between makes the proof stale.
-  const work = await workIn(repository, snapshot.uncommitted ?? []);
-  const [analysis, base, head] = await Promise.all([
-    analyzeSnapshot(snapshot, subject.base.name, analyzer),
-    readTree(git, snapshot.base),
-    readTree(git, snapshot.head, work),
-  ]);
-  const plan = await planProof(analysis, { base, head });
+  const { analysis, trees, tested, paths } = await readSubject(repository, analyzer, subject);
+  const { base, head } = trees;
+  const plan = await planProof(analysis, trees);
   const runs = needsRunning(plan);
-  if (subject.stranger && runs) {
-    const { number, author } = subject.stranger;
-    const question = `Run the tests of #${number}${author === null ? "" : ` by ${author}`}?`;
-    if (!(await consent(question, RISK))) throw cancelled();
-  }
+  if (runs) await askToRun(subject, { consent });
 
-  const tested = { base: base.sha, head: head.sha, ...(head.uncommitted.length > 0 && { uncommitted: work }) };
   const log = proofLogPath(repository, tested);
   await removeOlderThan(dirname(log), DAYS_KEPT);
   if (runs) await writeAtomically(log, `base: ${base.sha}\nhead: ${head.sha}\n`);
@@ -68,9 +55,33 @@ export async function prove(
     headName: subject.head.name,
     finishedAt: new Date().toISOString(),
     ...conclude(analysis, plan, experiment),
-    paths: snapshot.files.flatMap(({ path, oldPath }) => (oldPath === undefined ? path : [path, oldPath])),
+    paths,
     ...(runs && { log }),
   };
   await saveProof(repository, proof);
   return proof;
+}
+
+/** The change, both its sides, and what a record of a run on them names. */
+export async function readSubject(repository: Repository, analyzer: Analyzer, subject: ProofSubject) {
+  const { git } = repository;
+  const request = { base: subject.base, head: subject.head.sha, includeWorkTree: subject.uncommitted };
+  const snapshot = await readSnapshot(repository, request);
+  // Taken before the files are copied, so that an edit in between makes the proof stale.
+  const work = await workIn(repository, snapshot.uncommitted ?? []);
+  const [analysis, base, head] = await Promise.all([
+    analyzeSnapshot(snapshot, subject.base.name, analyzer),
+    readTree(git, snapshot.base),
+    readTree(git, snapshot.head, work),
+  ]);
+  const tested = { base: base.sha, head: head.sha, ...(head.uncommitted.length > 0 && { uncommitted: work }) };
+  const paths = snapshot.files.flatMap(({ path, oldPath }) => (oldPath === undefined ? path : [path, oldPath]));
+  return { analysis, trees: { base, head }, tested, paths };
+}
+
+/** Throws unless the code is the user's own, or they agree to run it. */
+export async function askToRun({ stranger }: ProofSubject, { consent }: Pick<ProofDialogue, "consent">): Promise<void> {
+  if (!stranger) return;
+  const question = `Run the tests of #${stranger.number}${stranger.author === null ? "" : ` by ${stranger.author}`}?`;
+  if (!(await consent(question, RISK))) throw cancelled();
 }

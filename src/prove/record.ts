@@ -5,7 +5,8 @@ import { digestOfFile } from "../store/folders";
 import { type RecordFormat, RecordStore, repositoryDataDirectory } from "../store/records";
 import { type CrossedTest, type Proof, type StoredProof, VERDICTS, type Work } from "./model";
 
-type Commits = Pick<Proof, "base" | "head" | "uncommitted">;
+export type Commits = Pick<Proof, "base" | "head" | "uncommitted">;
+export type Changed = Pick<Snapshot, "base" | "head" | "uncommitted">;
 
 const isText = (value: unknown) => typeof value === "string";
 const isTest = ({ path, test, outcome }: CrossedTest) => [path, outcome, ...test].every(isText) && Array.isArray(test);
@@ -26,12 +27,12 @@ const FORMAT: RecordFormat<Proof> = {
   },
 };
 
-const keyOf = ({ base, head, uncommitted }: Commits) => [
-  "proofs",
+export const keyOf = ({ base, head, uncommitted }: Commits, folder = "proofs") => [
+  folder,
   `${base}-${head}${uncommitted ? "-uncommitted" : ""}`,
 ];
 
-const storeOf = (repository: Repository, warn: (message: string) => void = () => undefined) =>
+export const storeOf = (repository: Repository, warn: (message: string) => void = () => undefined) =>
   new RecordStore(repositoryDataDirectory(repository), warn);
 
 /** The latest proof of a head against a merge base. `warn` is told of a damaged record. */
@@ -44,14 +45,18 @@ export function readProof(
 }
 
 /** The latest proofs of a work tree and of its commit, in that order, each with the paths that differ from it now. */
-export async function readProofs(
+export const readProofs = (repository: Repository, change: Changed, warn: (message: string) => void): Promise<StoredProof[]> =>
+  readLatest(repository, change, (commits) => storeOf(repository, warn).read(keyOf(commits), FORMAT));
+
+/** The same for any record of a run. */
+export async function readLatest<T extends Commits>(
   repository: Repository,
-  { base, head, uncommitted = [] }: Pick<Snapshot, "base" | "head" | "uncommitted">,
-  warn: (message: string) => void,
-): Promise<StoredProof[]> {
+  { base, head, uncommitted = [] }: Changed,
+  read: (commits: Commits) => Promise<T | undefined>,
+): Promise<{ proof: T; changedSince: readonly string[] }[]> {
   const [ofWork, ofCommit] = await Promise.all([
-    uncommitted.length > 0 ? storeOf(repository, warn).read(keyOf({ base, head, uncommitted: {} }), FORMAT) : undefined,
-    readProof(repository, { base, head }, warn),
+    uncommitted.length > 0 ? read({ base, head, uncommitted: {} }) : undefined,
+    read({ base, head }),
   ]);
   const proofs = ofCommit ? [{ proof: ofCommit, changedSince: uncommitted }] : [];
   if (!ofWork) return proofs;

@@ -50,7 +50,7 @@ export async function branchSubject(
 /** Why a proof no longer speaks for the checkout, as a clause. The files count if it was to be `ofWorkTree`. */
 export async function stalenessOf(
   repository: Repository,
-  proof: Proof,
+  proof: Pick<Proof, "head" | "uncommitted">,
   ofWorkTree: boolean,
 ): Promise<string | undefined> {
   const { git } = repository;

@@ -15,7 +15,10 @@ import {
 
 const indented = (lines: string[]) => lines.map((line) => `    ${line}`.trimEnd());
 const quoted = (output?: string) => output?.split("\n").map((line) => `  | ${line}`) ?? [];
-const section = (title: string, lines: string[]) => (lines.length > 0 ? ["", title, ...indented(lines)] : []);
+export const section = (title: string, lines: string[]) => (lines.length > 0 ? ["", title, ...indented(lines)] : []);
+
+export const gapLines = (gaps: Proof["gaps"]) =>
+  gaps.flatMap(({ path, reason, output }) => [`• ${path === undefined ? "" : `${path}  `}${reason}`, ...quoted(output)]);
 
 export function proofAsText(proof: Proof): string {
   const { oldTests, newTests, failingAnyway = [], findings, gaps } = proof;
@@ -39,13 +42,7 @@ export function proofAsText(proof: Proof): string {
       "Findings",
       findings.flatMap((it) => [`• ${locationLabel(it)}  ${it.rule}  ${it.message}`, `  ${it.proof.summary}`]),
     ),
-    ...section(
-      "Not run",
-      gaps.flatMap(({ path, reason, output }) => [
-        `• ${path === undefined ? "" : `${path}  `}${reason}`,
-        ...quoted(output),
-      ]),
-    ),
+    ...section("Not run", gapLines(gaps)),
     ...(proof.log === undefined ? [] : ["", `Log: ${proof.log}`]),
   ];
   return lines.map(plainLine).join("\n");

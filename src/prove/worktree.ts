@@ -79,6 +79,11 @@ export class Worktree {
     return gap;
   }
 
+  /** The same tree, with another limit on each command. */
+  within(timeoutMs: number): Worktree {
+    return new Worktree({ ...this.workshop, timeoutMs }, this.side, this.tree);
+  }
+
   read(paths: readonly string[]) {
     return readFiles(this.directory, paths);
   }

@@ -97,6 +97,8 @@ export interface Evidence {
   path?: string;
   /** On the head side, or on the base side for a deleted file. */
   line?: number;
+  /** The part of that line: its first column and the one after its last, from 1. */
+  columns?: [number, number];
   url?: string;
   /** The lines concerned, on each side. */
   before?: string;

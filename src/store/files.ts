@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { appendFile, mkdir, open, readdir, readFile, rm, stat } from "node:fs/promises";
+import { appendFile, mkdir, open, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import stubborn from "stubborn-fs";
 import { codeOf, messageOf, PremergeError } from "../errors";
@@ -31,6 +31,16 @@ export async function writeAtomically(path: string, content: string | Buffer): P
     await rename(temporary, path);
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => undefined);
+    throw storageFailure("write", path, error);
+  }
+}
+
+/** For a file that another process waits for, and that need not outlive a crash. */
+export async function writeWhole(path: string, content: string): Promise<void> {
+  try {
+    await writeFile(`${path}.tmp`, content);
+    await rename(`${path}.tmp`, path);
+  } catch (error) {
     throw storageFailure("write", path, error);
   }
 }

@@ -77,6 +77,8 @@ export interface Finding extends Range {
   repeat?: boolean;
   /** What running the base's version of the test on the head's code showed. */
   proof?: { outcome: "absorbed" | "hides-nothing" | "inconclusive"; summary: string; output?: string };
+  /** A planted bug that the old test caught and the new one misses, in a sentence. */
+  loss?: string;
 }
 
 /** A file in which running tests or assertions were added or changed. Adding a skip is no such change. */

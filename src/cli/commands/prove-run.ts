@@ -1,3 +1,4 @@
+import { durationMs } from "../../config/check-rules";
 import { PremergeError } from "../../errors";
 import { openRepository } from "../../git/repository";
 import { openAccess } from "../../github/access";
@@ -23,19 +24,29 @@ const EXIT_CODES: Record<Proof["verdict"], ExitCode> = {
 const onWarning = (message: string) => printProgress(`Warning: ${message}`);
 
 export async function runProve(context: CliContext, flags: ProveFlags): Promise<ExitCode> {
+  const planting = flags.mutate || flags.mutateOnly ? await import("./prove-mutate") : undefined;
+  const budgetMs = flags.budget === undefined ? undefined : durationMs(flags.budget);
+  if (flags.budget !== undefined && !(planting && budgetMs)) {
+    throw new PremergeError("bad-usage", "--budget takes a time, and goes with --mutate.", "Write --mutate --budget 30s.");
+  }
   const { repository, subject } = await locate(context, flags);
   const consent = async (question: string, risk: string) => {
     if (flags.yes) return true;
     if (hasTerminal()) return confirm(`${question} ${risk}`, false, context.signal);
     throw new PremergeError("needs-consent", `This is someone else's pull request. ${risk}`, "Add --yes to run it.");
   };
-  const proof = await prove(repository, context.analyzer, subject, { consent, onProgress: printProgress, onWarning });
-  if (flags.format === "json") printJson(proof);
-  else printResult(proofAsText(proof));
-  if (proof.verdict === "inconclusive") {
+  const dialogue = { consent, onProgress: printProgress, onWarning };
+  const proof = flags.mutateOnly ? undefined : await prove(repository, context.analyzer, subject, dialogue);
+  // A proof that ran something has asked already.
+  const agreed = proof?.log === undefined ? dialogue : { ...dialogue, consent: () => Promise.resolve(true) };
+  const planted = await planting?.runMutate(repository, context.analyzer, subject, { ...agreed, budgetMs }, flags);
+  if (flags.format === "json") printJson({ ...planted?.json, ...proof });
+  else printResult([proof && proofAsText(proof), planted?.text].filter(Boolean).join("\n\n"));
+  if (proof?.verdict === "inconclusive") {
     printProgress(`premerge: Inconclusive. ${proof.summary}${proof.log === undefined ? "" : ` See ${proof.log}.`}`);
   }
-  return flags.strict && proof.verdict === "behaviour-changed" ? 1 : EXIT_CODES[proof.verdict];
+  const own = !proof ? 0 : flags.strict && proof.verdict === "behaviour-changed" ? 1 : EXIT_CODES[proof.verdict];
+  return own === 0 ? (planted?.exitCode ?? 0) : own;
 }
 
 async function locate({ directory, signal }: CliContext, { pr, base, uncommitted }: ProveFlags) {

@@ -5,6 +5,9 @@ export interface ProveFlags {
   base?: string;
   pr?: string;
   uncommitted?: boolean;
+  mutate?: boolean;
+  mutateOnly?: boolean;
+  budget?: string;
   strict?: boolean;
   yes?: boolean;
   format: "text" | "json";
@@ -17,7 +20,10 @@ export function addProveCommand(program: Command): void {
     .addOption(baseOption())
     .addOption(new Option("--pr <number|url>", "prove a pull request of this clone's repository").conflicts("base"))
     .addOption(new Option("--uncommitted", "prove the work tree as it stands, untracked files too").conflicts("pr"))
-    .option("--strict", "exit 1 also if an old test fails because behaviour changed")
+    .option("--mutate", "also plant small bugs in the changed lines, and show those that no test notices")
+    .option("--mutate-only", "plant the bugs, and leave out the runs against the base")
+    .option("--budget <time>", "how long the tests may run on planted bugs, such as 30s or 5m (default: 1m)")
+    .option("--strict", "exit 1 also if an old test fails because behaviour changed, or a planted bug goes unnoticed")
     .option("--yes", "run someone else's pull request without asking")
     .addOption(formatOption())
     .action((flags: ProveFlags, command: Command) =>

@@ -1,10 +1,14 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import type { CheckRun, Problem } from "../../check/model";
+import type { Mutant, Mutation } from "../../mutate/model";
+import { lossLabel, missedByLine, missedLabel } from "../../mutate/wording";
 import type { CrossedTest, OldTest, Proof } from "../../prove/model";
 import type { ReviewReport } from "../../review/report";
 import { gapLabel, reviewCaveats } from "../../review/wording";
 import { withoutRepeats } from "../../weakening/repeats";
+
+type ProveJson = Proof & { mutants?: Mutant[]; mutation?: Pick<Mutation, "summary" | "losses" | "gaps"> };
 
 /** A command of the same name, as an agent sees it. */
 export interface Tool {
@@ -86,15 +90,19 @@ export const TOOLS: Record<string, Tool> = {
     inputSchema: z.strictObject({
       base,
       strict: z.boolean().optional().describe("Set to false only if the user asked for old tests' behaviour to change"),
+      mutate: z.boolean().optional().describe("Also plant small bugs in the changed lines, and list those that no test notices"),
     }),
     annotations: RUNS,
     argumentsFor: (input) => flags({ strict: true, ...input, uncommitted: true }),
-    shorten: ({ verdict, summary, head, oldTests, newTests, stopped = [], gaps, log }: Proof) => ({
+    shorten: ({ verdict, summary, head, oldTests, newTests, stopped = [], gaps, log, mutants = [], mutation }: ProveJson) => ({
       ...{ verdict, summary, head, log },
       ...some("oldTestsThatDoNotPass", oldTests.filter(({ outcome }) => outcome !== "passed").map(crossed)),
       ...some("oldTestsThatNoLongerRun", stopped),
       ...some("newTestsOnOldCode", newTests.map(crossed)),
-      ...some("notRun", gaps.map(gapLabel)),
+      ...some("notRun", [...gaps, ...(mutation?.gaps ?? [])].map(gapLabel)),
+      plantedBugs: mutation?.summary,
+      ...some("bugsThatNoTestNotices", missedByLine(mutants).map((it) => `${it.path}:${it.line} ${missedLabel(it)}`)),
+      ...some("checksThatTestEditsLost", (mutation?.losses ?? []).map((it) => `${it.finding.message}. ${lossLabel(it)}`)),
     }),
   },
   check: {

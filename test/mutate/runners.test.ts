@@ -1,0 +1,125 @@
+import assert from "node:assert/strict";
+import { branchOf, ONE, PROJECTS } from "../prove/projects";
+import { mutateIn, statuses } from "./support";
+
+const MANY = { name: "many", count: 20, expected: 100 };
+
+// The same lines in each language: a constant that is read on loading, a boundary, and a function that nothing calls.
+const JAVASCRIPT = {
+  "src/price.js": `const UNIT = 10;
+exports.price = (count) => {
+  const isBulk = count > 9
+  return isBulk ? 100 : UNIT;
+};
+exports.unused = (a, b) => a - b;
+`,
+};
+const CODE = {
+  "node:test": JAVASCRIPT,
+  Mocha: JAVASCRIPT,
+  Jest: JAVASCRIPT,
+  Vitest: JAVASCRIPT,
+  pytest: {
+    "src/shop/__init__.py": `UNIT = 10
+def price(count):
+    isBulk = count > 9
+    return 100 if isBulk else UNIT
+
+def unused(a, b): return a - b
+`,
+  },
+};
+
+describe("Planted bugs", function () {
+  this.timeout(300_000);
+
+  for (const [runner, code] of Object.entries(CODE)) {
+    it(`gives each its status with ${runner}, and leaves the checkout alone`, async () => {
+      const project = PROJECTS[runner];
+      const repository = branchOf(project, {}, { ...code, ...project.tests(ONE, MANY) });
+      const result = await mutateIn(repository);
+      const [not, no] = runner === "pytest" ? ["not ", "False"] : ["!", "false"];
+      assert.deepEqual(statuses(result), {
+        "1: 10 → 11": "killed",
+        "3: > → >=": "survived",
+        [`4: isBulk → ${not}isBulk`]: "killed",
+        [`4: isBulk → ${no}`]: "killed",
+        "4: 100 → 101": "killed",
+        "6: - → +": "not-covered",
+      });
+      assert.equal(result.outcome, "complete");
+      assert.match(result.mutants[0].killedBy.test.at(-1), /one$/);
+      assert.equal(repository.git("status", "--porcelain").trim(), "");
+    });
+  }
+
+  it("gives each its status with Go, and never calls one killed that does not compile", async () => {
+    const code = `package shop
+
+import "sort"
+
+func price(count int, others ...int) (total int) {
+	sort.Ints(others)
+	isBulk := count > 9
+	if isBulk {
+		return 100
+	}
+	for total < 10 {
+		total += 5
+	}
+	return
+}
+
+func join(a, b string) string { return a + b }
+
+func unused(a, b int) int { return a - b }
+`;
+    const result = await mutateIn(branchOf(PROJECTS.Go, {}, { "price.go": code, ...PROJECTS.Go.tests(ONE, MANY) }));
+    assert.deepEqual(statuses(result), {
+      "6: sort.Ints(others) →": "invalid",
+      "7: > → >=": "survived",
+      "8: isBulk → !isBulk": "killed",
+      "8: isBulk → false": "invalid",
+      "9: 100 → 101": "killed",
+      "11: < → <=": "killed",
+      "12: += → -=": "timed-out",
+      "12: 5 → 6": "killed",
+      "17: + → -": "invalid",
+      "19: - → +": "not-covered",
+    });
+  });
+
+  describe("in one Vitest worker", () => {
+    const header = 'import { expect, it, vi } from "vitest";\nimport { isBig, settle } from "../src/size";\n';
+    const code = {
+      "src/size.ts": `export const isBig = (size: number) => size > 9;
+export function settle(size: number, step: number) {
+  while (size) size -= step;
+  return size;
+}
+`,
+    };
+
+    it("keeps one file's mock from the next, and goes on after an endless loop", async () => {
+      const tests = {
+        "test/size.test.ts": `${header}vi.mock("../src/size");\nit("is mocked", () => expect(isBig(9)).toBeUndefined());\n`,
+        "test/real.test.ts": `${header}it("is real", () => expect([isBig(9), settle(2, 1)]).toEqual([false, 0]));\n`,
+      };
+      assert.deepEqual(statuses(await mutateIn(branchOf(PROJECTS.Vitest, {}, { ...code, ...tests }))), {
+        "1: > → >=": "killed",
+        "3: -= → +=": "timed-out",
+        "4: size → undefined as never": "killed",
+      });
+    });
+
+    it("takes no failure for a kill that comes from running twice", async () => {
+      const test = `${header}it("runs once", () => {
+  expect(isBig(20)).toBe(true);
+  expect(globalThis.ran).toBeUndefined();
+  globalThis.ran = true;
+});\n`;
+      const result = await mutateIn(branchOf(PROJECTS.Vitest, {}, { ...code, "test/size.test.ts": test }));
+      assert.equal(statuses(result)["1: > → >="], "survived");
+    });
+  });
+});

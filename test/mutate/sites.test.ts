@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { changedLines, sitesIn } from "../../src/mutate/sites";
+import { grammars } from "./support";
+
+const CASES: [path: string, text: string, bugs: string[]][] = [
+  ["a.js", "if (a >= b && !c) go();", ["a >= b && !c → !(a >= b && !c)", "a >= b && !c → false", ">= → >", "&& → ||", "go() →"]],
+  ["a.js", "if (!ready) return;", ["!ready → ready", "!ready → false"]],
+  ["a.js", "x = { 1: true, size: 3, timeout: 500 };", ["true → false", "3 → 4"]],
+  ["a.js", 'function f() { return "a" + b; }', ['"a" + b → undefined']],
+  ["a.js", 'if (a > 1) console.log(a + 1); throw new Error(b - 1); this.logger.info(c * 2, "x");', []],
+  ["a.ts", "type A = 1 | true; enum B { C = 1 } let d: 2 = e as 3;", []],
+  ["a.py", "x = a not in b or c is None", ["not in → in", "or → and", "is → is not"]],
+  ["a.py", 'if __name__ == "__main__":\n    main()\nraise ValueError(a + 1)\nlogger.info(a - 1)\ny = "%d" % a', []],
+  ["a.go", 'package a\nconst n = 1\nfunc f() (int, error) { return x, fmt.Errorf("%d", 1) }', ['fmt.Errorf("%d", 1) → nil']],
+];
+
+describe("The bugs to plant", () => {
+  for (const [path, text, bugs] of CASES) {
+    it(`in ${path}: ${text.replaceAll("\n", " ⏎ ")}`, async () => {
+      const sites = await sitesIn(grammars, path, text);
+      assert.deepEqual(
+        sites.map(({ original, replacement }) => `${original} → ${replacement}`.trim()),
+        bugs,
+      );
+    });
+  }
+
+  it("lie only in lines that changed by more than their indentation", async () => {
+    const [before, after] = ["a = b + c;\nd = e + f;\n", "{\n  a = b + c;\n  d = e * f;\n}\n"];
+    const sites = await sitesIn(grammars, "a.js", after, changedLines(before, after));
+    assert.deepEqual(
+      sites.map(({ line, column, original }) => [line, column, original]),
+      [[3, 9, "*"]],
+    );
+  });
+
+  it("are unknown for a file that does not parse", async () => {
+    assert.equal(await sitesIn(grammars, "a.js", "if (a > "), undefined);
+  });
+});
