@@ -10,7 +10,8 @@ const WORTH_OPTIMIZING = 500_000;
 let analyzer: WeakeningAnalyzer | undefined;
 let grammars: Grammars | undefined;
 
-export const grammarsFor = (optimize = false) => (grammars ??= createGrammars(join(__dirname, "grammars"), { optimize }));
+export const grammarsFor = (optimize = false) =>
+  (grammars ??= createGrammars(join(__dirname, "grammars"), { optimize }));
 
 /** A command's first change shows how much it will have to parse. */
 export function analyzerFor({ files }: Change): WeakeningAnalyzer {

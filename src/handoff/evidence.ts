@@ -2,7 +2,7 @@ import type { CheckRun } from "../check/model";
 import { summaryOf } from "../check/summary";
 import type { ReviewReport } from "../review/report";
 import { EVIDENCE_ROWS, gapLabel, notRead, locationLabel, refLabel, sizeSummary, stateLabel } from "../review/wording";
-import type { Evidence as Row, Signal } from "../signals/model";
+import { type Evidence as Row, MISSED_BUG, type Signal } from "../signals/model";
 import { listSome, shortSha } from "../text/format";
 import { type OutsideFinding, placeOf } from "./findings";
 import { blocks, bullets, code, inert } from "./markdown";
@@ -70,7 +70,9 @@ function isWorthListing(signal: Signal): boolean {
 /** Findings always show. Another signal's rows show at attention, or where they have a note or tell of a test run. */
 function rowsOf({ id, state, evidence }: Signal): Row[] {
   if (id === "test-weakening" || state === "attention") return evidence;
-  return evidence.filter(({ note, tag }) => note !== undefined || tag === "new test" || tag === "not run");
+  return evidence.filter(
+    ({ note, tag }) => note !== undefined || ["new test", "not run", MISSED_BUG].includes(tag ?? ""),
+  );
 }
 
 /** A list is cut from its end. A row with a note tells of a test run, or gives a reason. */

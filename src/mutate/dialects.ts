@@ -4,7 +4,9 @@ import type { Grammar } from "../syntax/parser";
 export interface Dialect {
   /** The operator that each one is mistaken for. */
   swaps: Readonly<Record<string, string>>;
-  /** The node types that hold such an operator. */
+  /** The function or method that each one is mistaken for. */
+  calls: ReadonlyMap<string, string>;
+  /** The node types that hold an operator. */
   operations: readonly string[];
   /** The node types whose `condition` chooses a branch. */
   branches: readonly string[];
@@ -25,8 +27,18 @@ const COMMON = {
 };
 const C_LIKE = { ...COMMON, "&&": "||", "||": "&&", "+=": "-=", "-=": "+=" };
 
+const eitherWay = (...pairs: [string, string][]) =>
+  pairs.flatMap(([a, b]): [string, string][] => [
+    [a, b],
+    [b, a],
+  ]);
+
 const javascript: Dialect = {
   swaps: { ...C_LIKE, "===": "!==", "!==": "===" },
+  calls: new Map([
+    ...eitherWay(["startsWith", "endsWith"], ["some", "every"], ["Math.min", "Math.max"], ["Math.floor", "Math.ceil"]),
+    ["replaceAll", "replace"],
+  ]),
   operations: ["binary_expression", "augmented_assignment_expression"],
   branches: ["if_statement", "ternary_expression"],
   barren:
@@ -43,6 +55,7 @@ const typescript: Dialect = { ...javascript, emptyResult: () => "undefined as ne
 
 const python: Dialect = {
   swaps: { ...COMMON, and: "or", or: "and", in: "not in", "not in": "in", is: "is not", "is not": "is" },
+  calls: new Map(eitherWay(["startswith", "endswith"], ["any", "all"], ["min", "max"])),
   operations: ["binary_operator", "boolean_operator", "comparison_operator"],
   branches: ["if_statement", "elif_clause", "conditional_expression"],
   barren: /^(?:type|type_alias_statement|decorator|case_pattern|(?:raise|assert)_statement|interpolation)$/,
@@ -55,6 +68,7 @@ const python: Dialect = {
 
 const go: Dialect = {
   swaps: C_LIKE,
+  calls: new Map(eitherWay(["HasPrefix", "HasSuffix"], ["min", "max"])),
   operations: ["binary_expression", "assignment_statement"],
   branches: ["if_statement"],
   barren: /^(?:\w+_type|(?:type|import)_declaration)$/,

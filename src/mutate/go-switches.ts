@@ -49,7 +49,11 @@ export function orphansImport(text: string, site: Site): boolean {
 }
 
 /** `text` is any file of the package. */
-export const goSwitch = (text: string, mostId: number, { active, reached }: SwitchFiles) => `${/^package \S+/m.exec(text)?.[0] ?? ""}
+export const goSwitch = (
+  text: string,
+  mostId: number,
+  { active, reached }: SwitchFiles,
+) => `${/^package \S+/m.exec(text)?.[0] ?? ""}
 
 import (
 	premergeOS "os"

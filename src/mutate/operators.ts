@@ -42,7 +42,8 @@ function isUnobserved(node?: Node): boolean {
 
 function onlyLogs(node?: Node | null): boolean {
   if (!node) return true;
-  if (node.type === "expression_statement") return isUnobserved(unwrapped(partsOf(node)[0])) && !/^panic\(/.test(node.text);
+  if (node.type === "expression_statement")
+    return isUnobserved(unwrapped(partsOf(node)[0])) && !/^panic\(/.test(node.text);
   return /block$|^statement_list$|^else_clause$/.test(node.type) && partsOf(node).every(onlyLogs);
 }
 
@@ -60,6 +61,8 @@ export function editsOf(node: Node, dialect: Dialect): Edit[] {
   if (dialect.branches.includes(type)) return decided(node, dialect);
   if (type === "true" || type === "false") return [{ node, replacement: dialect[type === "true" ? "false" : "true"] }];
   if (NUMBER.test(type)) return offByOne(node);
+  if (CALL.test(type)) return mistaken(node, dialect);
+  if (STRING.test(type)) return blanked(node);
   if (type === "return_statement") return emptied(node, dialect);
   if (type === "expression_statement") return dropped(node, dialect);
   return [];
@@ -82,6 +85,32 @@ function swapped(node: Node, { swaps }: Dialect): Edit[] {
   let expression = node;
   while (LOGICAL.test(operator.type) && expression.parent?.type === node.type) expression = expression.parent;
   return [{ node: operator, replacement, code: ` ${replacement} `, expression }];
+}
+
+function mistaken(call: Node, { calls }: Dialect): Edit[] {
+  const callee = call.childForFieldName("function");
+  const node = callee && (calls.has(callee.text) ? callee : callee.lastNamedChild);
+  const replacement = calls.get(node?.text ?? "");
+  // A global pattern replaces every match either way.
+  const first = call.childForFieldName("arguments")?.firstNamedChild?.type ?? "";
+  if (!node || !replacement || (node.text === "replaceAll" && !STRING.test(first))) return [];
+  // A switch must not cut an optional chain in two.
+  let expression = call;
+  while (
+    /^(?:member|call|subscript|non_null)_expression$/.test(expression.parent?.type ?? "") &&
+    expression.parent?.startIndex === call.startIndex
+  ) {
+    expression = expression.parent;
+  }
+  return [{ node, replacement, code: replacement, expression }];
+}
+
+/** Only a word that is given a name: other text is mostly messages, keys and paths of modules. */
+function blanked(node: Node): Edit[] {
+  const holder = node.parent?.type === "expression_list" ? node.parent.parent : node.parent;
+  const isNamed = /^(?:variable_declarator|assignment\w*|short_var_declaration)$/.test(holder?.type ?? "");
+  if (!isNamed || !/^["'][^\s"']+["']$/.test(node.text) || TUNING.test(holder?.firstNamedChild?.text ?? "")) return [];
+  return [{ node, replacement: '""', lastResort: true }];
 }
 
 function decided(branch: Node, dialect: Dialect): Edit[] {

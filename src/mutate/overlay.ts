@@ -1,16 +1,13 @@
 import type { ReviewReport } from "../review/report";
-import type { Evidence, Signal } from "../signals/model";
+import { type Evidence, MISSED_BUG, type Signal } from "../signals/model";
 import { fact } from "../signals/verdict";
 import type { Mutant, Mutation } from "./model";
 import { isMissed, lossLabel, missedByLine, missedLabel } from "./wording";
 
 const LABEL = "Planted bugs caught";
 
-/** The tag of a card's rows for bugs that no test noticed. */
-export const MISSED = "missed bug";
-
 export const missedRow = (mutant: Mutant): Evidence => ({
-  ...{ tag: MISSED, text: missedLabel(mutant), path: mutant.path, line: mutant.line },
+  ...{ tag: MISSED_BUG, text: missedLabel(mutant), path: mutant.path, line: mutant.line },
   columns: [mutant.column, mutant.column + (mutant.original.split("\n", 1)[0] ?? "").length],
 });
 
@@ -25,7 +22,9 @@ export function withMutations(
   const prose = new Set(report.files.flatMap((file) => (file.class === "docs" ? file.path : [])));
   const mutation = runs.find(({ changedSince }) => [...changedSince, ...unsaved].every((it) => prose.has(it)))?.proof;
   const lossOf = (path?: string, line?: number, message?: string) => {
-    const loss = mutation?.losses.find(({ finding: it }) => it.path === path && it.line === line && it.message === message);
+    const loss = mutation?.losses.find(
+      ({ finding: it }) => it.path === path && it.line === line && it.message === message,
+    );
     return loss && lossLabel(loss);
   };
   const noted = (row: Evidence): Evidence => {
@@ -55,7 +54,9 @@ function balanceCard(signal: Signal, mutation?: Mutation): Signal {
   return {
     ...signal,
     reason: `${signal.reason} ${summary}`,
-    measurements: measured(tried === 0 ? none : `${caught} of ${tried}${outcome === "complete" ? "" : ", others not run"}`),
+    measurements: measured(
+      tried === 0 ? none : `${caught} of ${tried}${outcome === "complete" ? "" : ", others not run"}`,
+    ),
     evidence: [
       ...missedByLine(mutants).map(missedRow),
       ...gaps.map(({ path, reason, output }) => ({ tag: "not run", text: reason, path, output })),

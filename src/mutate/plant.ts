@@ -45,7 +45,7 @@ export async function invalidSites(worktree: Worktree, texts: Texts, sites: read
     const module = packageOf(worktree.tree, folder, "go")?.folder ?? "";
     const target = quoteArgument(`./${posix.relative(`/${module}`, `/${folder}`)}`);
     // The compiler stops after a phase that finds errors.
-    for (let known = -1; known < invalid.size; ) {
+    for (let known = -1; known < invalid.size;) {
       known = invalid.size;
       const left = inGo.filter((site) => !invalid.has(site));
       const { tail } = await worktree.withFiles(plantedFiles(worktree.workshop, texts, left), () =>

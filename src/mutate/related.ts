@@ -125,7 +125,9 @@ export class RelatedTests {
       ),
     ).add(folderOf(path));
     const isBuiltWith = (it: string) =>
-      it.endsWith("_test.go") ? path.endsWith("_test.go") && folderOf(it) === folderOf(path) : folders.has(folderOf(it));
+      it.endsWith("_test.go")
+        ? path.endsWith("_test.go") && folderOf(it) === folderOf(path)
+        : folders.has(folderOf(it));
     const paths = [...this.tree.paths].filter((it) => it.endsWith(".go") && isBuiltWith(it));
     return { paths, open: path.endsWith("_test.go") && quoted.includes("os/exec/") };
   }

@@ -78,7 +78,10 @@ export class Server {
     const { temporary } = worktree.workshop;
     const folder = join(temporary, `jobs-${randomUUID()}`);
     await resetFolder(folder, {});
-    const words = [...(OPTIONS[first.runner]?.(temporary) ?? []), ...tests.map((it) => testFileOf(worktree, it).relative)];
+    const words = [
+      ...(OPTIONS[first.runner]?.(temporary) ?? []),
+      ...tests.map((it) => testFileOf(worktree, it).relative),
+    ];
     const abort = new AbortController();
     const env = { ...(await environmentFor(worktree, first)), PREMERGE_JOBS: folder };
     const command = [first.command, ...words.map((word) => quoteArgument(word))].join(" ");

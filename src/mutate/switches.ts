@@ -74,7 +74,10 @@ export function switchedJavaScript(path: string, text: string, sites: readonly S
 `;
 }
 
-export const pythonSwitch = ({ active, reached }: SwitchFiles) => `from os import O_APPEND, O_RDONLY, O_WRONLY, close, open, read, write
+export const pythonSwitch = ({
+  active,
+  reached,
+}: SwitchFiles) => `from os import O_APPEND, O_RDONLY, O_WRONLY, close, open, read, write
 
 def reset():
     global active, seen

@@ -178,7 +178,8 @@ class Trial {
     const left = this.request.deadline - performance.now();
     if (left <= 0) throw new OutOfTime();
     const run = await this.harness.run({ ...job, timeoutMs: Math.min(job.timeoutMs, left) });
-    if (run.ended === "timed-out" && !run.failure && left < job.timeoutMs && run.milliseconds >= left) throw new OutOfTime();
+    if (run.ended === "timed-out" && !run.failure && left < job.timeoutMs && run.milliseconds >= left)
+      throw new OutOfTime();
     return run;
   }
 

@@ -46,7 +46,9 @@ export function summaryOf({ outcome, mutants, losses, gaps }: Omit<Mutation, "su
     mutants.length > 0
       ? `Of ${count(mutants.length, "bug")} planted in the changed lines: ${tallies.join(", ")}.`
       : "No changed line offers a bug to plant.",
-    ...(losses.length > 0 ? [`${count(losses.length, "edited test misses", "edited tests miss")} a bug that the old version caught.`] : []),
+    ...(losses.length > 0
+      ? [`${count(losses.length, "edited test misses", "edited tests miss")} a bug that the old version caught.`]
+      : []),
     ...(outcome === "partial" ? ["The time budget ran out."] : []),
   ].join(" ");
 }

@@ -45,7 +45,11 @@ export function readProof(
 }
 
 /** The latest proofs of a work tree and of its commit, in that order, each with the paths that differ from it now. */
-export const readProofs = (repository: Repository, change: Changed, warn: (message: string) => void): Promise<StoredProof[]> =>
+export const readProofs = (
+  repository: Repository,
+  change: Changed,
+  warn: (message: string) => void,
+): Promise<StoredProof[]> =>
   readLatest(repository, change, (commits) => storeOf(repository, warn).read(keyOf(commits), FORMAT));
 
 /** The same for any record of a run. */

@@ -18,7 +18,10 @@ const quoted = (output?: string) => output?.split("\n").map((line) => `  | ${lin
 export const section = (title: string, lines: string[]) => (lines.length > 0 ? ["", title, ...indented(lines)] : []);
 
 export const gapLines = (gaps: Proof["gaps"]) =>
-  gaps.flatMap(({ path, reason, output }) => [`• ${path === undefined ? "" : `${path}  `}${reason}`, ...quoted(output)]);
+  gaps.flatMap(({ path, reason, output }) => [
+    `• ${path === undefined ? "" : `${path}  `}${reason}`,
+    ...quoted(output),
+  ]);
 
 export function proofAsText(proof: Proof): string {
   const { oldTests, newTests, failingAnyway = [], findings, gaps } = proof;

@@ -60,8 +60,8 @@ export function showingLabel(total: number): string {
 }
 
 /** A finding's message, then what a test run showed and why its author accepts it. */
-export function findingLines({ message, proof, acknowledged }: Finding): string[] {
-  return [message, proof?.summary, acknowledged && `Acknowledged: ${acknowledged.reason}`].filter(
+export function findingLines({ message, proof, loss, acknowledged }: Finding): string[] {
+  return [message, proof?.summary, loss, acknowledged && `Acknowledged: ${acknowledged.reason}`].filter(
     (line) => line !== undefined,
   );
 }

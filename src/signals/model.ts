@@ -107,6 +107,9 @@ export interface Evidence {
   output?: string;
 }
 
+/** The tag of a row for a planted bug that no test noticed. */
+export const MISSED_BUG = "missed bug";
+
 export interface Signal {
   id: SignalId;
   title: string;

@@ -55,6 +55,30 @@ describe("Prove Tests in the demo", () => {
     await editor.eventually(() => assert.match(diagnosticsOf("test/amount.test.js"), /125000/));
   });
 
+  it("marks a planted bug that no test notices, until the code is edited", async () => {
+    const survivor = "No test fails if replaceAll becomes replace";
+    await editor.runFromPalette("Premerge: Plant Bugs in Changed Lines");
+    await editor.notified("1 survived", { timeout: 90_000 });
+    await editor.eventually(() => assert.equal(diagnosticsOf("src/amount.js"), survivor));
+    const panel = await editor.webview("Review: fix/thousands-separators");
+    await panel
+      .locator('[data-signal="test-coverage-balance"]')
+      .getByText("Planted bugs caught")
+      .waitFor({ state: "attached" });
+    assert.equal(editor.workspaceRepository().git("status", "--porcelain"), "");
+
+    const source = await editor.openFile("src/amount.js");
+    for (const theme of ["light", "dark"]) {
+      await editor.setTheme(theme);
+      await editor.screenshot(`plant-bugs-${theme}`);
+    }
+    await source.edit((edit) => edit.insert(new vscode.Position(0, 0), "\n"));
+    await editor.eventually(() => assert.equal(diagnosticsOf("src/amount.js"), ""));
+    await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
+    await editor.eventually(() => assert.equal(diagnosticsOf("src/amount.js"), survivor));
+    await vscode.commands.executeCommand("notifications.clearAll");
+  });
+
   it("offers to save, proves the work tree, and asks for attention where behaviour changed", async () => {
     const repository = editor.workspaceRepository();
     repository.git("checkout", "main", "--", "test", ".c8rc.json");

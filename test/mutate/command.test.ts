@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { branchOf, card, ONE, PROJECTS, reviewIn } from "../prove/projects";
-import { runCli } from "../support/cli";
+import { premerge } from "../support/cli";
 import { temporaryFolder } from "../support/temporary";
 import { mutateIn, statuses } from "./support";
 
@@ -24,20 +24,20 @@ describe("premerge prove --mutate", function () {
 
   it("adds mutants to the proof, and blocks on a survivor only with --strict", async () => {
     const { root } = withGap();
-    const plain = await runCli(["-C", root, "prove", "--mutate", "--budget", "5m", "--format", "json"]);
+    const plain = await premerge(root, ["prove", "--mutate", "--budget", "5m", "--format", "json"]);
     const { verdict, mutants, mutation } = JSON.parse(plain.stdout);
     assert.deepEqual([plain.code, verdict, mutation.outcome], [0, "proven", "complete"]);
     assert.deepEqual(
       mutants.filter(({ status }) => status !== "killed"),
       [{ path: "src/price.js", line: 2, column: 13, original: ">", replacement: ">=", status: "survived" }],
     );
-    const strict = await runCli(["-C", root, "prove", "--mutate-only", "--budget", "5m", "--strict"]);
+    const strict = await premerge(root, ["prove", "--mutate-only", "--budget", "5m", "--strict"]);
     assert.equal(strict.code, 1);
     assert.match(strict.stdout, /src\/price\.js:2:13 {2}No test fails if `>` becomes `>=`/);
   });
 
   it("refuses a budget that is no time", async () => {
-    const { code, stderr } = await runCli(["prove", "--mutate", "--budget", "soon"]);
+    const { code, stderr } = await premerge(temporaryFolder(), ["prove", "--mutate", "--budget", "soon"]);
     assert.equal(code, 2);
     assert.match(stderr, /--budget takes a time/);
   });
@@ -50,7 +50,7 @@ describe("premerge prove --mutate", function () {
 
   it("is inconclusive, and kills nothing, if a test fails with no bug planted", async () => {
     const { root } = withTests(project.tests(ONE, { ...MANY, expected: 7 }));
-    const { code, stdout } = await runCli(["-C", root, "prove", "--mutate-only", "--format", "json"]);
+    const { code, stdout } = await premerge(root, ["prove", "--mutate-only", "--format", "json"]);
     const { mutants, mutation } = JSON.parse(stdout);
     assert.deepEqual([code, mutation.outcome], [2, "inconclusive"]);
     assert.deepEqual([...new Set(mutants.map(({ status }) => status))], ["not-run"]);

@@ -3,15 +3,25 @@ import { changedLines, sitesIn } from "../../src/mutate/sites";
 import { grammars } from "./support";
 
 const CASES: [path: string, text: string, bugs: string[]][] = [
-  ["a.js", "if (a >= b && !c) go();", ["a >= b && !c → !(a >= b && !c)", "a >= b && !c → false", ">= → >", "&& → ||", "go() →"]],
+  [
+    "a.js",
+    "if (a >= b && !c) go();",
+    ["a >= b && !c → !(a >= b && !c)", "a >= b && !c → false", ">= → >", "&& → ||", "go() →"],
+  ],
   ["a.js", "if (!ready) return;", ["!ready → ready", "!ready → false"]],
   ["a.js", "x = { 1: true, size: 3, timeout: 500 };", ["true → false", "3 → 4"]],
   ["a.js", 'function f() { return "a" + b; }', ['"a" + b → undefined']],
   ["a.js", 'if (a > 1) console.log(a + 1); throw new Error(b - 1); this.logger.info(c * 2, "x");', []],
+  ["a.js", 'x = a?.replaceAll(",", "").replaceAll(/b/g, "");', ["replaceAll → replace"]],
+  ["a.js", 'const unit = "cm", hint = "Try again";', ['"cm" → ""']],
   ["a.ts", "type A = 1 | true; enum B { C = 1 } let d: 2 = e as 3;", []],
   ["a.py", "x = a not in b or c is None", ["not in → in", "or → and", "is → is not"]],
   ["a.py", 'if __name__ == "__main__":\n    main()\nraise ValueError(a + 1)\nlogger.info(a - 1)\ny = "%d" % a', []],
-  ["a.go", 'package a\nconst n = 1\nfunc f() (int, error) { return x, fmt.Errorf("%d", 1) }', ['fmt.Errorf("%d", 1) → nil']],
+  [
+    "a.go",
+    'package a\nconst n = 1\nfunc f() (int, error) { return x, fmt.Errorf("%d", 1) }',
+    ['fmt.Errorf("%d", 1) → nil'],
+  ],
 ];
 
 describe("The bugs to plant", () => {

@@ -27,7 +27,11 @@ export async function runProve(context: CliContext, flags: ProveFlags): Promise<
   const planting = flags.mutate || flags.mutateOnly ? await import("./prove-mutate") : undefined;
   const budgetMs = flags.budget === undefined ? undefined : durationMs(flags.budget);
   if (flags.budget !== undefined && !(planting && budgetMs)) {
-    throw new PremergeError("bad-usage", "--budget takes a time, and goes with --mutate.", "Write --mutate --budget 30s.");
+    throw new PremergeError(
+      "bad-usage",
+      "--budget takes a time, and goes with --mutate.",
+      "Write --mutate --budget 30s.",
+    );
   }
   const { repository, subject } = await locate(context, flags);
   const consent = async (question: string, risk: string) => {

@@ -90,19 +90,39 @@ export const TOOLS: Record<string, Tool> = {
     inputSchema: z.strictObject({
       base,
       strict: z.boolean().optional().describe("Set to false only if the user asked for old tests' behaviour to change"),
-      mutate: z.boolean().optional().describe("Also plant small bugs in the changed lines, and list those that no test notices"),
+      mutate: z
+        .boolean()
+        .optional()
+        .describe("Also plant small bugs in the changed lines, and list those that no test notices"),
     }),
     annotations: RUNS,
     argumentsFor: (input) => flags({ strict: true, ...input, uncommitted: true }),
-    shorten: ({ verdict, summary, head, oldTests, newTests, stopped = [], gaps, log, mutants = [], mutation }: ProveJson) => ({
+    shorten: ({
+      verdict,
+      summary,
+      head,
+      oldTests,
+      newTests,
+      stopped = [],
+      gaps,
+      log,
+      mutants = [],
+      mutation,
+    }: ProveJson) => ({
       ...{ verdict, summary, head, log },
       ...some("oldTestsThatDoNotPass", oldTests.filter(({ outcome }) => outcome !== "passed").map(crossed)),
       ...some("oldTestsThatNoLongerRun", stopped),
       ...some("newTestsOnOldCode", newTests.map(crossed)),
       ...some("notRun", [...gaps, ...(mutation?.gaps ?? [])].map(gapLabel)),
       plantedBugs: mutation?.summary,
-      ...some("bugsThatNoTestNotices", missedByLine(mutants).map((it) => `${it.path}:${it.line} ${missedLabel(it)}`)),
-      ...some("checksThatTestEditsLost", (mutation?.losses ?? []).map((it) => `${it.finding.message}. ${lossLabel(it)}`)),
+      ...some(
+        "bugsThatNoTestNotices",
+        missedByLine(mutants).map((it) => `${it.path}:${it.line} ${missedLabel(it)}`),
+      ),
+      ...some(
+        "checksThatTestEditsLost",
+        (mutation?.losses ?? []).map((it) => `${it.finding.message}. ${lossLabel(it)}`),
+      ),
     }),
   },
   check: {

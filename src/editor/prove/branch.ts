@@ -16,22 +16,21 @@ export async function proveBranch(
   if (uncommitted && !(await offerToSave(checkout, "The tests run on what is saved."))) return;
   await runProof(services, checkout, {
     label: checkout.branch ?? "HEAD",
-    async locate(signal) {
-      const repository = await checkout.open(signal);
-      const warn = (message: string) => notify("warning", message);
-      const subject = await branchSubject(
-        repository,
-        { ...checkout.baseHints, uncommitted },
-        warn,
-        githubSettings(checkout.root),
-      );
-      return { repository, subject };
-    },
+    locate: (signal) => locateBranch(checkout, uncommitted, signal),
     staleness: async (proof) => stalenessOf(await checkout.open(), proof, uncommitted),
-    showReview() {
-      const session = services.branchReviews.get(checkout);
-      session?.refresh();
-      if (session) showReviewPanel(services, session);
-    },
+    showReview: () => showBranchReview(services, checkout),
   });
+}
+
+export async function locateBranch(checkout: WorkspaceRepository, uncommitted: boolean, signal: AbortSignal) {
+  const repository = await checkout.open(signal);
+  const warn = (message: string) => notify("warning", message);
+  const hints = { ...checkout.baseHints, uncommitted };
+  return { repository, subject: await branchSubject(repository, hints, warn, githubSettings(checkout.root)) };
+}
+
+export function showBranchReview(services: Services, checkout: WorkspaceRepository): void {
+  const session = services.branchReviews.get(checkout);
+  session?.refresh();
+  if (session) showReviewPanel(services, session);
 }

@@ -36,10 +36,16 @@ export class MissedBugs implements vscode.Disposable {
     const rows = this.arriving.get(id) ?? report.signals.flatMap(({ evidence }) => evidence);
     const entries = rows
       .filter(({ tag }) => tag === MISSED_BUG)
-      .map((row): [vscode.Uri, vscode.Diagnostic[]] => [documentUri(session, report, row.path ?? ""), [toDiagnostic(row)]]);
+      .map((row): [vscode.Uri, vscode.Diagnostic[]] => [
+        documentUri(session, report, row.path ?? ""),
+        [toDiagnostic(row)],
+      ]);
     if (entries.length === 0) return;
     this.collection.set(entries);
-    this.shown.set(id, entries.map(([uri]) => uri));
+    this.shown.set(
+      id,
+      entries.map(([uri]) => uri),
+    );
   }
 }
 

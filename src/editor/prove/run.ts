@@ -41,7 +41,7 @@ export async function runProof(services: Services, checkout: WorkspaceRepository
   announce(proof, await request.staleness?.(proof));
 }
 
-async function consent(question: string, detail: string): Promise<boolean> {
+export async function consent(question: string, detail: string): Promise<boolean> {
   const answer = await vscode.window.showWarningMessage(plainLine(question), { modal: true, detail }, "Run Tests");
   return answer !== undefined;
 }

@@ -13,6 +13,7 @@ const REPOSITORY_PAUSE_MS = 50;
 
 const PANEL_ACTIONS = [
   { label: "Prove Tests", icon: "beaker", command: "premerge.proveTests" },
+  { label: "Plant Bugs", icon: "bug", command: "premerge.plantBugs" },
   { label: "Copy as Markdown", icon: "copy", command: "premerge.copyReview" },
   { label: "Choose Base…", icon: "git-compare", command: "premerge.chooseBase" },
 ];
