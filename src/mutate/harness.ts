@@ -3,7 +3,7 @@ import { join, posix } from "node:path";
 import { quoteArgument } from "../process/quote";
 import type { Version } from "../prove/detect";
 import { testFileOf } from "../prove/launch";
-import { runTests } from "../prove/run";
+import { runBatch } from "../prove/run";
 import { TIMED_OUT } from "../prove/runners/failure";
 import { goTestNames } from "../prove/runners/go";
 import { folderOf } from "../prove/tree";
@@ -109,9 +109,10 @@ export class Harness {
     for (const test of server.tests) this.servers.set(test, server);
   }
 
-  private async runPlainly({ test, timeoutMs }: Job): Promise<Result> {
+  private async runPlainly({ test, active, timeoutMs }: Job): Promise<Result> {
     const start = performance.now();
-    const run = (await runTests(this.worktree.within(timeoutMs), [test])).get(test);
+    const bail = active !== 0 && test.runner === "pytest" ? ["--maxfail=1"] : [];
+    const run = (await runBatch(this.worktree.within(timeoutMs), [test], bail))[0]?.[1];
     const failed = run?.tests.find(({ status }) => status === "failed");
     const failure = failed?.failure ?? run?.failure;
     if (!failure) return {};

@@ -134,7 +134,10 @@ function offByOne(node: Node): Edit[] {
   // An operator beside it has its own bug, which asks for the same test.
   const isOperand = /^(?:binary|comparison)_/.test(parent.type);
   const name = parent.type === "expression_list" ? parent.parent?.firstNamedChild : parent.firstNamedChild;
-  if (isName || TUNING.test(name?.text ?? "")) return [];
+  // One entry stands for a table.
+  const isInTable = /^(?:array|list|tuple|set|literal_element)$/.test(parent.type);
+  const entry = parent.type === "literal_element" ? parent : node;
+  if ((isInTable && entry.previousNamedSibling) || isName || TUNING.test(name?.text ?? "")) return [];
   return [{ node, replacement: String(Number(text) + 1), lastResort: isOperand }];
 }
 

@@ -162,13 +162,14 @@ module.exports = class {
 };
 `;
 
-// Each job runs in a fork of the process that has collected the tests, so it starts from the same state.
-const PYTEST = String.raw`import json, os, time
+// A fork collects a file, and a fork of that runs each job. A bug in code that collecting runs is collected anew.
+const PYTEST = String.raw`import itertools, json, os, time
 import pytest
 import premerge_switch
 
 folder = os.environ["PREMERGE_JOBS"]
 failures = []
+MOST_KEPT = 12
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config):
@@ -182,12 +183,25 @@ def pytest_runtest_logreport(report):
         names[-1] += bracket + parameters
         failures.append(dict(test=names, output=report.longreprtext))
 
+def pytest_collectreport(report):
+    if report.failed:
+        failures.append(dict(test=[], output=report.longreprtext))
+
+def forked(work):
+    child = os.fork()
+    if child == 0:
+        status = 1
+        try:
+            work()
+            status = 0
+        finally:
+            os._exit(status)
+    return child
+
 def run(session, job):
     premerge_switch.reset()
     session.config.option.tbstyle = "line" if job["bail"] else "short"
-    items = [it for it in session.items if str(getattr(it, "path", None) or it.fspath) == job["file"]]
-    if not items:
-        return dict(refused="here")
+    items = [] if failures else session.items
     for item, following in zip(items, items[1:] + [None]):
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
         if failures and job["bail"]:
@@ -195,29 +209,52 @@ def run(session, job):
             break
     return dict(failure=failures[0]) if failures else {}
 
+class Collected:
+    def __init__(self, session, file):
+        (jobs, self.jobs), (self.replies, replies) = [(os.fdopen(a), os.fdopen(b, "w")) for a, b in (os.pipe(), os.pipe())]
+
+        def serve():
+            session.perform_collect([file])
+            print(json.dumps(sorted(premerge_switch.seen)), file=replies, flush=True)
+            for line in jobs:
+                work = lambda: print(json.dumps(run(session, json.loads(line))), file=replies, flush=True)
+                if os.waitpid(forked(work), 0)[1] != 0:
+                    return
+
+        self.process = forked(serve)
+        jobs.close()
+        replies.close()
+        self.passed = json.loads(self.replies.readline())
+
+    def run(self, job):
+        print(json.dumps(job), file=self.jobs, flush=True)
+        return json.loads(self.replies.readline())
+
+    def end(self):
+        os.kill(self.process, 9)
+        os.waitpid(self.process, 0)
+
 @pytest.hookimpl(tryfirst=True)
-def pytest_runtestloop(session):
-    loaded, number = sorted(premerge_switch.seen), 0
-    while True:
+def pytest_collection(session):
+    loaded, kept = sorted(premerge_switch.seen), {}
+    for number in itertools.count():
         path = os.path.join(folder, "job-%d" % number)
         while not os.path.exists(path):
             time.sleep(0.002)
         with open(path, encoding="utf-8") as file:
             job = json.load(file)
+        premerge_switch.reset()
+        tests = kept.get(job["file"])
+        if not tests or premerge_switch.active in tests.passed:
+            tests = Collected(session, job["file"])
+        reply = tests.run(job)
+        if not premerge_switch.active and len(kept) < MOST_KEPT and os.path.getsize(premerge_switch.NOTES):
+            kept[job["file"]] = tests
+        if tests is not kept.get(job["file"]):
+            tests.end()
         with open(path + ".part", "w", encoding="utf-8") as file:
-            child = os.fork()
-            if child == 0:
-                status = 1
-                try:
-                    json.dump(dict(run(session, job), loaded=loaded), file)
-                    file.flush()
-                    status = 0
-                finally:
-                    os._exit(status)
-        if os.waitpid(child, 0)[1] != 0:
-            os._exit(1)
+            json.dump(dict(reply, loaded=loaded), file)
         os.rename(path + ".part", os.path.join(folder, "reply-%d" % number))
-        number += 1
 `;
 
 /** By file name. */

@@ -18,7 +18,7 @@ export function changedLines(before: string, after: string): Set<number> {
   return new Set(isNew.flatMap((added, index) => (added ? index + 1 : [])));
 }
 
-/** The bugs to plant in some lines of a file, by default in all. Undefined if the file does not parse. */
+/** The bugs to plant in some lines of a file, by default in all. Undefined if those lines do not parse. */
 export async function sitesIn(
   grammars: Grammars,
   path: string,
@@ -33,8 +33,11 @@ export async function sitesIn(
     !lines || wanted.some((line) => line > from.row && line <= to.row + 1);
   const editsBelow = (node: Node): Edit[] =>
     touches(node) && !isBarren(node, dialect) ? [...editsOf(node, dialect), ...partsOf(node).flatMap(editsBelow)] : [];
+  // The grammar may lack some new syntax, which matters only where it stands.
+  const isBroken = (node: Node | null): boolean =>
+    node !== null && node.hasError && touches(node) && (node.isError || node.isMissing || node.children.some(isBroken));
   return (await grammars(grammar))(text, (root) => {
-    if (root.hasError) return undefined;
+    if (isBroken(root)) return undefined;
     const lineOf = ({ node }: Edit) => node.startPosition.row + 1;
     const edits = editsBelow(root).filter((edit) => lines?.has(lineOf(edit)) ?? true);
     const taken = new Set(edits.filter((edit) => !edit.lastResort).map(lineOf));

@@ -79,6 +79,8 @@ export const pythonSwitch = ({
   reached,
 }: SwitchFiles) => `from os import O_APPEND, O_RDONLY, O_WRONLY, close, open, read, write
 
+NOTES = ${JSON.stringify(reached)}
+
 def reset():
     global active, seen
     file = open(${JSON.stringify(active)}, O_RDONLY)
@@ -88,7 +90,7 @@ def reset():
 def on(id):
     if id not in seen:
         seen.add(id)
-        file = open(${JSON.stringify(reached)}, O_WRONLY | O_APPEND)
+        file = open(NOTES, O_WRONLY | O_APPEND)
         write(file, b"%d\\n" % id)
         close(file)
     return id == active

@@ -70,7 +70,8 @@ class Trial {
       // The likeliest files come first: if they kill every bug, the others need not run.
       for (let wanted = 1; this.waiting().length > 0; wanted = Infinity) {
         await this.runControls(wanted);
-        for (const site of this.sites) await this.attempt(site);
+        const isSlow = ({ id }: Site) => Number([...this.controls.values()].some(({ loaded }) => loaded.includes(id)));
+        for (const site of this.sites.toSorted((a, b) => isSlow(a) - isSlow(b))) await this.attempt(site);
       }
       await this.explainSilence();
     } catch (error) {

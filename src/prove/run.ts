@@ -46,7 +46,8 @@ function batchesOf(worktree: Worktree, versions: readonly Version[]): Batch[] {
   return batches;
 }
 
-async function runBatch(worktree: Worktree, batch: Batch): Promise<[Version, FileRun][]> {
+/** `more` are further options for the runner. */
+export async function runBatch(worktree: Worktree, batch: Batch, more: string[] = []): Promise<[Version, FileRun][]> {
   const [first] = batch;
   const runner = RUNNERS[first.runner];
   const report = newReportPath(worktree);
@@ -58,7 +59,7 @@ async function runBatch(worktree: Worktree, batch: Batch): Promise<[Version, Fil
   // A report that an earlier run wrote is taken away first.
   await takeReports(worktree, first);
   const start = (options: string[]) => launch(worktree, first, `${filled} ${quoted(options)}`, report);
-  let { shell, output } = await start(runner.arguments(files, report));
+  let { shell, output } = await start([...runner.arguments(files, report), ...more]);
   if (runner.oldArguments && output.report === undefined && /^ *error: unknown option/m.test(shell.tail)) {
     ({ shell, output } = await start(runner.oldArguments(files)));
   }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { branchOf, ONE, PROJECTS } from "../prove/projects";
 import { mutateIn, statuses } from "./support";
 
@@ -49,9 +50,20 @@ describe("Planted bugs", function () {
       });
       assert.equal(result.outcome, "complete");
       assert.match(result.mutants[0].killedBy.test.at(-1), /one$/);
+      // A kept process that fails would be made up for by new ones, unseen but for the time.
+      const starts = readFileSync(result.log, "utf8").match(/^head\/\$ /gm).length;
+      if (!/node|Mocha/.test(runner)) assert.equal(starts, 1);
       assert.equal(repository.git("status", "--porcelain").trim(), "");
     });
   }
+
+  it("switches a bug in code that conftest.py runs, and starts pytest once for the others", async () => {
+    const files = { ...CODE.pytest, ...PROJECTS.pytest.tests(ONE, MANY), "tests/conftest.py": "import shop\n" };
+    const result = await mutateIn(branchOf(PROJECTS.pytest, {}, files));
+    assert.deepEqual([statuses(result)["1: 10 → 11"], statuses(result)["3: > → >="]], ["killed", "survived"]);
+    // One server, and the failure twice.
+    assert.equal(readFileSync(result.log, "utf8").match(/^head\/\$ /gm).length, 3);
+  });
 
   it("gives each its status with Go, and never calls one killed that does not compile", async () => {
     const code = `package shop

@@ -14,6 +14,7 @@ const CASES: [path: string, text: string, bugs: string[]][] = [
   ["a.js", 'if (a > 1) console.log(a + 1); throw new Error(b - 1); this.logger.info(c * 2, "x");', []],
   ["a.js", 'x = a?.replaceAll(",", "").replaceAll(/b/g, "");', ["replaceAll → replace"]],
   ["a.js", 'const unit = "cm", hint = "Try again";', ['"cm" → ""']],
+  ["a.js", "x = [2, 4, 8];", ["2 → 3"]],
   ["a.ts", "type A = 1 | true; enum B { C = 1 } let d: 2 = e as 3;", []],
   ["a.py", "x = a not in b or c is None", ["not in → in", "or → and", "is → is not"]],
   ["a.py", 'if __name__ == "__main__":\n    main()\nraise ValueError(a + 1)\nlogger.info(a - 1)\ny = "%d" % a', []],
