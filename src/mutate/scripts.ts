@@ -76,6 +76,8 @@ function reset(variables) {
   if (worker.mockMap) worker.mockMap.clear();
   else globalThis.__vitest_mocker__.reset();
   vi.resetModules();
+  const { cache } = createRequire(program);
+  for (const path of Object.keys(cache)) if (!/node_modules|\.node$/.test(path)) delete cache[path];
   for (const [id, module] of worker.evaluatedModules?.idToModuleMap ?? worker.moduleCache) {
     if (!id.startsWith("mock:")) continue;
     if (worker.evaluatedModules) Object.assign(module, { promise: undefined, exports: undefined, evaluated: false });

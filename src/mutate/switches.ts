@@ -1,6 +1,7 @@
 // Every bug is written into the code at once, each behind a switch, so that nothing is built again between runs.
 // A switch reads which bug is on from a file, and notes in another that it was reached. Unlike a variable of the
-// environment, that also holds in any process which a test starts.
+// environment, that also holds in any process which a test starts. A module that has outlived an earlier job
+// also notes the site's negative.
 import type { Site, Span } from "./model";
 
 /** The absolute paths of those two files. */
@@ -61,12 +62,12 @@ export function switchedJavaScript(path: string, text: string, sites: readonly S
     var size = fs.readSync(file, bytes, 0, 16, 0), active = 0;
     fs.closeSync(file);
     for (var at = 0; at < size; at++) active = active * 10 + bytes[at] - 48;
-    state = __premerge.state = { job: globalThis.__premergeJob, fs: fs, active: active, seen: [] };
+    state = __premerge.state = { job: globalThis.__premergeJob, fs: fs, active: active, seen: [], old: !!state };
   }
   if (!state.seen[id]) {
     state.seen[id] = true;
     var notes = state.fs.openSync(${JSON.stringify(files.reached)}, "a");
-    state.fs.writeSync(notes, id + "\\n");
+    state.fs.writeSync(notes, id + "\\n" + (state.old ? -id + "\\n" : ""));
     state.fs.closeSync(notes);
   }
   return id === state.active;

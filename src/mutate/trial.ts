@@ -146,8 +146,9 @@ class Trial {
     const timeoutMs = (fresh ? START_MS : GRACE_MS) + SLOWDOWN * (control?.milliseconds ?? 0);
     const job = { test, active: site.id, timeoutMs, fresh };
     const run = await this.start(job);
-    // A cache that outlives a job can keep it from the bug.
-    if (run.ended === "passed") return isWarm && !run.reached.has(site.id) ? this.runWith(site, test, true) : run;
+    // A cache or a module that outlives a job holds results from before the bug was on.
+    const isSpoiled = run.reached.has(-site.id) || (run.ended === "passed" && !run.reached.has(site.id));
+    if (isWarm && isSpoiled) return this.runWith(site, test, true);
     if (run.ended !== "failed") return run;
     this.unchecked.add(test);
     if ((await this.start(job)).ended === "passed") {

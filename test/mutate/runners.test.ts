@@ -124,6 +124,16 @@ export function settle(size: number, step: number) {
       });
     });
 
+    it("does not trust a module that Vitest leaves to Node, and so cannot load anew", async () => {
+      const files = {
+        "vitest.config.mjs": "export default { test: { server: { deps: { external: [/size\\.mjs/] } } } };\n",
+        "src/size.mjs": "export const isBig = (size) => size > 9;\nexport const NINE = isBig(9);\n",
+        "test/size.test.js": `import { expect, it } from "vitest";\nimport { isBig, NINE } from "../src/size.mjs";
+it("knows", () => expect([NINE, isBig(20)]).toEqual([false, true]));\n`,
+      };
+      assert.equal(statuses(await mutateIn(branchOf(PROJECTS.Vitest, {}, files)))["1: > → >="], "killed");
+    });
+
     it("takes no failure for a kill that comes from running twice", async () => {
       const test = `${header}it("runs once", () => {
   expect(isBig(20)).toBe(true);
