@@ -16,6 +16,6 @@ export async function mutateIn({ root }, request = {}, signal?) {
   return mutate(repository, analyzer, subject, { ...dialogue, grammars, budgetMs: 600_000, ...request });
 }
 
-export const label = ({ line, original, replacement }) => `${line}: ${original} → ${replacement}`.trim();
+const label = ({ line, original, replacement }) => `${line}: ${original} → ${replacement}`.trim();
 
 export const statuses = ({ mutants }) => Object.fromEntries(mutants.map((it) => [label(it), it.status]));

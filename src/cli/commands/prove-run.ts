@@ -24,9 +24,9 @@ const EXIT_CODES: Record<Proof["verdict"], ExitCode> = {
 const onWarning = (message: string) => printProgress(`Warning: ${message}`);
 
 export async function runProve(context: CliContext, flags: ProveFlags): Promise<ExitCode> {
-  const planting = flags.mutate || flags.mutateOnly ? await import("./prove-mutate") : undefined;
+  const runMutate = flags.mutate || flags.mutateOnly ? (await import("./prove-mutate")).runMutate : undefined;
   const budgetMs = flags.budget === undefined ? undefined : durationMs(flags.budget);
-  if (flags.budget !== undefined && !(planting && budgetMs)) {
+  if (flags.budget !== undefined && !(runMutate && budgetMs)) {
     throw new PremergeError(
       "bad-usage",
       "--budget takes a time, and goes with --mutate.",
@@ -43,7 +43,7 @@ export async function runProve(context: CliContext, flags: ProveFlags): Promise<
   const proof = flags.mutateOnly ? undefined : await prove(repository, context.analyzer, subject, dialogue);
   // A proof that ran something has asked already.
   const agreed = proof?.log === undefined ? dialogue : { ...dialogue, consent: () => Promise.resolve(true) };
-  const planted = await planting?.runMutate(repository, context.analyzer, subject, { ...agreed, budgetMs }, flags);
+  const planted = await runMutate?.(repository, context.analyzer, subject, { ...agreed, budgetMs }, flags);
   if (flags.format === "json") printJson({ ...planted?.json, ...proof });
   else printResult([proof && proofAsText(proof), planted?.text].filter(Boolean).join("\n\n"));
   if (proof?.verdict === "inconclusive") {
