@@ -198,8 +198,8 @@ class Trial {
     }
     const [related, reaching] = [this.request.testsOf(site.path), this.reaching(site)];
     // A file that fails may have stopped short of the bug.
-    const isOpen = related.some((it) => !this.controls.has(it) || (reaching.length === 0 && this.unsound.has(it)));
-    const hasPassed = reaching.every((it) => this.passed.get(site)?.has(it) && !this.unsound.has(it));
+    const isOpen = related.some((it) => !this.controls.has(it) || this.unsound.has(it));
+    const hasPassed = reaching.every((it) => this.passed.get(site)?.has(it));
     if (isOpen || !hasPassed) return { ...bugAt(site), status: "not-run" };
     return { ...bugAt(site), status: reaching.length > 0 ? "survived" : "not-covered" };
   }

@@ -1,7 +1,10 @@
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { evidenceSections } from "../../src/handoff/evidence";
 import { branchOf, card, ONE, PROJECTS, reviewIn } from "../prove/projects";
-import { premerge } from "../support/cli";
+import { CLI_PATH, premerge } from "../support/cli";
 import { temporaryFolder } from "../support/temporary";
 import { mutateIn, statuses } from "./support";
 
@@ -57,6 +60,13 @@ describe("premerge prove --mutate", function () {
     assert.match(mutation.summary, /"price › many" fails with no bug planted/);
   });
 
+  it("calls no bug a survivor that a file which does not load might catch", async () => {
+    const broken = { "test/other.test.js": 'require("node:test");\nrequire("../src/price");\nrequire("missing");\n' };
+    const result = await mutateIn(withTests({ ...project.tests(ONE, MANY), ...broken }));
+    assert.equal(result.outcome, "inconclusive");
+    assert.deepEqual([statuses(result)["2: > → >="], statuses(result)["2: 5 → 6"]], ["not-run", "killed"]);
+  });
+
   for (const [name, fails] of [
     ["every other run", "runs % 2 === 0"],
     ["every run but the first", "runs > 1"],
@@ -93,10 +103,27 @@ describe("premerge prove --mutate", function () {
     const fresh = await balance();
     assert.deepEqual([fresh.evidence[0].text, fresh.evidence[0].line], ["No test fails if `>` becomes `>=`", 2]);
     assert.equal(fresh.measurements.at(-1).value, "4 of 5");
+    const draft = evidenceSections(
+      { report: await reviewIn(repository), check: undefined, advisory: [], remarks: [] },
+      20,
+    );
+    assert.match(draft, /No test fails if/);
     repository.write({ "src/price.js": `\n${NEW["src/price.js"]}` });
     const stale = await balance();
     assert.ok(!stale.evidence.some(({ text }) => text.includes("No test fails")));
     assert.match(stale.measurements.at(-1).value, /files have changed/);
+  });
+
+  it("tells an agent of a survivor", async () => {
+    const client = new Client({ name: "test", version: "1" });
+    const args = [CLI_PATH, "-C", withGap().root, "mcp"];
+    await client.connect(new StdioClientTransport({ command: process.execPath, args, env: process.env }));
+    const { content } = await client
+      .callTool({ name: "prove", arguments: { mutate: true } }, { timeout: 300_000 })
+      .finally(() => client.close());
+    assert.deepEqual(JSON.parse(content[0].text).bugsThatNoTestNotices, [
+      "src/price.js:2 No test fails if `>` becomes `>=`",
+    ]);
   });
 
   it("shows on a finding the bug that only the old test catches", async () => {
