@@ -10,26 +10,18 @@ import { folderOf } from "../prove/tree";
 import type { Worktree } from "../prove/worktree";
 import { readTextIfAny, writeWhole } from "../store/files";
 import { switchFilesOf } from "./plant";
-import { canServe, type Reply, Server } from "./server";
+import { canServe, type Job, type Reply, Server } from "./server";
 
 /** What one run of one test file showed. */
 export interface Run {
   /** `left-out`: the runner's settings do not select the file. */
   ended: "passed" | "failed" | "timed-out" | "left-out";
   failure?: Reply["failure"];
-  reached: ReadonlySet<number>;
+  /** By site: the numbers of the tests that reached it. 0 stands for no known test. */
+  reached: ReadonlyMap<number, readonly number[]>;
   /** Those of them that only a new process can switch. */
   loaded: readonly number[];
   milliseconds: number;
-}
-
-export interface Job {
-  test: Version;
-  /** The site whose bug is on, or 0 for a control. */
-  active: number;
-  timeoutMs: number;
-  /** Use a new process, as the project's own test command does. */
-  fresh?: boolean;
 }
 
 type Result = Reply | "timeout" | "crashed";
@@ -73,13 +65,13 @@ export class Harness {
   }
 
   async run(job: Job): Promise<Run> {
-    const { test, active, timeoutMs, fresh } = job;
+    const { test, active, fresh } = job;
     const files = switchFilesOf(this.worktree.workshop);
     await Promise.all([writeWhole(files.active, String(active)), writeWhole(files.reached, "")]);
     const server = fresh ? undefined : this.servers.get(test);
     const start = performance.now();
     const result = server
-      ? await server.run(test, active !== 0, timeoutMs)
+      ? await server.run(job)
       : test.runner === "go" && !fresh
         ? await this.runProgram(job)
         : await this.runPlainly(job);
@@ -92,10 +84,14 @@ export class Harness {
       return this.run(job);
     }
     const { failure, refused, loaded = [] } = typeof result === "string" ? ({} as Reply) : result;
-    const noted = ((await readTextIfAny(files.reached)) ?? "").split("\n").filter(Boolean).map(Number);
+    const reached = new Map(loaded.map((id) => [id, [0]]));
+    for (const note of ((await readTextIfAny(files.reached)) ?? "").split("\n").filter(Boolean)) {
+      const [id = 0, number = 0] = note.split(" ").map(Number);
+      if (!reached.get(id)?.push(number)) reached.set(id, [number]);
+    }
     const isLate = result === "timeout" || RUNNER_TIMEOUT.test(failure?.output.slice(0, 300) ?? "");
     const ended = isLate ? "timed-out" : refused ? "left-out" : failure ? "failed" : "passed";
-    return { ended, failure, reached: new Set([...noted, ...loaded]), loaded, milliseconds };
+    return { ended, failure, reached, loaded, milliseconds };
   }
 
   async close(): Promise<void> {

@@ -107,14 +107,15 @@ export default class extends Base {
         if (process.listenerCount(event) <= listeners) stray = { test: [], output: String(error) };
       });
     }
-    await serve(async ({ file, bail }) => {
+    await serve(async ({ file, bail, only }) => {
       const projects = specs.filter(([path]) => resolve(path) === file);
       if (projects.length === 0) return { refused: "left-out" };
       const [[path, project]] = projects;
       const isAlike = path === first || (!mixed && environmentOf(path) === environmentOf(first));
       if (projects.length > 1 || !isAlike || (project || "") !== (worker.ctx.projectName || "")) return { refused: "here" };
       reset(variables);
-      Object.assign(this, { bail, failed: false });
+      Object.assign(this, { bail, only, failed: false, number: 0 });
+      globalThis.__premergeTest = 0;
       stray = undefined;
       worker.filepath = path;
       const [result] = await startTests([path], this);
@@ -123,7 +124,8 @@ export default class extends Base {
     });
   }
   async onBeforeRunTask(test) {
-    if (this.bail && this.failed) test.mode = "skip";
+    globalThis.__premergeTest = ++this.number;
+    if ((this.bail && this.failed) || this.only?.includes(this.number) === false) test.mode = "skip";
     await super.onBeforeRunTask?.(test);
   }
   async onAfterRunTask(test) {
@@ -203,8 +205,10 @@ def forked(work):
 def run(session, job):
     premerge_switch.reset()
     session.config.option.tbstyle = "line" if job["bail"] else "short"
-    items = [] if failures else session.items
-    for item, following in zip(items, items[1:] + [None]):
+    numbered = enumerate([] if failures else session.items, 1)
+    items = [(number, item) for number, item in numbered if "only" not in job or number in job["only"]]
+    for (number, item), (_, following) in zip(items, items[1:] + [(0, None)]):
+        premerge_switch.test, premerge_switch.seen = number, set()
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
         if failures and job["bail"]:
             session._setupstate.teardown_exact(None)
@@ -235,6 +239,8 @@ class Collected:
     def end(self):
         os.kill(self.process, 9)
         os.waitpid(self.process, 0)
+        self.jobs.close()
+        self.replies.close()
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection(session):

@@ -10,6 +10,17 @@ import { readTextIfAny, writeWhole } from "../store/files";
 import { resetFolder } from "../store/folders";
 import { JEST_RUNNER, PYTEST_SERVER, VITEST_REPORTER } from "./scripts";
 
+export interface Job {
+  test: Version;
+  /** The site whose bug is on, or 0 for a control. */
+  active: number;
+  timeoutMs: number;
+  /** For a kept process: the numbers of the tests to run, if not all. */
+  only?: readonly number[];
+  /** Use a new process, as the project's own test command does. */
+  fresh?: boolean;
+}
+
 export interface Reply {
   failure?: { test: string[]; output: string };
   /** `left-out`: the runner's settings do not select the file. `here`: another process may run it. */
@@ -51,11 +62,11 @@ export class Server {
   }
 
   /** The process is stopped unless it replies. The next job starts another. */
-  async run(test: Version, bail: boolean, timeoutMs: number): Promise<Reply | "timeout" | "crashed"> {
+  async run({ test, active, only, timeoutMs }: Job): Promise<Reply | "timeout" | "crashed"> {
     const deadline = performance.now() + timeoutMs;
     const process = (this.process ??= await this.start());
     const number = process.jobs++;
-    const job = { file: this.worktree.pathOf(test.path), bail };
+    const job = { file: this.worktree.pathOf(test.path), bail: active !== 0, only };
     await writeWhole(join(process.folder, `job-${number}`), JSON.stringify(job));
     while (!process.ended && performance.now() < deadline) {
       await pause(POLL_MS, this.worktree.workshop.repository.git.options.signal);

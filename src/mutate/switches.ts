@@ -1,7 +1,7 @@
 // Every bug is written into the code at once, each behind a switch, so that nothing is built again between runs.
 // A switch reads which bug is on from a file, and notes in another that it was reached. Unlike a variable of the
 // environment, that also holds in any process which a test starts. A module that has outlived an earlier job
-// also notes the site's negative.
+// also notes the site's negative. A kept runner numbers a file's tests from 1, and the note says which one is running.
 import type { Site, Span } from "./model";
 
 /** The absolute paths of those two files. */
@@ -64,10 +64,11 @@ export function switchedJavaScript(path: string, text: string, sites: readonly S
     for (var at = 0; at < size; at++) active = active * 10 + bytes[at] - 48;
     state = __premerge.state = { job: globalThis.__premergeJob, fs: fs, active: active, seen: [], old: !!state };
   }
-  if (!state.seen[id]) {
-    state.seen[id] = true;
+  var test = globalThis.__premergeTest || 0;
+  if (state.seen[id] !== test) {
+    state.seen[id] = test;
     var notes = state.fs.openSync(${JSON.stringify(files.reached)}, "a");
-    state.fs.writeSync(notes, id + "\\n" + (state.old ? -id + "\\n" : ""));
+    state.fs.writeSync(notes, id + " " + test + "\\n" + (state.old ? -id + " 0\\n" : ""));
     state.fs.closeSync(notes);
   }
   return id === state.active;
@@ -82,6 +83,8 @@ export const pythonSwitch = ({
 
 NOTES = ${JSON.stringify(reached)}
 
+test = 0
+
 def reset():
     global active, seen
     file = open(${JSON.stringify(active)}, O_RDONLY)
@@ -92,7 +95,7 @@ def on(id):
     if id not in seen:
         seen.add(id)
         file = open(NOTES, O_WRONLY | O_APPEND)
-        write(file, b"%d\\n" % id)
+        write(file, b"%d %d\\n" % (id, test))
         close(file)
     return id == active
 

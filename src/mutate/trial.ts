@@ -1,10 +1,11 @@
-// Decides what becomes of each bug. A kill is a failure that repeats, in a file that passes before and after it.
+// Decides what becomes of each bug. A kill is a failure that repeats, in tests that pass before and after it.
 import type { Version } from "../prove/detect";
 import type { ProofGap } from "../prove/model";
 import type { Worktree } from "../prove/worktree";
 import { truncate } from "../text/format";
-import { Harness, type Job, type Run } from "./harness";
+import { Harness, type Run } from "./harness";
 import { bugAt, type Mutant, type Site, type Status } from "./model";
+import type { Job } from "./server";
 
 export interface TrialRequest {
   sites: readonly Site[];
@@ -71,6 +72,7 @@ class Trial {
       for (let wanted = 1; this.waiting().length > 0; wanted = Infinity) {
         await this.runControls(wanted);
         const isSlow = ({ id }: Site) => Number([...this.controls.values()].some(({ loaded }) => loaded.includes(id)));
+        for (const site of this.sites) await this.attemptNarrowly(site);
         for (const site of this.sites.toSorted((a, b) => isSlow(a) - isSlow(b))) await this.attempt(site);
       }
       await this.explainSilence();
@@ -118,11 +120,33 @@ class Trial {
     return this.request.testsOf(path).filter((test) => this.controls.get(test)?.reached.has(id));
   }
 
+  /** The few tests that reach a bug can kill it. Only whole files can clear it, since one test may check another's work. */
+  private async attemptNarrowly(site: Site): Promise<void> {
+    for (const test of this.untried(site)) {
+      const control = this.controls.get(test);
+      const only = control?.reached.get(site.id) ?? [0];
+      if (only.includes(0) || !this.harness.isWarm(test)) continue;
+      const job = { test, only, active: site.id, timeoutMs: GRACE_MS + SLOWDOWN * (control?.milliseconds ?? 0) };
+      const { ended, failure, reached } = await this.start(job);
+      if (ended === "passed" || reached.has(-site.id)) continue;
+      if (ended === "failed" && (await this.start(job)).ended !== "failed") continue;
+      // Apart from the others, these tests may fail or hang anyway.
+      if ((await this.start({ ...job, active: 0, timeoutMs: START_MS + job.timeoutMs })).ended !== "passed") continue;
+      this.verdicts.set(site, { status: ended === "failed" ? "killed" : "timed-out", by: test, test: failure?.test });
+      this.request.onMutant?.(this.mutantOf(site));
+      return;
+    }
+  }
+
+  private untried(site: Site): Version[] {
+    const isOpen = (test: Version) => !this.passed.get(site)?.has(test) && !this.unsound.has(test);
+    return this.verdicts.has(site) ? [] : this.reaching(site).filter(isOpen);
+  }
+
   private async attempt(site: Site): Promise<void> {
     const passed = this.passed.get(site) ?? new Set();
     this.passed.set(site, passed);
-    const untried = this.reaching(site).filter((test) => !passed.has(test) && !this.unsound.has(test));
-    for (const test of this.verdicts.has(site) ? [] : untried) {
+    for (const test of this.untried(site)) {
       const run = await this.runWith(site, test);
       if (this.unsound.has(test)) continue;
       if (run.ended === "passed") passed.add(test);

@@ -65,6 +65,24 @@ describe("Planted bugs", function () {
     assert.equal(readFileSync(result.log, "utf8").match(/^head\/\$ /gm).length, 3);
   });
 
+  it("judges tests that build on each other, in a pytest that makes warnings errors", async () => {
+    const files = {
+      ...CODE.pytest,
+      "pytest.ini": "[pytest]\nfilterwarnings = error\n",
+      "tests/test_price.py": `import gc, shop
+seen = []
+def test_prepares(): seen.append("ready")
+def test_prices():
+    gc.collect()
+    assert seen == ["ready"]
+    seen.append(shop.price(1))
+def test_checks(): assert seen[1] == 10
+`,
+    };
+    const found = statuses(await mutateIn(branchOf(PROJECTS.pytest, {}, files)));
+    assert.deepEqual([found["3: > → >="], found["4: isBulk → not isBulk"]], ["survived", "killed"]);
+  });
+
   it("gives each its status with Go, and never calls one killed that does not compile", async () => {
     const code = `package shop
 
