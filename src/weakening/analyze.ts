@@ -16,8 +16,10 @@ import { markRepeats } from "./repeats";
 import { report } from "./report";
 import { RepositoryFiles } from "./repository";
 import { onlyCommentsChanged } from "./same-code";
+import { findShortcuts, withShortcuts } from "./shortcuts/shortcuts";
 import { movedTestSubmodules } from "./submodules";
 import { testChangesOf } from "./test-changes";
+import type { Verdict } from "./verdict";
 
 const PRIORITIES = ["high", "medium", "low"];
 
@@ -37,7 +39,9 @@ export class WeakeningAnalyzer {
       repository,
     );
     const configs = await compareConfigs(change, repository, this.grammars);
-    const result = inTimeFor(change, () => conclude(change, repository, candidates, reads, configs));
+    const understood = reads.flatMap(({ file, problem }) => (problem ? [] : file));
+    const shortcuts = await findShortcuts(change, understood, repository, this.grammars);
+    const result = inTimeFor(change, () => conclude(change, repository, candidates, reads, configs, shortcuts));
     const isIdle = result.testChanges.length === 0 && (await onlyCommentsChanged(change.files, this.grammars));
     return isIdle ? { ...result, onlyCommentsChanged: true } : result;
   }
@@ -49,6 +53,7 @@ function conclude(
   candidates: ChangedFile[],
   reads: Read[],
   configs: ConfigComparison,
+  shortcuts: Verdict[],
 ): WeakeningResult {
   const doubtful = reads.filter((read) => read.problem !== undefined && mayHideTests(read));
 
@@ -57,7 +62,7 @@ function conclude(
   const untrusted = new Set(reads.flatMap(({ file, problem }) => (problem === undefined ? [] : [file.path])));
   const ofTests = report(
     [
-      ...judge(comparison, change, repository).filter(
+      ...withShortcuts(judge(comparison, change, repository), shortcuts, comparison.added).filter(
         ({ after, before = after }) => !untrusted.has((after ?? before)?.source.path ?? ""),
       ),
       ...findByLinePatterns(doubtful.map(({ file }) => file)),

@@ -31,7 +31,7 @@ const PRIORITIES: Record<RuleId, Priority> = {
 const indexed = memoized(({ path, text }: Place["source"]) => new Source(path, text));
 const rangeOf = (place: Place) => indexed(place.source).range(place);
 
-/** Every verdict is an edit in the account, and all but the kept ones are findings. */
+/** Every verdict is an edit in the account, and a finding too, unless it is kept and names no rule. */
 export function report(
   verdicts: readonly Verdict[],
   files: readonly ChangedFile[],
@@ -45,7 +45,7 @@ export function report(
     const { path } = place.source;
     const [range, message, oldPath] = [rangeOf(place), plainLine(verdict.message), oldPaths.get(path)];
     edits.push({ outcome, path, line: range.line, message });
-    if (outcome === "kept") continue;
+    if (outcome === "kept" && rule === "not-judged") continue;
     findings.push({
       rule,
       priority: outcome === "weakened" ? (priority ?? PRIORITIES[rule]) : "low",

@@ -10,7 +10,7 @@ export interface Place extends Span {
 /** What became of one edit to a test or to configuration. At least one of `before` and `after` is given. */
 export interface Verdict {
   outcome: Outcome;
-  /** What the edit is, or might be. A kept edit needs none, and one that no rule understood has none. */
+  /** What the edit is, or might be. A kept edit has one only if it is worth listing, and one that no rule understood has none. */
   rule?: RuleId;
   /** For a weakening whose priority is not the rule's usual one. */
   priority?: "high" | "medium";

@@ -33,9 +33,11 @@ const scriptImports = importsBy(
   /\b(?:const|let|var)(?<names>[\w\s,{}:$]{1,2000})= *(?:require|await import)\(["'](?<module>[^"'\n]+)/g,
 );
 
+export const scriptModulesOf = (name: string, file: { text: string }) => binding(name, scriptImports(file));
+
 /** By `import` or `require`: a relative path, or an alias such as `@/test/helpers`. */
 export const inScriptModules: Locate = ({ owner, name }, file, paths) => {
-  const modules = binding(owner ?? name, scriptImports(file)).flatMap((module) => {
+  const modules = scriptModulesOf(owner ?? name, file).flatMap((module) => {
     const path = module.startsWith(".") ? beside(file.path, module) : /^(?:[@~#]\/?)?(.*)/.exec(module)?.[1];
     return path && isTestCode(`${path}/`) && /^[.~#]|^@\/|^tests?\//.test(module) ? moduleOf(path) : [];
   });
