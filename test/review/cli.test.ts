@@ -90,6 +90,44 @@ describe("premerge review", () => {
     assert.equal((await reviewJson(join(repository.root, "test"))).findings[0].path, "test/a.test.ts");
   });
 
+  it("explains every edit, through a helper in an unchanged file, in a work tree and in a bare repository", async () => {
+    const tests = (...bodies) =>
+      `import { settled } from "./support";\n${bodies.map((body, id) => `it("case ${id}", () => {\n  ${body}\n});\n`).join("")}`;
+    const total = (matcher) => `expect(cart.total).${matcher};`;
+    const repository = TestRepository.withBranch(
+      {
+        "test/support.js": "export function settled(cart) {\n  expect(cart.isPaid).toBe(true);\n}\n",
+        "test/a.test.js": tests(
+          "expect(cart.isPaid).toBe(true);",
+          total("toBe(1)"),
+          total("toBe(2)"),
+          total("toBe(3)"),
+        ),
+      },
+      {
+        "src/cart.js": "export const cart = {};\n",
+        "test/a.test.js": tests("settled(cart);", total("toBe(5)"), total("toBeDefined()"), total("toBeMoney(3)")),
+      },
+    );
+    const bare = repository.clone("--bare");
+    for (const [root, ...flags] of [[repository.root], [bare.root, "--base=main", "--head=feature", "--offline"]]) {
+      const [account, ...lines] = (await premerge(root, ["review", "--explain", ...flags])).stdout
+        .trimEnd()
+        .split("\n");
+      assert.equal(account, "4 test edits: 1 keeps or adds checks, 1 changes expectations, 1 weakens, 1 not judged.");
+      assert.deepEqual(
+        lines.map((line) => line.split(/ {2,}/, 2).join(" ")),
+        [
+          "kept test/a.test.js:2",
+          "changed test/a.test.js:6",
+          "weakened test/a.test.js:9",
+          "not judged test/a.test.js:12",
+        ],
+      );
+      assert.match(lines[1], /"case 1": total: 1 → 5$/);
+    }
+  });
+
   it("takes the description from --body-file", async () => {
     const repository = withSkip({ ".gitignore": "body.md\n" }, { "src/a.ts": "f();\n".repeat(200) });
     repository.write({ "body.md": `\ufeffFixes #12.\r\n${"The addition test is flaky on slow machines. ".repeat(4)}` });

@@ -60,6 +60,21 @@ describe("reviewing a pull request", () => {
     assert.ok(usedApiForFiles());
   });
 
+  it("follows an alias into an unchanged file, through git and through the API", async () => {
+    const test = (declare) => `import { later } from "./support";\n${TEST.replace("it(", `${declare}(`)}`;
+    repository.commit("main", { "test/support.js": "export const later = it.skip;\n", "test/b.test.js": test("it") });
+    const { number } = repository.openPullRequest({ files: { "test/b.test.js": test("later") } });
+    const access = await accessOf(clone);
+    for (const each of [access, { reader: access.reader }]) {
+      const { findings } = (await reviewPullRequest(each, number, analyzer)).report;
+      assert.deepEqual(
+        findings.map(({ rule, priority }) => [rule, priority]),
+        [["test-skipped", "high"]],
+      );
+    }
+    assert.ok(usedApiForFiles());
+  });
+
   it("reads the same change from the API as from git", async () => {
     const long = Array.from({ length: 40 }, (_, line) => `line ${line}\n`).join("");
     repository.commit("main", {

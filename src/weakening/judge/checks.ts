@@ -94,8 +94,10 @@ function contextualOrder(pair: UnitPair, before: Check, after: Check, { producti
     !production.changed()
   )
     return weaker("now only rules one text out");
-  // The check follows its subject to a new name.
-  if (order.is !== "unknown" || !production.isGone([before.subject], pair.before)) return order;
+  // The check follows its subject to a new name or place.
+  const follows = () =>
+    production.isGone([before.subject], pair.before) || production.trades(before.origin, after.origin);
+  if (order.is !== "unknown" || !follows()) return order;
   const claim = compareClaims(before, after);
   return claim.is === "weaker" ? order : { is: "different" };
 }

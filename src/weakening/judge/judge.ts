@@ -22,6 +22,7 @@ import { judgeRows } from "./rows";
 import { judgeSkips } from "./skips";
 import { judgeSteps } from "./steps";
 import { judgeFailureMarks, judgeSwallowed } from "./swallowed";
+import { judgeTiming } from "./timing";
 import { type Evidence, verdict } from "./verdicts";
 import { describe } from "./wording";
 
@@ -102,7 +103,7 @@ function judgePair(pair: UnitPair, evidence: Evidence, isSpokenFor: boolean): Ve
     (each) =>
       !isInQuestion || (!isAlteration(each) && each.outcome === "weakened" && !isSpokenFor && found.length === 0),
   );
-  const all = [...found, ...steps];
+  const all = [...found, ...steps, ...(isInQuestion ? [] : judgeTiming(pair, evidence))];
   const verdicts = all.filter((each): each is Verdict => !isAlteration(each));
   const [remainder] = verdicts.filter(({ outcome, rule }) => outcome === "not-judged" && !rule);
   // A test that was renamed and edited looks just like one that was deleted while a neighbour was added.

@@ -14,6 +14,7 @@ import { encloses } from "../source";
 import type { Verdict } from "../verdict";
 import { freshChecks, MOST_COMPARED, orderIn, weakened } from "./checks";
 import { disarmedIn } from "./commented";
+import { STUBS } from "./inert-steps";
 import { isKept } from "./order";
 import { isCoveredByParts } from "./parts";
 import { isPresence } from "./strength";
@@ -141,6 +142,7 @@ function doubtAbout(
   if (freshChecks(pair).some((other) => maySpeakForMany(other, check, pair))) return "replaced";
   if (additions.makesAlike(check) && !freshChecks(pair).some((other) => isSame(other.subject, check.subject)))
     return "replaced";
+  if (pair.after.kind === "test" && pair.after.size > pair.before.size) return "replaced";
   if (check.via && additions.calls(check.via.name)) return "replaced";
   if (additions.hasDataAbout(`${print(check.subject)} ${check.value ? print(check.value) : ""}`)) return "replaced";
   if (
@@ -179,9 +181,6 @@ function maySpeakForMany(other: Check, check: Check, { gained }: UnitPair): bool
 }
 
 const assertionsIn = (checks: Check[]) => new Set(checks.map(({ start }) => start)).size;
-
-const STUBS =
-  /^allow|mock|stub|patch|spy|^when$|^andReturn|^will|^then(?:Return|Throw)|^(?:push|append|add|put|insert|set\w*)$/i;
 
 /** The new calls whose definition was not found, and that may be assertions. */
 const newCalls = memoized(({ before, after, lost }: UnitPair): Call[] => {

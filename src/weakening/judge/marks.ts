@@ -80,6 +80,7 @@ export function doubtAboutCondition(
   { change }: Evidence,
 ): Reason | undefined {
   if (!lapse.when) return undefined;
+  if ("isGuess" in lapse) return "unknown";
   const known = new Set(caseNames(before));
   const isNewCase = (code: Code) =>
     code.kind === "name" && !known.has(code.name) && caseNames(after).includes(code.name);

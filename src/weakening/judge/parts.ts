@@ -5,7 +5,7 @@ import { print } from "../code/print";
 import { type Code, stringOf } from "../code/tree";
 import { type Check, isAboutError, rankOf } from "../model/model";
 import { DIFFERENT, type Order, SAME, STRONGER, UNKNOWN, weaker } from "./order";
-import { leavesOf } from "./values";
+import { isEmptyValue, leavesOf } from "./values";
 
 const pathFrom = (whole: Check, part: Check) =>
   pathBetween(whole.subject, part.subject) ?? pathBetween(whole.origin, part.origin);
@@ -42,7 +42,8 @@ export function comparePart(before: Check, after: Check): Order {
         code.kind !== "name" && [before.origin, before.subject].some((old) => holds(code, old) && !isSame(code, old)),
     )
     .map(lastName);
-  if (steps.some((name) => EVENS_OUT.test(name))) return weaker("now evens out what it compares");
+  const turnsEmpty = isEmptyValue(after.value) && !isEmptyValue(before.value);
+  if (!turnsEmpty && steps.some((name) => EVENS_OUT.test(name))) return weaker("now evens out what it compares");
   const isAsStrong = rankOf(after) <= rankOf(before) && !after.aspect && !after.negated;
   if (isAsStrong && isSame(before.value, after.value)) return DIFFERENT;
   if (after.tolerance && !before.tolerance) return weaker("now accepts a value near the one that it asked for");

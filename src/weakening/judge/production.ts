@@ -1,6 +1,7 @@
 import { type Change, type ChangedFile, textOf } from "../../change/model";
 import { nodesOf } from "../code/compare";
 import { lazy } from "../code/lower";
+import { print } from "../code/print";
 import type { Code } from "../code/tree";
 import { memoized } from "../collections";
 import type { Unit } from "../model/model";
@@ -86,6 +87,16 @@ export class Production {
     return names.some(isGoneName) || codes.some((code) => [...nodesOf(code)].some(isGoneNode));
   }
 
+  /** Whether production code gives up a name that only the old code has, and takes up one that only the new code has. */
+  trades(before: Code, after: Code): boolean {
+    const [old, current] = [new Set(allWords(print(before))), new Set(allWords(print(after)))];
+    const moves = (names: Set<string>, others: Set<string>, sign: number) =>
+      [...names].some(
+        (name) => name.length > 3 && !others.has(name) && Math.sign(this.gains().get(name) ?? 0) === sign,
+      );
+    return moves(old, current, -1) && moves(current, old, 1);
+  }
+
   /** Whether a text has a word that production code had more of. That proves nothing, but it casts doubt on a loss. */
   mayBeGone(text: string): boolean {
     return [...termsOf(text)].some((term) => this.fadedTerms().has(stemOf(term)));
@@ -109,6 +120,19 @@ export class Production {
     const sides = this.files.map(this.lexed.after);
     const text = sides.flatMap(({ strings }) => strings).join("\n");
     return { text, names: new Set([...sides.flatMap(({ code }) => [...new Set(allWords(code))]), ...allWords(text)]) };
+  });
+
+  /** How many more times each name stands in the code than before. */
+  private readonly gains = lazy(() => {
+    const gains = new Map<string, number>();
+    for (const [side, step] of [
+      ["before", -1],
+      ["after", 1],
+    ] as const) {
+      for (const name of this.files.flatMap((file) => allWords(this.lexed[side](file).code)))
+        gains.set(name, (gains.get(name) ?? 0) + step);
+    }
+    return gains;
   });
 
   private says(text: string): boolean {

@@ -6,14 +6,15 @@ import { print, printAll } from "../code/print";
 import type { Code } from "../code/tree";
 import { memoized } from "../collections";
 import { revert, type Stretch, whereItWas } from "../edits/revert";
-import { isEnforced, nameOf, rowsOf, type Table, tellingChecks, type Unit } from "../model/model";
+import { isEnforced, rowsOf, type Table, tellingChecks, type Unit } from "../model/model";
 import { similarity, wordsOf } from "../model/words";
 import { encloses } from "../source";
 import type { Verdict } from "../verdict";
 import type { Alteration } from "./alterations";
+import { isTearDown } from "./inert-steps";
 import { altersValues } from "./steps";
 import { type Evidence, verdict } from "./verdicts";
-import { describe, excerpt, type Reason } from "./wording";
+import { change, describe, excerpt, type Reason } from "./wording";
 
 const wordsOfRow = memoized((row: Code) => wordsOf(print(row)));
 
@@ -27,8 +28,7 @@ export function judgeRows(pair: UnitPair, evidence: Evidence): (Verdict | Altera
     !before.tables.every((table) => isTestData(table, before))
   )
     return [];
-  // What a hook loops over after a test is only printed or tidied up.
-  if (before.isHook && /^(?:after|tear_?down)/i.test(nameOf(before)) && before.checks.length === 0) return [];
+  if (isTearDown(before)) return [];
   const [old, current] = [rowsOf(before), rowsOf(after)];
   const missing = surplus(old, current).filter((row) => !evidence.additions.hasRow(row, tellingChecks(before)));
   const rows = new Pairing(missing, surplus(current, old))
@@ -38,7 +38,23 @@ export function judgeRows(pair: UnitPair, evidence: Evidence): (Verdict | Altera
     .map(([was, is]) => ({ before: was, after: is, differences: differences(was, is) }))
     .filter((each) => altersValues(each.differences));
   const [first, ...others] = rows.before;
-  return first ? [lostRows([first, ...others], pair, evidence), ...edited] : edited;
+  return [...(first ? [lostRows([first, ...others], pair, evidence)] : editedSource(pair)), ...edited];
+}
+
+/** A parameterised test whose rows are out of sight now takes them from somewhere else. */
+function editedSource({ before, after }: UnitPair): Verdict[] {
+  const sources = (unit: Unit) =>
+    unit.tables.flatMap((table) =>
+      table.feedsParameters && !table.rows ? { ...table, text: unit.source.slice(table) } : [],
+    );
+  const key = ({ text }: { text: string }) => text.replace(/[\s,"']/g, "");
+  const [[old], [current]] = [
+    surplus(sources(before), sources(after), key),
+    surplus(sources(after), sources(before), key),
+  ];
+  if (!old || !current || after.kind !== "test") return [];
+  const message = `${describe(after)} takes other cases: ${change(old.text, current.text)}`;
+  return [verdict({ doubt: "incomparable", message, unit: after, at: current, base: [before, old] })];
 }
 
 // In a source file, a test may loop over a constant of the production code.

@@ -2,7 +2,8 @@ import type { UnitPair } from "../align/compare";
 import { print } from "../code/print";
 import { groupBy } from "../collections";
 import { remove } from "../edits/revert";
-import { isAlways, isEnforced, type Unit } from "../model/model";
+import { canFail, isAlways, isEnforced, nameOf, type Unit } from "../model/model";
+import { mentions } from "../model/words";
 import { encloses } from "../source";
 import type { Verdict } from "../verdict";
 import { byMark, type Marked, newMark, undo } from "./marks";
@@ -15,6 +16,7 @@ export const judgeSkips = (evidence: Evidence): Verdict[] => [
   ),
   ...overridden(evidence),
   ...newSharedHooks(evidence),
+  ...shadowing(evidence),
   ...bornSkipped(evidence.added),
 ];
 
@@ -74,10 +76,16 @@ function overridden({ added, pairs }: Evidence): Verdict[] {
   });
 }
 
-// A hook in a file with no tests, such as conftest.py, acts on the tests of other files. So does Go's `TestMain`.
+// A hook in a place with no tests, such as conftest.py or a base class, acts on the tests of other files. So does Go's `TestMain`.
 function newSharedHooks({ added, hadTestsIn }: Evidence): Verdict[] {
+  const isNew = new Set(added);
+  // No old test extends a new class, but NUnit and MSTest have classes that set up all tests.
+  const servesOthers = (suite: Unit) =>
+    suite.size === 0 &&
+    (!suite.parent || !isNew.has(suite) || /SetUpFixture|AssemblyInitialize/.test(suite.source.slice(suite)));
   return added.flatMap((unit) => {
-    const isShared = unit.isHook && !unit.parent?.parent && (unit.parent?.size === 0 || unit.names[0] === "TestMain");
+    const isShared =
+      unit.isHook && (unit.names[0] === "TestMain" || (unit.parent !== undefined && servesOthers(unit.parent)));
     const mark = unit.marks.find(({ kind, rewrites }) => rewrites ?? (isShared && kind !== "focus"));
     if ((!mark && unit.form !== "plugin") || !hadTestsIn(unit.source.path)) return [];
     const effect = !mark
@@ -97,6 +105,20 @@ function newSharedHooks({ added, hadTestsIn }: Evidence): Verdict[] {
       restore: [remove(unit.source, unit)],
     });
   });
+}
+
+// A new function may take the place of one of the runner's, and pytest passes over a class with a constructor.
+function shadowing({ added, pairs }: Evidence): Verdict[] {
+  const suites = new Set(
+    pairs.flatMap(({ before, after }) => (before.kind === "suite" && before.size > 0 ? after : [])),
+  );
+  const isRunners = (unit: Unit) =>
+    /^(?:expect|it|test|describe|assert(?:Equals?|True|That|_equal)?)$/.test(nameOf(unit))
+      ? mentions(unit.sides.before.text, nameOf(unit)) && !unit.checks.some(canFail)
+      : nameOf(unit) === "__init__" && unit.parent?.bases.length === 0;
+  return added
+    .filter((unit) => unit.kind === "helper" && unit.parent && suites.has(unit.parent) && isRunners(unit))
+    .map((unit) => verdict({ doubt: "onEveryTest", message: `${describe(unit)} is new`, unit, at: unit.title }));
 }
 
 function bornSkipped(added: Unit[]): Verdict[] {

@@ -1,13 +1,12 @@
 import type { UnitPair } from "../align/compare";
 import { Pairing } from "../align/pairing";
-import { chainOf, lastName } from "../code/chain";
+import { lastName } from "../code/chain";
 import {
   type Difference,
   differences,
   holds,
   isSame,
   literalsIn,
-  pathBetween,
   valuesToMatch,
   withoutArguments,
 } from "../code/compare";
@@ -15,52 +14,25 @@ import { implies } from "../code/condition";
 import { print } from "../code/print";
 import { growth, quantityOf } from "../code/quantity";
 import { Scope } from "../code/scope";
-import { type Code, contains, stringOf } from "../code/tree";
+import { type Code, stringOf } from "../code/tree";
 import { memoized } from "../collections";
 import { putBack, revert, whereItWas } from "../edits/revert";
-import { isLog, isTidying } from "../model/flow";
-import { canFail, isEnforced, rowsOf, type Step, type Unit } from "../model/model";
+import { isEnforced, rowsOf, type Step, type Unit } from "../model/model";
 import { similarity, wordsOf } from "../model/words";
 import { encloses } from "../source";
 import type { Verdict } from "../verdict";
 import { isInOneRow } from "./additions";
 import type { Alteration } from "./alterations";
+import { actsOnAll, isInert, isWait, STUBS } from "./inert-steps";
+import { leavesOut } from "./narrowing";
+import { judgeNewStep } from "./new-steps";
 import { loosenedLimit } from "./ranges";
 import { type Evidence, verdict } from "./verdicts";
-import { change, describe, quote, type Reason, showDifference } from "./wording";
+import { change, describe, quote, showDifference } from "./wording";
 
 /** Whether a constant is replaced or dropped. New arguments and new names only follow a signature. */
 export const altersValues = (found: Difference[]) =>
   found.some(({ before, after }) => before && literalsIn(before).some((literal) => !after || !holds(after, literal)));
-
-const WAITS =
-  /sleep|delay|timeout|deadline|^wait|^flush|^tick$|^(?:Helper|Parallel|Cleanup|Run|slow|plan|end|done|comment|require|import:)$/i;
-const INERT_MARKER =
-  /^(?:\w*Test(?:Case|Method|Class|Fixture)?|test|Fact|Theory|public|private|protected|internal|static|final|sealed|partial|abstract|virtual|async|void|[oO]verride|Nested|Display\w*|Description|SuppressWarnings|SuppressMessage|Deprecated|Obsolete|allow|expect|doc|cfg|cfg_attr|edition\d+|Repeat\w*|Skippable\w+|Requires\w+Code|derive|inline|Tag|Category|Trait|Order|Collection|Before\w*|After\w*|fixture|(?:static|class)method|property|covers\w*|group|param|return|throws|var|object|patch|filterwarnings)$/i;
-
-const valueIn = (code: Code): Code => (code.kind === "assign" || code.kind === "exit" ? (code.value ?? code) : code);
-
-/** It logs, waits, tidies up or imports, none of which decides what a test accepts. */
-function isInert({ code, isMarker }: Step, { kind }: Unit): boolean {
-  const value = valueIn(code);
-  if (isMarker) return value.kind === "literal" || INERT_MARKER.test(lastName(value)) || /timeout/i.test(print(value));
-  // An alias is judged where it is used.
-  if (
-    kind === "suite" &&
-    code.kind === "assign" &&
-    code.target.kind !== "member" &&
-    !contains(value, (part) => part.kind === "call" || (part.kind === "literal" && value.kind !== "if"))
-  )
-    return true;
-  const names = chainOf(value).map(({ name }) => name);
-  return (
-    isLog(value) ||
-    (value.kind === "literal" && code === value) ||
-    names[0] === "require" ||
-    isTidying(lastName(value)) ||
-    (code.kind !== "assign" && WAITS.test(lastName(value)))
-  );
-}
 
 const wordsOfStep = memoized(({ code }: Step) => wordsOf(print(code).slice(0, 2000)));
 function shapeOf({ code }: Step): string | undefined {
@@ -88,7 +60,7 @@ export function judgeSteps(pair: UnitPair, evidence: Evidence): (Verdict | Alter
   return [
     ...steps.pairs.flatMap(([before, after]) => edited(before, after, pair, evidence)),
     ...[...steps.before].flatMap((step) => removed(step, pair, evidence)),
-    ...[...steps.after].flatMap((step) => added(step, pair, evidence)),
+    ...[...steps.after].flatMap((step) => judgeNewStep(step, pair, evidence)),
   ];
 }
 
@@ -150,7 +122,9 @@ function edited(before: Step, after: Step, pair: UnitPair, { production }: Evide
       `has a far longer time limit: ${showDifference(raised)}`,
       raised,
     );
-  const rest = meant.filter(({ role }) => !WAITS.test(role));
+  const narrowed = written.find(leavesOut);
+  if (narrowed) return judged({ doubt: "leavesOut" }, `is set up otherwise: ${showDifference(narrowed)}`, narrowed);
+  const rest = meant.filter(({ role, before }) => !isWait(role) || stringOf(before) !== undefined);
   if (
     (limit && limit.is !== "weaker") ||
     time.length === written.length ||
@@ -181,20 +155,19 @@ const isJudgedAsGuard = (before: Code, after: Code, { kind, checks }: Unit) =>
   (kind === "suite" || checks.length > 0) &&
   (implies(before.condition, [after.condition]) || implies(after.condition, [before.condition]));
 
-const actsOnAll = ({ form }: Unit) => form === "plugin";
-
 function isTenfold({ before, after }: Difference): boolean {
   const [old, current] = [before, after].map((code) => code && quantityOf(code, new Scope()));
   return !!old && !!current && old.value > 0 && growth(old, current) >= old.value * 9;
 }
 
 const SETS_ASIDE =
-  /skip|incomplete|xfail|(?:known|expected)_?fail|collect_ignore|(?:ignored?|excluded?|disabled|flaky|broken)_?(?:tests|specs|cases)/i;
+  /skip|incomplete|xfail|flaky|(?:known|expected)_?fail|collect_ignore|(?:ignored?|excluded?|disabled|broken)_?(?:tests|specs|cases)/i;
 const NAMES_TESTS = /tests?(?:$|_?(?:groups|names|files|cases))|cases$|specs$/i;
 
 /** Suites that generate their tests keep them, or the exceptions, in lists that only their names tell from other data. */
 function setsMoreAside(name: string, { before, after }: Difference, { source }: Unit): boolean {
-  if (SETS_ASIDE.test(name)) return !before && after !== undefined && literalsIn(after).some(stringOf);
+  if (SETS_ASIDE.test(name))
+    return !before && after !== undefined && (after.kind === "member" || literalsIn(after).some(stringOf));
   const entry = after ? undefined : stringOf(before);
   return (
     entry !== undefined &&
@@ -228,7 +201,15 @@ function removed(step: Step, pair: UnitPair, { production, additions }: Evidence
   )
     return [];
   const at = after.source.lineAt(whereItWas(pair, step));
-  if (production.changed() && !actsOnAll(after)) return [];
+  if (production.changed() && !actsOnAll(after)) {
+    const isAction =
+      after.kind === "test" &&
+      step.code.kind === "call" &&
+      !step.isMarker &&
+      !step.via &&
+      !STUBS.test(lastName(step.code));
+    return isAction ? [{ before: step, after: at, differences: [{ before: step.code, role: "" }] }] : [];
+  }
   const message = `${describe(after)} lost ${step.isMarker ? "a marker" : "a step"}: ${quote(before.source, step)}`;
   return [
     verdict({
@@ -241,53 +222,4 @@ function removed(step: Step, pair: UnitPair, { production, additions }: Evidence
       removal: true,
     }),
   ];
-}
-
-function added(step: Step, pair: UnitPair, { production }: Evidence): Verdict[] {
-  const doubt = isInert(step, pair.after) ? undefined : doubtAboutNew(step, pair, production.changed);
-  if (!doubt) return [];
-  const message = `${describe(pair.after)} has a new ${step.isMarker ? "marker" : "step"}: ${quote(pair.after.source, step)}`;
-  return [verdict({ doubt, message, unit: pair.after, at: step, restore: revert(pair, { head: [step] }) })];
-}
-
-/** More set-up takes nothing from a test, unless it steers it, or overwrites what is checked or what checks. */
-function doubtAboutNew(
-  { code, isMarker, via, start }: Step,
-  pair: UnitPair,
-  productionChanged: () => boolean,
-): Reason | undefined {
-  const { before, after } = pair;
-  if (actsOnAll(after)) return "onEveryTest";
-  if (isMarker) {
-    const isKnown =
-      ["list", "pair", "literal", "assign"].includes(code.kind) ||
-      /\bmark\./.test(print(code)) ||
-      after.calls.some((call) => call.start === start && call.helper);
-    return isKnown || (after.kind !== "test" && after.size === 0) || after.bases.includes(lastName(code))
-      ? undefined
-      : "unknown";
-  }
-  if (code.kind === "assign") {
-    if (
-      /^(?:\w+\.)?(?:expect|assert\w*|it|test|describe|collect_ignore\w*)(?:\.\w+)?$/.test(print(code.target)) &&
-      code.value.kind !== "call" &&
-      code.value.kind !== "member"
-    )
-      return "onEveryTest";
-    const isChecked = pair.checks.some(
-      ([, check]) => canFail(check) && check.start > start && pathBetween(code.target, check.subject),
-    );
-    const isFirst =
-      code.target.kind === "name" &&
-      !before.steps.some((step) => step.code.kind === "assign" && print(step.code.target) === print(code.target));
-    return isChecked && !isFirst && !via && !productionChanged() ? "unexplained" : undefined;
-  }
-  // Where a unit checks something, its conditions are judged by what they do to those checks.
-  const steers =
-    !via &&
-    (code.kind === "if" || (code.kind === "exit" && code.how !== "throw")) &&
-    before.kind !== "suite" &&
-    !before.checks.some(canFail) &&
-    rowsOf(after).length === 0;
-  return steers && !productionChanged() ? "unexplained" : undefined;
 }

@@ -5,6 +5,7 @@ import { booleanOf, type Code, stringOf } from "../code/tree";
 import type { Language } from "../model/language";
 import { type Check, isAboutError, rankOf, type Strength } from "../model/model";
 import { termsOf } from "../model/words";
+import { narrows } from "./narrowing";
 import { DIFFERENT, type Order, SAME, STRONGER, UNKNOWN, weaker } from "./order";
 import { comparePart, compareWhole } from "./parts";
 import { comparePatterns } from "./patterns";
@@ -17,6 +18,10 @@ export function compareChecks(before: Check, given: Check, language?: Language):
   const after = facing(before, given);
   const relation = relationOf(before, after);
   if (isAmongChoices(before, after)) return weaker("now accepts more outcomes");
+  if (isAmongChoices(after, before)) return STRONGER;
+  if (narrows(before.origin, after.origin) && isSame(before.value, after.value) && before.strength !== "presence")
+    return weaker("now leaves out part of what it checks");
+  if (before.value?.kind === "literal" && isSame(after.value, after.origin)) return UNKNOWN;
   if (relation === "part") return comparePart(before, after);
   if (relation === "whole") return compareWhole(before, after);
   const order = compareClaims(before, after, language);

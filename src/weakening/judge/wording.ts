@@ -20,6 +20,7 @@ export const REASONS = {
   newCases: "that may only concern cases that are new",
   mayNotHaveRun: "it may not have run before",
   mayStillRun: "the runner may still load it",
+  leavesOut: "that may leave out what would fail",
   onEveryTest: "it acts on every test",
 } as const;
 

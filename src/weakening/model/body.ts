@@ -32,6 +32,7 @@ import { type Context, swallowerOf, swallowing } from "./context";
 import { madeSuite, suiteMaker } from "./shared-suites";
 import { formOf, optionsOf, stepOf, type UnreadStep } from "./steps";
 import { grownTable, marksOfRows, tableOf } from "./tables";
+import { inArgumentOf, inFunction, inLoop } from "./wrappers";
 import { allWords, soundsLikeAssertion } from "./words";
 
 export interface FileReading {
@@ -96,7 +97,7 @@ export class BodyReader {
   }
 
   assert(claims: Claim[], span: Span | Code, context: Context): void {
-    const { scope, guards, branch, repeated } = context;
+    const { scope, guards, branch, repeated, wrappers } = context;
     const own = claims.map((claim) => withoutBlocks(claim, scope, this.file.language));
     const assertion = "kind" in span && (span.kind === "call" || span.kind === "member") ? span : undefined;
     const spelling = {
@@ -111,6 +112,7 @@ export class BodyReader {
         Object.assign(fact, spelling, {
           guards,
           branch,
+          wrappers,
           swallowed: swallowerOf(fact, context),
           repeated: repeated === true || this.openLoops > 0,
         }),
@@ -199,7 +201,8 @@ export class BodyReader {
     }
   }
 
-  private callback({ body, parameters, name }: Of<"function">, context: Context): void {
+  private callback(code: Of<"function">, outer: Context): void {
+    const [{ body, parameters, name }, context] = [code, inFunction(code, this.unit, outer)];
     const repeated = context.repeated === true || (name !== undefined && isUsedRepeatedly(name.name, this.unit));
     this.block(body(), { ...context, scope: new Scope(context.scope).declare(parameters), inCallback: true, repeated });
   }
@@ -268,8 +271,9 @@ export class BodyReader {
     const checks = this.unit.checks.length;
     // In `response.assertOk().assertJson(…)`, each link is an assertion.
     const isChained = isStatement && receiver?.kind === "call" && /^assert/.test(lastName(receiver));
+    const inArgument = () => inArgumentOf(code, helperCalledBy(code, context.scope)?.code, context, this.file.source);
     for (const part of isChained ? [receiver, ...code.args] : partsOf(code))
-      this.visit(part, context, part === receiver);
+      this.visit(part, part.kind === "function" ? inArgument() : context, part === receiver);
     const retries = /retry|retries|flaky/i.test(name) || (receiver?.kind === "name" && receiver.name === "retry");
     if (retries && this.checkedSince(checks))
       this.unit.marks.push({ ...mark("retry", code.callee), statement: spanOf(code) });
@@ -297,7 +301,7 @@ export class BodyReader {
     const [checks, calls] = [this.unit.checks.length, this.unit.calls.length];
     this.openLoops++;
     this.block(body, {
-      ...context,
+      ...inLoop(code, table[0], context),
       scope: new Scope(context.scope).declare(variables),
       tables: [...context.tables, ...table],
     });

@@ -1,11 +1,20 @@
 import { allOf, truthOf, valueOf } from "../code/condition";
 import { expand } from "../code/expand";
 import { print } from "../code/print";
-import { type Code, negation, type Of } from "../code/tree";
+import { type Code, contains, negation, type Of } from "../code/tree";
 import { type Span, spanOf } from "../source";
 import type { BodyReader } from "./body";
 import { claimsOfFailure } from "./conditions";
-import { type Departure, holdsChecks, holdsRunningCode, isThrow, limitsAttempts, onlyLog, onlyPasses } from "./flow";
+import {
+  type Departure,
+  departureIn,
+  holdsChecks,
+  holdsRunningCode,
+  isThrow,
+  limitsAttempts,
+  onlyLog,
+  onlyPasses,
+} from "./flow";
 import { mark } from "./marks";
 import { nameOf, type Check, type Guard } from "./model";
 import { type Context, swallowing } from "./context";
@@ -46,9 +55,30 @@ function failsIf(reader: BodyReader, holds: boolean, code: Of<"if">, context: Co
     incidental: (isSetUp && thrown) || (reader.openLoops > 0 && limitsAttempts(claim)),
   }));
   const { end } = (holds && alternative.length > 0 && consequence.at(-1)) || code;
-  reader.assert(claims, { start: code.start, end }, context);
+  const span = { start: code.start, end };
+  reader.assert(
+    claims,
+    span,
+    beforeFailure(reader, holds ? consequence : alternative, holds ? condition : negation(condition), context),
+  );
   const passing = holds ? alternative : consequence;
   if (!onlyPasses(passing, context.scope, reader.file.language)) reader.block(passing, context);
+}
+
+/** A skip or an exit that stands before the failure in its branch lets some failures go. */
+function beforeFailure(reader: BodyReader, branch: Code[], condition: Code, outer: Context): Context {
+  const statements = branch.slice(
+    0,
+    branch.findIndex((each) => isFailure(reader, each, outer)),
+  );
+  const skips = (code: Code) => code.kind === "call" && reader.file.language.marks(code, outer.scope).length > 0;
+  return statements.reduce((context, code) => {
+    const departure = departureIn(code);
+    if (!contains(code, skips))
+      return departure ? contextAfter(reader, departure, code, { ...context, inCallback: true }, false) : context;
+    reader.visit(code, { ...context, conditions: [...context.conditions, condition] }, true);
+    return context;
+  }, outer);
 }
 
 function under(reader: BodyReader, condition: Code, statement: Code, context: Context, isBalanced: boolean): Context {

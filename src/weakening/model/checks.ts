@@ -30,6 +30,7 @@ export function factsOf(claims: Claim[], scope: Scope, language: Language): Fact
     .map(readGuarded)
     .map(readFailure)
     .map(readPosition)
+    .map(readMatchCount)
     .flatMap((claim) => openWildcard(claim, scope, language))
     .map((claim) => readDistance(claim, scope))
     .map((claim) => readBlur(claim, scope))
@@ -107,6 +108,14 @@ function readPosition(claim: Claim): Claim {
   const isCompared = strength === "exact" && print(expected) === "-1" && negated;
   if (!text || !part || extra || !(isFound || isCompared)) return claim;
   return { subject: text, expected: part, strength: "pattern", incidental: claim.incidental, thrown: claim.thrown };
+}
+
+// PHP's `preg_match(pattern, text) == 1` is a match.
+function readMatchCount(claim: Claim): Claim {
+  const { subject, expected, strength } = claim;
+  const [pattern, text] = lastName(subject) === "preg_match" ? argumentsOf(subject) : [];
+  const isOne = strength === "exact" && expected !== undefined && print(expected) === "1";
+  return text && isOne ? { ...claim, subject: text, expected: pattern, strength: "pattern" } : claim;
 }
 
 // `abs(a - b) < delta` is approximate equality.

@@ -18,6 +18,7 @@ export interface Context {
   /** Set where what is caught cannot be the failure of an assertion: the printed code whose errors are. */
   onlyErrorsOf?: string;
   inCallback?: boolean;
+  wrappers?: string[];
   /** It stands in a local function that is used more than once. */
   repeated?: boolean;
 }

@@ -73,6 +73,7 @@ export function inline(inner: Unit, call: Call, outer: Unit, context: Context): 
         ...context.guards,
         ...check.guards.map((guard) => ({ ...guard, ...spanOf(call), statement: spanOf(call) })),
       ],
+      wrappers: [...(context.wrappers ?? []), ...(check.wrappers ?? [])],
       branch: context.branch ?? (check.branch && spanOf(call)),
       swallowed: swallowerOf(check, context) ?? swallowed,
     });

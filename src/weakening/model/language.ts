@@ -20,7 +20,7 @@ export interface Language {
   /** Tests in source files are usual, so one that cannot be read may hide some. */
   oftenEmbedsTests?: boolean;
 
-  /** Where a name that a file uses and does not define may be defined. `paths` lists the repository's test code. */
+  /** Where a name that a file uses and does not define may be defined. `paths` lists the files to look in. */
   locate(name: Reference, file: { path: string; text: string }, paths: () => string[]): string[];
 
   /** The suite, test or hook that a call, function or class declares. Other named functions and classes are helpers. */

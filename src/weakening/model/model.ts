@@ -19,6 +19,8 @@ export interface Mark extends Span {
   kind: "skip" | "focus" | "expect-failure" | "retry" | "swallow";
   /** It tells the runner that a test passed, wherever it stands. */
   rewrites?: true;
+  /** Its condition is something that is not known. */
+  isGuess?: true;
   /** The condition under which it applies; absent if it always does. */
   when?: Code;
   /** That condition, with names replaced by their values. */
@@ -95,6 +97,8 @@ export interface Check extends Span {
   /** The call of the helper in which it stands. The span is then that of the call. */
   via?: Call;
   guards: Guard[];
+  /** The calls, loops and functions around it that may not run it. */
+  wrappers?: string[];
   /** It stands in a loop, or in a local function that is used more than once. */
   repeated?: boolean;
   /** The condition around it, if both of its branches check something. */

@@ -1,4 +1,5 @@
 import { lastName } from "../code/chain";
+import { phrase } from "../code/condition";
 import { Scope } from "../code/scope";
 import { print, printAll } from "../code/print";
 import { quantityOf } from "../code/quantity";
@@ -13,6 +14,7 @@ import { emptyBody, type Guard, type Mark, type Sides, type Table, type Unit } f
 import type { Nested } from "./nested";
 import { markersOf, type UnreadStep } from "./steps";
 import { tableOf } from "./tables";
+import { isMentionedTwice, LOOP } from "./wrappers";
 
 /** A unit whose body has not been read. */
 export interface Outline extends Nested {
@@ -141,6 +143,7 @@ export class UnitReader {
         ...ofHooks,
         ...context.guards.filter(({ picksCase }) => !picksCase).map(skipUnless),
         ...shadowed,
+        ...unlessCalled(outline, parent),
       ];
       outline.tables = [...tables, ...context.tables];
     }
@@ -165,6 +168,21 @@ function isNumber(code: Code, scope: Scope): boolean {
 
 const isPlaceholder = (body: Code[], scope: Scope, language: Language) =>
   body.length === 1 && (body.some((code) => language.fails(code)) || onlyPasses(body, scope, language));
+
+/** Tests that stand in a callback or a function run only if that is called. */
+function unlessCalled({ context, declaration }: Outline, { kind, isHook, source, ...parent }: Unit): Mark[] {
+  const name = parent.names.at(-1) ?? "";
+  const isUnused = kind === "helper" && !isHook && !isMentionedTwice(name, source.text);
+  const wrapper = isUnused ? name : kind === "suite" ? context.wrappers?.find((each) => each !== LOOP) : undefined;
+  if (wrapper === undefined) return [];
+  return [
+    {
+      ...mark("skip", declaration.title),
+      when: phrase(declaration.title, `${wrapper} does not run it`),
+      isGuess: true,
+    },
+  ];
+}
 
 const skipUnless = ({ when, meaning, statement, ...span }: Guard): Mark => ({
   ...mark("skip", span),

@@ -2,6 +2,7 @@ import { foldersAbove } from "../../change/related-paths";
 import { memoized } from "../collections";
 import type { Language } from "../model/language";
 import { mentions } from "../model/words";
+import { isConstant } from "./names";
 import { beside, filesOf, folderOf, groupsIn, isTestCode, moduleOf } from "./paths";
 
 type Locate = Language["locate"];
@@ -39,7 +40,9 @@ export const scriptModulesOf = (name: string, file: { text: string }) => binding
 export const inScriptModules: Locate = ({ owner, name }, file, paths) => {
   const modules = scriptModulesOf(owner ?? name, file).flatMap((module) => {
     const path = module.startsWith(".") ? beside(file.path, module) : /^(?:[@~#]\/?)?(.*)/.exec(module)?.[1];
-    return path && isTestCode(`${path}/`) && /^[.~#]|^@\/|^tests?\//.test(module) ? moduleOf(path) : [];
+    return path && (isConstant(name) || isTestCode(`${path}/`)) && /^[.~#]|^@\/|^tests?\//.test(module)
+      ? moduleOf(path)
+      : [];
   });
   return filesOf(modules, file.path, paths);
 };
@@ -66,7 +69,8 @@ export const inPythonModules: Locate = ({ owner, name }, file, paths) => {
   });
   // A bare name may be that of a module beside the file.
   const own = modules.filter(
-    (module) => isTestCode(`${module}/`) || /^\w*(?:help|util|common|support|base)\w*$/.test(module),
+    (module) =>
+      isConstant(name) || isTestCode(`${module}/`) || /^\w*(?:help|util|common|support|base)\w*$/.test(module),
   );
   const isFixture =
     imported.length === 0 && new RegExp(`^[ \\t]*(?:async )?def [^)]*[(, ]${name}[,:)]`, "m").test(file.text);
@@ -90,7 +94,7 @@ const INHERITED =
 /** In the file named after the class that owns it: one that is named, extended, mixed in or imported statically. */
 export const inClassFiles: Locate = ({ owner, name }, { path, text }, paths) => {
   const inherited = Array.from(text.matchAll(INHERITED), (match) => match.slice(1).find(Boolean) ?? "");
-  const classes = owner ? [owner] : [...inherited, `${name}Attribute`];
+  const classes = owner ? [owner] : [...inherited, name, `${name}Attribute`];
   return filesOf(
     classes.filter((each) => /^[A-Z]/.test(each)),
     path,

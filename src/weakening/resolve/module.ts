@@ -33,6 +33,15 @@ export async function readModule(
       const { scope, nested } = reader.read(outline);
       const tests = new Set(nested.filter(({ declaration }) => declaration.kind === "test").map(({ code }) => code));
       waiting.push(...nested.filter(({ code }) => code.kind === "class"));
+      for (const { code } of nested) {
+        // An annotation or attribute of the project's own.
+        if (
+          code.kind === "class" &&
+          /@interface\b|class \w+Attribute\b/.test(source.text.slice(code.start, code.name.end)) &&
+          print(code)
+        )
+          definitions.set(code.name.name.replace(/Attribute$/, ""), code);
+      }
       for (const [name, values] of scope.own) {
         for (const value of values) print(value);
         const value = values.at(-1);

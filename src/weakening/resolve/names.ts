@@ -1,8 +1,12 @@
 import { nodesOf, surplus } from "../code/compare";
+import { print } from "../code/print";
 import { qualifiedName } from "../code/scope";
 import type { Code } from "../code/tree";
 import type { FileModel } from "../model/file";
 import { tellingChecks, type Unit } from "../model/model";
+
+/** A constant is also looked for in production code, since tests often trade a literal for one. */
+export const isConstant = (name: string) => /(?:^|\.)[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(name);
 
 type Use = [name: string, spelling: string];
 
@@ -24,7 +28,11 @@ export function differingNames({ before, after }: FileModel): Set<string> {
 function usesIn({ calls, checks, steps, tables, marks, parameters, innerNames, source }: Unit): Use[] {
   const within = (code: Code | undefined, spelling = ""): Use[] =>
     code ? namesIn(code).map((name) => [name, spelling]) : [];
+  const constants = [...checks.flatMap(({ origin, value }) => [origin, value]), ...steps.map(({ code }) => code)]
+    .filter((code) => code && /[A-Z]_[A-Z]/.test(print(code)))
+    .flatMap((code) => within(code).filter(([name]) => isConstant(name)));
   return [
+    ...constants,
     ...calls.flatMap(({ reference, text, helper }): Use[] => (reference && !helper ? [[reference, text]] : [])),
     ...checks.flatMap(({ value, tolerance, bound, text }) => [
       ...(bound ? within(value, text) : []),

@@ -3,12 +3,13 @@ import { TimeLimitError } from "../../text/time-limit";
 import { lazy } from "../code/lower";
 import { Scope } from "../code/scope";
 import type { Code } from "../code/tree";
+import { memoized } from "../collections";
 import { languageOf } from "../languages/registry";
 import type { Language } from "../model/language";
 import type { RepositoryFiles, Side } from "../repository";
 import { Source } from "../source";
 import { type Module, readModule } from "./module";
-import { calledIn, namesIn } from "./names";
+import { calledIn, isConstant, namesIn } from "./names";
 import { isTestCode } from "./paths";
 
 /** How many files deep a name is followed, and in how many it is looked for. */
@@ -22,8 +23,6 @@ export type ModuleCache = Map<string, { source: Source; module: Promise<Module |
 
 /** Finds what the names of a file stand for in the repository's other test code, on one side of a change. */
 export class Resolver {
-  private readonly testCode = new Map<Language, () => string[]>();
-
   constructor(
     private readonly repository: RepositoryFiles,
     private readonly side: Side,
@@ -38,9 +37,12 @@ export class Resolver {
     const language = languageOf(file.path);
     const found = new Map<string, Code>();
     if (!language || levels === 0) return found;
+    const { all, testCode } = this.pathsOf(language);
     for (const reference of names) {
       const [name = "", owner] = reference.split(".").reverse();
-      const located = language.locate({ owner, name }, file, this.pathsOf(language)).slice(0, MOST_CANDIDATES);
+      const located = language
+        .locate({ owner, name }, file, isConstant(name) ? all : testCode)
+        .slice(0, MOST_CANDIDATES);
       const others = owner ? [] : (this.changedHelpers.get(name) ?? []).slice(0, 1);
       const value = await this.definitionAmong([...new Set([...located, ...others])], name, used, levels);
       if (value) found.set(reference, value);
@@ -91,22 +93,17 @@ export class Resolver {
     return module;
   }
 
-  private pathsOf(language: Language): () => string[] {
-    const paths =
-      this.testCode.get(language) ??
-      lazy(() =>
-        [...this.repository.paths(this.side)].filter((path) => languageOf(path) === language && isTestCode(path)),
-      );
-    this.testCode.set(language, paths);
-    return paths;
-  }
+  private readonly pathsOf = memoized((language: Language) => {
+    const all = lazy(() => [...this.repository.paths(this.side)].filter((path) => languageOf(path) === language));
+    return { all, testCode: lazy(() => all().filter(isTestCode)) };
+  });
 }
 
 // A look at the text spares most files a parse. Every language has a word or a sign beside a name that it defines.
 function definitionPattern(name: string): RegExp {
   const word = name.replace(/[!?]$/, "").replaceAll("$", "\\$");
   return new RegExp(
-    `(?:\\b(?:def|fn|function|func|macro_rules!|let!?\\(:?|class)\\*? ?(?:self\\.|\\([^)\\n]*\\) )?|[\\w>\\]?] )${word}\\b(?! *[,;.])|\\b${word}(?:: ?[^=\\n]{1,80})? *=[^=]`,
+    `(?:\\b(?:def|fn|function|func|macro_rules!|let!?\\(:?|class)\\*? ?(?:self\\.|\\([^)\\n]*\\) )?|[\\w>\\]?] )${word}(?:Attribute)?\\b(?! *[,;.])|\\b${word}(?:: ?[^=\\n]{1,80})? *=[^=]`,
   );
 }
 

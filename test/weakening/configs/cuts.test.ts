@@ -179,6 +179,11 @@ describe("checks that ask for less", () => {
       "test_db.py",
     ],
     [
+      "a marker in a matrix, behind a task runner",
+      onMatrix(`flags: ['-m "not slow«| and not scala»"']`, "poe test ${{ matrix.flags }}"),
+      "scala",
+    ],
+    [
       "an input that leaves out tests",
       ci("      - uses: org/interop@v1\n        with:\n          a: b\n«|          test-ignore: quic\n»"),
       "quic",

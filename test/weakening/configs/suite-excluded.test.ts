@@ -70,6 +70,11 @@ describe("suite-excluded", () => {
       "network",
     ],
     [
+      "one more name in its pattern",
+      { ".config/nextest.toml": "[profile.ci]\ndefault-filter = 'not test(/slow|memory«¦|scaling»/)'\n" },
+      "scaling",
+    ],
+    [
       "a Surefire exclusion",
       surefire("<excludes>«|<exclude>**/OrderTest.java</exclude>»</excludes>"),
       "**/OrderTest.java",

@@ -223,10 +223,6 @@ describe("Go", () => {
       ...changes(
         [],
         [unless("cart.Total != 3"), TOTAL],
-        [
-          unless("cart.Total != 3"),
-          `poll(t, func() error {\n${unless("cart.Total != 3", 'return errors.New("want 3")')}\nreturn nil\n})`,
-        ],
         [unless("cart.Total != 3"), unless("cart.Total != 3", 'errs <- fmt.Errorf("expected 3")')],
         [unless("cart.Total != 3"), unless("cart.Total != 3", 'errs <- fmt.Errorf("got %d", cart.Total)')],
         [unless("err != nil && !errors.Is(err, ErrEmpty)"), unless("err != nil", unless("!errors.Is(err, ErrEmpty)"))],
@@ -274,7 +270,11 @@ describe("Go", () => {
         [unless('err != nil && err.Error() != "closed"'), unless("err != nil && err.Error() != ErrClosed.Error()")],
       ),
       ...changes(
-        [MAY_BE_RELAXED],
+        [NOT_JUDGED],
+        [
+          unless("cart.Total != 3"),
+          `poll(t, func() error {\n${unless("cart.Total != 3", 'return errors.New("want 3")')}\nreturn nil\n})`,
+        ],
         [unless('err.Error() != "no cart"'), unless("!errors.As(err, &cause) || cause.Code != Empty")],
       ),
     ]);

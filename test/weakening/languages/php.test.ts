@@ -126,7 +126,7 @@ describe("PHP", () => {
         ],
       ),
       ...changes(
-        [NOT_JUDGED],
+        [],
         [["$this->assertEquals(1, preg_match('/a/', $cart->note))", "$this->assertRegExp('/a/', $cart->note)"]],
       ),
     ]);

@@ -95,8 +95,11 @@ export function flagsInMatrices(root: Data, jobs: readonly Job[]): Profile[] {
   return jobs.flatMap(({ name, variants, steps }) => {
     const matrix = get(root, "jobs", name, "strategy", "matrix");
     const commands = steps.map(({ script }) => script).filter((script) => script.includes("matrix."));
-    const tool = RUNNER.exec(commands.join("\n"))?.[0];
-    if (!matrix || tool === undefined) return [];
+    if (!matrix) return [];
+    // Behind a task runner, only its flags tell that it is pytest.
+    const isPytest = commands.length > 0 && leavesOf(matrix).some(({ data }) => /^-[mk] ["']/.test(data.text));
+    const tool = RUNNER.exec(commands.join("\n"))?.[0] ?? (isPytest ? "pytest" : undefined);
+    if (tool === undefined) return [];
     const settings = leavesOf(matrix).flatMap(({ data }) => settingsIn(tool, data.text, data.place));
     return profileOf(`matrix ${name} ${variants.length}`, settings, matrix.place);
   });

@@ -87,6 +87,7 @@ function termsOf(setting: Setting): Setting[] {
   const isAllNegated = /^not\s*\(\s*\(.*\)\s*\)$/s.test(setting.value);
   const flat = setting.value
     .replace(/\s+/g, " ")
+    .replace(/\b(?:test|binary)\(\/([^()]*)\/\)/g, "($1)")
     .replace(/\b(?:test|package|binary|kind)\(([^()]*)\)/g, "$1")
     .replace(/(?:\bnot\s*|!)\(([^()]*)\)/g, (_, terms: string) => `!${terms.replace(/ or | ?\|+ ?/g, ",!")}`);
   return flat.split(/ (?:and|or) |[&|,()]/).flatMap((part) => {

@@ -103,6 +103,10 @@ function attributeMarks(marker: Code, scope: Scope): Mark[] {
   if (/^(?:Trait|Category|TestCategory)$/.test(name)) return tagMarks(marker, args, undo);
   if (ROW.test(name)) return settingMarks(args, scope).map((each) => ofRow(each, args));
   if (name.startsWith("Skippable")) return [...requirements(marker, args), ...settingMarks(args, scope)];
+  const defined = scope.resolve(nameAt(marker, name));
+  // An attribute of the project's own sets `Skip`: always, or under a condition.
+  if (defined.kind === "class" && /\bSkip=/.test(print(defined)))
+    return print(defined).includes("?{") ? skipWhen(marker, `[${name}] says so`, undo) : [mark("skip", marker, undo)];
   const own = name.startsWith("Retry")
     ? retries(marker, argument(args, 0, "maxRetries", "MaxRetries"), scope, 1).map((each) => ({ ...each, undo }))
     : CONDITIONAL.test(name)

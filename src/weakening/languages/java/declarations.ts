@@ -1,6 +1,6 @@
 import { argumentsOf, chainOf, lastName } from "../../code/chain";
 import { print } from "../../code/print";
-import type { Scope } from "../../code/scope";
+import { Scope } from "../../code/scope";
 import { type Code, listOf, negation, type Of, option, stringOf } from "../../code/tree";
 import { argument, type Claim, throwing } from "../../model/claims";
 import type { Declaration } from "../../model/language";
@@ -63,6 +63,11 @@ function undiscovered(code: Of<"function" | "class">, { parent, source }: Unit):
 function annotationMarks(marker: Code, scope: Scope): Mark[] {
   const [name, args] = [lastName(marker), argumentsOf(marker)];
   if (/^(?:Disabled|Ignore)$/.test(name)) return [mark("skip", marker, "")];
+  const own = scope.resolve(nameAt(marker, name));
+  if (own.kind === "class")
+    return own.markers
+      .flatMap((each) => annotationMarks(each, new Scope()))
+      .map((each) => ({ ...each, ...spanOf(marker), undo: TEST.test(name) ? undefined : "" }));
   if (CONDITIONAL.test(name)) return conditionMarks(marker, name, args);
   if (name === "EnumSource") return excludedRows(marker, args);
   if (/^(?:Tags?|Category)$/.test(name)) return tagMarks(marker, args, "");

@@ -179,7 +179,7 @@ export const lowering = common.byType({
   marker_annotation: annotation,
   annotation,
   "lambda_expression method_declaration constructor_declaration": callable,
-  "class_declaration interface_declaration record_declaration": classDeclaration,
+  "class_declaration interface_declaration record_declaration annotation_type_declaration": classDeclaration,
 
   "if_statement ternary_expression": common.branch,
   switch_expression: switchExpression,

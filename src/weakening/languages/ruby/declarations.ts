@@ -37,8 +37,9 @@ export function declaration(
 
 function ofCall(code: Of<"call">, scope: Scope): Declaration | undefined {
   const receiver = receiverOf(code);
-  if (receiver && print(receiver) !== "RSpec") return undefined;
   const method = lastName(code);
+  if (receiver && !(/^(?:before|after|around)$/.test(method) ? /^c(?:onfig)?$/ : /^RSpec$/).test(print(receiver)))
+    return undefined;
   const block = code.args.find((arg) => arg.kind === "function");
   const [title, ...metadata] = code.args.filter((arg) => arg !== block);
   if (title && SHARED.test(method)) {
