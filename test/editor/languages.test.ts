@@ -41,7 +41,7 @@ describe("findings in every language", () => {
           .getText()
           .split(eol)
           .toSpliced(squiggleIn(document).range.start.line, 0, acknowledgement);
-        await applyQuickFix(document.uri, "Acknowledge with a reason…");
+        await applyQuickFix(document.uri, "Acknowledge");
         await editor.answerInput(REASON);
         await editor.eventually(() => assert.equal(document.getText(), expected.join(eol)));
         await expectSquiggles(others);

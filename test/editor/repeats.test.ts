@@ -14,7 +14,7 @@ describe("one skip in many files", () => {
     await vscode.commands.executeCommand("premerge.reviewBranch");
     const card = (await editor.webview("Review: feature")).locator("[data-signal=test-weakening]");
     await card.getByText("the same in 4 more files").waitFor();
-    await card.getByText("only in a CI job that this change adds").waitFor();
+    await card.getByText("may only concern cases that are new").waitFor();
     assert.equal(await card.getByText("no longer runs").count(), 1);
     assert.equal(await card.getByText("def test_deposit").count(), 0);
     for (const theme of ["light", "dark"]) {

@@ -85,6 +85,18 @@ describe("A change to production code does not explain", () => {
     });
   }
 
+  it("a field of another object, though it explains one that moves", async () => {
+    const tree = (subject, rate) => ({
+      [PATH]: test(`expect(${subject}).toBe(3);`),
+      "src/cart.js": `charge(${rate});`,
+    });
+    const summary = async (subject) => summaryOf((await analyze(tree("cart.total", 1), tree(subject, 2))).findings);
+    assert.deepEqual(
+      [await summary("draft.total"), await summary("cart.sums.total")],
+      [[NOT_JUDGED], ["expectation-changed low"]],
+    );
+  });
+
   it("a check of something else, unless the code moves to that too", async () => {
     const tree = (name, call) => ({
       [PATH]: test(`expect(${name}).toHaveBeenCalledTimes(1);`),

@@ -1,4 +1,4 @@
-import { holds, isSame, withoutArguments } from "../code/compare";
+import { holds, isSame, surplus, withoutArguments } from "../code/compare";
 import { print, printAll } from "../code/print";
 import type { Code } from "../code/tree";
 import { memoized } from "../collections";
@@ -23,9 +23,16 @@ export function relationOf(before: Check, after: Check): Relation | undefined {
   if (before.custom && before.custom === after.custom) return "input";
   if (before.origin.kind === "literal" || after.origin.kind === "literal") return undefined;
   if (either((old, current) => isSame(withoutArguments(old), withoutArguments(current)))) return "input";
+  if (either(gainsArguments)) return "input";
   if (either((old, current) => holds(current, old))) return "part";
   return either((old, current) => holds(old, current)) ? "whole" : undefined;
 }
+
+const gainsArguments = (before: Code, after: Code) =>
+  before.kind === "call" &&
+  after.kind === "call" &&
+  isSame(before.callee, after.callee) &&
+  surplus(before.args, after.args).length === 0;
 
 /** A new check, turned round if that makes it speak of an old one's subject: libraries disagree on which comes first. */
 export function facing(before: Check, after: Check): Check {

@@ -55,7 +55,9 @@ export interface Difference {
 
 /** The smallest parts in which two trees differ. */
 export function differences(before: Code, after: Code, role = ""): Difference[] {
-  if (isSame(before, after)) return [];
+  // An edit to a helper is judged where it stands.
+  const isOneHelper = before.kind === "name" && after.kind === "name" && !!before.label && before.label === after.label;
+  if (isOneHelper || isSame(before, after)) return [];
   if (labelOf(before) !== labelOf(after) || partsOf(before).length + partsOf(after).length === 0) {
     const isRenamed = before.kind === "member" && after.kind === "member";
     if (!isRenamed) return [{ before, after, role }];
@@ -71,7 +73,8 @@ export function differences(before: Code, after: Code, role = ""): Difference[] 
 function roleIn(code: Code): string | undefined {
   if (code.kind === "pair") return code.key;
   if (code.kind === "assign") return lastName(code.target);
-  return code.kind === "call" ? lastName(code) : undefined;
+  if (code.kind !== "call") return undefined;
+  return code.callee.kind === "name" ? (code.callee.label ?? code.callee.name) : lastName(code);
 }
 
 /** Fields pair by their keys, and the rest in order once what is on both sides is set aside. */

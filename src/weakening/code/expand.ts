@@ -25,7 +25,8 @@ export function expand(code: Code, scope: Scope): Code {
     const values = name === undefined ? undefined : scope.lookUp(name);
     const [value, other] = values ?? [];
     if (part.kind === "name" && values && !value) return { ...part, isVariable: true };
-    if (value?.kind === "function" && !other) return at(part, { kind: "name", name: identityOf(value) });
+    if (value?.kind === "function" && !other)
+      return at(part, { kind: "name", name: identityOf(value), label: lastName(part) });
     if (!value || other || open.has(value) || !isTelling(value, part === code) || budget-- <= 0)
       return folded(mapParts(part, visit));
     open.add(value);

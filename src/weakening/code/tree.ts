@@ -7,8 +7,11 @@ import type { Span } from "../source";
 export type Code = Span & Shape;
 
 export type Shape =
-  /** `standsFor` is code that is read elsewhere. `isVariable` marks a parameter or loop variable in expanded code. */
-  | { kind: "name"; name: string; standsFor?: Code; isVariable?: boolean }
+  /**
+   * `standsFor` is code that is read elsewhere. In expanded code, `isVariable` marks a parameter or loop variable, and
+   * `label` is how the source calls a helper whose `name` is its identity.
+   */
+  | { kind: "name"; name: string; standsFor?: Code; isVariable?: boolean; label?: string }
   | { kind: "literal"; type: "number" | "string" | "regex" | "boolean" | "null"; value: string }
   /** Also an index: `a[0]` is the member `[0]`. */
   | { kind: "member"; object: Code; name: string }

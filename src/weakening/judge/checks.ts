@@ -1,8 +1,8 @@
 import { facing, relationOf, statementOf } from "../align/checks";
 import type { UnitPair } from "../align/compare";
-import { lastName } from "../code/chain";
+import { chainOf } from "../code/chain";
 import { amongLists, type Difference, differences, holds, isSame } from "../code/compare";
-import { print } from "../code/print";
+import { display } from "../code/display";
 import { at, type Code, stringOf } from "../code/tree";
 import { memoized } from "../collections";
 import { restoreCheck } from "../edits/restore-check";
@@ -49,7 +49,7 @@ export function judgeChecks(pair: UnitPair, evidence: Evidence): (Verdict | Alte
     const order = contextualOrder(pair, before, after, evidence);
     if (isKept(order)) return [];
     const others = freshChecks(pair).filter((other) => other !== after);
-    if (order.is === "different") return [alteration(pair, before, after)];
+    if (order.is === "different") return alteration(pair, before, after);
     if (others.some((other) => isKept(orderIn(pair, before, other))) || isCoveredByParts(before, [after, ...others]))
       return [];
     return [order.is === "weaker" ? weakened(pair, before, after, order, evidence) : unknown(pair, before, after)];
@@ -96,10 +96,20 @@ function contextualOrder(pair: UnitPair, before: Check, after: Check, { producti
     return weaker("now only rules one text out");
   // The check follows its subject to a new name or place.
   const follows = () =>
-    production.isGone([before.subject], pair.before) || production.trades(before.origin, after.origin);
+    (production.changed() && hasMoved(before.subject, after.subject)) ||
+    production.isGone([before.subject], pair.before) ||
+    production.trades(before.origin, after.origin);
   if (order.is !== "unknown" || !follows()) return order;
   const claim = compareClaims(before, after);
   return claim.is === "weaker" ? order : { is: "different" };
+}
+
+/** The same field or function is reached by a longer or a shorter path: `reply.total` and `reply.data.total`. */
+function hasMoved(before: Code, after: Code): boolean {
+  const [short = [], long = []] = [before, after]
+    .map((code) => chainOf(code).map(({ name }) => name))
+    .sort((a, b) => a.length - b.length);
+  return short.length < long.length && short.at(-1) === long.at(-1) && short.every((name) => long.includes(name));
 }
 
 function movesAsAWhole({ checks }: UnitPair, before: Check, after: Check): boolean {
@@ -128,25 +138,33 @@ function followsAnInput({ after: { steps } }: UnitPair, before: Check, after: Ch
   );
 }
 
-function alteration(pair: UnitPair, before: Check, after: Check): Alteration {
+function alteration(pair: UnitPair, before: Check, after: Check): Alteration[] {
   const among = (old: Code | undefined, current: Code | undefined, role = ""): Difference[] =>
     old && current ? differences(old, current, role) : [];
   const isSameKind =
     before.strength === after.strength && before.negated === after.negated && before.aspect === after.aspect;
-  const role = excerpt(lastName(after.subject) || print(after.subject), 30);
+  const role = excerpt(
+    after.subject.kind === "member" && !after.subject.name.startsWith("[")
+      ? after.subject.name
+      : display(after.subject),
+    30,
+  );
   const inputs = isSame(before.origin, after.origin) ? [] : among(before.subject, after.subject);
   const found = !isSameKind
     ? []
     : after.strength
       ? [...among(before.value, after.value, role), ...inputs]
       : amongLists(before.options, after.options, "");
-  return {
-    before,
-    after,
-    differences: found,
-    summary: found.length === 0 ? change(before.text, after.text, 70) : undefined,
-    restore: restoreCheck(pair, before, after),
-  };
+  const summary = found.length === 0 ? change(before.text, after.text, 70) : undefined;
+  const isHelpersEdit =
+    summary !== undefined &&
+    before.text === after.text &&
+    display(before.origin) === display(after.origin) &&
+    isSame(before.expected, after.expected) &&
+    !after.via;
+  return isHelpersEdit
+    ? []
+    : [{ before, after, differences: found, summary, restore: restoreCheck(pair, before, after) }];
 }
 
 function unknown(pair: UnitPair, before: Check, after: Check): Verdict {
@@ -170,7 +188,7 @@ export function weakened(
   const [old, current] = [pair.before.source.slice(before), pair.after.source.slice(after)];
   const constant = order.isNumeric && old === current ? changedConstant(pair, before, after) : undefined;
   if (constant) return constant;
-  const values = [before.value, after.value].map((value) => (value ? print(value) : ""));
+  const values = [before.value, after.value].map((value) => (value ? display(value) : ""));
   const difference =
     old !== current
       ? change(old, current)

@@ -21,7 +21,8 @@ export function compareChecks(before: Check, given: Check, language?: Language):
   if (isAmongChoices(after, before)) return STRONGER;
   if (narrows(before.origin, after.origin) && isSame(before.value, after.value) && before.strength !== "presence")
     return weaker("now leaves out part of what it checks");
-  if (before.value?.kind === "literal" && isSame(after.value, after.origin)) return UNKNOWN;
+  if (before.value?.kind === "literal" && after.value?.kind !== "literal" && isSame(after.value, after.origin))
+    return UNKNOWN;
   if (relation === "part") return comparePart(before, after);
   if (relation === "whole") return compareWhole(before, after);
   const order = compareClaims(before, after, language);

@@ -1,6 +1,6 @@
 import { count, truncate } from "../../text/format";
 import type { Difference } from "../code/compare";
-import { print } from "../code/print";
+import { display } from "../code/display";
 import type { Code } from "../code/tree";
 import { nameOf, type Unit } from "../model/model";
 import type { Source, Span } from "../source";
@@ -56,8 +56,8 @@ const tokensOf = (text: string) => Array.from(text.slice(0, 20_000).matchAll(/[\
 /** `before → after`, leaving out a long start that both share. */
 export function change(before: string, after: string, length = 90): string {
   const [a, b] = [tokensOf(before), tokensOf(after)];
-  const differing = [...a, undefined].findIndex((token, position) => !token || token[0] !== b[position]?.[0]);
-  const isLong = (a[differing - 1]?.index ?? 0) > (length * 2) / 3;
+  const differing = a.findIndex((token, position) => token[0] !== b[position]?.[0]);
+  const isLong = (a[differing - 1]?.index ?? 0) > length / 2;
   const rest = (text: string, tokens: RegExpExecArray[]) =>
     isLong ? `…${excerpt(text.slice(tokens[Math.max(0, differing - 3)]?.index), length)}` : excerpt(text, length);
   return `${rest(before, a)} → ${rest(after, b)}`;
@@ -67,12 +67,11 @@ const NAMED_BY_ITSELF = ["pair", "assign"];
 
 /** `total: 3 → 4`, `+ currency: "EUR"` or `− "pen"`. */
 export function showDifference({ before, after, role }: Difference): string {
-  const show = (code: Code) => print(code).replace(/^(\w+):/, "$1: ");
   const only = before ?? after;
   if (before && after)
-    return `${role && !NAMED_BY_ITSELF.includes(before.kind) ? `${role}: ` : ""}${change(show(before), show(after), 50)}`;
-  return `${before ? "−" : "+"} ${excerpt(only ? show(only) : "", 50)}`;
+    return `${role && !NAMED_BY_ITSELF.includes(before.kind) ? `${role}: ` : ""}${change(display(before), display(after), 50)}`;
+  return `${before ? "−" : "+"} ${excerpt(only ? display(only) : "", 50)}`;
 }
 
 /** A condition, for reading. */
-export const readable = (condition: Code) => truncate(print(condition).replace(/^\(([^()]*)\)$/, "$1"), 80);
+export const readable = (condition: Code) => truncate(display(condition), 80);
