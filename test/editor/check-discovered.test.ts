@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import * as vscode from "vscode";
 import * as editor from "./support";
 
-it("checks a package and its dependant with no configuration, and says what to install", async () => {
+it("checks a package and its dependant with no configuration, says what to install, and goes stale on an edit", async () => {
   await editor.activateExtension();
   await editor.runFromPalette("Premerge: Run Premerge Check");
   const picker = editor.page.locator(".quick-input-widget");
@@ -13,4 +14,8 @@ it("checks a package and its dependant with no configuration, and says what to i
     assert.match(rows, /PASS \(incomplete\).*Lint.*left out.*Tests \(core\).*PASS.*Tests \(app\).*NOT VERIFIED/s);
   });
   await editor.screenshot("check-discovered");
+
+  editor.workspaceRepository().write({ "notes.md": "Later work\n" });
+  await vscode.commands.executeCommand("git.refresh");
+  await editor.treeRow(/Stale.*files have changed since/, "Check").waitFor();
 });

@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
-import { join } from "node:path";
 import * as vscode from "vscode";
 import { CAN_LOSE_FOCUS, whileUnfocused } from "./focus";
 import * as editor from "./support";
@@ -242,7 +240,7 @@ describe("reviewing the demo branch", () => {
     });
   }
 
-  it("drops a stashed file from the Check view, and shows a result as stale over an edit", async () => {
+  it("drops a stashed file from the Check view", async () => {
     const shows = (pattern) =>
       editor.eventually(async () => assert.match((await editor.treeRows("Check")).join(), pattern));
     await vscode.commands.executeCommand("premerge.check.focus");
@@ -253,16 +251,7 @@ describe("reviewing the demo branch", () => {
       repository.git("stash", "--quiet");
       await vscode.commands.executeCommand("git.refresh");
       await shows(/^$/);
-      void vscode.commands.executeCommand("premerge.runCheck");
-      const plan = editor.page.locator(".quick-input-widget");
-      await plan.getByText("2 Selected").first().waitFor();
-      await plan.getByRole("button", { name: "OK" }).locator("visible=true").click();
-      await shows(/tested on/);
-      repository.write({ "README.md": "Work\n" });
-      await vscode.commands.executeCommand("git.refresh");
-      await shows(/^Stale files have changed since/);
     } finally {
-      rmSync(join(repository.root, ".git", "premerge", "runs"), { recursive: true, force: true });
       await editor.page.locator(".sidebar .pane-header", { hasText: "Check" }).press("Enter");
     }
   });
