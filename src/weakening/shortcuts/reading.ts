@@ -17,7 +17,7 @@ export const sourceOf = (file: ChangedFile, side: "before" | "after") =>
 
 /** Remembers a result across resolution rounds, and while someone types in another file. */
 export function perFile<T>(compute: (file: ChangedFile, grammars: Grammars) => T): typeof compute {
-  const slotOf = memoized((_: Content): { file?: ChangedFile; value?: T } => ({}));
+  const slotOf = memoized<Content, { file?: ChangedFile; value?: T }>(() => ({}));
   return (file, grammars) => {
     const slot = slotOf(file.after);
     if (slot.file?.before !== file.before || slot.file.path !== file.path) slot.value = undefined;

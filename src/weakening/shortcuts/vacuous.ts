@@ -5,6 +5,7 @@ import { remove, replace } from "../edits/revert";
 import type { TextEdit } from "../finding";
 import { verdict } from "../judge/verdicts";
 import { describe, quote } from "../judge/wording";
+import { languageOf } from "../languages/registry";
 import { isConstant } from "../model/conditions";
 import { isLog, logs } from "../model/flow";
 import { canFail, type Check, isEnforced, nameOf, type Unit } from "../model/model";
@@ -15,9 +16,10 @@ import type { Verdict } from "../verdict";
 const ACTS_UNSEEN =
   /^\s*(?:import|from|type|use|impl|var|fn|struct|interface)\b|\b(?:let|const) \w+ ?:|@ts-expect-error/m;
 const STARTS_APPLICATION = /@(?:SpringBoot|Quarkus|Micronaut|WebMvc|DataJpa)Test\b/;
+const ONLY_BUILDS = /^(?:test_?|it_?)?(?:builds|compiles|loads)$/i;
 /** A test with one of these may check something in a way that no table lists. */
 const MAY_CHECK =
-  /assert|expect|verif|should|must|check|valid|ensure|wait|unwrap|panic|throw|raise|fail|reject|snapshot|\bdone\b|\?[;.]|\(t[,)]|\.Run\(/i;
+  /assert|expect|verif|should|must|check|valid|ensure|wait|unwrap|panic|throw|raise|fail|reject|snapshot|\bdone\b|\?[;.]|\(t[,)]|\.Run\(|\breturn \w/i;
 const ABOUT_EQUALITY = /equal|reflexiv|itself|same|identi|(?:^|_)eq(?:$|_)|==/i;
 /** It says outright that getting this far is the test. */
 const DECLARES_PASS = /(?:^|\.)(?:[pP]ass|succeed)$/;
@@ -26,6 +28,7 @@ const DECLARES_PASS = /(?:^|\.)(?:[pP]ass|succeed)$/;
 export function judgeNewTest(unit: Unit): Verdict[] {
   if (unit.kind !== "test" || unit.size > 0 || unit.form || !isEnforced(unit)) return [];
   const { source, checks, title } = unit;
+  if (!languageOf(source.path)?.collects(source.path)) return [];
   const calls = unit.calls.filter(({ name, receiver }) => !logs(name, receiver));
   const isIdle =
     calls.length === 0 &&
@@ -40,7 +43,7 @@ export function judgeNewTest(unit: Unit): Verdict[] {
   if (checks.some((check) => check.custom ?? (ABOUT_EQUALITY.test(nameOf(unit)) && isReflexive(check)))) return [];
 
   const text = source.slice({ start: title.end, end: unit.end });
-  const actsUnseen = ACTS_UNSEEN.test(text) || STARTS_APPLICATION.test(source.text);
+  const actsUnseen = ACTS_UNSEEN.test(text) || STARTS_APPLICATION.test(source.text) || ONLY_BUILDS.test(nameOf(unit));
   const [check] = checks.filter(({ form, incidental }) => !incidental && !DECLARES_PASS.test(form));
   const judged = (message: string, rest: Partial<Parameters<typeof verdict>[0]>) =>
     [verdict({ rule: "test-vacuous", message: `${describe(unit)} is new and ${message}`, unit, at: title, ...rest })]

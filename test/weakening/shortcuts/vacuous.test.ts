@@ -78,6 +78,11 @@ describe("test-vacuous", () => {
     assert.deepEqual(await found("test-vacuous", {}, { [path]: text }), []);
   });
 
+  it("passes over a test that is there to be built, and a function that no runner collects", async () => {
+    const files = { "tests/builds.rs": "#[test]\nfn builds() {}\n", "tests/server.py": "def test_tool():\n    pass\n" };
+    assert.deepEqual(await found("test-vacuous", {}, files), []);
+  });
+
   it("passes over one that only moves", async () => {
     const [path, wrap] = test;
     const text = wrap("expect(true).toBe(true);");
