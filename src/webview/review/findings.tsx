@@ -21,7 +21,7 @@ export function Findings({ rows }: { rows: Evidence[] }) {
       {sections.map(({ title, hint, rows, compact }) => (
         <section key={title} aria-label={title}>
           <h3>
-            {title} <span class="badge">{rows.length}</span> {hint && <span class="muted hint">{hint}</span>}
+            {title} {hint && <span class="muted hint">{hint}</span>}
           </h3>
           {compact ? <Capped class="changes" rows={rows} draw={Change} /> : <EvidenceList rows={rows} />}
         </section>
