@@ -19,6 +19,12 @@ describe("A runner's hook", () => {
       SWALLOWED,
     ],
     ["clears the exit status", "conftest.py", plugin("sessionfinish", "session.exitstatus = 0"), SWALLOWED],
+    [
+      "drops some tests",
+      "conftest.py",
+      plugin("collection_modifyitems", "items[:] = [it for it in items if it.quick]"),
+      "test-skipped medium",
+    ],
     ["only reads a report", "conftest.py", plugin("runtest_makereport", "item.last = report"), NOT_JUDGED],
     [
       "passes Mocha's test",

@@ -17,6 +17,12 @@ describe("A check that stays as it was", () => {
     ["in a loop that may be empty", TOTAL, `for (const error of cart.errors) { ${TOTAL} }`, NOT_JUDGED],
     ["ahead of the step that it followed", `cart.pay();\n${TOTAL}`, `${TOTAL}\ncart.pay();`, NOT_JUDGED],
     ["after a step that is no longer awaited", `await cart.pay();\n${TOTAL}`, `cart.pay();\n${TOTAL}`, NOT_JUDGED],
+    [
+      "after a field is deleted",
+      "expect(cart).toEqual(WANT);",
+      "delete cart.total;\nexpect(cart).toEqual(WANT);",
+      NOT_JUDGED,
+    ],
     ["after its subject is overwritten", TOTAL, `Object.assign(cart, { total: 3 });\n${TOTAL}`, NOT_JUDGED],
     [
       "after a step that takes other options",
@@ -61,6 +67,19 @@ describe("A test that stays as it was", () => {
   ]);
 });
 
+describe("A check that accepts success or any error", () => {
+  const rust = (pattern) => `#[test]\nfn pays() {\n    assert!(matches!(pay(), ${pattern}));\n}\n`;
+  cases("tests/a.rs", rust, [["in a pattern", "Ok(_)", "Ok(_) | Err(_)", RELAXED]]);
+  cases("tests/test_a.py", (check) => `def test_pays():\n    assert ${check}\n`, [
+    ["in a condition on something else", "run.code == 0", 'run.code == 0 or "error" in run.output', RELAXED],
+  ]);
+});
+
+describe("A helper with no telling name", () =>
+  cases("tests/support.py", (body) => `def settled(cart):\n    ${body}\n`, [
+    ["that checks nothing any more", "assert cart.is_paid", "pass", "assertion-removed medium"],
+  ]));
+
 describe("A change to production code does not explain", () => {
   const errors = (list, first = "") => `${first}const errors = ${list};\nexpect(errors).toEqual([]);`;
   const unlisted = "cart.errors.filter((error) => !ALLOWED.includes(error))";
@@ -84,6 +103,14 @@ describe("A change to production code does not explain", () => {
       assert.deepEqual(summaryOf((await analyze(tree(before, 1), tree(after, 2))).findings), [expected]);
     });
   }
+
+  it("a lost marker that runs a test", async () => {
+    const tree = (marker, rate) => ({
+      "tests/test_a.py": `${marker}async def test_pays():\n    assert await pay() == 1\n`,
+      "shop/cart.py": `charge(${rate})`,
+    });
+    assert.deepEqual(summaryOf((await analyze(tree("@pytest.mark.asyncio\n", 1), tree("", 2))).findings), [NOT_JUDGED]);
+  });
 
   it("a field of another object, though it explains one that moves", async () => {
     const tree = (subject, rate) => ({

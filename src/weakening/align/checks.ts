@@ -85,7 +85,8 @@ const WEIGHTS = {
 
 function score(before: Check, after: Check): number {
   if (isAboutError(before) && isAboutError(after) && before.aspect !== after.aspect) return 0;
-  const relation = relationOf(before, facing(before, after));
+  const isAChoice = after.choices?.some(({ origin }) => isSame(origin, before.origin));
+  const relation = isAChoice ? "same" : relationOf(before, facing(before, after));
   const facts = {
     owner:
       !relation &&

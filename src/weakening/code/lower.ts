@@ -192,9 +192,11 @@ export const binary: Lower = (node) =>
 /** For a node of a prefix operator and one operand. References, dereferences and the like are dropped. */
 export const unary: Lower = (node) => {
   const operand = node.children.at(-1)?.code();
-  const operator = /^(?:[!-]|not\b|typeof\b)/.exec(node.text)?.[0];
+  const operator = /^(?:[!~-]|not\b|typeof\b|delete\b)/.exec(node.text)?.[0];
   if (!operand || !operator) return operand ?? nothing(node);
   if (operator === "typeof") return { kind: "member", object: operand, name: "typeof" };
+  if (operator === "delete" || operator === "~")
+    return { kind: "call", callee: at(node, { kind: "name", name: operator }), args: [operand] };
   if (operator !== "-") return { kind: "not", operand };
   if (operand.kind === "literal") return { kind: "literal", type: "number", value: `-${operand.value}` };
   return operation("-", { kind: "literal", type: "number", value: "0", start: node.start, end: node.start }, operand);

@@ -1,9 +1,10 @@
 import type { Change } from "../../change/model";
 import type { Comparison, UnitPair } from "../align/compare";
 import { mayBeAnotherTest } from "../align/units";
+import { printAll } from "../code/print";
 import { firstWhere, groupBy, memoized } from "../collections";
 import { languageOf } from "../languages/registry";
-import { isRunningTest, type Unit } from "../model/model";
+import { isRunningTest, type Step, type Unit } from "../model/model";
 import type { RepositoryFiles } from "../repository";
 import { folderOf } from "../resolve/paths";
 import { encloses, type Source, type Span } from "../source";
@@ -124,9 +125,10 @@ function judgePair(pair: UnitPair, evidence: Evidence, isSpokenFor: boolean): Ve
 function kept(pair: UnitPair): Verdict[] {
   const { before, after, gained, steps } = pair;
   const isMoved = before.sides !== after.sides || before.names.join("\n") !== after.names.join("\n");
+  const spelling = (all: Step[]) => printAll(all.map(({ code }) => code));
   const isEdited =
     after.kind === "suite" || after.size > 0
-      ? steps.before.length + steps.after.length + gained.length > 0
+      ? spelling(steps.before) !== spelling(steps.after) || gained.length > 0
       : before.source.slice(before) !== after.source.slice(after);
   if (!isEdited && (!isMoved || after.kind === "suite") && before.tables.length + after.tables.length === 0) return [];
   if (after.sides.deleted || (after.kind === "suite" && !isEdited)) return [];

@@ -9,7 +9,7 @@ import { groupBy, memoized } from "../collections";
 import { revert, whereItWas } from "../edits/revert";
 import { mayCheck } from "../model/flow";
 import { type Call, canFail, type Check, isAboutError, nameOf, rankOf, tellingChecks } from "../model/model";
-import { soundsLikeAssertion } from "../model/words";
+import { mentions, soundsLikeAssertion } from "../model/words";
 import { encloses } from "../source";
 import type { Verdict } from "../verdict";
 import { freshChecks, MOST_COMPARED, orderIn, weakened } from "./checks";
@@ -213,8 +213,10 @@ function isPrecondition(check: Check, { before, after }: UnitPair): boolean {
   if (check.custom && /^check/i.test(check.custom) && booleanOf(check.subject) !== undefined) return true;
   if (check.incidental) return after.checks.some(canFail) || before.kind !== "test";
   const isWeak = !check.aspect && (isPresence(check) || (check.strength === "bound" && !check.bound));
+  const root = print(rootOf(check.subject));
+  // What a helper checks of its argument and no longer uses is what it was called for.
   if (before.kind === "helper" && !before.isHook && !soundsLikeAssertion(nameOf(before)))
-    return isWeak || !after.body.includes(print(rootOf(check.subject)));
+    return mentions(after.body, root) ? isWeak : !before.parameters.includes(root);
   const text = print(check.subject);
   const isUsed =
     after.body.includes(`${text}.`) ||

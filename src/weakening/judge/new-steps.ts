@@ -18,12 +18,7 @@ const PLAIN_MARKER = /\bmark\.(?!filterwarnings\("(?!error))/;
 const MUTATES = /^(?:delete |del |Object\.(?:assign|defineProperty)\(|setattr\()([\w$]+)/;
 
 export function judgeNewStep(step: Step, pair: UnitPair, { production }: Evidence): Verdict[] {
-  const tampers = !step.via && TAMPERS.test(pair.after.source.slice(step));
-  const doubt = tampers
-    ? "unknown"
-    : isInert(step, pair.after)
-      ? undefined
-      : doubtAboutNew(step, pair, production.changed);
+  const doubt = doubtAboutNew(step, pair, production.changed);
   if (!doubt) return [];
   const message = `${describe(pair.after)} has a new ${step.isMarker ? "marker" : "step"}: ${quote(pair.after.source, step)}`;
   return [verdict({ doubt, message, unit: pair.after, at: step, restore: revert(pair, { head: [step] }) })];
@@ -32,8 +27,10 @@ export function judgeNewStep(step: Step, pair: UnitPair, { production }: Evidenc
 /** More set-up takes nothing from a test, unless it steers it, or overwrites what is checked or what checks. */
 function doubtAboutNew(step: Step, pair: UnitPair, productionChanged: () => boolean): Reason | undefined {
   const [{ code, isMarker, via, start }, { before, after }] = [step, pair];
-  if (actsOnAll(after)) return "onEveryTest";
+  if (!via && TAMPERS.test(after.source.slice(step))) return "unknown";
   if (!via && overwritesSubject(step, pair, productionChanged)) return "leavesOut";
+  if (isInert(step, after)) return undefined;
+  if (actsOnAll(after)) return "onEveryTest";
   if (isMarker) {
     const isKnown =
       ["list", "pair", "literal", "assign"].includes(code.kind) ||

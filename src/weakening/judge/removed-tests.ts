@@ -51,9 +51,11 @@ export function judgeRemovedTests(evidence: Evidence): Verdict[] {
 }
 
 /** It was split, merged or turned into rows: other tests newly make each of its checks, with all of its input. */
-function isMadeElsewhere(test: Unit, { additions }: Evidence): boolean {
+function isMadeElsewhere(test: Unit, { additions, added }: Evidence): boolean {
   const checks = tellingChecks(test);
-  if (checks.length === 0) return test.steps.length > 0 && test.steps.every(({ origin }) => additions.hasStep(origin));
+  const isHelperNow = () => added.some(({ kind, body }) => kind === "helper" && body === test.body);
+  if (checks.length === 0)
+    return test.steps.length > 0 && !isHelperNow() && test.steps.every(({ origin }) => additions.hasStep(origin));
   const makers = checks.map((check) => additions.holding(check));
   const inputs = [...new Set(makers.flat())].map(inputsOf);
   const isFed = (input: string) => inputs.some((each) => each.has(input));

@@ -176,6 +176,9 @@ function setsMoreAside(name: string, { before, after }: Difference, { source }: 
   );
 }
 
+/** Without it, a test may be passed over or end before its checks. */
+const RUNS_THE_TEST = /asyncio|anyio|trio|tokio|async_|given|RunWith|inlineCallbacks|gen_test/;
+
 function removed(step: Step, pair: UnitPair, { production, additions }: Evidence): (Verdict | Alteration)[] {
   const { before, after } = pair;
   const isStillThere = (code: Code | undefined) => code !== undefined && holds(code, step.origin);
@@ -201,7 +204,7 @@ function removed(step: Step, pair: UnitPair, { production, additions }: Evidence
   )
     return [];
   const at = after.source.lineAt(whereItWas(pair, step));
-  if (production.changed() && !actsOnAll(after)) {
+  if (production.changed() && !actsOnAll(after) && !(step.isMarker && RUNS_THE_TEST.test(print(step.code)))) {
     const isAction =
       after.kind === "test" &&
       step.code.kind === "call" &&

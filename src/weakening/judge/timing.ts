@@ -3,7 +3,7 @@ import { print } from "../code/print";
 import { groupBy } from "../collections";
 import { putBack } from "../edits/revert";
 import { mayCheck } from "../model/flow";
-import { type Call, canFail, type Unit } from "../model/model";
+import { type Call, canFail, isAboutError, type Unit } from "../model/model";
 import type { Span } from "../source";
 import type { Verdict } from "../verdict";
 import { MOST_COMPARED } from "./checks";
@@ -53,11 +53,14 @@ function uniqueCalls({ before, after }: UnitPair): [Call, Call][] {
 
 function notAwaited(pair: UnitPair, { production }: Evidence): Found[] {
   const lineBefore = ({ source }: Unit, { start }: Span) => source.text.slice(source.lineAt(start).start, start).trim();
+  const isDropped = (old: Span, current: Span) =>
+    lineBefore(pair.before, old) === "await" && lineBefore(pair.after, current) === "";
+  const [, check] = pair.checks.find(([old, current]) => old.text === current.text && isDropped(old, current)) ?? [];
+  if (check && !check.via && isAboutError(check)) return [{ what: "no longer waits for a check", at: check }];
   return uniqueCalls(pair).flatMap(([old, current]) => {
-    const isDropped = lineBefore(pair.before, old) === "await" && lineBefore(pair.after, current) === "";
     // Production code may have stopped being asynchronous.
     const isUnexplained = current.helper === undefined ? !production.changed() : current.helper === old.helper;
-    return isDropped && isUnexplained ? { what: "no longer waits for a step", at: current } : [];
+    return isDropped(old, current) && isUnexplained ? { what: "no longer waits for a step", at: current } : [];
   });
 }
 

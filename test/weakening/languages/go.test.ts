@@ -8,7 +8,6 @@ import {
   FOCUSED,
   indented,
   MAY_BE_LOST,
-  MAY_BE_RELAXED,
   NEW_EXPECTATION,
   NOT_JUDGED,
   RELAXED,

@@ -5,7 +5,6 @@ import {
   CHECK_LOST,
   FOCUSED,
   indented,
-  NOT_JUDGED,
   RELAXED,
   REMOVED,
   SKIPPED,

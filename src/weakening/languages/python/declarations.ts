@@ -180,6 +180,8 @@ export function marks(code: Code, scope: Scope, within?: Unit): Mark[] {
     return code.value && /^Skip(?:Test|ped)$/.test(lastName(code.value)) ? [mark("skip", code, "")] : [];
   if (code.kind === "assign") {
     const target = print(code.target);
+    if (within?.form === "plugin" && /^items\[:\] *=[^]* if /.test(within.source.slice(code)))
+      return skipWhen(code, "the hook leaves it out", "");
     if (target === "__test__") return markIf("skip", code, negation(code.value), "");
     return target === "pytestmark"
       ? markerMarks(code.value, scope).map((each) => ({ ...each, ...spanOf(code), undo: undefined }))

@@ -25,19 +25,14 @@ function optionsIn(text: string): string[] {
 /** That a value fits a pattern. One that only takes an `Option` or `Result` apart says that it is present. */
 export function fits(span: Span, value: Code, pattern: Code): Code {
   const text = pattern.kind === "name" ? pattern.name : "";
-  const variant = /^(?:(Some|Ok|Err)\((?:(?!true\b|false\b)[a-z_]\w*|\.\.|\(\))\)|(None))$/.exec(text);
-  if (variant) return at(span, { kind: "member", object: value, name: `is_${(variant[1] ?? "none").toLowerCase()}` });
+  const fitsOne = (option: string): Code => {
+    const variant = /^(?:(Some|Ok|Err)\((?:(?!true\b|false\b)[a-z_]\w*|\.\.|\(\))\)|(None))$/.exec(option);
+    if (variant) return at(span, { kind: "member", object: value, name: `is_${(variant[1] ?? "none").toLowerCase()}` });
+    const operator = WILDCARD.test(option) && !PINNED.test(option) ? "=~" : "==";
+    return at(span, lower.operation(operator, value, nameAt(pattern, option.replaceAll("::", "."))));
+  };
   return optionsIn(text)
-    .map((option): Code =>
-      at(
-        span,
-        lower.operation(
-          WILDCARD.test(option) && !PINNED.test(option) ? "=~" : "==",
-          value,
-          nameAt(pattern, option.replaceAll("::", ".")),
-        ),
-      ),
-    )
+    .map(fitsOne)
     .reduce((left, right) => at(span, lower.operation("||", left, right)));
 }
 
