@@ -9,9 +9,10 @@ import type { Worktree } from "../prove/worktree";
 import type { Analysis } from "../review/analysis";
 import type { Finding } from "../weakening/finding";
 import { dialectOf } from "./dialects";
-import { bugAt, type Loss, type Mutant, type Site } from "./model";
+import { bugAt, type Loss, type Site } from "./model";
 import type { RelatedTests } from "./related";
 import { runTrial } from "./trial";
+import { isMissed } from "./wording";
 
 /** A test file with findings. `now` is absent if no test is left in it. */
 export interface EditedFile {
@@ -50,17 +51,16 @@ export async function findLosses(
 ): Promise<Loss[]> {
   const trial = (test: Version | undefined, some: readonly Site[], until: number) =>
     runTrial(worktree, { sites: some, testsOf: () => (test ? [test] : []), deadline: until });
-  const half = performance.now() + (deadline - performance.now()) / 2;
-  // The old version runs on the bugs that the new one misses, so its first failure is a test that the edit changed.
-  const after = await trial(now, sites, half);
-  const missed = sites.filter((site) => /^(?:survived|not-covered)$/.test(after.mutants.get(site)?.status ?? ""));
   const files = new Map([[old.path, { bytes: Buffer.from(old.text) }]]);
-  const before = await worktree.withFiles(files, () => trial(old, missed, deadline));
-  const kills = [...before.mutants.values()].flatMap((it): (Mutant & { test: string[] })[] =>
-    it.killedBy ? [{ ...it, test: it.killedBy.test }] : [],
-  );
-  return findings.flatMap(({ rule, path, line, message, test = [], oldTest = test }) => {
-    const [kill] = testsNamed(oldTest, kills, old.runner);
-    return kill ? { ...bugAt(kill), finding: { rule, path, line, message }, test: kill.test } : [];
+  const until = deadline - (deadline - performance.now()) / 3;
+  const before = await worktree.withFiles(files, () => trial(old, sites, until));
+  // Only the first failure is known. Where that is another test's, the new file is likely to catch the bug too.
+  const kills = [...before.mutants].flatMap(([site, { killedBy }]) => (killedBy ? { site, test: killedBy.test } : []));
+  const caught = findings.map(({ test = [], oldTest = test }) => testsNamed(oldTest, kills, old.runner));
+  const after = await trial(now, [...new Set(caught.flat().map(({ site }) => site))], deadline);
+  const missed = new Set([...after.mutants].flatMap(([site, mutant]) => (isMissed(mutant) ? site : [])));
+  return findings.flatMap(({ rule, path, line, message }, index) => {
+    const kill = caught[index]?.find(({ site }) => missed.has(site));
+    return kill ? { ...bugAt(kill.site), finding: { rule, path, line, message }, test: kill.test } : [];
   });
 }

@@ -117,9 +117,10 @@ async function runPlan(
       },
     });
     const losses = [];
+    const end = Math.min(deadline, performance.now() + budgetMs / 3);
     for (const [index, file] of plan.edited.entries()) {
       onProgress(`Comparing the old and the new ${file.old.path}`);
-      const until = performance.now() + (deadline - performance.now()) / (plan.edited.length - index);
+      const until = performance.now() + (end - performance.now()) / (plan.edited.length - index);
       losses.push(...(await findLosses(worktree, file, valid(file.sites), until)));
     }
     return { mutants: plan.sites.flatMap((site) => mutants.get(site) ?? all([site], "invalid")), losses, gaps };

@@ -61,10 +61,7 @@ describe("Prove Tests in the demo", () => {
     await editor.notified("1 survived", { timeout: 90_000 });
     await editor.eventually(() => assert.equal(diagnosticsOf("src/amount.js"), survivor));
     const panel = await editor.webview("Review: fix/thousands-separators");
-    await panel
-      .locator('[data-signal="test-coverage-balance"]')
-      .getByText("Planted bugs caught")
-      .waitFor({ state: "attached" });
+    await panel.locator('[data-signal="test-coverage-balance"]').getByText("1 survived").waitFor();
     assert.equal(editor.workspaceRepository().git("status", "--porcelain"), "");
 
     const source = await editor.openFile("src/amount.js");
