@@ -32,6 +32,9 @@ export type ExitCode = 0 | 1 | 2;
 export async function runCommand(command: Command, action: (context: CliContext) => Promise<ExitCode>): Promise<void> {
   const interrupt = new AbortController();
   for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupt.abort());
+  // Node 24 can find nothing left to wait for while a grammar compiles, and would then exit 0 with no result.
+  const keepAlive = setInterval(() => undefined, 100);
+  process.exitCode = 2;
   process.exitCode = await action({
     directory: resolve(command.optsWithGlobals<{ C?: string }>().C ?? "."),
     signal: interrupt.signal,
@@ -39,7 +42,7 @@ export async function runCommand(command: Command, action: (context: CliContext)
       analyze: async (change) =>
         change.files.length === 0 ? NO_EDITS : (await import("./analyzer")).analyzerFor(change).analyze(change),
     },
-  });
+  }).finally(() => clearInterval(keepAlive));
 }
 
 export function baseOption(): Option {
