@@ -81,6 +81,9 @@ function swapped(node: Node, { swaps }: Dialect): Edit[] {
   // Joining or formatting text is no arithmetic, and neither is joining lists.
   const joins = (it: Node) => holdsText(it) || /^(?:list|tuple)$/.test(it.type);
   if (/^[-+*/%]/.test(operator.type) && partsOf(node).some(joins)) return [];
+  // In JavaScript, one more round of a loop reads `undefined`, which mostly changes nothing.
+  const loop = node.parent?.type === "parenthesized_expression" ? node.parent.parent : node.parent;
+  if (/^(?:for|while)_statement$/.test(loop?.type ?? "") && /^\w+ < [\w.]+\.length$/.test(node.text)) return [];
   // The two logical operators bind differently, so a swap regroups the whole chain.
   let expression = node;
   while (LOGICAL.test(operator.type) && expression.parent?.type === node.type) expression = expression.parent;

@@ -1,4 +1,5 @@
 import { gapIn, textOf } from "../change/model";
+import { isCode } from "../change/path-patterns";
 import type { Version } from "../prove/detect";
 import type { ProofGap } from "../prove/model";
 import type { Tree } from "../prove/tree";
@@ -47,6 +48,13 @@ export async function planMutation(analysis: Analysis, head: Tree, grammars: Gra
     const found = await find(path, text, changedLines(textOf(file.before) ?? "", text));
     if (found) sites.push(...found);
     else gaps.push({ path, reason: "It does not parse, so no bug was planted in it." });
+  }
+
+  const foreign = files.find(
+    (it) => it.class === "source" && it.addedLines > 0 && isCode(it.path) && !/\.(?:[cm]?[jt]sx?|py|go)$/.test(it.path),
+  );
+  if (foreign && sites.length === 0) {
+    gaps.push({ path: foreign.path, reason: "Bugs are planted only in JavaScript, TypeScript, Python and Go." });
   }
 
   const related = await RelatedTests.read(head, analysis);

@@ -39,6 +39,11 @@ describe("premerge prove --mutate", function () {
     assert.match(strict.stdout, /src\/price\.js:2:13 {2}No test fails if `>` becomes `>=`/);
   });
 
+  it("is inconclusive for a change in another language", async () => {
+    const result = await mutateIn(branchOf(project, OLD, { "src/price.rb": "def price(count) = count * 10\n" }));
+    assert.deepEqual([result.outcome, result.gaps[0].path], ["inconclusive", "src/price.rb"]);
+  });
+
   it("refuses a budget that is no time", async () => {
     const { code, stderr } = await premerge(temporaryFolder(), ["prove", "--mutate", "--budget", "soon"]);
     assert.equal(code, 2);

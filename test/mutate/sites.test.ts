@@ -15,6 +15,7 @@ const CASES: [path: string, text: string, bugs: string[]][] = [
   ["a.js", 'x = a?.replaceAll(",", "").replaceAll(/b/g, "");', ["replaceAll → replace"]],
   ["a.js", 'const unit = "cm", hint = "Try again";', ['"cm" → ""']],
   ["a.js", "x = [2, 4, 8];", ["2 → 3"]],
+  ["a.js", "for (; i < a.length; i++); while (i < a.length); while (i < b);", ["< → <="]],
   ["a.ts", "type A = 1 | true; enum B { C = 1 } let d: 2 = e as 3;", []],
   ["a.py", "x = a not in b or c is None", ["not in → in", "or → and", "is → is not"]],
   ["a.py", 'if __name__ == "__main__":\n    main()\nraise ValueError(a + 1)\nlogger.info(a - 1)\ny = "%d" % a', []],
