@@ -41,6 +41,8 @@ export function judgeNewTest(unit: Unit): Verdict[] {
   // That a value equals itself is worth a test where equality is the project's own code.
   const isReflexive = ({ subject, expected }: Check) => subject.kind !== "literal" && isSame(subject, expected);
   if (checks.some((check) => check.custom ?? (ABOUT_EQUALITY.test(nameOf(unit)) && isReflexive(check)))) return [];
+  // A script may count the failures that it logs, and exit with that.
+  if (checks.some(({ swallowed }) => swallowed?.how === "logged") && /\.exit\(/.test(source.text)) return [];
 
   const text = source.slice({ start: title.end, end: unit.end });
   const actsUnseen = ACTS_UNSEEN.test(text) || STARTS_APPLICATION.test(source.text) || ONLY_BUILDS.test(nameOf(unit));
