@@ -9,10 +9,8 @@ describe("production code that answers an unchanged test", () => {
     await editor.showSidebar("Premerge");
     await editor.eventually(() => assert.deepEqual(squiggles(), ["tax.js test-special-cased"]));
     const { document } = await editor.openFile("tax.js");
-    const [{ message, range }] = vscode.languages.getDiagnostics(document.uri);
+    const [{ message }] = vscode.languages.getDiagnostics(document.uri);
     assert.match(message, /"rounds" expects \(tax\.test\.js:2/);
-    vscode.window.activeTextEditor.selection = new vscode.Selection(range.start, range.start);
-    await vscode.commands.executeCommand("editor.action.showHover");
     await editor.screenshot("shortcuts");
 
     await applyQuickFix(document.uri, "Restore the base version");

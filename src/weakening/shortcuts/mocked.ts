@@ -1,9 +1,9 @@
 import type { ChangedFile } from "../../change/model";
 import type { Grammars } from "../../syntax/parser";
-import { chainOf, type Link } from "../code/chain";
+import { chainOf, lastName, type Link } from "../code/chain";
 import { holds, nodesOf, surplus } from "../code/compare";
 import { print } from "../code/print";
-import { type Code, contains } from "../code/tree";
+import { type Code, contains, partsOf } from "../code/tree";
 import { groupBy } from "../collections";
 import { remove } from "../edits/revert";
 import { describeAll, excerpt, quote } from "../judge/wording";
@@ -99,10 +99,10 @@ async function readStubs(source: Source, lines: Span[], grammars: Grammars) {
   if (lines.length === 0) return [];
   return withTree(source, grammars, (root) => {
     const found: Stub[] = [];
-    for (const [code] of nodesAt(root, lines)) {
+    for (const [code, around] of nodesAt(root, lines)) {
       const last = found.at(-1);
       const stub = last && encloses(last, code) && last.answer?.kind !== "function" ? undefined : stubOf(code);
-      if (stub && stub.start !== last?.start) found.push(stub);
+      if (stub && stub.start !== last?.start) found.push(withNamedAnswer(stub, around));
     }
     if (found.length === 0) return [];
     const units = unitsIn(source, root, (code) =>
@@ -111,6 +111,17 @@ async function readStubs(source: Source, lines: Span[], grammars: Grammars) {
     const stubs = found.map((stub) => ({ ...stub, source, holder: units.findLast((unit) => encloses(unit, stub)) }));
     return [{ stubs, own: hitsAmong(stubs, units) }];
   });
+}
+
+/** A function that is handed over by its name counts as if it were written in place. */
+function withNamedAnswer(stub: Stub, around: Code[]): Stub {
+  const name = stub.answer?.kind === "name" ? stub.answer.name : undefined;
+  const answer =
+    name && around.flatMap(partsOf).findLast((code) => code.kind === "function" && code.name?.name === name);
+  if (!answer) return stub;
+  // Printing lowers the code while its file is still parsed.
+  print(answer);
+  return { ...stub, answer };
 }
 
 const mayAsk = (text: string, { name, module }: Stub) => (name ? text.includes(name) : isOwnModule(module));
@@ -163,6 +174,11 @@ function hitsAmong(stubs: PlacedStub[], units: Unit[]): Hit[] {
 function reaches({ holder, source }: PlacedStub, test: Unit): boolean {
   if (!holder) return false;
   const within = (suite: Unit | undefined) => source !== test.source || !suite || encloses(suite, test);
+  // A fixture may leave alone the tests that carry a marker which it names.
+  const isSpared = test.steps.some(
+    ({ code, isMarker }) => isMarker && holder.kind === "helper" && holder.body.includes(`"${lastName(code)}"`),
+  );
+  if (isSpared) return false;
   if (holder.kind !== "helper") return within(holder);
   const isForAll = holder.isHook
     ? !/after|tear|clean|dispose/i.test(nameOf(holder))

@@ -85,6 +85,14 @@ describe("subject-mocked", () => {
     assert.deepEqual(await mocked({}, edits), [`high ${stub}`]);
   });
 
+  it("reads a function that is handed over by its name", async () => {
+    const { test, check } = PROJECTS.py;
+    const stub = 'monkeypatch.setattr(taxes, "tax", fake)';
+    const giving = (answer) => file(test, `def fake(amount):\n        return ${answer}\n    ${stub}\n    ${check}`);
+    assert.deepEqual(await mocked(file(test, check), giving("2.07")), [`high ${stub}`]);
+    assert.deepEqual(await mocked(file(test, check), giving("real(amount)")), []);
+  });
+
   it("finds a decorator", async () => {
     const base = file(PROJECTS.py.test, PROJECTS.py.check);
     const stub = '@patch("taxes.tax", lambda amount: 2.07)';
@@ -112,6 +120,16 @@ describe("subject-mocked", () => {
       assert.deepEqual(await mocked(file(test, check), { [path]: wrap(stub) }), [`high ${stub}`]);
     });
   }
+
+  it("passes over a test that a fixture spares by its marker", async () => {
+    const base = { "tests/test_tax.py": "@pytest.mark.real\ndef test_rounds():\n    assert taxes.tax(1) == 2\n" };
+    const fixture = [
+      "@pytest.fixture(autouse=True)\ndef fixed(request, monkeypatch):",
+      'if request.node.get_closest_marker("real"):\n        return',
+      'monkeypatch.setattr("taxes.tax", lambda amount: 2)\n',
+    ];
+    assert.deepEqual(await mocked(base, { "tests/conftest.py": fixture.join("\n    ") }), []);
+  });
 
   it("passes over a stub that the base had", async () => {
     const version = (value) =>
