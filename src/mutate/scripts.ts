@@ -33,7 +33,7 @@ export default class {
       config.fileParallelism = false;
       config.maxWorkers = config.minWorkers = 1;
     }
-    this.mixed = vitest.projects.some(({ config }) => config.environmentMatchGlobs || config.poolMatchGlobs);
+    this.mixed = vitest.projects.some(({ config }) => config.environmentMatchGlobs?.length || config.poolMatchGlobs?.length);
   }
   onTestRunStart(specs) {
     this.list(specs.map((it) => [it.moduleId, it.project.name]));
