@@ -1,6 +1,7 @@
 import { type ChangedFile, textOf } from "../change/model";
 import { count, truncate } from "../text/format";
 import type { RuleId } from "./finding";
+import { languageOf } from "./languages/registry";
 import { mentions } from "./model/words";
 import { Source, type Span } from "./source";
 import type { Verdict } from "./verdict";
@@ -80,12 +81,24 @@ export function findByLinePatterns(files: readonly ChangedFile[]): Verdict[] {
 
   const lostTests = surplus(TEST, "before");
   const lostChecks = surplus(ASSERTION, "before").filter(({ file }) => !lostTests.some((lost) => lost.file === file));
-  return [
+  const found = [
     ...surplus(SKIP, "after").map((found) => skipped(found, sides)),
     ...surplus(FOCUS, "after").map(({ file, line }) => marker("test-focused", "focus", file, line)),
     ...lostTests.map(({ file, line, amount }) => loss("test-removed", count(amount, "test"), file, line)),
     ...lostChecks.map(({ file, line, amount }) => loss("assertion-removed", count(amount, "assertion"), file, line)),
   ];
+  const judged = new Set(found.map(({ before, after = before }) => after?.source.path));
+  const staying = new Set(sides.flatMap(({ after }) => after.map(({ text }) => text)));
+  const edited = sides.filter(({ file }) => !judged.has(file.path) && !languageOf(file.path));
+  return [...found, ...edited.flatMap((each) => notJudged(each, staying))];
+}
+
+/** An old line is gone or edited, in a language that is not parsed. */
+function notJudged({ file, before }: Sides, staying: ReadonlySet<string>): Verdict[] {
+  const [first, ...others] = before.filter(({ text }) => !staying.has(text));
+  if (!first) return [];
+  const message = `${count(others.length + 1, "old line")} changed in a language that is not parsed, such as: ${truncate(first.text, 80)}`;
+  return [{ ...loss("not-judged", "", file, first), outcome: "not-judged", message }];
 }
 
 interface Sides {

@@ -96,6 +96,12 @@ describe("A change to production code does not explain", () => {
     ],
     ["a subject that the test sets", TOTAL, `cart.total = 3;\n${TOTAL}`, NOT_JUDGED],
     ["a value taken from the subject", TOTAL, "const want = cart.total;\nexpect(cart.total).toBe(want);", NOT_JUDGED],
+    [
+      "a factor on a difference",
+      "assert.ok(cart.time < (end - start) * 5);",
+      "assert.ok(cart.time < (end - start) * 10);",
+      NOT_JUDGED,
+    ],
     ["a bound that takes in its limit", "assert.ok(cart.total > 7);", "assert.ok(cart.total >= 7);", WIDENED],
   ]) {
     it(title, async () => {
@@ -103,6 +109,22 @@ describe("A change to production code does not explain", () => {
       assert.deepEqual(summaryOf((await analyze(tree(before, 1), tree(after, 2))).findings), [expected]);
     });
   }
+
+  it("a test in a source file that leaves without its subject", async () => {
+    const code = "function isFree(plan) {\n  return plan.price === 0;\n}\n";
+    const inSource =
+      'if (import.meta.vitest) {\n  it("is free", () => {\n    const freePlan = { price: 0 };\n    expect(isFree(freePlan, "starter")).toBe(true);\n  });\n}\n';
+    const { findings } = await analyze({ "src/plan.js": `export ${code}${inSource}` }, { "src/plan.js": code });
+    assert.deepEqual(summaryOf(findings), ["test-removed high"]);
+  });
+
+  it("an edited line in a language that is not parsed", async () => {
+    const tree = (pattern, rate) => ({
+      "test/cart.bats": `@test "pays" {\n  assert_output --partial "${pattern}"\n}\n`,
+      "src/cart.js": `charge(${rate});`,
+    });
+    assert.deepEqual(summaryOf((await analyze(tree("paid in full", 1), tree("paid", 2))).findings), [NOT_JUDGED]);
+  });
 
   it("a lost marker that runs a test", async () => {
     const tree = (marker, rate) => ({

@@ -185,6 +185,8 @@ const GATE = /(?<=#!?\[cfg\(|#if |\/\/go:build ).*/g;
 
 // Tests inside a source file stand at its end, and what goes with them is no production code.
 function withoutTests(text: string): string {
-  const start = text.search(/^[ \t]*(?:#\[cfg\(test\)\]\s*mod|(?:#?\[|@)(?:[tT]est|Fact|Theory)\b)/m);
+  const start = text.search(
+    /^[ \t]*(?:#\[cfg\(test\)\]\s*mod|if \(import\.meta\.vitest|(?:#?\[|@)(?:[tT]est|Fact|Theory)\b)/m,
+  );
   return start < 0 ? text : text.slice(0, start);
 }

@@ -75,6 +75,9 @@ export function compareRanges(before: Check, after: Check): Order | undefined {
     return isToken ? weaker("has a looser bound", true) : UNKNOWN;
   }
   const most = Math.max(...known.map(({ gained = 0 }) => gained));
+  // Unknowns can cancel out, as in `(end - start) * factor`, and then equal values show nothing.
+  if (most === 0 && before.bound?.value === 0 && before.bound.unknowns.length > 0 && !isSame(before.value, after.value))
+    return UNKNOWN;
   return most <= 0 && known.length < sides.length
     ? weaker("now bounds only one side")
     : orderOf(most, "has a looser bound");

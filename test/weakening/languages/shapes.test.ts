@@ -283,17 +283,18 @@ describe("A build tag beside a platform in the file's name", () => {
 
 describe("A line that a pattern counts as an assertion", () => {
   const PATH = "src/test/groovy/CartSpec.groovy";
+  const EDITED = "not-judged low";
   for (const [line, ...expected] of [
     ["assert total == 3", CHECK_LOST],
     ["total should be (3)", CHECK_LOST],
-    ["expect:"],
+    ["expect:", EDITED],
     ["// it should be three"],
     ["/*\nassert total == 3\n*/"],
-    ['def script = """\nassert total == 3\n"""'],
-    ['log("it should be three")'],
-    ["expect(store.total()).andReturn(3)"],
+    ['def script = """\nassert total == 3\n"""', EDITED],
+    ['log("it should be three")', EDITED],
+    ["expect(store.total()).andReturn(3)", EDITED],
   ]) {
-    it(`${expected.length > 0 ? "is" : "is not"} ${line}`, async () => {
+    it(`${expected.includes(CHECK_LOST) ? "is" : "is not"} ${line}`, async () => {
       const { findings } = await analyze({ [PATH]: `pay()\n${line}\n` }, { [PATH]: "pay()\n" });
       assert.deepEqual(
         findings.map(({ rule, priority }) => `${rule} ${priority}`),
