@@ -29,7 +29,11 @@ export function reasonsOf(entry: Entry): Reason[] {
   const said = (text: string | false | undefined, reason: Omit<Reason, "text">): Reason[] =>
     text ? [{ ...reason, text: capitalized(text) }] : [];
   const mention = unread.some(({ mentionsViewer }) => mentionsViewer) ? "Mentions you: " : "";
-  const discussion = said(comments && mention + comments, { about: "comments", icon: "comment-discussion", tone: "low" });
+  const discussion = said(comments && mention + comments, {
+    about: "comments",
+    icon: "comment-discussion",
+    tone: "low",
+  });
   if (pull.state !== "OPEN") {
     const icon = pull.state === "MERGED" ? "git-merge" : "git-pull-request-closed";
     return [...said(pull.state === "MERGED" ? "Merged" : entry.reason, { about: "state", icon }), ...discussion];

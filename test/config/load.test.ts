@@ -20,7 +20,10 @@ describe("the configuration file", () => {
   });
 
   const mistakes = {
-    "an unknown key": ["base: main\nreview:\n  treshold: 1\n", /line 3: review\.treshold .*thresholds, files/],
+    "an unknown key": [
+      "base: main\nreview:\n  treshold: 1\n",
+      /line 3: review\.treshold .*thresholds, disabledSignals, files/,
+    ],
     "a wrong type": ["review:\n  files:\n    test:\n      - a\n      - 3\n", /line 5: review\.files\.test\[1\] .*text/],
     "a number out of range": ["review:\n  thresholds: { changedLines: 0 }\n", /line 2: .*changedLines .*at least 1/],
     "a repeated key": ["base: a\nbase: b\n", /line 2: .*unique/],

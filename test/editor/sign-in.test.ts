@@ -49,6 +49,9 @@ describe("signing in", () => {
   it("asks for the repo scope alone when nobody is signed in", async () => {
     const { id, sessions } = providerWith();
     await signIn(id, 1);
-    assert.deepEqual(sessions.map(({ scopes }) => scopes), [["repo"]]);
+    assert.deepEqual(
+      sessions.map(({ scopes }) => scopes),
+      [["repo"]],
+    );
   });
 });
