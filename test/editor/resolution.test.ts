@@ -8,7 +8,7 @@ describe("an alias of skip from an unchanged file", () => {
     const replace = async (path, old, text) => replaceText((await editor.openFile(path)).document, old, text);
     await editor.activateExtension();
     await replace("test/cart.test.js", "it(", "later(");
-    await editor.eventually(() => assert.deepEqual(squiggles(), ["cart.test.js test-skipped"]));
+    await editor.eventually(() => assert.deepEqual(squiggles(), ["test/cart.test.js test-skipped"]));
     await replace("test/support.js", "it.skip", "it.concurrent");
     await editor.eventually(() => assert.deepEqual(squiggles(), []));
     await vscode.workspace.saveAll();

@@ -19,7 +19,13 @@ export function inputOf({
   files = undefined,
   ...options
 } = {}) {
-  const nothingFound = { findings: [], unread: [], testChanges: [], compared: { testFiles: 0, configFiles: 0 } };
+  const nothingFound = {
+    findings: [],
+    edits: [],
+    unread: [],
+    testChanges: [],
+    compared: { testFiles: 0, configFiles: 0 },
+  };
   const analyzed = { change: changeOf(before, after, options), weakening: { ...nothingFound, ...weakening } };
   return { metadata, checks, files: files ?? read(analyzed) };
 }
