@@ -123,9 +123,14 @@ export class Syntax implements Span {
 
 const isCode = ({ type }: Syntax) => !type.endsWith("comment") && type !== "line_continuation";
 
-export function lazy<T>(compute: () => T): () => T {
-  let value: T | undefined;
-  return () => (value ??= compute());
+export function lazy<T>(compute: (() => T) | undefined): () => T {
+  let value: T;
+  return () => {
+    if (compute) value = compute();
+    // It holds on to the parser's nodes.
+    compute = undefined;
+    return value;
+  };
 }
 
 function uninterpreted(node: Syntax): Shape {

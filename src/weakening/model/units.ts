@@ -170,8 +170,8 @@ const isPlaceholder = (body: Code[], scope: Scope, language: Language) =>
   body.length === 1 && (body.some((code) => language.fails(code)) || onlyPasses(body, scope, language));
 
 /** Tests that stand in a callback or a function run only if that is called. */
-function unlessCalled({ context, declaration }: Outline, { kind, isHook, source, ...parent }: Unit): Mark[] {
-  const name = parent.names.at(-1) ?? "";
+function unlessCalled({ context, declaration }: Outline, { kind, isHook, source, names }: Unit): Mark[] {
+  const name = names.at(-1) ?? "";
   const isUnused = kind === "helper" && !isHook && !isMentionedTwice(name, source.text);
   const wrapper = isUnused ? name : kind === "suite" ? context.wrappers?.find((each) => each !== LOOP) : undefined;
   if (wrapper === undefined) return [];
