@@ -70,7 +70,7 @@ async function tenTimes(name, small, large): Promise<Row> {
     const change = changeOf(before, after);
     return async () => {
       const { findings } = await new WeakeningAnalyzer(grammars).analyze(change);
-      assert.equal(findings.length, change.files.length);
+      assert.equal(findings.filter(({ priority }) => priority !== "low").length, change.files.length);
     };
   });
   const [once, tenfold] = await medianTimes(analyses, { runs: 5 });
