@@ -12,7 +12,8 @@ import { describe, quote } from "./wording";
 
 /** Checks that say the same as before, but may now run too early, too late or never. */
 export function judgeTiming(pair: UnitPair, evidence: Evidence): Verdict[] {
-  const [found] = [...wrapped(pair), ...notAwaited(pair, evidence), ...movedAhead(pair)];
+  const calls = uniqueCalls(pair);
+  const [found] = [...wrapped(pair), ...notAwaited(pair, calls, evidence), ...movedAhead(pair, calls)];
   if (!found) return [];
   const { after: unit } = pair;
   const message = `${describe(unit)} ${found.what}: ${quote(unit.source, found.at)}`;
@@ -51,25 +52,25 @@ function uniqueCalls({ before, after }: UnitPair): [Call, Call][] {
   });
 }
 
-function notAwaited(pair: UnitPair, { production }: Evidence): Found[] {
+function notAwaited(pair: UnitPair, calls: [Call, Call][], { production }: Evidence): Found[] {
   const lineBefore = ({ source }: Unit, { start }: Span) => source.text.slice(source.lineAt(start).start, start).trim();
   const isDropped = (old: Span, current: Span) =>
     lineBefore(pair.before, old) === "await" && lineBefore(pair.after, current) === "";
   const [, check] = pair.checks.find(([old, current]) => old.text === current.text && isDropped(old, current)) ?? [];
   if (check && !check.via && isAboutError(check)) return [{ what: "no longer waits for a check", at: check }];
-  return uniqueCalls(pair).flatMap(([old, current]) => {
+  return calls.flatMap(([old, current]) => {
     // Production code may have stopped being asynchronous.
     const isUnexplained = current.helper === undefined ? !production.changed() : current.helper === old.helper;
     return isDropped(old, current) && isUnexplained ? { what: "no longer waits for a step", at: current } : [];
   });
 }
 
-function movedAhead(pair: UnitPair): Found[] {
+function movedAhead(pair: UnitPair, calls: [Call, Call][]): Found[] {
   const counts = groupBy(pair.after.checks, ({ subject }) => print(subject));
   const checks = pair.checks.filter(
     ([old, current]) => !old.via && !current.via && !old.incidental && counts.get(print(current.subject))?.length === 1,
   );
-  const steps = checks.length > MOST_COMPARED ? [] : uniqueCalls(pair).filter(([, { isInlined }]) => !isInlined);
+  const steps = checks.length > MOST_COMPARED ? [] : calls.filter(([, { isInlined }]) => !isInlined);
   return steps.flatMap(([oldStep, step]) =>
     checks.some(([old, current]) => oldStep.end <= old.start && current.end <= step.start)
       ? { what: "now checks before a step that came first", at: step }
