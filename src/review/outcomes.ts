@@ -1,7 +1,6 @@
 import type { Evidence } from "../signals/model";
 import { capitalized } from "../text/format";
-
-export type Outcome = "weakened" | "not-judged" | "changed";
+import type { Outcome } from "../weakening/finding";
 
 /** What became of the edit that a row of the test-weakening card shows. Undefined for a row that is no finding. */
 export function outcomeOf({ rule, priority, unconfirmed }: Evidence): Outcome | undefined {

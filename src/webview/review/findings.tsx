@@ -1,7 +1,8 @@
 import { useContext } from "preact/hooks";
-import { type Outcome, outcomeOf } from "../../review/outcomes";
+import { outcomeOf } from "../../review/outcomes";
 import { locationLabel } from "../../review/wording";
 import type { Evidence } from "../../signals/model";
+import type { Outcome } from "../../weakening/finding";
 import { Link, Prose } from "../controls";
 import { Capped, EvidenceList } from "./evidence";
 import { EvidencePost } from "./post";
