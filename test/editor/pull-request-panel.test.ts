@@ -29,6 +29,14 @@ describe("a pull request's review panel", () => {
   }
   const isUnread = async () => /new comment/.test(await row("#1").getAttribute("aria-label"));
   const becomesUnread = (expected) => editor.eventually(async () => assert.equal(await isUnread(), expected));
+  /** Rows are drawn a moment after a refresh. A new title shows that this row is as recent as the call. */
+  async function isUnreadNow() {
+    const title = `${pull.title}!`;
+    pull.update({ title });
+    await refresh();
+    await row(title).waitFor();
+    return isUnread();
+  }
   const decisions = () => storedFile("decisions", repository, 1)?.decisions;
 
   it("starts with the verdict and why, and counts comments as read once it has shown them", async () => {
@@ -62,8 +70,7 @@ describe("a pull request's review panel", () => {
     await refresh();
     const panel = await openPanel();
     await panel.getByRole("button", { name: "Save for" }).waitFor();
-    await refresh();
-    assert.equal(await isUnread(), true);
+    assert.equal(await isUnreadNow(), true);
     await panel.getByRole("button", { name: "Mark as read" }).scrollIntoViewIfNeeded();
     await becomesUnread(false);
 
@@ -71,8 +78,7 @@ describe("a pull request's review panel", () => {
     pull.comment("reviewer", "One more thing.");
     await refresh();
     await panel.getByText("One more thing.").waitFor({ state: "attached" });
-    await refresh();
-    assert.equal(await isUnread(), true);
+    assert.equal(await isUnreadNow(), true);
     await openPanel();
     await panel.getByRole("button", { name: /^Mark as/ }).scrollIntoViewIfNeeded();
     await becomesUnread(false);
@@ -81,6 +87,7 @@ describe("a pull request's review panel", () => {
   it("marks nothing read while GitHub is down, and recovers with the list", async () => {
     pull.comment("reviewer", "Are you there?");
     await refresh();
+    await becomesUnread(true);
     github.fail({ times: Infinity });
     const panel = await openPanel();
     await panel.getByText("none was marked as read").waitFor();
