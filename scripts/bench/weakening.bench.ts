@@ -14,7 +14,7 @@ const REPORT_MEMORY = `data:text/javascript,process.on("exit", () => console.err
 
 const grammars = createGrammars(GRAMMAR_DIRECTORY);
 
-// An edit at each end, so that the second parse can reuse nothing of the first.
+// An edit at each end, so that the two sides share no long start or end.
 const edited = (text) => withRelaxedAssertion(text).replace(/\}\);\n$/, "  afterEach(reset);\n});\n");
 
 // No test keeps its name or its text, so all must be read and matched by likeness.

@@ -34,7 +34,7 @@ export function testCoverageBalance(read: ReadChange, thresholds: Thresholds): V
     },
   ];
   const packageRows = packages.map((name) => ({ tag: "package", text: `${name} has no test change` }));
-  const fileRows = tested ? testChanges.map((test) => testRow(test, read)) : largestFirst(production).map(fileRow);
+  const fileRows = tested ? testRows(testChanges, read) : largestFirst(production).map(fileRow);
   const details = { measurements, evidence: [...packageRows, ...fileRows] };
   const changed = `${count(lines, "production line")} changed in ${listSome(packages) || count(production.length, "file")}`;
 
@@ -93,11 +93,14 @@ function untestedPackages(production: ChangedFile[], { weakening, workspaces, mi
   return [...packages.keys()].filter((name) => name !== "" && !maybeTested.has(name));
 }
 
-function testRow({ path, added, changed }: TestChange, { change }: ReadChange): Evidence {
-  const file = change.files.find((candidate) => candidate.path === path);
-  const clauses = [
-    ...(added.length > 0 ? [`${count(added.length, "test")} added`] : []),
-    ...(changed.length > 0 ? [`${count(changed.length, "test")} changed`] : []),
-  ];
-  return { ...(file ? fileRow(file) : { path }), tag: "tests", text: joinClauses(clauses) || "Assertions changed" };
+function testRows(tests: readonly TestChange[], { change }: ReadChange): Evidence[] {
+  const files = new Map(change.files.map((file) => [file.path, file]));
+  return tests.map(({ path, added, changed }) => {
+    const file = files.get(path);
+    const clauses = [
+      ...(added.length > 0 ? [`${count(added.length, "test")} added`] : []),
+      ...(changed.length > 0 ? [`${count(changed.length, "test")} changed`] : []),
+    ];
+    return { ...(file ? fileRow(file) : { path }), tag: "tests", text: joinClauses(clauses) || "Assertions changed" };
+  });
 }

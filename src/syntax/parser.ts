@@ -1,5 +1,5 @@
 import type { Node, Parser, Tree } from "@vscode/tree-sitter-wasm";
-import { TimeLimitError, timeToRead } from "../text/time-limit";
+import { TimeLimitError, timeToRead, withinTime } from "../text/time-limit";
 import { withBaselineCompiler } from "./baseline";
 import { editsBetween } from "./edits";
 import { Runtime } from "./runtime";
@@ -33,6 +33,12 @@ export function createGrammars(directory: string, { optimize = true } = {}): Gra
   };
 }
 
+/** Limits the time of work that parses and reads some texts. After an error, load the grammars again. */
+export function parsingWithinTime<T>(texts: string[], work: () => T): T {
+  const characters = texts.reduce((total, { length }) => total + length, 0);
+  return Runtime.current().guard(() => withinTime(timeToRead(characters), work));
+}
+
 function parseWith(parser: Parser, runtime: Runtime): Parse {
   const fragments: Tree[] = [];
   const fragment = (text: string) => {
@@ -59,11 +65,22 @@ function parseWith(parser: Parser, runtime: Runtime): Parse {
   return Object.assign(parse, { both, fragment });
 }
 
+// The parser copies what it is handed letter by letter, and a second parse reads only near the edits.
+const CHUNK_LENGTH = 512;
+
+function chunkAt(text: string, index: number): string {
+  const end = index + CHUNK_LENGTH;
+  const splitsAPair = (text.codePointAt(end - 1) ?? 0) > 0xffff;
+  return text.slice(index, end + Number(splitsAPair));
+}
+
 // Recovering from errors can take time quadratic in the size of the text.
 function parseInTime(parser: Parser, text: string, reusable?: Tree): Tree {
   const deadline = performance.now() + timeToRead(text.length);
   parser.reset();
-  const tree = parser.parse(text, reusable, { progressCallback: () => performance.now() > deadline });
+  const tree = parser.parse((index) => chunkAt(text, index), reusable, {
+    progressCallback: () => performance.now() > deadline,
+  });
   if (!tree) throw new TimeLimitError();
   return tree;
 }

@@ -1,7 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type ChangedFile, type Gap, textOf } from "../change/model";
-import type { Grammars, Parse } from "../syntax/parser";
-import { TimeLimitError, timeToRead, withinTime } from "../text/time-limit";
+import { type Grammars, type Parse, parsingWithinTime } from "../syntax/parser";
+import { TimeLimitError } from "../text/time-limit";
 import { Syntax } from "./code/lower";
 import type { Scope } from "./code/scope";
 import { languageOf } from "./languages/registry";
@@ -11,18 +11,41 @@ import { UnitReader } from "./model/units";
 import type { Side } from "./repository";
 import { Source } from "./source";
 
-export interface FileResult {
+interface FileResult {
   model?: FileModel;
   /** Why the model is absent or cannot be trusted. */
   problem?: Omit<Gap, "path">;
 }
 
-/** Parses both sides of a file and models what differs. `imports` holds what other files define for each. */
-export async function readFile(
-  file: ChangedFile,
-  grammars: Grammars,
-  imports?: Record<Side, Scope>,
-): Promise<FileResult> {
+export type Read = FileResult & { file: ChangedFile };
+
+type Imports = Record<Side, Scope>;
+
+// Starting a timer costs as much as reading a small file.
+const FILES_FOR_EACH_TIMER = 32;
+
+/** Parses both sides of each file and models what differs. `imports` holds what other files define for each side. */
+export async function readFiles(files: ChangedFile[], grammars: Grammars, imports?: Imports): Promise<Read[]> {
+  const reads: Read[] = [];
+  while (reads.length < files.length) {
+    const batch = files.slice(reads.length, reads.length + FILES_FOR_EACH_TIMER);
+    const readers = await Promise.all(
+      batch.map(async (file) => ({ file, read: await readerOf(file, grammars, imports) })),
+    );
+    const texts = batch.flatMap(({ before, after }) => [textOf(before) ?? "", textOf(after) ?? ""]);
+    try {
+      parsingWithinTime(texts, () => readers.forEach(({ file, read }) => reads.push({ file, ...read() })));
+    } catch (error) {
+      const file = files[reads.length];
+      if (!file || !(error instanceof RangeError || error instanceof TimeLimitError)) throw error;
+      const reason = error instanceof RangeError ? "it is nested too deeply to be read" : "it takes too long to read";
+      reads.push({ file, problem: { reason } });
+    }
+  }
+  return reads;
+}
+
+async function readerOf(file: ChangedFile, grammars: Grammars, imports?: Imports): Promise<() => FileResult> {
   const before = new Source(file.oldPath ?? file.path, textOf(file.before) ?? "");
   const after = new Source(file.path, textOf(file.after) ?? "");
   const isTestFile = file.class === "test" || file.oldClass === "test";
@@ -33,32 +56,26 @@ export async function readFile(
     : [before.path, before.path];
   const [oldLanguage, language] = [languageOf(oldPath), languageOf(path)];
   if (!oldLanguage || !language)
-    return { problem: { reason: "its language is only compared by line patterns", byLinePatterns: true } };
+    return () => ({ problem: { reason: "its language is only compared by line patterns", byLinePatterns: true } });
 
   const side = (source: Source, language: Language, root: Node, { fragment }: Parse) => ({
     reader: new UnitReader(source, language, sides, imports?.[source === before ? "before" : "after"]),
     root: new Syntax(root, { text: source.text, lowering: language.lowering, parseFragment: fragment }).code(),
   });
-  const inTime = <T>(work: () => T) => withinTime(timeToRead(before.text.length + after.text.length), work);
-  const read = (oldRoot: Node, root: Node): FileResult =>
-    inTime(() => ({
-      model: modelFile(sides, [side(before, oldLanguage, oldRoot, parseOld), side(after, language, root, parse)]),
-      problem: syntaxProblem(before, oldRoot, after, root),
-    }));
+  const read = (oldRoot: Node, root: Node): FileResult => ({
+    model: modelFile(sides, [side(before, oldLanguage, oldRoot, parseOld), side(after, language, root, parse)]),
+    problem: syntaxProblem(before, oldRoot, after, root),
+  });
   const [parseOld, parse] = await Promise.all([
     grammars(oldLanguage.grammar(oldPath)),
     grammars(language.grammar(path)),
   ]);
-  const textFor = (its: Language, { text }: Source) => (its.respell && inTime(() => its.respell?.(text))) ?? text;
-  try {
+  const textFor = (its: Language, { text }: Source) => its.respell?.(text) ?? text;
+  return () => {
     const [oldText, text] = [textFor(oldLanguage, before), textFor(language, after)];
     if (parseOld === parse) return parse.both(oldText, text, read);
     return parseOld(oldText, (oldRoot) => parse(text, (root) => read(oldRoot, root)));
-  } catch (error) {
-    if (error instanceof RangeError) return { problem: { reason: "it is nested too deeply to be read" } };
-    if (error instanceof TimeLimitError) return { problem: { reason: "it takes too long to read" } };
-    throw error;
-  }
+  };
 }
 
 // Grammars lag behind their languages. An error in lines that are the same on both sides hides no change.

@@ -4,12 +4,10 @@ import { Scope } from "./code/scope";
 import type { Code } from "./code/tree";
 import { addTo } from "./collections";
 import { nameOf } from "./model/model";
-import { type FileResult, readFile } from "./read-file";
+import { type Read, readFiles } from "./read-file";
 import type { RepositoryFiles, Side } from "./repository";
 import { differingNames } from "./resolve/names";
 import { type Definitions, type ModuleCache, Resolver } from "./resolve/resolver";
-
-export type Read = FileResult & { file: ChangedFile };
 
 interface Known {
   /** Read by itself. */
@@ -30,20 +28,19 @@ export class TestFileReader {
     const run = new Map<string, Known>();
     for (const file of files) {
       const known = this.lastRun.get(file.path);
-      run.set(file.path, known && isSame(known.alone.file, file) ? known : await this.readAlone(file));
+      if (known && isSame(known.alone.file, file)) run.set(file.path, known);
     }
+    const unread = files.filter(({ path }) => !run.has(path));
+    for (const alone of await readFiles(unread, this.grammars))
+      run.set(alone.file.path, { alone, names: alone.model ? differingNames(alone.model) : new Set() });
     this.lastRun = run;
+    const inOrder = files.flatMap(({ path }) => run.get(path) ?? []);
     const resolverOf = (side: Side) =>
-      new Resolver(repository, side, helpersIn([...run.values()], side), this.modules, this.grammars);
+      new Resolver(repository, side, helpersIn(inOrder, side), this.modules, this.grammars);
     const resolvers = { before: resolverOf("before"), after: resolverOf("after") };
     const reads: Read[] = [];
-    for (const known of run.values()) reads.push(await this.link(known, resolvers));
+    for (const known of inOrder) reads.push(await this.link(known, resolvers));
     return reads;
-  }
-
-  private async readAlone(file: ChangedFile): Promise<Known> {
-    const alone = { file, ...(await readFile(file, this.grammars)) };
-    return { alone, names: alone.model ? differingNames(alone.model) : new Set() };
   }
 
   private async link(known: Known, resolvers: Record<Side, Resolver>): Promise<Read> {
@@ -54,8 +51,9 @@ export class TestFileReader {
     const after = await resolvers.after.definitions(known.names, model.sides.after, used);
     if (used.length === 0) return known.alone;
     if (known.linked?.used.length !== used.length || known.linked.used.some((code, at) => code !== used[at])) {
-      const read = await readFile(file, this.grammars, { before: scopeOf(before), after: scopeOf(after) });
-      known.linked = { read: { file, ...read }, used };
+      const imports = { before: scopeOf(before), after: scopeOf(after) };
+      const [read = known.alone] = await readFiles([file], this.grammars, imports);
+      known.linked = { read, used };
     }
     return known.linked.read;
   }

@@ -157,7 +157,9 @@ export const number: Lower = (node) => {
 
 /** Drops the prefix, the quotes and their escapes, which formatters change. */
 export const string: Lower = (node) => {
-  const value = node.text.replace(/^[a-zA-Z@$]{0,3}#*("""|'''|["'`])([^]*)\1#*$/, "$2").replace(/\\(?=["'`])/g, "");
+  const { text } = node;
+  const inner = /^[a-zA-Z@$]{0,3}#*("""|'''|["'`])([^]*)\1#*$/.exec(text)?.[2] ?? text;
+  const value = inner.includes("\\") ? inner.replace(/\\(?=["'`])/g, "") : inner;
   return { kind: "literal", type: "string", value };
 };
 

@@ -1,14 +1,12 @@
 import type { Code } from "./tree";
 
-const printed = new WeakMap<Code, string>();
-
 /** One spelling for a piece of code, whatever its layout, quotes and comments. For comparing, not for reading. */
 export function print(code: Code): string {
   if (code.kind === "name") return code.name;
   if (code.kind === "literal") return spell(code);
-  let text = printed.get(code);
-  if (text === undefined) printed.set(code, (text = spell(code)));
-  return text;
+  // A copy of a node inherits its note, which is then not about the copy.
+  if (code.printed?.of !== code) code.printed = { of: code, text: spell(code) };
+  return code.printed.text;
 }
 
 export const printAll = (codes: Code[], separator = ";") => codes.map(print).join(separator);

@@ -4,7 +4,12 @@ import type { Span } from "../source";
  * The one small tree into which every language is lowered. Bodies and list items are functions, lowered on first
  * call, because visiting a parser's nodes is slow and most of a changed file is never looked at.
  */
-export type Code = Span & Shape;
+export type Code = Span & Shape & Printed;
+
+/** Where `print` keeps its result, since a WeakMap of all nodes slows the garbage collector. */
+interface Printed {
+  printed?: { of: Code; text: string };
+}
 
 export type Shape =
   /**

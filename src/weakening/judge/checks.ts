@@ -10,6 +10,7 @@ import { putBack } from "../edits/revert";
 import { languageOf } from "../languages/registry";
 import { canFail, type Check, isAboutError, nameOf, rankOf, rowsOf } from "../model/model";
 import { soundsLikeAssertion, termsOf } from "../model/words";
+import type { Source } from "../source";
 import type { Verdict } from "../verdict";
 import { isCaseOf } from "./additions";
 import type { Alteration } from "./alterations";
@@ -30,17 +31,12 @@ export const freshChecks = memoized(({ checks, gained }: UnitPair) =>
     .slice(0, MOST_COMPARED),
 );
 
-export function orderIn({ after: unit }: UnitPair, before: Check, after: Check): Order {
-  const language = languageOf(unit.source.path);
-  return compareChecks(
-    before,
-    after,
-    language?.looserForms && {
-      ...language,
-      looserForms: language.looserForms.filter(([, , unless]) => !unless?.test(unit.source.text)),
-    },
-  );
-}
+const looserFormsIn = memoized(({ path, text }: Source) =>
+  languageOf(path)?.looserForms?.filter(([, , unless]) => !unless?.test(text)),
+);
+
+export const orderIn = (pair: UnitPair, before: Check, after: Check): Order =>
+  compareChecks(before, after, looserFormsIn(pair.after.source));
 
 /** What became of the checks that have a new version. */
 export function judgeChecks(pair: UnitPair, evidence: Evidence): (Verdict | Alteration)[] {
@@ -214,7 +210,7 @@ export function weakened(
 function followsTheCode(pair: UnitPair, before: Check, after: Check, { production }: Evidence): boolean {
   if (after.tolerance?.isDefault && before.tolerance && before.tolerance.units !== after.tolerance.units) return true;
   if (!before.value || !after.value || before.strength !== after.strength || !production.changed()) return false;
-  const dropped = differences(before.value, after.value).flatMap((difference) => {
+  const dropped = differences(before.value, after.value).flatMap((difference): Code | Code[] => {
     const [old, current] = [stringOf(difference.before), stringOf(difference.after)];
     if (!difference.before || old === undefined || current === undefined) return difference.before ?? [];
     return [old, ...old.split(current)].map((value) =>

@@ -2,7 +2,7 @@ import { claimOf, facing, isMessage, relationOf } from "../align/checks";
 import { amongLists, holds, isSame } from "../code/compare";
 import { print } from "../code/print";
 import { booleanOf, type Code, stringOf } from "../code/tree";
-import type { Language } from "../model/language";
+import type { LooserForm } from "../model/language";
 import { type Check, isAboutError, rankOf, type Strength } from "../model/model";
 import { termsOf } from "../model/words";
 import { narrows } from "./narrowing";
@@ -13,7 +13,7 @@ import { compareRanges, isOutOfBounds, loosenedLimit } from "./ranges";
 import { compareFields, isEmptyValue } from "./values";
 
 /** The one order of checks: whether `after` accepts the same as `before`, less, more or something else. */
-export function compareChecks(before: Check, given: Check, language?: Language): Order {
+export function compareChecks(before: Check, given: Check, looserForms?: LooserForm[]): Order {
   if (given.strength === "vacuous") return weaker("has a check that can no longer fail");
   const after = facing(before, given);
   const relation = relationOf(before, after);
@@ -25,7 +25,7 @@ export function compareChecks(before: Check, given: Check, language?: Language):
     return UNKNOWN;
   if (relation === "part") return comparePart(before, after);
   if (relation === "whole") return compareWhole(before, after);
-  const order = compareClaims(before, after, language);
+  const order = compareClaims(before, after, looserForms);
   if (relation === "same" || order.is === "weaker") return order;
   return relation === "input" && order.is !== "unknown" ? DIFFERENT : UNKNOWN;
 }
@@ -47,13 +47,13 @@ const RANKS: Record<Strength, string> = {
 };
 
 /** Compares what two checks say, as if of one subject. */
-export function compareClaims(before: Check, after: Check, language?: Language): Order {
+export function compareClaims(before: Check, after: Check, looserForms?: LooserForm[]): Order {
   if (before.quantifier === "all" && after.quantifier === "some")
     return weaker("now asks of some items what it asked of all");
   if (isSameIdiom(before, after)) return SAME;
   if (before.aspect !== after.aspect && !(isMessage(before) && isMessage(after))) return compareAspects(before, after);
   const isSameValue = isSame(before.value, after.value);
-  const loose = isSameValue || before.aspect === "calls" ? looserSpelling(before, after, language) : undefined;
+  const loose = isSameValue || before.aspect === "calls" ? looserSpelling(before, after, looserForms) : undefined;
   const range = loose ?? compareRanges(before, after);
   if (range) return range;
   if (!before.strength || !after.strength) return compareUnknown(before, after);
@@ -186,12 +186,10 @@ function compareUnknown(before: Check, after: Check): Order {
   return isSameCall && isRough(old) && (current.has("exact") || after.strength === "exact") ? STRONGER : UNKNOWN;
 }
 
-function looserSpelling(before: Check, after: Check, language: Language | undefined): Order | undefined {
-  const isLooser = ([strict, loose]: [RegExp, RegExp, RegExp?]) =>
+function looserSpelling(before: Check, after: Check, looserForms: LooserForm[] = []): Order | undefined {
+  const isLooser = ([strict, loose]: LooserForm) =>
     strict.test(before.text) && !loose.test(before.text) && loose.test(after.text);
-  return before.text !== after.text && language?.looserForms?.some(isLooser)
-    ? weaker("now compares loosely")
-    : undefined;
+  return before.text !== after.text && looserForms.some(isLooser) ? weaker("now compares loosely") : undefined;
 }
 
 function compareOptions(before: Check, after: Check, otherwise: Order): Order {

@@ -101,7 +101,8 @@ export class BodyReader {
     const own = claims.map((claim) => withoutBlocks(claim, scope, this.file.language));
     const assertion = "kind" in span && (span.kind === "call" || span.kind === "member") ? span : undefined;
     const spelling = {
-      ...spanOf(span),
+      start: span.start,
+      end: span.end,
       text: this.file.source.slice(span),
       form: assertion ? formOf(assertion) : "",
       options: assertion && claims.length > 0 ? optionsOf(assertion, claims).map((each) => expand(each, scope)) : [],
@@ -128,7 +129,8 @@ export class BodyReader {
     const helper = helperCalledBy(code, context.scope);
     const receiver = receiverOf(code);
     const call: Call = {
-      ...spanOf(code),
+      start: code.start,
+      end: code.end,
       name,
       reference: qualifiedName(code.kind === "call" ? code.callee : code),
       receiver: receiver && lastName(receiver),

@@ -37,9 +37,11 @@ export interface Language {
   announcesError?: (code: Code) => boolean;
   /** What equality with `expected` claims if that is no plain value, such as `approx(1)` or `expect.any(String)`. */
   wildcard?(subject: Code, expected: Code): Claim[] | undefined;
-  /** Spellings of one assertion of which the second lets more pass, unless the file holds what makes them the same. */
-  looserForms?: [strict: RegExp, loose: RegExp, unless?: RegExp][];
+  looserForms?: LooserForm[];
 }
+
+/** Spellings of one assertion of which the second lets more pass, unless the file holds what makes them the same. */
+export type LooserForm = [strict: RegExp, loose: RegExp, unless?: RegExp];
 
 /** `name`, or `owner.name`. */
 export interface Reference {
