@@ -1,8 +1,9 @@
 import { build, context, transform } from "esbuild";
-import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { require as requireSource } from "tsx/cjs/api";
 
+const TREE_SITTER = "node_modules/@vscode/tree-sitter-wasm/wasm";
 const GRAMMARS = ["javascript", "typescript", "tsx", "python", "go", "java", "rust", "ruby", "c-sharp", "php", "bash"];
 
 const PAGES = readdirSync("src/webview").filter((name) => existsSync(`src/webview/${name}/main.tsx`));
@@ -61,12 +62,32 @@ const noLazyCommonJsPlugin = {
   },
 };
 
+// One file serves all bundles, and is loaded again after a crash of the parser.
+const treeSitterPlugin = {
+  name: "tree-sitter",
+  setup(plugin) {
+    plugin.onResolve({ filter: /^@vscode\/tree-sitter-wasm$/ }, () => ({
+      path: "./grammars/tree-sitter.js",
+      external: true,
+    }));
+  },
+};
+
+// As published, it starts Node's loader of ES modules to get a `require`, and names each of its functions as it runs.
+async function quickTreeSitter() {
+  const text = readFileSync(`${TREE_SITTER}/tree-sitter.js`, "utf8")
+    .replace(/const \{ createRequire \} = await import\("module"\);\s+var require = .*/, "")
+    .replace(/^var __name = .*/m, "var __name = (target) => target;");
+  return (await transform(text, { minify: true })).code;
+}
+
 const watching = process.argv.includes("--watch");
 const common = { bundle: true, outdir: "dist", minify: !watching, sourcemap: true, logLevel: "warning" };
 const forNode = {
   ...common,
   platform: "node",
   target: "node20",
+  alias: { debug: "./scripts/lib/no-debug.mjs" },
   mainFields: ["module", "main"],
   // The extension host logs an error when a library probes for a browser this way.
   define: { navigator: "undefined" },
@@ -82,12 +103,12 @@ const bundles = [
     entryPoints: { extension: "src/extension.ts" },
     chunkNames: "extension-[name]-[hash]",
     external: ["vscode"],
-    plugins: [oneStartChunkPlugin, noLazyCommonJsPlugin, commonJsPlugin],
+    plugins: [oneStartChunkPlugin, treeSitterPlugin, noLazyCommonJsPlugin, commonJsPlugin],
   },
   {
     ...forNode,
     entryPoints: { cli: "src/cli/main.ts", program: "src/cli/program.ts", worker: "src/editor/engine/worker.ts" },
-    plugins: [noLazyCommonJsPlugin, commonJsPlugin],
+    plugins: [treeSitterPlugin, noLazyCommonJsPlugin, commonJsPlugin],
   },
   {
     ...common,
@@ -99,9 +120,10 @@ const bundles = [
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist/grammars", { recursive: true });
-for (const file of ["tree-sitter.js", "tree-sitter.wasm", ...GRAMMARS.map((name) => `tree-sitter-${name}.wasm`)]) {
-  cpSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}`, `dist/grammars/${file}`);
+for (const file of ["tree-sitter.wasm", ...GRAMMARS.map((name) => `tree-sitter-${name}.wasm`)]) {
+  cpSync(`${TREE_SITTER}/${file}`, `dist/grammars/${file}`);
 }
+writeFileSync("dist/grammars/tree-sitter.js", await quickTreeSitter());
 const { configJsonSchema } = requireSource("./src/config/schema.ts", import.meta.url);
 writeFileSync("dist/premerge.schema.json", JSON.stringify(configJsonSchema(), null, 2));
 

@@ -13,7 +13,7 @@ interface Cache {
 
 const DAYS_KEPT = 14;
 
-type CommonJs = (module: { exports: object }, exports: object, require: unknown, directory: string) => void;
+type CommonJs = (module: { exports: object }, exports: object, require: unknown, ...place: string[]) => void;
 
 /**
  * Runs a built program, and keeps the compiled code of its files from run to run. Compiling them and resolving their
@@ -35,16 +35,17 @@ export function runCached(folder: string, entry: string): void {
     let module = loaded.get(name);
     if (!module) {
       const filename = join(folder, name);
-      const source = `(function(module,exports,require,__dirname){${readFileSync(filename, "utf8")}\n})`;
+      const source = `(function(module,exports,require,__filename,__dirname){${readFileSync(filename, "utf8")}\n})`;
       module = { script: new Script(source, { filename, cachedData: code.get(name) }), exports: {} };
       loaded.set(name, module);
-      (module.script.runInThisContext() as CommonJs)(module, module.exports, load, folder);
+      (module.script.runInThisContext() as CommonJs)(module, module.exports, load, filename, dirname(filename));
     }
     return module.exports;
   };
   // At the end, the code also holds each function that was called.
   process.once("beforeExit", () => {
-    if ([...loaded.values()].every(({ script }) => script.cachedDataRejected === false)) return;
+    // Nothing is left to do, and this way out skips taking the heap apart.
+    if ([...loaded.values()].every(({ script }) => script.cachedDataRejected === false)) process.exit();
     for (const [name, { script }] of loaded) code.set(name, script.createCachedData());
     saveCache(path, { build, code }).catch(() => undefined);
   });

@@ -1,4 +1,5 @@
 import type { Git } from "./git";
+import { readSettings, type Setting } from "./settings";
 
 export interface Remote {
   name: string;
@@ -37,10 +38,12 @@ export async function readRefs(git: Git): Promise<Refs> {
   const format = "--format=%(HEAD)%00%(refname)%00%(objectname)%00%(symref)%00%(upstream:remotename)";
   const [listing, settings] = await Promise.all([
     git.text(["for-each-ref", "--sort=-committerdate", format, "refs/heads", "refs/remotes"]),
-    git.run(["config", "-z", "--get-regexp", "^(remote\\..*\\.url|branch\\..*\\.premergebase)$"]),
+    readSettings(git),
   ]);
-  const remotes = valuesIn(settings.stdout, "remote").map(([name, url]) => ({ name, url }));
-  const choices = new Map(valuesIn(settings.stdout, "branch").map(([name, base]) => [`refs/heads/${name}`, base]));
+  const remotes = valuesIn(settings, /^remote\.(.+)\.url$/).map(([name, url]) => ({ name, url }));
+  const choices = new Map(
+    valuesIn(settings, /^branch\.(.+)\.premergebase$/).map(([name, base]) => [`refs/heads/${name}`, base]),
+  );
   const rows = listing.split("\n").flatMap((line) => {
     const [marker, ref, sha = "", target = "", upstreamRemote] = line.split("\0");
     return ref ? [{ isCurrent: marker === "*", ref, sha, target, upstreamRemote }] : [];
@@ -66,10 +69,9 @@ export async function readRefs(git: Git): Promise<Refs> {
   };
 }
 
-/** The subsection and the value of each setting of one section, in the output of `git config -z`. */
-function valuesIn(output: Buffer, section: string): [name: string, value: string][] {
-  const entries = output.toString().matchAll(/(?<=^|\0)(\w+)\.([^\n]+)\.\w+\n([^\0]*)\0/g);
-  return [...entries].filter((entry) => entry[1] === section).map(([, , name = "", value = ""]) => [name, value]);
+/** The subsection and the value of each setting with such a key. */
+function valuesIn(settings: readonly Setting[], pattern: RegExp): [name: string, value: string][] {
+  return settings.flatMap(([key, value]) => (pattern.test(key) ? [[key.replace(pattern, "$1"), value]] : []));
 }
 
 function toBranch(ref: string, sha: string, remotes: readonly Remote[]): Branch {

@@ -8,7 +8,7 @@ import { readAcknowledgedFiles } from "./acknowledged";
 import { type ChangedEntry, committedEntries, overlay, uncommittedEntries } from "./changed-entries";
 import { readEntries } from "./entry-contents";
 import type { Git } from "./git";
-import { commitsBetween } from "./history";
+import { historyBetween } from "./history";
 import { countCommits } from "./merge";
 import { readFilesAt } from "./objects";
 import { mergeBase, type Repository } from "./repository";
@@ -25,12 +25,15 @@ export interface SnapshotRequest {
 export async function readSnapshot(repository: Repository, request: SnapshotRequest): Promise<OpenSnapshot> {
   const { git } = repository;
   const { base, head } = request;
-  const [forkPoint, commits, uncommitted] = await Promise.all([
-    mergeBase(repository, base, head),
-    commitsBetween(git, base.sha, head),
+  const readCommitted = async () => {
+    const history = await historyBetween(git, base.sha, head);
+    const forkPoint = history.forkPoint ?? (await mergeBase(repository, base, head));
+    return { forkPoint, commits: history.commits, committed: await committedEntries(git, forkPoint, head) };
+  };
+  const [{ forkPoint, commits, committed }, uncommitted] = await Promise.all([
+    readCommitted(),
     request.includeWorkTree ? uncommittedEntries(git) : [],
   ]);
-  const committed = await committedEntries(git, forkPoint, head);
   const snapshot = await snapshotOf(git, {
     base: forkPoint,
     head,

@@ -1,5 +1,6 @@
 import { PremergeError } from "../errors";
 import type { Git } from "../git/git";
+import { readSettings } from "../git/settings";
 import { plainLine } from "../text/escape";
 import { canonicalHost, defaultHost, parseRemoteUrl, parseRepositoryName, type RepositoryAddress } from "./address";
 import { type GitHubSettings, isCloudHost, namedHosts } from "./hosts";
@@ -26,12 +27,12 @@ export async function findGitHubLocation(git: Git, settings: GitHubSettings = {}
   // `gh repo set-default` records the user's choice among several remotes.
   const chosen = names.find((name) => config.get(`remote.${name}.gh-resolved`) === "base");
   const preferred = [chosen, "upstream", "origin"].flatMap((name) => names.filter((it) => it === name));
+  const hasShorthands = [...config.keys()].some((key) => key.endsWith(".insteadof"));
   const found = await Promise.all(
     [...new Set([...preferred, ...names])].map(async (name) => {
       const repository =
         (await repositoryAt(config.get(`remote.${name}.url`), settings)) ??
-        // The URL may be a shorthand that `insteadOf` expands.
-        (await repositoryAt(await git.answer(["remote", "get-url", "--", name]), settings));
+        (hasShorthands && (await repositoryAt(await git.answer(["remote", "get-url", "--", name]), settings)));
       return repository ? [{ name, repository }] : [];
     }),
   );
@@ -52,11 +53,8 @@ export async function requireGitHubLocation(git: Git, settings: GitHubSettings =
 }
 
 async function readConfig(git: Git): Promise<Map<string, string>> {
-  const keys = "^(remote\\..*\\.(url|gh-resolved)|premerge\\.repository)$";
-  const { stdout } = await git.run(["config", "-z", "--get-regexp", keys]);
   const config = new Map<string, string>();
-  for (const entry of stdout.toString().split("\0")) {
-    const [key = "", value = ""] = entry.split("\n");
+  for (const [key, value] of await readSettings(git)) {
     // Git fetches from a remote's first URL, and takes the last value of any other key.
     if (!key.endsWith(".url") || !config.has(key)) config.set(key, value);
   }

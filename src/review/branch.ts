@@ -5,7 +5,7 @@ import { withUnsaved } from "../change/versions";
 import { PremergeError } from "../errors";
 import { type Base, type BaseHints, resolveBase, stackedWarning } from "../git/base";
 import { readFilesAt } from "../git/objects";
-import { readRefs } from "../git/refs";
+import { readRefs, type Refs } from "../git/refs";
 import { type Repository, requireHead, requireWorkTree, resolveCommit } from "../git/repository";
 import { readSnapshot } from "../git/snapshot";
 import type { Checks } from "../signals/model";
@@ -23,6 +23,8 @@ export interface BranchRequest {
   /** The description, in place of the pull request's or the commit messages. */
   body?: string;
   pullRequest?: BranchPullRequest;
+  /** If they were just read. */
+  refs?: Refs;
   /** Passed on to the report. */
   warnings?: string[];
 }
@@ -59,7 +61,7 @@ export class BranchReview {
   static async read(repository: Repository, request: BranchRequest, results?: RunResults): Promise<BranchReview> {
     const ofCheckout = request.head === undefined || request.head === "HEAD";
     if (request.head === undefined) requireWorkTree(repository, "Name the revision to review with --head.");
-    const refs = ofCheckout ? await readRefs(repository.git) : undefined;
+    const refs = ofCheckout ? (request.refs ?? (await readRefs(repository.git))) : undefined;
     const checkedOut = refs?.branches.find(({ name, remote }) => !remote && name === refs.current);
     const head = checkedOut?.sha ?? (await resolveHead(repository, request.head));
     const base = await resolveBase(repository, { ...request.base, head: request.head }, refs);

@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { appendFile, mkdir, open, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import stubborn from "stubborn-fs";
 import { codeOf, messageOf, PremergeError } from "../errors";
+import { nodeCrypto } from "./crypto";
 
 const RENAME_PATIENCE_MS = 2000;
 
@@ -18,7 +18,7 @@ export function rename(from: string, to: string): Promise<void> {
 
 /** A reader sees the old content or the new, never a part. */
 export async function writeAtomically(path: string, content: string | Buffer): Promise<void> {
-  const temporary = `${path}.${randomUUID()}.tmp`;
+  const temporary = `${path}.${nodeCrypto().randomUUID()}.tmp`;
   try {
     await mkdir(dirname(path), { recursive: true });
     const file = await open(temporary, "w", 0o600);

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { cp, lstat, lutimes, mkdir, readdir, readFile, readlink, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { foldersAbove } from "../change/related-paths";
+import { nodeCrypto } from "./crypto";
 import { namesIn, storageFailure } from "./files";
 import { takeText } from "./run-files";
 
@@ -56,7 +56,7 @@ export async function strayEntries(
 /** A digest of a file's bytes or a link's target; empty for anything else. */
 export async function digestOfFile(path: string): Promise<string> {
   const status = await statusOf(path);
-  const hash = createHash("sha256");
+  const hash = nodeCrypto().createHash("sha256");
   if (status?.isSymbolicLink()) hash.update(`link ${await readlink(path)}`);
   else if (status?.isFile()) for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
   else return "";

@@ -1,9 +1,9 @@
-import { randomUUID } from "node:crypto";
 import { mkdir, rm, rmdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, PremergeError } from "../errors";
 import { isRunning } from "../process/process-tree";
+import { nodeCrypto } from "./crypto";
 import { digestOf } from "./digest";
 import { namesIn, rename, storageFailure } from "./files";
 
@@ -23,7 +23,7 @@ const TAKEN = ["ENOTEMPTY", "EEXIST", "EPERM"];
  * owner. It is moved into place whole, and a dead owner's file is removed by name, so two takers cannot both win.
  */
 export async function withLock<T>({ path, busy, patienceMs = 0 }: Lock, action: () => Promise<T>): Promise<T> {
-  const owner = `${process.pid}-${randomUUID().slice(0, 8)}`;
+  const owner = `${process.pid}-${nodeCrypto().randomUUID().slice(0, 8)}`;
   const deadline = Date.now() + patienceMs;
   while (!(await take(path, owner))) {
     if (Date.now() >= deadline) {

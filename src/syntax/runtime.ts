@@ -1,4 +1,4 @@
-import type * as TreeSitter from "@vscode/tree-sitter-wasm";
+import * as TreeSitter from "@vscode/tree-sitter-wasm";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -10,7 +10,9 @@ import { TimeLimitError } from "../text/time-limit";
  */
 export class Runtime {
   private static latest?: Runtime;
-  private library?: typeof TreeSitter;
+  private static copies = 0;
+  // An import starts soonest, since its compiled code is cached.
+  private library = Runtime.copies++ === 0 ? TreeSitter : undefined;
   private started?: Promise<void>;
 
   static current(): Runtime {

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { storedResults } from "../../check/stored-results";
+import { readRefs } from "../../git/refs";
 import { openRepository } from "../../git/repository";
 import { blockingFindings, unreadMessage } from "../../review/blocking";
 import { reviewBranch } from "../../review/branch";
@@ -33,12 +34,14 @@ async function reviewLocal({ directory, signal, analyzer }: CliContext, flags: R
     return reviewStaged(repository, analyzer, { indexFile: index ? resolve(index) : undefined, body });
   }
   const online = !flags.offline && (flags.head ?? "HEAD") === "HEAD";
-  const { base, pullRequest, warnings } = online ? await readBranchOnGitHub(repository.git) : NO_PULL_REQUEST;
+  const [{ base, pullRequest, warnings }, refs] = online
+    ? await Promise.all([readBranchOnGitHub(repository.git), readRefs(repository.git)])
+    : [NO_PULL_REQUEST];
   const hints = { chosen: flags.base, pullRequestBase: base };
   return reviewBranch(
     repository,
     analyzer,
-    { base: hints, head: flags.head, body, pullRequest, warnings },
+    { base: hints, head: flags.head, body, pullRequest, refs, warnings },
     storedResults,
   );
 }

@@ -110,13 +110,16 @@ const SAMPLES =
 const isKind = (name: string | undefined): name is FileKind => name !== undefined && name in NAMES;
 const isFormat = (name: string | undefined): name is Format => name !== undefined && name in FORMATS;
 
+// Compiling all of `KINDS` would be a twentieth of a short review, and most changes hold only such files.
+const isPlainCode = (path: string) =>
+  /\.(?:[cm]?[jt]s|py)$/.test(path) && !/conf|rc[.-]|jest|vitest|jasmine|karma|playwright|noxfile/.test(path);
+
 /** What a file configures and how it is written, if it is understood. With its text, a script needs no ending. */
 export function identify(path: string, text = ""): { kind: FileKind; format: Format } | undefined {
-  const kind = KINDS.find(({ pattern }) => pattern.test(path))?.kind;
-  if (!kind && /^#!.*\b(?:ba|da|z)?sh\b/.test(text) && !/\.[^/]*$/.test(path)) return { kind: "shell", format: "text" };
-  if (!isKind(kind) || SAMPLES.test(path)) return undefined;
   const format = Object.entries(FORMATS).find(([, pattern]) => pattern.test(path))?.[0];
-  return isFormat(format) ? { kind, format } : undefined;
+  const kind = format && !isPlainCode(path) ? KINDS.find(({ pattern }) => pattern.test(path))?.kind : undefined;
+  if (!kind && /^#!.*\b(?:ba|da|z)?sh\b/.test(text) && !/\.[^/]*$/.test(path)) return { kind: "shell", format: "text" };
+  return isKind(kind) && isFormat(format) && !SAMPLES.test(path) ? { kind, format } : undefined;
 }
 
 const kindOf = (path: string) => identify(path)?.kind ?? "";
