@@ -1,5 +1,7 @@
 // What the operators need to know of each language.
+import type { Node } from "@vscode/tree-sitter-wasm";
 import type { Grammar } from "../syntax/parser";
+import { emptyOfType, narrows } from "./typescript";
 
 export interface Dialect {
   /** The operator that each one is mistaken for. */
@@ -18,7 +20,9 @@ export interface Dialect {
   /** An expression that does nothing, to stand for a dropped call. */
   nothing: string;
   /** What to return in place of some value, if any would compile. */
-  emptyResult(value: string): string | undefined;
+  emptyResult(value: Node): string | undefined;
+  /** Whether the code would not compile without what a condition tells the type checker. */
+  narrows?: (condition: Node) => boolean;
 }
 
 const COMMON = {
@@ -50,8 +54,7 @@ const javascript: Dialect = {
   emptyResult: () => "undefined",
 };
 
-// A result that the type checker would refuse is no bug that could be merged.
-const typescript: Dialect = { ...javascript, emptyResult: () => "undefined as never" };
+const typescript: Dialect = { ...javascript, emptyResult: emptyOfType, narrows };
 
 const python: Dialect = {
   swaps: { ...COMMON, and: "or", or: "and", in: "not in", "not in": "in", is: "is not", "is not": "is" },
@@ -76,7 +79,7 @@ const go: Dialect = {
   true: "true",
   false: "false",
   nothing: "",
-  emptyResult: (value) => (/^(?:err$|errors\.New\(|fmt\.Errorf\()/.test(value) ? "nil" : undefined),
+  emptyResult: ({ text }) => (/^(?:err$|errors\.New\(|fmt\.Errorf\()/.test(text) ? "nil" : undefined),
 };
 
 export function dialectOf(path: string): { grammar: Grammar; dialect: Dialect } | undefined {

@@ -1,7 +1,7 @@
-import { randomUUID } from "node:crypto";
-import { join, posix } from "node:path";
-import { quoteArgument } from "../process/quote";
+import { posix } from "node:path";
+import { quoteArguments } from "../process/quote";
 import type { Version } from "../prove/detect";
+import { keptProgram } from "../prove/go-programs";
 import { testFileOf } from "../prove/launch";
 import { runBatch } from "../prove/run";
 import { TIMED_OUT } from "../prove/runners/failure";
@@ -33,7 +33,7 @@ const RUNNER_TIMEOUT = /Exceeded timeout of|timed out in \d|Failed: Timeout\b|Ti
 export class Harness {
   private readonly servers = new Map<Version, Server>();
   private readonly started: Server[] = [];
-  private readonly programs = new Map<string, string>();
+  private readonly programs = new Set<string>();
 
   constructor(
     private readonly worktree: Worktree,
@@ -121,20 +121,19 @@ export class Harness {
   private async runProgram({ test, active, timeoutMs }: Job): Promise<Result> {
     const { worktree, programs } = this;
     const folder = folderOf(test.path);
-    const program = programs.get(folder) ?? join(worktree.workshop.temporary, `${randomUUID()}.test.exe`);
+    const { path: program, options } = await keptProgram(worktree, test, "planted");
     if (!programs.has(folder)) {
       const target = posix.dirname(testFileOf(worktree, test).relative);
-      const command = `${test.command} -c -vet=off -o ${quoteArgument(program)} ${quoteArgument(target)}`;
+      const command = `${test.command} ${quoteArguments(["-c", "-vet=off", ...options, target])}`;
       const { ended, exitCode, tail } = await worktree.shell(command, test.folder, { timeoutMs });
       if (ended === "timeout") return "timeout";
       if (/no test files|build constraints exclude all/.test(tail)) return { refused: "left-out" };
       if (exitCode !== 0) return { failure: { test: [], output: tail } };
-      programs.set(folder, program);
+      programs.add(folder);
     }
     const names = `-test.run=^(${goTestNames(test.text).join("|")})$`;
     const words = [program, names, "-test.paniconexit0", ...(active === 0 ? [] : ["-test.failfast"])];
-    const command = words.map((word) => quoteArgument(word)).join(" ");
-    const { ended, exitCode, tail } = await worktree.shell(command, folder, { timeoutMs });
+    const { ended, exitCode, tail } = await worktree.shell(quoteArguments(words), folder, { timeoutMs });
     if (ended === "timeout") return "timeout";
     const failed = [...tail.matchAll(/^\s*--- FAIL: (\S+)/gm)].at(-1)?.[1];
     return exitCode === 0 ? {} : { failure: { test: failed?.split("/") ?? [], output: tail } };

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { pause } from "../process/pause";
-import { quoteArgument } from "../process/quote";
+import { quoteArguments } from "../process/quote";
 import type { Version } from "../prove/detect";
 import { environmentFor, testFileOf } from "../prove/launch";
 import type { RunnerId } from "../prove/runners/model";
@@ -95,7 +95,7 @@ export class Server {
     ];
     const abort = new AbortController();
     const env = { ...(await environmentFor(worktree, first)), PREMERGE_JOBS: folder };
-    const command = [first.command, ...words.map((word) => quoteArgument(word))].join(" ");
+    const command = `${first.command} ${quoteArguments(words)}`;
     const ending = worktree
       .shell(command, first.folder, { env, signal: abort.signal, timeoutMs: undefined })
       // Whatever ended it, the job is run again in a process of its own, which reports the cause.

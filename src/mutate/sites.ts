@@ -3,7 +3,9 @@ import { diffArrays } from "diff";
 import type { Grammars } from "../syntax/parser";
 import { dialectOf } from "./dialects";
 import type { Site, Span } from "./model";
-import { type Edit, editsOf, isBarren, partsOf } from "./operators";
+import { ancestorsOf, isFunction, partsOf } from "./nodes";
+import { type Edit, editsOf } from "./operators";
+import { isBarren } from "./unobserved";
 
 const MOST_EDITS_FOR_EXACT_DIFF = 2000;
 
@@ -40,9 +42,11 @@ export async function sitesIn(
     if (isBroken(root)) return undefined;
     const lineOf = ({ node }: Edit) => node.startPosition.row + 1;
     const edits = editsBelow(root).filter((edit) => lines?.has(lineOf(edit)) ?? true);
-    const taken = new Set(edits.filter((edit) => !edit.lastResort).map(lineOf));
+    const placeOf = (edit: Edit) =>
+      `${lineOf(edit)} ${ancestorsOf(edit.node).find(({ type }) => type.endsWith("_statement"))?.id}`;
+    const taken = new Set(edits.filter((edit) => !edit.lastResort).map(placeOf));
     return edits
-      .filter((edit) => !edit.lastResort || !taken.has(lineOf(edit)))
+      .filter((edit) => !edit.lastResort || !taken.has(placeOf(edit)))
       .map((edit) => siteOf(path, edit, grammar === "go"))
       .filter(({ within }) => grammar !== "go" || within)
       .sort((a, b) => a.edit.start - b.edit.start);
@@ -50,12 +54,6 @@ export async function sitesIn(
 }
 
 const spanOf = ({ startIndex: start, endIndex: end }: Node): Span => ({ start, end });
-
-function ancestorsOf(node: Node): Node[] {
-  const all = [node];
-  for (let it = node.parent; it; it = it.parent) all.push(it);
-  return all;
-}
 
 function siteOf(path: string, { node, replacement, code, expression = node }: Edit, isGo: boolean): Omit<Site, "id"> {
   const around = ancestorsOf(expression);
@@ -96,5 +94,3 @@ function goFunction(around: readonly Node[]): Site["within"] {
     statement: statement.startIndex,
   };
 }
-
-const isFunction = ({ type }: Node) => /^(?:(?:function|method)_declaration|func_literal)$/.test(type);

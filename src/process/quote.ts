@@ -6,6 +6,8 @@ export function quoteArgument(text: string, platform: NodeJS.Platform = process.
   return quoted.join("^%");
 }
 
+export const quoteArguments = (words: readonly string[]) => words.map((word) => quoteArgument(word)).join(" ");
+
 // cmd.exe reads 8,191 characters and Linux 128 KiB an argument. Launchers such as npx lengthen the line again.
 const commandLimit = (platform: NodeJS.Platform) => (platform === "win32" ? 7_000 : 64_000);
 

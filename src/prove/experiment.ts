@@ -123,7 +123,7 @@ async function runBothWays(
       const step = `Running the ${tests}'s tests on the ${worktree.side}'s code${ending}`;
       await appendToLog(worktree.workshop.log, `\n==== ${step}\n`);
       const onStart = ({ path }: Version) => worktree.workshop.onProgress(`${step}: ${path}`);
-      const results = await worktree.withFiles(files, () => runTests(worktree, versions, onStart));
+      const results = await worktree.withFiles(files, () => runTests(worktree, versions, tests, onStart));
       for (const [version, result] of results) runs.set(version, result);
     }
     return runs;

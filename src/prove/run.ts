@@ -1,30 +1,36 @@
 import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { globTest } from "../config/globs";
-import { quoteArgument } from "../process/quote";
+import { quoteArguments } from "../process/quote";
 import { readTextIfAny } from "../store/files";
 import { takeMatching } from "../store/folders";
 import { languageOfRunner, type Version } from "./detect";
 import { escapingGoModule, escapingModule, escapingPackage } from "./escapes";
+import { keptProgram } from "./go-programs";
 import { launch, newReportPath, testFileOf } from "./launch";
 import type { FileRun } from "./runners/model";
 import { readRun, RUNNERS } from "./runners/read";
+import type { Side } from "./tree";
 import type { Worktree } from "./worktree";
 
 const FILES_A_PROCESS = 40;
 
 type Batch = [Version, ...Version[]];
 
-/** Runs some test files on a scratch tree as it stands, in as few processes as their runners allow. */
+/** Runs one side's test files on a scratch tree as it stands, in as few processes as their runners allow. */
 export async function runTests(
   worktree: Worktree,
   versions: readonly Version[],
+  side: Side = worktree.side,
   onStart: (first: Version) => void = () => undefined,
 ): Promise<Map<Version, FileRun>> {
   const runs = new Map<Version, FileRun>();
   for (const batch of batchesOf(worktree, versions)) {
-    onStart(batch[0]);
-    for (const [version, run] of await runBatch(worktree, batch)) runs.set(version, run);
+    const [first] = batch;
+    onStart(first);
+    // A configured command may name several packages, which have no one program.
+    const more = first.command === "go test" ? (await keptProgram(worktree, first, side)).options : [];
+    for (const [version, run] of await runBatch(worktree, batch, more)) runs.set(version, run);
   }
   return runs;
 }
@@ -52,13 +58,12 @@ export async function runBatch(worktree: Worktree, batch: Batch, more: string[] 
   const runner = RUNNERS[first.runner];
   const report = newReportPath(worktree);
   const files = batch.map((version) => testFileOf(worktree, version));
-  const quoted = (words: string[]) => words.map((word) => quoteArgument(word)).join(" ");
   const filled = first.command.replace(/\{files\}|\{report\}/g, (placeholder) =>
-    quoted(placeholder === "{report}" ? [report] : files.map(({ relative }) => relative)),
+    quoteArguments(placeholder === "{report}" ? [report] : files.map(({ relative }) => relative)),
   );
   // A report that an earlier run wrote is taken away first.
   await takeReports(worktree, first);
-  const start = (options: string[]) => launch(worktree, first, `${filled} ${quoted(options)}`, report);
+  const start = (options: string[]) => launch(worktree, first, `${filled} ${quoteArguments(options)}`, report);
   let { shell, output } = await start([...runner.arguments(files, report), ...more]);
   if (runner.oldArguments && output.report === undefined && /^ *error: unknown option/m.test(shell.tail)) {
     ({ shell, output } = await start(runner.oldArguments(files)));

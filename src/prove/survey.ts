@@ -1,7 +1,7 @@
 // Asks the runners which tests they collect on each side.
 import { relative, sep } from "node:path";
 import { decisiveLines } from "../process/diagnose";
-import { quoteArgument } from "../process/quote";
+import { quoteArguments } from "../process/quote";
 import type { Version } from "./detect";
 import { launch, newReportPath } from "./launch";
 import type { ProofGap } from "./model";
@@ -56,8 +56,8 @@ async function list(worktree: Worktree, test: Version, running: string, selectio
   for (const listing of RUNNERS[test.runner].listings ?? []) {
     if (listing.filesOnly && thorough) continue;
     const report = newReportPath(worktree);
-    const options = listing.arguments(report).map((it) => quoteArgument(it));
-    const command = [listing.command?.(running) ?? running, ...options, selection].join(" ");
+    const options = quoteArguments(listing.arguments(report));
+    const command = [listing.command?.(running) ?? running, options, selection].join(" ");
     const { shell, output } = await launch(worktree, test, command, report);
     const timedOut = shell.ended === "timeout";
     const listed = timedOut ? undefined : tryReading(output, () => listing.read(output, worktree.pathOf(test.folder)));

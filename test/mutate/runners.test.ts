@@ -138,7 +138,7 @@ export function settle(size: number, step: number) {
       assert.deepEqual(statuses(await mutateIn(branchOf(PROJECTS.Vitest, {}, { ...code, ...tests }))), {
         "1: > → >=": "killed",
         "3: -= → +=": "timed-out",
-        "4: size → undefined as never": "killed",
+        "4: size → undefined": "killed",
       });
     });
 

@@ -17,6 +17,30 @@ const CASES: [path: string, text: string, bugs: string[]][] = [
   ["a.js", "x = [2, 4, 8];", ["2 → 3"]],
   ["a.js", "for (; i < a.length; i++); while (i < a.length); while (i < b);", ["< → <="]],
   ["a.ts", "type A = 1 | true; enum B { C = 1 } let d: 2 = e as 3;", []],
+  // Boundaries on which both ways agree.
+  ["a.js", "if (a > top) top = a;", ["a > top → !(a > top)", "a > top → false"]],
+  ["a.py", "x = -a if a < 0 else a", ["a < 0 → not (a < 0)", "a < 0 → False"]],
+  ["a.py", "if len(s) > n:\n    s = s[:n]", ["len(s) > n → not (len(s) > n)", "len(s) > n → False"]],
+  ["a.js", "function f() { x = a !== b; y = a < b; z = a < bc; }", ["!== → ===", "< → <="]],
+  // Shortcuts, caches and signs.
+  ["a.js", "function f(s) { if (!s.includes(t)) return s; }", ["!s.includes(t) → s.includes(t)", "s → undefined"]],
+  ["a.js", "function f(s) { if (s === t) return null; }", ["s === t → false", "=== → !=="]],
+  ["a.js", "if (!cache.has(k)) cache.set(k, v);", ["!cache.has(k) → cache.has(k)"]],
+  ["a.js", "let at = -1; x = a.at(-1);", ["1 → 2"]],
+  [
+    "a.go",
+    "package a\nfunc f() error { if err != nil { return wrap(err) }; b.Grow(n + 1); file.Close() }",
+    ["!= → =="],
+  ],
+  // Settings, messages and platforms.
+  ["a.js", "x = { writable: true, ttl: 60 * 5, n: parseInt(s, 10) }; const MAX_DEPTH = 9, message = a ? b : c;", []],
+  ["a.py", 'if sys.platform == "win32":\n    go()\ndef __repr__(self): return a + b', ["go() →"]],
+  // What the type checker would refuse.
+  ["a.ts", 'x = typeof a === "string" || Array.isArray(a) ? b : c; const unit: Unit = "cm";', []],
+  ["a.ts", "function f(a?: A): B { if (!a) throw e; return a.b; }", []],
+  ["a.ts", "function f(a?: A) { if (a !== undefined) b = a.b; }", ["a !== undefined → false"]],
+  ["a.ts", "function f(a: boolean) { if (!a) throw e; }", ["!a → a", "!a → false"]],
+  ["a.ts", "async function f(): Promise<A[]> { return a; } (): string => { return b; };", ["a → []", 'b → ""']],
   ["a.py", "x = a not in b or c is None", ["not in → in", "or → and", "is → is not"]],
   ["a.py", 'if __name__ == "__main__":\n    main()\nraise ValueError(a + 1)\nlogger.info(a - 1)\ny = "%d" % a', []],
   [
