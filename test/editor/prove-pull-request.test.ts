@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { marksFilledIn, row } from "./pull-requests-view";
@@ -11,6 +11,11 @@ describe("Prove Tests on someone else's pull request", () => {
     await editor.showSidebar("Premerge");
     await row("Discount three items").waitFor();
     await marksFilledIn();
+  });
+
+  afterEach(async () => {
+    await editor.resetWindow();
+    rmSync(join(editor.workspaceRepository().root, ".git/premerge/proofs"), { recursive: true, force: true });
   });
 
   it("asks first from the row's menu, and runs nothing when declined", async () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { hasEnded } from "../support/processes";
@@ -16,6 +16,18 @@ describe("Prove Tests in the demo", () => {
   before(async () => {
     await editor.activateExtension();
     await editor.showSidebar("Premerge");
+  });
+
+  afterEach(async () => {
+    const repository = editor.workspaceRepository();
+    repository.git("branch", "--force", "main", repository.git("merge-base", "main", "HEAD"));
+    await editor.resetWindow();
+    repository.git("reset", "--quiet", "--hard");
+    for (const kind of ["proofs", "mutations"]) {
+      rmSync(join(repository.root, ".git/premerge", kind), { recursive: true, force: true });
+    }
+    await vscode.commands.executeCommand("git.refresh");
+    await editor.eventually(() => assert.doesNotMatch(diagnosticsOf("test/amount.test.js"), /125000/));
   });
 
   it("shows the failure behind the skipped test, on the card and in the diagnostic", async () => {
@@ -42,12 +54,14 @@ describe("Prove Tests in the demo", () => {
   });
 
   it("opens the output of the run", async () => {
+    await vscode.commands.executeCommand("premerge.proveTests");
     await editor.clickNotification("Failure hidden", "Show Output");
     await editor.eventually(() => assert.match(vscode.window.activeTextEditor.document.getText(), /\$ node --test/));
-    await vscode.commands.executeCommand("notifications.clearAll");
   });
 
   it("drops the result as soon as the code is edited", async () => {
+    await vscode.commands.executeCommand("premerge.proveTests");
+    await editor.eventually(() => assert.match(diagnosticsOf("test/amount.test.js"), /125000/));
     const source = await editor.openFile("src/amount.js");
     await source.edit((edit) => edit.insert(new vscode.Position(0, 0), "\n"));
     await editor.eventually(() => assert.doesNotMatch(diagnosticsOf("test/amount.test.js"), /125000/));
@@ -73,7 +87,6 @@ describe("Prove Tests in the demo", () => {
     await editor.eventually(() => assert.equal(diagnosticsOf("src/amount.js"), ""));
     await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
     await editor.eventually(() => assert.equal(diagnosticsOf("src/amount.js"), survivor));
-    await vscode.commands.executeCommand("notifications.clearAll");
   });
 
   it("offers to save, proves the work tree, and asks for attention where behaviour changed", async () => {
@@ -94,8 +107,6 @@ describe("Prove Tests in the demo", () => {
     const panel = await editor.webview("Review: fix/thousands-separators");
     await panel.locator('[data-signal="test-weakening"]').getByText("1250 → 125000").first().waitFor();
     await editor.screenshot("prove-behaviour-changed");
-    repository.git("reset", "--quiet", "--hard");
-    await vscode.commands.executeCommand("notifications.clearAll");
   });
 
   it("shows progress, and ends its command when cancelled", async () => {

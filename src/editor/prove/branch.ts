@@ -1,3 +1,5 @@
+import * as vscode from "vscode";
+import { movement, type Revision } from "../../change/revision";
 import { branchSubject, stalenessOf } from "../../prove/subject";
 import { offerToSave } from "../check/prompts";
 import { githubSettings } from "../github/settings";
@@ -5,32 +7,38 @@ import { notify } from "../messages";
 import { showReviewPanel } from "../review/panel";
 import type { Services } from "../services";
 import type { WorkspaceRepository } from "../workspace-repository";
-import { runProof } from "./run";
+import type { Target } from "./target";
 
-/** With `uncommitted`, proves the work tree as it stands; otherwise the checked-out commit alone. */
-export async function proveBranch(
+/** With `uncommitted`, the work tree as it stands; otherwise the checked-out commit alone. Undefined if the user declines. */
+export async function branchTarget(
   services: Services,
   checkout: WorkspaceRepository,
   uncommitted: boolean,
-): Promise<void> {
-  if (uncommitted && !(await offerToSave(checkout, "The tests run on what is saved."))) return;
-  await runProof(services, checkout, {
+): Promise<Target | undefined> {
+  if (uncommitted && !(await offerToSave(checkout, "The tests run on what is saved."))) return undefined;
+  let located: Revision = {};
+  return {
+    checkout,
     label: checkout.branch ?? "HEAD",
-    locate: (signal) => locateBranch(checkout, uncommitted, signal),
-    staleness: async (proof) => stalenessOf(await checkout.open(), proof, uncommitted),
-    showReview: () => showBranchReview(services, checkout),
-  });
-}
-
-export async function locateBranch(checkout: WorkspaceRepository, uncommitted: boolean, signal: AbortSignal) {
-  const repository = await checkout.open(signal);
-  const warn = (message: string) => notify("warning", message);
-  const hints = { ...checkout.baseHints, uncommitted };
-  return { repository, subject: await branchSubject(repository, hints, warn, githubSettings(checkout.root)) };
-}
-
-export function showBranchReview(services: Services, checkout: WorkspaceRepository): void {
-  const session = services.branchReviews.get(checkout);
-  session?.refresh();
-  if (session) showReviewPanel(services, session);
+    reviewId: checkout.root.toString(),
+    async locate(signal) {
+      // The git extension may not have seen the latest save.
+      const [repository] = await Promise.all([checkout.open(signal), checkout.source.status()]);
+      located = checkout.revision;
+      const warn = (message: string) => notify("warning", message);
+      const hints = { ...checkout.baseHints, uncommitted };
+      return { repository, subject: await branchSubject(repository, hints, warn, githubSettings(checkout.root)) };
+    },
+    isEdited: () =>
+      movement(located, checkout.revision) !== undefined ||
+      vscode.workspace.textDocuments.some(({ isDirty, uri }) => isDirty && checkout.pathOf(uri) !== undefined),
+    staleness: async (result) => stalenessOf(await checkout.open(), result, uncommitted),
+    async showReview() {
+      const session = services.branchReviews.get(checkout);
+      if (!session) return;
+      session.refresh();
+      showReviewPanel(services, session);
+      await session.current();
+    },
+  };
 }

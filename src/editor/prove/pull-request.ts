@@ -6,20 +6,26 @@ import { revisionOf } from "../../review/pull-request-metadata";
 import { accessFor } from "../github/access";
 import { type PullRequestTarget, targetId } from "../pull-requests/target";
 import type { Services } from "../services";
-import { runProof } from "./run";
+import type { Target } from "./target";
 
-export async function provePullRequest(services: Services, { pullRequest, rootUri }: PullRequestTarget): Promise<void> {
+export async function pullRequestTarget(
+  services: Services,
+  { pullRequest, rootUri }: PullRequestTarget,
+): Promise<Target | undefined> {
   const checkout = await services.repositories.pick(rootUri);
-  if (!checkout) return;
-  let proved: Revision = {};
-  await runProof(services, checkout, {
+  if (!checkout) return undefined;
+  const reviewId = targetId({ pullRequest });
+  let tested: Revision = {};
+  return {
+    checkout,
     label: `#${pullRequest.number}`,
+    reviewId,
     async locate(signal) {
       const located = await pullRequestSubject(
         await accessFor(checkout, pullRequest.repository, signal),
         pullRequest.number,
       );
-      proved = { base: located.subject.base.name, head: located.subject.head.sha };
+      tested = { base: located.subject.base.name, head: located.subject.head.sha };
       return located;
     },
     // Without GitHub's answer, the result still names the commit that it tested.
@@ -27,12 +33,12 @@ export async function provePullRequest(services: Services, { pullRequest, rootUr
       accessFor(checkout, pullRequest.repository)
         .then(({ reader }) => readFacts(reader, pullRequest.number))
         .then(
-          (facts) => movement(proved, revisionOf(facts)),
+          (facts) => movement(tested, revisionOf(facts)),
           () => undefined,
         ),
-    showReview() {
-      services.reviews.get(targetId({ pullRequest }))?.refresh();
-      void vscode.commands.executeCommand("premerge.reviewPullRequest", { pullRequest, rootUri });
+    async showReview() {
+      services.reviews.get(reviewId)?.refresh();
+      await vscode.commands.executeCommand("premerge.reviewPullRequest", { pullRequest, rootUri });
     },
-  });
+  };
 }

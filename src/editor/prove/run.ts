@@ -1,59 +1,49 @@
 import * as vscode from "vscode";
 import type { Repository } from "../../git/repository";
 import type { Proof } from "../../prove/model";
-import { prove } from "../../prove/prove";
+import type { ProofDialogue } from "../../prove/prove";
+import type { Commits } from "../../prove/record";
 import type { ProofSubject } from "../../prove/subject";
-import { testedLabel, VERDICT_LABELS } from "../../prove/wording";
 import { plainLine } from "../../text/escape";
 import { withProgress } from "../commands";
 import { notify } from "../messages";
 import type { Services } from "../services";
-import type { WorkspaceRepository } from "../workspace-repository";
+import type { Target } from "./target";
 
-interface ProofRequest {
-  /** A branch, or "#12". */
-  label: string;
-  locate(signal: AbortSignal): Promise<{ repository: Repository; subject: ProofSubject }>;
-  /** Why the result no longer holds, if the code moved while the tests ran. */
-  staleness?(proof: Proof): Promise<string | undefined>;
-  /** Shows the review, read again with the stored proof. */
-  showReview(): void;
+interface Job<Result> {
+  /** What stands before the target's label, such as "Proving". */
+  title: string;
+  run(repository: Repository, subject: ProofSubject, dialogue: ProofDialogue): Promise<Result>;
+  announcement(result: Result, staleness: string | undefined): [level: "info" | "warning", text: string];
 }
 
 const running = new Set<string>();
 
-export async function runProof(services: Services, checkout: WorkspaceRepository, request: ProofRequest) {
-  const key = `${checkout.root.toString()} ${request.label}`;
+/** Runs tests with progress and Cancel, then shows the review and announces the result. */
+export async function runJob<Result extends Commits & Pick<Proof, "log">>(
+  services: Services,
+  target: Target,
+  job: Job<Result>,
+): Promise<void> {
+  const title = services.repositories.titled(`${job.title} ${target.label}`, target.checkout);
+  const key = `${target.reviewId} ${title}`;
   if (running.has(key)) {
-    notify("info", `The tests of ${request.label} are already being proved.`);
+    notify("info", `Already under way: ${title}.`);
     return;
   }
   running.add(key);
-  const proof = await withProgress(
-    services.repositories.titled(`Proving ${request.label}`, checkout),
-    async (signal, onProgress) => {
-      const { repository, subject } = await request.locate(signal);
-      const onWarning = (message: string) => notify("warning", message);
-      return prove(repository, services.analyzer, subject, { consent, onProgress, onWarning });
-    },
-  ).finally(() => running.delete(key));
-  request.showReview();
-  announce(proof, await request.staleness?.(proof));
-}
-
-export async function consent(question: string, detail: string): Promise<boolean> {
-  const answer = await vscode.window.showWarningMessage(plainLine(question), { modal: true, detail }, "Run Tests");
-  return answer !== undefined;
-}
-
-function announce(proof: Proof, staleness: string | undefined): void {
-  const { verdict, summary, log } = proof;
-  const level = staleness === undefined && (verdict === "proven" || verdict === "unproven") ? "info" : "warning";
+  const result = await withProgress(title, async (signal, onProgress) => {
+    const { repository, subject } = await target.locate(signal);
+    return job.run(repository, subject, { consent, onProgress, onWarning: (message) => notify("warning", message) });
+  }).finally(() => running.delete(key));
+  const [staleness] = await Promise.all([target.staleness(result), target.showReview()]);
+  const { log } = result;
   const actions =
     log === undefined ? [] : [{ label: "Show Output", command: "vscode.open", arguments: [vscode.Uri.file(log)] }];
-  const text =
-    staleness === undefined
-      ? `${VERDICT_LABELS[verdict]}: ${summary} Tested: ${testedLabel(proof)}.`
-      : `Stale: ${staleness}. The result for ${testedLabel(proof)} was "${VERDICT_LABELS[verdict]}". Prove the tests again.`;
-  notify(level, text, ...actions);
+  notify(...job.announcement(result, staleness), ...actions);
+}
+
+async function consent(question: string, detail: string): Promise<boolean> {
+  const answer = await vscode.window.showWarningMessage(plainLine(question), { modal: true, detail }, "Run Tests");
+  return answer !== undefined;
 }

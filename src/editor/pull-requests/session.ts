@@ -198,6 +198,7 @@ class PullRequestSession implements ReviewSession {
     const withClone = [
       action("Check Out", "git-branch", "premerge.checkOutPullRequest"),
       action("Prove Tests", "beaker", "premerge.provePullRequest"),
+      action("Plant Bugs", "bug", "premerge.plantBugsInPullRequest"),
     ];
     return [action("Open on GitHub", "link-external", "premerge.openOnGitHub"), ...(this.root ? withClone : [])];
   }
