@@ -7,7 +7,7 @@ import { marksFilledIn, row } from "./pull-requests-view";
 import * as editor from "./support";
 
 const SURVIVOR = "No test fails if > becomes >=";
-const LOSS = /The old test caught a bug that the new one misses: .?\/.? becomes .?\*.? at tax\.js:1/;
+const LOSS = /The old test caught a bug that the new one misses: \/ becomes \* at tax\.js:1/;
 
 const { executeCommand } = vscode.commands;
 const gate = process.env.TEST_GATE;

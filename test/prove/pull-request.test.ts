@@ -60,6 +60,18 @@ describe("proving a pull request", () => {
     assert.equal(await proofInReview(), undefined);
   });
 
+  it("plants bugs in someone else's only with consent, and shows what survives in its review", async () => {
+    const { clone, run, credentials } = open({ author: "contributor", fork: "contributor/shop" });
+    assert.match((await run("prove", "--pr", "1", "--mutate-only")).stderr, /--yes/);
+    assert.deepEqual(credentials(), []);
+
+    const planted = await run("prove", "--pr", "1", "--mutate-only", "--budget", "5m", "--yes", "--strict");
+    assert.equal(planted.code, 1);
+    assert.deepEqual(credentials(), ["false,false"]);
+    assert.match((await run("review", "--pr", "1", "--format", "json")).stdout, /No test fails if `count === 3`/);
+    assert.deepEqual([clone.git("branch"), clone.git("status", "--porcelain")], ["* main", ""]);
+  });
+
   it("asks about someone else's that is checked out", async () => {
     const { clone, run, credentials } = open({ author: "contributor" });
     clone.git("fetch", "--quiet");

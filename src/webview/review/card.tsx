@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { stateMark } from "../../review/marks";
 import { gapLabel, notRead, stateLabel } from "../../review/wording";
-import type { Measurement, Signal } from "../../signals/model";
+import { type Measurement, MISSED_BUG, type Signal } from "../../signals/model";
 import { Icon, Prose } from "../controls";
 import { EvidenceList } from "./evidence";
 import { Findings } from "./findings";
@@ -11,9 +11,11 @@ export function Card({ signal }: { signal: Signal }) {
   const { tone, icon } = stateMark(signal);
   const hasDetails =
     signal.evidence.length + signal.unread.length + signal.measurements.length > 0 || signal.question !== undefined;
-  const open =
-    hasDetails &&
-    (toggled ?? (signal.id === "test-weakening" && (signal.state !== "clear" || signal.evidence.length > 0)));
+  const opensItself =
+    signal.id === "test-weakening"
+      ? signal.state !== "clear" || signal.evidence.length > 0
+      : signal.evidence.some(({ tag }) => tag === MISSED_BUG);
+  const open = hasDetails && (toggled ?? opensItself);
   const heading = (
     <>
       <Icon name={icon} tone={tone} />

@@ -64,7 +64,11 @@ function EvidenceRow({ row }: { row: Evidence }) {
           <IconButton icon="link-external" label={`Open ${row.text}`} onClick={() => post({ type: "link", url })} />
         )}
       </div>
-      {row.note && <p class="evidence-note">{row.note}</p>}
+      {row.note && (
+        <p class="evidence-note">
+          <Prose text={row.note} />
+        </p>
+      )}
       {row.output && <pre class="output">{row.output}</pre>}
       {(row.before ?? row.after) !== undefined && (
         <div class="lines">
