@@ -3,10 +3,11 @@ import { quoteArguments } from "../process/quote";
 import type { Version } from "../prove/detect";
 import { keptProgram } from "../prove/go-programs";
 import { testFileOf } from "../prove/launch";
+import type { ProofGap } from "../prove/model";
 import { runBatch } from "../prove/run";
 import { TIMED_OUT } from "../prove/runners/failure";
 import { goTestNames } from "../prove/runners/go";
-import { folderOf } from "../prove/tree";
+import { folderOf, type Side } from "../prove/tree";
 import type { Worktree } from "../prove/worktree";
 import { readTextIfAny, writeWhole } from "../store/files";
 import { switchFilesOf } from "./plant";
@@ -31,12 +32,18 @@ const RUNNER_TIMEOUT = /Exceeded timeout of|timed out in \d|Failed: Timeout\b|Ti
 
 /** Runs test files on planted code, one at a time, in the quickest way that their runner allows. */
 export class Harness {
+  /** Each file's first run with no bug on, which also says what its tests reach. */
+  readonly controls = new Map<Version, Run>();
+  /** The files that fail with no bug on, or are flaky. */
+  readonly unsound = new Map<Version, ProofGap>();
   private readonly servers = new Map<Version, Server>();
   private readonly started: Server[] = [];
   private readonly programs = new Set<string>();
 
   constructor(
-    private readonly worktree: Worktree,
+    readonly worktree: Worktree,
+    /** Whose versions the tests are. */
+    private readonly side: Side,
     tests: readonly Version[],
   ) {
     const groups = new Map<string, Version[]>();
@@ -70,17 +77,13 @@ export class Harness {
     await Promise.all([writeWhole(files.active, String(active)), writeWhole(files.reached, "")]);
     const server = fresh ? undefined : this.servers.get(test);
     const start = performance.now();
-    const result = server
-      ? await server.run(job)
-      : test.runner === "go" && !fresh
-        ? await this.runProgram(job)
-        : await this.runPlainly(job);
+    const result = await (server ? server.run(job) : this.runAlone(job));
     const milliseconds = performance.now() - start;
     if (server && (result === "crashed" || (result !== "timeout" && result.refused === "here"))) {
       if (active !== 0) return this.run({ ...job, fresh: true });
       // It may need another environment or project than the server's other files.
       if (result !== "crashed" && server.tests.length > 1) this.serve([test]);
-      else await this.distrust(test);
+      else for (const it of server.hasReplied ? [test] : server.tests) await this.distrust(it);
       return this.run(job);
     }
     const { failure, refused, loaded = [] } = typeof result === "string" ? ({} as Reply) : result;
@@ -94,8 +97,9 @@ export class Harness {
     return { ended, failure, reached, loaded, milliseconds };
   }
 
-  async close(): Promise<void> {
-    await Promise.all(this.started.map((server) => server.stop()));
+  /** Does some work, and then stops every process that it kept. */
+  use<T>(work: (harness: Harness) => Promise<T>): Promise<T> {
+    return work(this).finally(() => Promise.all(this.started.map((server) => server.stop())));
   }
 
   private serve([first, ...others]: readonly Version[]): void {
@@ -103,6 +107,19 @@ export class Harness {
     const server = new Server(this.worktree, [first, ...others]);
     this.started.push(server);
     for (const test of server.tests) this.servers.set(test, server);
+  }
+
+  /** With no `--test`, Node runs the file itself, and starts no second process for it. */
+  private async runInNode(job: Job): Promise<Result> {
+    const command = job.test.command.replace(/ --test(?= |$)/, "");
+    const result = await this.runPlainly({ ...job, test: { ...job.test, command } });
+    // Only `--test` reports a failure outside any test.
+    return typeof result !== "string" && result.failure?.test.length === 0 ? this.runPlainly(job) : result;
+  }
+
+  private runAlone(job: Job): Promise<Result> {
+    if (!job.fresh && job.test.runner === "go") return this.runProgram(job);
+    return !job.fresh && job.test.runner === "node" ? this.runInNode(job) : this.runPlainly(job);
   }
 
   private async runPlainly({ test, active, timeoutMs }: Job): Promise<Result> {
@@ -121,7 +138,7 @@ export class Harness {
   private async runProgram({ test, active, timeoutMs }: Job): Promise<Result> {
     const { worktree, programs } = this;
     const folder = folderOf(test.path);
-    const { path: program, options } = await keptProgram(worktree, test, "planted");
+    const { path: program, options } = await keptProgram(worktree, test, `${this.side}-planted`);
     if (!programs.has(folder)) {
       const target = posix.dirname(testFileOf(worktree, test).relative);
       const command = `${test.command} ${quoteArguments(["-c", "-vet=off", ...options, target])}`;

@@ -5,10 +5,10 @@ import { invocationFor, languageOf, type Version } from "../prove/detect";
 import { concernsTests } from "../prove/findings";
 import { testsNamed } from "../prove/names";
 import type { Tree } from "../prove/tree";
-import type { Worktree } from "../prove/worktree";
 import type { Analysis } from "../review/analysis";
 import type { Finding } from "../weakening/finding";
 import { dialectOf } from "./dialects";
+import { Harness } from "./harness";
 import { bugAt, type Loss, type Site } from "./model";
 import type { RelatedTests } from "./related";
 import { runTrial } from "./trial";
@@ -44,21 +44,26 @@ export async function editedFiles(analysis: Analysis, head: Tree, related: Relat
 
 /** The sites are planted already. Finding nothing says nothing, so a version that cannot run is no gap. */
 export async function findLosses(
-  worktree: Worktree,
+  harness: Harness,
   { findings, old, now }: EditedFile,
   sites: readonly Site[],
   deadline: number,
 ): Promise<Loss[]> {
-  const trial = (test: Version | undefined, some: readonly Site[], until: number) =>
-    runTrial(worktree, { sites: some, testsOf: () => (test ? [test] : []), deadline: until });
+  const { worktree } = harness;
   const files = new Map([[old.path, { bytes: Buffer.from(old.text) }]]);
   const until = deadline - (deadline - performance.now()) / 3;
-  const before = await worktree.withFiles(files, () => trial(old, sites, until));
+  const before = await worktree.withFiles(files, () =>
+    new Harness(worktree, "base", [old]).use((own) => runTrial(own, { sites, testsOf: () => [old], deadline: until })),
+  );
   // Only the first failure is known. Where that is another test's, the new file is likely to catch the bug too.
-  const kills = [...before.mutants].flatMap(([site, { killedBy }]) => (killedBy ? { site, test: killedBy.test } : []));
+  const kills = [...before].flatMap(([site, { killedBy }]) => (killedBy ? { site, test: killedBy.test } : []));
   const caught = findings.map(({ test = [], oldTest = test }) => testsNamed(oldTest, kills, old.runner));
-  const after = await trial(now, [...new Set(caught.flat().map(({ site }) => site))], deadline);
-  const missed = new Set([...after.mutants].flatMap(([site, mutant]) => (isMissed(mutant) ? site : [])));
+  const after = await runTrial(harness, {
+    sites: [...new Set(caught.flat().map(({ site }) => site))],
+    testsOf: () => (now ? [now] : []),
+    deadline,
+  });
+  const missed = new Set([...after].flatMap(([site, mutant]) => (isMissed(mutant) ? site : [])));
   return findings.flatMap(({ rule, path, line, message }, index) => {
     const kill = caught[index]?.find(({ site }) => missed.has(site));
     return kill ? { ...bugAt(kill.site), finding: { rule, path, line, message }, test: kill.test } : [];

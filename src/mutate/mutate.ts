@@ -12,6 +12,7 @@ import type { Analyzer } from "../review/analysis";
 import { digestOf } from "../store/digest";
 import { removeOlderThan, writeAtomically, writeWhole } from "../store/files";
 import type { Grammars } from "../syntax/parser";
+import { Harness } from "./harness";
 import { findLosses } from "./losses";
 import { bugAt, type Mutant, type Mutation, type Site, type Status } from "./model";
 import { type MutationPlan, planMutation } from "./plan";
@@ -57,11 +58,8 @@ export async function mutate(
       runPlan(workshop, trees, plan, tests, request),
     );
   }
-  // A test that cannot be run might have noticed.
-  const mutants = found.mutants.map((it): Mutant =>
-    plan.unrunnable.has(it.path) && isMissed(it) ? { ...it, status: "not-run" } : it,
-  );
-  const doubted = new Set(mutants.flatMap((it, index) => (it === found.mutants[index] ? [] : it.path)));
+  const mutants = found.mutants.map((it): Mutant => (isDoubtful(plan, it) ? { ...it, status: "not-run" } : it));
+  const doubted = new Set(found.mutants.flatMap((it) => (isDoubtful(plan, it) ? it.path : [])));
   const gaps = [...found.gaps, ...plan.gaps, ...[...doubted].flatMap((path) => plan.unrunnable.get(path) ?? [])];
   const isPartial = mutants.some(({ status }) => status === "not-run");
   const result = {
@@ -75,6 +73,9 @@ export async function mutate(
   return mutation;
 }
 
+/** A test that cannot be run might have noticed it. */
+const isDoubtful = ({ unrunnable }: MutationPlan, mutant: Mutant) => isMissed(mutant) && unrunnable.has(mutant.path);
+
 const all = (sites: readonly Site[], status: Status) => sites.map((site): Mutant => ({ ...bugAt(site), status }));
 
 async function runPlan(
@@ -82,9 +83,9 @@ async function runPlan(
   trees: Sides<Tree>,
   plan: MutationPlan,
   tests: readonly Version[],
-  { budgetMs = DEFAULT_BUDGET_MS, onMutant }: MutationRequest,
+  request: MutationRequest,
 ): Promise<Found> {
-  const { temporary, onProgress } = workshop;
+  const { temporary } = workshop;
   const switches = switchFilesOf(workshop);
   const scripts = { ...SCRIPTS, [`${PYTHON_SWITCH}.py`]: pythonSwitch(switches), active: "0", reached: "" };
   await Promise.all(Object.entries(scripts).map(([name, text]) => writeWhole(join(temporary, name), text)));
@@ -102,27 +103,38 @@ async function runPlan(
     // Tests that load a build need one with the switches in it. Its key keeps a later proof from using it.
     const gap = isBuilt && (await worktree.setUp({ ...setup, buildKey: digestOf([setup.buildKey, everySite]) }));
     if (gap) return failed(gap);
-    const deadline = performance.now() + budgetMs;
-    const sites = valid(plan.sites);
-    const known = new Set<string>();
-    const { mutants, gaps } = await runTrial(worktree, {
-      sites,
-      testsOf: (path) => plan.tests.get(path) ?? [],
-      deadline: deadline - (plan.edited.length > 0 ? budgetMs / 3 : 0),
-      onMutant(mutant) {
-        const { size } = known;
-        if (known.add(JSON.stringify(bugAt(mutant))).size === size) return;
-        onProgress(`Tried ${known.size} of ${sites.length} bugs`);
-        onMutant?.(mutant);
-      },
-    });
-    const losses = [];
-    const end = Math.min(deadline, performance.now() + budgetMs / 3);
-    for (const [index, file] of plan.edited.entries()) {
-      onProgress(`Comparing the old and the new ${file.old.path}`);
-      const until = performance.now() + (end - performance.now()) / (plan.edited.length - index);
-      losses.push(...(await findLosses(worktree, file, valid(file.sites), until)));
-    }
-    return { mutants: plan.sites.flatMap((site) => mutants.get(site) ?? all([site], "invalid")), losses, gaps };
+    const current = [...new Set([...[...plan.tests.values()].flat(), ...plan.edited.flatMap(({ now }) => now ?? [])])];
+    return new Harness(worktree, "head", current).use((harness) => tryBugs(harness, plan, valid, request));
   });
+}
+
+async function tryBugs(
+  harness: Harness,
+  plan: MutationPlan,
+  valid: (sites: readonly Site[]) => Site[],
+  { budgetMs = DEFAULT_BUDGET_MS, onMutant, onProgress }: MutationRequest,
+): Promise<Found> {
+  const deadline = performance.now() + budgetMs;
+  const sites = valid(plan.sites);
+  const known = new Set<string>();
+  const mutants = await runTrial(harness, {
+    sites,
+    testsOf: (path) => plan.tests.get(path) ?? [],
+    deadline: deadline - (plan.edited.length > 0 ? budgetMs / 3 : 0),
+    onMutant(mutant) {
+      const { size } = known;
+      if (known.add(JSON.stringify(bugAt(mutant))).size === size) return;
+      onProgress(`Tried ${known.size} of ${sites.length} bugs`);
+      if (!isDoubtful(plan, mutant)) onMutant?.(mutant);
+    },
+  });
+  const gaps = [...harness.unsound.values()];
+  const losses = [];
+  const end = Math.min(deadline, performance.now() + budgetMs / 3);
+  for (const [index, file] of plan.edited.entries()) {
+    onProgress(`Comparing the old and the new ${file.old.path}`);
+    const until = performance.now() + (end - performance.now()) / (plan.edited.length - index);
+    losses.push(...(await findLosses(harness, file, valid(file.sites), until)));
+  }
+  return { mutants: plan.sites.flatMap((site) => mutants.get(site) ?? all([site], "invalid")), losses, gaps };
 }

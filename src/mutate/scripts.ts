@@ -3,6 +3,7 @@
 
 export const VITEST_REPORTER = "premerge-vitest-reporter.mjs";
 export const JEST_RUNNER = "premerge-jest-runner.cjs";
+export const MOCHA_SERVER = "premerge-mocha.cjs";
 export const PYTEST_SERVER = "premerge_jobs";
 
 // Tests may replace the timers, the file system and the environment.
@@ -166,6 +167,57 @@ module.exports = class {
 };
 `;
 
+// In place of loading its files, the first Mocha makes another for each job, as its watch mode does.
+const MOCHA = String.raw`const { readFileSync } = require("node:fs");
+const { resolve } = require("node:path");
+const { setImmediate } = require("node:timers");
+const { isModuleNamespaceObject } = require("node:util").types;
+const serve = require("./premerge-serve.cjs");
+
+const Mocha = require(Object.keys(require.cache).find((path) => /[\\/]lib[\\/]mocha\.c?js$/.test(path)));
+const own = () => Object.keys(require.cache).filter((path) => !/node_modules|\.node$/.test(path));
+
+function run(mocha, { file, only }) {
+  const numbers = new Map();
+  mocha.suite.eachTest((test) => test.file === file && numbers.set(test, numbers.size + 1));
+  const narrow = (suite) => {
+    suite.tests = suite.tests.filter((test) => numbers.has(test) && (only?.includes(numbers.get(test)) ?? true));
+    suite.suites.forEach(narrow);
+  };
+  narrow(mocha.suite);
+  return new Promise((done) => {
+    let failure;
+    const runner = mocha.lazyLoadFiles(true).run(() => setImmediate(done, failure));
+    runner.on("test", (test) => (globalThis.__premergeTest = numbers.get(test) ?? 0));
+    for (const event of ["suite", "suite end"]) runner.on(event, () => (globalThis.__premergeTest = 0));
+    runner.on("fail", (test, error) => {
+      const names = test.type === "test" ? [test.parent.fullTitle(), test.title].filter(Boolean) : [];
+      failure ??= { test: names, output: String(error?.stack ?? error) };
+    });
+  });
+}
+
+Mocha.prototype.loadFilesAsync = function () {
+  const loaded = readFileSync(resolve(__dirname, "reached"), "utf8").match(/^\d+/gm)?.map(Number);
+  const [kept, variables, served] = [own(), { ...process.env }, process.argv.map((it) => resolve(it))];
+  return serve(async (job) => {
+    if (!this.files.includes(job.file)) return { refused: "here" };
+    for (const path of own()) if (!kept.includes(path)) delete require.cache[path];
+    for (const name of Object.keys(process.env)) if (!(name in variables)) delete process.env[name];
+    Object.assign(process.env, variables);
+    globalThis.__premergeTest = 0;
+    const mocha = new Mocha({ ...this.options, reporter: class {}, bail: job.bail, forbidOnly: false, forbidPending: false });
+    mocha.files = this.files.filter((path) => path === job.file || !served.includes(path));
+    // Whatever fails to load is left to a process of its own. So is an ES module, which Node never loads anew.
+    mocha.loadFiles();
+    if (own().some((path) => isModuleNamespaceObject(require.cache[path].exports))) process.exit(1);
+    const failure = await run(mocha, job);
+    mocha.dispose();
+    return { failure, loaded };
+  });
+};
+`;
+
 // A fork collects a file, and a fork of that runs each job. A bug in code that collecting runs is collected anew.
 const PYTEST = String.raw`import itertools, json, os, time
 import pytest
@@ -271,5 +323,6 @@ export const SCRIPTS = {
   [VITEST_REPORTER]: REPORTER,
   "premerge-vitest-runner.mjs": VITEST,
   [JEST_RUNNER]: JEST,
+  [MOCHA_SERVER]: MOCHA,
   [`${PYTEST_SERVER}.py`]: PYTEST,
 };

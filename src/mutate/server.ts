@@ -8,7 +8,7 @@ import type { RunnerId } from "../prove/runners/model";
 import type { Worktree } from "../prove/worktree";
 import { readTextIfAny, writeWhole } from "../store/files";
 import { resetFolder } from "../store/folders";
-import { JEST_RUNNER, PYTEST_SERVER, VITEST_REPORTER } from "./scripts";
+import { JEST_RUNNER, MOCHA_SERVER, PYTEST_SERVER, VITEST_REPORTER } from "./scripts";
 
 export interface Job {
   test: Version;
@@ -38,6 +38,7 @@ const OPTIONS: Partial<Record<RunnerId, (scripts: string) => string[]>> = {
     ...["--ci", "--coverage=false", "--runInBand", "--silent", `--runner=${join(scripts, JEST_RUNNER)}`],
     "--runTestsByPath",
   ],
+  mocha: (scripts) => ["--no-parallel", "--require", join(scripts, MOCHA_SERVER)],
   ...(process.platform !== "win32" && {
     pytest: () => ["-p", PYTEST_SERVER, "--maxfail=0", "--continue-on-collection-errors"],
   }),
@@ -45,11 +46,15 @@ const OPTIONS: Partial<Record<RunnerId, (scripts: string) => string[]>> = {
 
 export const canServe = ({ runner }: Version) => runner in OPTIONS;
 
+/** Whether one job can spoil the next. */
+export const sharesGlobals = ({ runner }: Version) => runner === "vitest" || runner === "mocha";
+
 const POLL_MS = 2;
 
 /** A runner's process that stays, and runs one of its test files whenever it is asked. */
 export class Server {
   private process?: { folder: string; jobs: number; ended: boolean; stop: () => Promise<unknown> };
+  hasReplied = false;
 
   /** The tests share a runner, a command and a folder. */
   constructor(
@@ -71,7 +76,9 @@ export class Server {
     while (!process.ended && performance.now() < deadline) {
       await pause(POLL_MS, this.worktree.workshop.repository.git.options.signal);
       const reply = await readTextIfAny(join(process.folder, `reply-${number}`));
-      if (reply !== undefined) return JSON.parse(reply) as Reply;
+      if (reply === undefined) continue;
+      this.hasReplied = true;
+      return JSON.parse(reply) as Reply;
     }
     const { ended } = process;
     await this.stop();

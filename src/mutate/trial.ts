@@ -1,11 +1,9 @@
 // Decides what becomes of each bug. A kill is a failure that repeats, in tests that pass before and after it.
 import type { Version } from "../prove/detect";
-import type { ProofGap } from "../prove/model";
-import type { Worktree } from "../prove/worktree";
 import { truncate } from "../text/format";
-import { Harness, type Run } from "./harness";
+import type { Harness, Run } from "./harness";
 import { bugAt, type Mutant, type Site, type Status } from "./model";
-import type { Job } from "./server";
+import { type Job, sharesGlobals } from "./server";
 
 export interface TrialRequest {
   sites: readonly Site[];
@@ -24,16 +22,8 @@ const GRACE_MS = 2_000;
 const SLOWDOWN = 4;
 const START_MS = 10_000;
 
-export async function runTrial(worktree: Worktree, request: TrialRequest) {
-  const lists = [...new Set(request.sites.map(({ path }) => path))].map(request.testsOf);
-  const tests = [...new Set(inTurns(lists))];
-  const harness = new Harness(worktree, tests);
-  try {
-    return await new Trial(harness, tests, request).run();
-  } finally {
-    await harness.close();
-  }
-}
+/** Trials that share a harness share its controls. */
+export const runTrial = (harness: Harness, request: TrialRequest) => new Trial(harness, request).run();
 
 /** The first of each list, then the second of each, and so on. */
 function inTurns<T>(lists: readonly (readonly T[])[]): T[] {
@@ -48,8 +38,8 @@ function groupedBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
 }
 
 class Trial {
-  private readonly controls = new Map<Version, Run>();
-  private readonly unsound = new Map<Version, ProofGap>();
+  private readonly controls: Harness["controls"];
+  private readonly unsound: Harness["unsound"];
   /** The files that have failed since their last control. */
   private readonly unchecked = new Set<Version>();
   private readonly verdicts = new Map<Site, { status: Status; by?: Version; test?: string[] }>();
@@ -58,18 +48,18 @@ class Trial {
 
   constructor(
     private readonly harness: Harness,
-    private readonly tests: readonly Version[],
     private readonly request: TrialRequest,
   ) {
+    ({ controls: this.controls, unsound: this.unsound } = harness);
     // Every file and line gets its first bug before any gets a second.
     const files = groupedBy(request.sites, ({ path }) => path);
     this.sites = inTurns(files.map((sites) => inTurns(groupedBy(sites, ({ line }) => line))));
   }
 
-  async run(): Promise<{ mutants: Map<Site, Mutant>; gaps: ProofGap[] }> {
+  async run(): Promise<Map<Site, Mutant>> {
     try {
       // The likeliest files come first: if they kill every bug, the others need not run.
-      for (let wanted = 1; this.waiting().length > 0; wanted = Infinity) {
+      for (let wanted = 1; wanted === 1 || this.waiting().length > 0; wanted = Infinity) {
         await this.runControls(wanted);
         const isSlow = ({ id }: Site) => Number([...this.controls.values()].some(({ loaded }) => loaded.includes(id)));
         for (const site of this.sites) await this.attemptNarrowly(site);
@@ -80,15 +70,13 @@ class Trial {
       if (!(error instanceof OutOfTime)) throw error;
     }
     for (const test of this.unchecked) await this.recheck(test, true);
-    const mutants = new Map(this.request.sites.map((site) => [site, this.mutantOf(site)]));
-    return { mutants, gaps: [...this.unsound.values()] };
+    return new Map(this.request.sites.map((site) => [site, this.mutantOf(site)]));
   }
 
   /** The files that have not run, and could reach a bug that is still alive. */
   private waiting(): Version[] {
     const paths = new Set(this.sites.flatMap((site) => (this.verdicts.has(site) ? [] : site.path)));
-    const needed = new Set([...paths].flatMap(this.request.testsOf));
-    return this.tests.filter((test) => needed.has(test) && !this.controls.has(test));
+    return [...new Set(inTurns([...paths].map(this.request.testsOf)))].filter((test) => !this.controls.has(test));
   }
 
   /** Leaves most of the time for the bugs. */
@@ -179,8 +167,7 @@ class Trial {
       if (isWarm) return this.runWith(site, test, true);
       this.reject(test, "is flaky: it failed and then passed on the same code", run);
     }
-    // Vitest's jobs share their globals, so one may have spoiled the next.
-    if (isWarm && test.runner === "vitest" && !(await this.recheck(test))) return this.runWith(site, test, true);
+    if (isWarm && sharesGlobals(test) && !(await this.recheck(test))) return this.runWith(site, test, true);
     return run;
   }
 
@@ -192,7 +179,7 @@ class Trial {
       return pastDeadline ? this.harness.run(job) : this.start(job);
     };
     const first = await control(false);
-    const mayBeSpoiled = first.ended !== "passed" && test.runner === "vitest" && this.harness.isServed(test);
+    const mayBeSpoiled = first.ended !== "passed" && sharesGlobals(test) && this.harness.isServed(test);
     if (mayBeSpoiled) await this.harness.distrust(test);
     const last = mayBeSpoiled ? await control(true) : first;
     this.unchecked.delete(test);

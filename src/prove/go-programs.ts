@@ -8,7 +8,7 @@ import type { Worktree } from "./worktree";
  * Where to keep the test program of a file's package, and the options that put it there. Linking is most of a quick
  * `go test`, and Go links a kept program again only if what it is built from has changed. `kind` says whose tests it holds.
  */
-export async function keptProgram({ directory, workshop }: Worktree, test: Version, kind: Side | "planted") {
+export async function keptProgram({ directory, workshop }: Worktree, test: Version, kind: Side | `${Side}-planted`) {
   const folder = folderOf(test.path);
   // Some tests know themselves by this ending.
   const name = `${posix.basename(folder) || "main"}.test${process.platform === "win32" ? ".exe" : ""}`;

@@ -62,8 +62,16 @@ export async function prove(
   return proof;
 }
 
-/** The change, both its sides, and what a record of a run on them names. */
-export async function readSubject(repository: Repository, analyzer: Analyzer, subject: ProofSubject) {
+const readings = new WeakMap<ProofSubject, ReturnType<typeof readAnew>>();
+
+/** The change, both its sides, and what a record of a run on them names. Commits are read once, since they cannot change. */
+export function readSubject(repository: Repository, analyzer: Analyzer, subject: ProofSubject) {
+  const reading = readings.get(subject) ?? readAnew(repository, analyzer, subject);
+  if (!subject.uncommitted) readings.set(subject, reading);
+  return reading;
+}
+
+async function readAnew(repository: Repository, analyzer: Analyzer, subject: ProofSubject) {
   const { git } = repository;
   const request = { base: subject.base, head: subject.head.sha, includeWorkTree: subject.uncommitted };
   const snapshot = await readSnapshot(repository, request);

@@ -29,21 +29,20 @@ export async function branchSubject(
   settings?: GitHubSettings,
 ): Promise<ProofSubject> {
   const { git, workTree } = repository;
-  const [sha, branch, onGitHub] = await Promise.all([
+  const [sha, branch, onGitHub, number, leftOut] = await Promise.all([
     requireHead(git),
     currentBranch(git),
     readBranchOnGitHub(git, settings),
+    trackedPullRequest(git),
+    uncommitted || workTree === undefined ? [] : uncommittedEntries(git),
   ]);
   for (const warning of onGitHub.warnings) warn(warning);
   if (uncommitted) requireWorkTree(repository, "Leave out --uncommitted.");
-  else if (workTree !== undefined && (await uncommittedEntries(git)).length > 0) {
-    warn(`Uncommitted work is left out: only the commit ${shortSha(sha)} is tested.`);
-  }
+  if (leftOut.length > 0) warn(`Uncommitted work is left out: only the commit ${shortSha(sha)} is tested.`);
   const base = await resolveBase(repository, { ...hints, pullRequestBase: hints.pullRequestBase ?? onGitHub.base });
   const head = { name: branch ?? shortSha(sha), sha };
   if (onGitHub.number !== undefined) return { base, head, uncommitted, stranger: onGitHub.stranger };
   // Without GitHub's answer, a branch that was checked out from a pull request counts as someone else's.
-  const number = await trackedPullRequest(git);
   return { base, head, uncommitted, stranger: number === undefined ? undefined : { number, author: null } };
 }
 

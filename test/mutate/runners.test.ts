@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { branchOf, ONE, PROJECTS } from "../prove/projects";
+import { branchOf, ONE, PRICES, PROJECTS, THREE } from "../prove/projects";
 import { mutateIn, statuses } from "./support";
 
 const MANY = { name: "many", count: 20, expected: 100 };
@@ -52,7 +52,7 @@ describe("Planted bugs", function () {
       assert.match(result.mutants[0].killedBy.test.at(-1), /one$/);
       // A kept process that fails would be made up for by new ones, unseen but for the time.
       const starts = readFileSync(result.log, "utf8").match(/^head\/\$ /gm).length;
-      if (!/node|Mocha/.test(runner)) assert.equal(starts, 1);
+      if (runner !== "node:test") assert.equal(starts, 1);
       assert.equal(repository.git("status", "--porcelain").trim(), "");
     });
   }
@@ -116,6 +116,48 @@ func unused(a, b int) int { return a - b }
       "12: 5 → 6": "killed",
       "17: + → -": "invalid",
       "19: - → +": "not-covered",
+    });
+  });
+
+  for (const runner of ["Go", "Mocha", "Vitest"]) {
+    it(`proves a loss with ${runner}, in a file that also tests the changed lines`, async () => {
+      const project = PROJECTS[runner];
+      const base = { ...project.code(PRICES.buggy), ...project.tests(ONE) };
+      const change = { ...project.code(PRICES.right), ...project.tests({ ...ONE, skip: true }, THREE) };
+      const { losses, mutants } = await mutateIn(branchOf(project, base, change));
+      assert.ok(mutants.some(({ status }) => status === "killed"));
+      assert.match(losses.map(({ test }) => test.at(-1)).join(), /one$/);
+    });
+  }
+
+  describe("in one Mocha process", () => {
+    const statusesOf = async (files) => statuses(await mutateIn(branchOf(PROJECTS.Mocha, {}, files)));
+    const test = (name, body) => ({
+      [`test/${name}.test.js`]: `const assert = require("node:assert");\nconst size = require("../src/size");\nit("${name}", () => { ${body} });\n`,
+    });
+    const code = "exports.isBig = (size) => size > 9;\nexports.LEAST = 3;\n";
+
+    it("takes no failure for a kill that comes from running twice", async () => {
+      const once = test("once", "assert(size.isBig(20) && !globalThis.ran); globalThis.ran = true;");
+      assert.equal((await statusesOf({ "src/size.js": code, ...once }))["1: > → >="], "survived");
+    });
+
+    it("switches a bug in code that a required file has loaded", async () => {
+      const setUp = { ".mocharc.json": '{ "require": "./src/size.js" }', "src/size.js": code };
+      const found = await statusesOf({ ...setUp, ...test("size", "assert(!size.isBig(9) && size.LEAST === 3);") });
+      assert.deepEqual(found, { "1: > → >=": "killed", "2: 3 → 4": "killed" });
+    });
+
+    it("leaves ES modules to processes of their own", async () => {
+      const module = (name, body) => ({
+        [`test/${name}.test.mjs`]: `import assert from "node:assert";\nimport { LEAST } from "../src/size.mjs";\nit("${name}", () => assert(${body}));\n`,
+      });
+      const files = {
+        "src/size.mjs": "export const LEAST = 3;\n",
+        ...module("size", "LEAST"),
+        ...module("other", "LEAST === 3"),
+      };
+      assert.deepEqual(await statusesOf(files), { "1: 3 → 4": "killed" });
     });
   });
 
