@@ -55,9 +55,7 @@ describe("Plant Bugs", () => {
 
   it("marks a survivor while the run goes on, and then shows a proven loss on its finding", async () => {
     const { finish } = await startHeld();
-    await editor.openFile("bulk.js");
-    await editor.notified(/Planting bugs in work: Tried 1 of 2 bugs/);
-    await editor.screenshot("plant-bugs-arriving");
+    await editor.notified("Planting bugs in work: Tried 1 of 2 bugs");
     await finish();
     await editor.notified("1 caught, 1 survived. 1 edited test misses a bug");
     assert.equal(diagnosticsOf("bulk.js"), SURVIVOR);

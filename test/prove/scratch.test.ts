@@ -85,6 +85,22 @@ describe("kept scratch trees", () => {
     assert.match((await prove()).stdout, /control run on the head failed/);
   });
 
+  it("link a Go test program again only when its code has changed", async () => {
+    const { Go } = PROJECTS;
+    const base = { ...Go.code(PRICES.buggy), ...Go.tests(ONE) };
+    const repository = branchOf(Go, base, { ...Go.code(PRICES.right), ...Go.tests(ONE, THREE) });
+    const first = await proveIn(repository);
+    // With -x, Go prints each tool that it runs.
+    const flags = process.env.GOFLAGS;
+    process.env.GOFLAGS = "-x";
+    const second = await proveIn(repository).finally(() => (process.env.GOFLAGS = flags ?? ""));
+    assert.deepEqual([first.verdict, second.verdict], ["proven", "proven"]);
+    assert.match(readFileSync(second.log, "utf8"), /^WORK=/m);
+    assert.doesNotMatch(readFileSync(second.log, "utf8"), /\blink(?:\.exe)? -o /);
+    repository.commit(Go.code(31));
+    assert.match((await proveIn(repository)).summary, /control run on the head failed/);
+  });
+
   it("stay within their size limit, giving up the least recently used", async () => {
     const env = { PREMERGE_SCRATCH_DIR: temporaryFolder(), PREMERGE_SCRATCH_GB: "0.015" };
     const kept = () => readdirSync(env.PREMERGE_SCRATCH_DIR).filter((name) => name !== "notes.txt");
