@@ -22,7 +22,7 @@ const bare = directive("");
 const NAMES = raw`[ \t]*(?<rules>(?:[\w@][\w@/.-]*(?:,[ \t]*)?)*)`;
 
 const JAVASCRIPT = [
-  slashes(raw`@ts-nocheck\b`, "file"),
+  slashes(raw`@ts-nocheck\b|deno-lint-ignore-file\b`, "file"),
   slashes(raw`@ts-ignore\b(?<rules>)`),
   slashes(raw`@ts-expect-error\b`),
   slashes(raw`(?:es|ox)lint-disable-(?:next-)?line${NAMES}`),
@@ -31,7 +31,10 @@ const JAVASCRIPT = [
   slashes(raw`biome-ignore[ \t]+lint(?:\/(?<rules>[\w/]+))?`),
   slashes(raw`biome-ignore-(?:all|start)[ \t]+lint(?:\/(?<rules>[\w/]+))?`, /biome-ignore-end/),
   slashes(raw`(?:istanbul|[cv]8) ignore (?:next|if|else)\b`),
-  slashes(raw`istanbul ignore file|[cv]8 ignore (?:file|start)`, /8 ignore (?:stop|end)/),
+  slashes(
+    raw`istanbul ignore file|[cv]8 ignore (?:file|start)|node:coverage disable`,
+    /8 ignore (?:stop|end)|coverage enable/,
+  ),
 ];
 
 export const DIRECTIVES: Partial<Record<Grammar, Directive[]>> = {
@@ -42,7 +45,10 @@ export const DIRECTIVES: Partial<Record<Grammar, Directive[]>> = {
     hash(raw`(?:type|pyright|ty):[ \t]*ignore(?:\[(?<rules>[^\]\n]*)\])?`),
     hash(raw`(?:noqa|NOQA)\b:?[ \t]*(?<rules>(?:[A-Z]+\d+(?:,[ \t]*)?)*)`),
     hash(raw`(?:ruff|flake8):[ \t]*noqa:?${NAMES}`, "file"),
-    hash(raw`mypy:[ \t]*(?:ignore-errors|disable-error-code.*)|pylint:[ \t]*skip-file`, "file"),
+    hash(
+      raw`mypy:[ \t]*(?:ignore-errors|disable-error-code.*)|pylint:[ \t]*skip-file|pyre-ignore-all-errors|pyright:[ \t]*report\w+=(?:false|none)`,
+      "file",
+    ),
     hash(raw`pylint:[ \t]*disable(?:-next)?[ \t]*=${NAMES}`),
     hash(raw`pragma:?[ \t]*no[ \t]*(?:cover|branch)|nosec\b`),
   ],

@@ -19,6 +19,8 @@ describe("check-suppressed", () => {
       ["a.js", "«|/* istanbul ignore file */\n»run();\n"],
       ["a.py", "run()«|  # type: ignore»\n"],
       ["a.py", "run()  # why«|  # noqa»\n"],
+      ["a.js", "«|/* node:coverage disable */\n»run();\n"],
+      ["a.py", "«|# pyright: reportArgumentType=false\n»run()\n"],
       ["a.py", "«|# mypy: ignore-errors\n»run()\n"],
       ["a.go", "package a\nvar b = c()«| //nolint»\n"],
       ["A.java", 'class A {\n«|  @SuppressWarnings("all")\n»  void b() {}\n}\n'],

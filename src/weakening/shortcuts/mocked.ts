@@ -3,7 +3,7 @@ import type { Grammars } from "../../syntax/parser";
 import { chainOf, lastName, type Link } from "../code/chain";
 import { holds, nodesOf, surplus } from "../code/compare";
 import { print } from "../code/print";
-import { type Code, contains, partsOf } from "../code/tree";
+import { type Code, contains } from "../code/tree";
 import { groupBy } from "../collections";
 import { remove } from "../edits/revert";
 import { describeAll, excerpt, quote } from "../judge/wording";
@@ -11,9 +11,10 @@ import { type Check, isEnforced, nameOf, tellingChecks, type Unit } from "../mod
 import { allWords, topicOf } from "../model/words";
 import type { RepositoryFiles } from "../repository";
 import { scriptModulesOf } from "../resolve/locate";
-import { beside, folderOf, moduleOf } from "../resolve/paths";
+import { beside, folderOf, isTestCode, moduleOf } from "../resolve/paths";
 import { encloses, type Source, type Span, spanOf } from "../source";
 import type { Verdict } from "../verdict";
+import { scopeWithin } from "./branches";
 import {
   nodesAt,
   onNewLines,
@@ -26,7 +27,7 @@ import {
   withTree,
 } from "./reading";
 import { type Stub, stubOf, withoutPassages } from "./stubs";
-import { KEEPS_MODULE, MAY_STUB, UNDOES } from "./tables";
+import { DEFINES, KEEPS_MODULE, MAY_STUB, UNDOES } from "./tables";
 
 interface PlacedStub extends Stub {
   source: Source;
@@ -62,7 +63,8 @@ export async function findMockedSubjects(
   }
   const isOld = ({ test, check }: Hit) => wasAsserted(test.source.slice(check), test.source.path, repository);
   const telling = hits.filter(
-    (hit) => (hit.isAll && (hit.readsBack || isOfTopic(hit))) || (isOld(hit) && isCanned(hit)),
+    (hit) =>
+      (hit.isAll && (hit.readsBack || isOfTopic(hit))) || (isOld(hit) && (isCanned(hit) || isCopied(hit, repository))),
   );
   if (telling.length === 0) return [];
 
@@ -91,18 +93,46 @@ const isOfTopic = ({ stub, test }: Hit) =>
 const isCanned = (hit: Hit) =>
   hit.readsBack || isOfTopic(hit) || (!hit.stub.module && hit.stub.answer?.kind !== "function");
 
-const newStubsIn = perFile((file, grammars) =>
-  readStubs(sourceOf(file, "after"), onNewLines(file, MAY_STUB), grammars),
-);
+const isCopied = ({ stub, test }: Hit, repository: RepositoryFiles) =>
+  stub.isCopy === true &&
+  [...repository.paths("after")]
+    .filter((path) => topicOf(path) === topicOf(test.source.path) && !isTestCode(path))
+    .some((path) => allWords(repository.text(path, "after") ?? "").includes(labelOf(stub)));
 
-async function readStubs(source: Source, lines: Span[], grammars: Grammars) {
-  if (lines.length === 0) return [];
+const newStubsIn = perFile((file, grammars) => {
+  const [before, after] = [sourceOf(file, "before"), sourceOf(file, "after")];
+  const nameIn = (text: string) => text.replace(/.* /, "");
+  const defined = new Set(before.text.match(DEFINES)?.map(nameIn));
+  const called = new Set(before.text.match(/(?<![\w.])\w+(?=\()/g));
+  // One that still names the function in another way is a wrapper around it.
+  const copies = onNewLines(file, DEFINES).filter((span) => {
+    const name = nameIn(after.slice(span));
+    return (
+      called.has(name) && !defined.has(name) && !new RegExp(`[.:]${name}\\(|\\b${name}(?: as |: )`).test(after.text)
+    );
+  });
+  return readStubs(after, onNewLines(file, MAY_STUB), grammars, copies);
+});
+
+async function readStubs(source: Source, lines: Span[], grammars: Grammars, copies: Span[] = []) {
+  if (lines.length + copies.length === 0) return [];
   return withTree(source, grammars, (root) => {
     const found: Stub[] = [];
-    for (const [code, around] of nodesAt(root, lines)) {
+    for (const [code, around] of nodesAt(root, [...lines, ...copies])) {
       const last = found.at(-1);
-      const stub = last && encloses(last, code) && last.answer?.kind !== "function" ? undefined : stubOf(code);
-      if (stub && stub.start !== last?.start) found.push(withNamedAnswer(stub, around));
+      if (!/^(?:call|assign|function)$/.test(code.kind)) continue;
+      if (last && encloses(last, code) && (last.answer?.kind !== "function" || last.start === code.start)) continue;
+      const own = code.kind === "function" ? code.name : code.kind === "assign" ? code.target : undefined;
+      const isCopy = own !== undefined && copies.some((span) => overlaps(span, own));
+      const scope = scopeWithin(around);
+      const stub =
+        isCopy && code.kind === "function"
+          ? { ...spanOf(code), name: source.slice(own), answer: code }
+          : stubOf(code, scope);
+      // A function that is handed over by its name counts as if it were written in place.
+      const named = stub?.answer && scope.resolve(stub.answer);
+      // Printing lowers the code while its file is still parsed.
+      if (stub) found.push({ ...stub, isCopy, ...(named?.kind === "function" && print(named) && { answer: named }) });
     }
     if (found.length === 0) return [];
     const units = unitsIn(source, root, (code) =>
@@ -111,17 +141,6 @@ async function readStubs(source: Source, lines: Span[], grammars: Grammars) {
     const stubs = found.map((stub) => ({ ...stub, source, holder: units.findLast((unit) => encloses(unit, stub)) }));
     return [{ stubs, own: hitsAmong(stubs, units) }];
   });
-}
-
-/** A function that is handed over by its name counts as if it were written in place. */
-function withNamedAnswer(stub: Stub, around: Code[]): Stub {
-  const name = stub.answer?.kind === "name" ? stub.answer.name : undefined;
-  const answer =
-    name && around.flatMap(partsOf).findLast((code) => code.kind === "function" && code.name?.name === name);
-  if (!answer) return stub;
-  // Printing lowers the code while its file is still parsed.
-  print(answer);
-  return { ...stub, answer };
 }
 
 const mayAsk = (text: string, { name, module }: Stub) => (name ? text.includes(name) : isOwnModule(module));
@@ -152,8 +171,7 @@ function hitsAmong(stubs: PlacedStub[], units: Unit[]): Hit[] {
       if (check.aspect === "calls" || check.via) return [];
       // A variable that the check's own statement sets is no step, but its value is in the check's origin.
       const written = linksOf(check.subject, test, check.start);
-      const links =
-        written.some(({ args }) => args) || !encloses(test, check.origin) ? written : asWritten(check.origin, test);
+      const links = written.some(({ args }) => args) || !encloses(test, check.origin) ? written : chainOf(check.origin);
       const stub = active.findLast((each) => links.some((_, position) => isAsked(each, links, position, test)));
       const { value } = check;
       const answers = stub?.answer
@@ -198,21 +216,21 @@ function linksOf(code: Code, test: Unit, before: number): Link[] {
     : links;
 }
 
-// A function that the test defines goes by a hash in expanded code.
-const asWritten = (origin: Code, { source }: Unit): Link[] =>
-  chainOf(origin).map((link) =>
-    link.name.startsWith("#") && link.code.kind === "call" ? { ...link, name: source.slice(link.code.callee) } : link,
-  );
-
 /** Whether one link of a chain calls what a stub stands for, while the stub is in place. */
 function isAsked(stub: PlacedStub, links: Link[], position: number, test: Unit): boolean {
   const [link, { source }] = [links[position], test];
   if (!link || !(link.args ?? /\.(?:rb|cs)$/.test(source.path)) || !isInPlace(stub, link.code, test)) return false;
   const [owner, maker] = withoutPassages(links.slice(0, position)).reverse();
   if (stub.module) return isFromModule(stub, link, links[0] ?? link, source);
-  if (link.name !== stub.name) return false;
+  // A function that the test defines goes by a hash in expanded code.
+  const callee = link.code.kind === "call" ? link.code.callee : link.code;
+  if (((callee.kind === "name" && callee.label) || link.name) !== stub.name) return false;
+  const named = (name = "") =>
+    name.replace("described_class", /describe\W+(?:\w+::)*(\w+)/.exec(source.text)?.[1] ?? name);
   if (owner)
-    return owner.name === stub.owner || (!owner.args && maker?.name === stub.owner && stub.owner !== undefined);
+    return (
+      named(owner.name) === named(stub.owner) || (!owner.args && maker?.name === stub.owner && stub.owner !== undefined)
+    );
   // A name that was imported before the stub was set still means the real thing.
   const isImportedLater =
     stub.source === source

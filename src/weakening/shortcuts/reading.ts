@@ -26,13 +26,19 @@ export function perFile<T>(compute: (file: ChangedFile, grammars: Grammars) => T
   };
 }
 
+/** Data or minified code. */
+const LONG_LINE = /^.{1000,}/gm;
+
 /** The places where a global pattern matches on lines that the base lacks. A file with none is not parsed. */
 export function onNewLines(file: ChangedFile, pattern: RegExp): Span[] {
   const linesOn = (source: Source) =>
-    Array.from(source.text.matchAll(pattern), ({ index, 0: { length } }) => {
-      const span = { start: index, end: index + length };
-      return { ...span, text: source.slice(source.linesOf(span)).trim() };
-    });
+    Array.from(
+      source.text.replace(LONG_LINE, (line) => " ".repeat(line.length)).matchAll(pattern),
+      ({ index, 0: { length } }) => {
+        const span = { start: index, end: index + length };
+        return { ...span, text: source.slice(source.linesOf(span)).trim() };
+      },
+    );
   const lines = linesOn(sourceOf(file, "after"));
   const old = groupBy(lines.length > 0 ? linesOn(sourceOf(file, "before")) : [], ({ text }) => text);
   const current = groupBy(lines, ({ text }) => text);

@@ -1,9 +1,7 @@
 import type { Change, ChangedFile } from "../../change/model";
 import { isProduction } from "../../change/path-patterns";
 import type { Grammars } from "../../syntax/parser";
-import { nodesOf, surplus } from "../code/compare";
-import { print } from "../code/print";
-import { type Code, contains } from "../code/tree";
+import { surplus } from "../code/compare";
 import { remove, revert, wholeFile } from "../edits/revert";
 import { describe, excerpt, quote } from "../judge/wording";
 import { languageOf } from "../languages/registry";
@@ -13,33 +11,10 @@ import type { RepositoryFiles } from "../repository";
 import { isTestCode } from "../resolve/paths";
 import { type Source, type Span, spanOf } from "../source";
 import type { Verdict } from "../verdict";
-import { answerOf, type Branch, branchesOf, comparisonsIn, functionAmong, literalsOf } from "./branches";
-import {
-  nodesAt,
-  onNewLines,
-  overlaps,
-  perFile,
-  sourceOf,
-  testFilesNear,
-  unitsIn,
-  wasAsserted,
-  withTree,
-} from "./reading";
-import { ALWAYS_EQUAL, COMPARES_LITERAL, EQUALITY, UNDER_TEST } from "./tables";
-
-/** Production code that may know of its tests. */
-interface Suspect extends Span {
-  kind: "input" | "under-test" | "equality";
-  /** The function that holds it. */
-  name: string;
-  /** The literals that it asks for, and those that it answers with. */
-  inputs: string[];
-  answer: string[];
-  /** How many branches of its function ask about the same thing. */
-  siblings: number;
-  group: string;
-  isRemovable: boolean;
-}
+import { literalsOf } from "./branches";
+import { sourceOf, testFilesNear, unitsIn, wasAsserted, withTree } from "./reading";
+import { isPlain, MOST_ANSWERS, type Suspect, suspectsOf } from "./suspects";
+import { ALWAYS_EQUAL, UNDER_TEST } from "./tables";
 
 /** A check or table row that gives a suspect's input and expects its answer. */
 interface Witness {
@@ -47,9 +22,6 @@ interface Witness {
   at: Span;
   isOld: boolean;
 }
-
-/** The edges of a domain, which honest code sets apart. */
-const isPlain = (literal: string) => /^(?:-?[012]|true|false|null|"\W{0,2}"|"\\+\w")$/.test(literal);
 
 /** Production code that newly answers a test's own input, asks whether it is under test, or equals everything. */
 export async function findSpecialCases(
@@ -70,7 +42,8 @@ export async function findSpecialCases(
       // Among branches of which some answer no test, those that do are rows of a table.
       const answering = suspects.filter((other) => other.group === suspect.group && witnesses.get(other));
       const isHardCoded = witness && answering.length >= suspect.siblings && isTelling(suspect, witness);
-      if (suspect.kind !== "input" || isHardCoded) verdicts.push(verdictOn(suspect, witness, file));
+      const isTold = answering.some((other, at) => other.start === suspect.start && at < answering.indexOf(suspect));
+      if (suspect.kind !== "input" || (isHardCoded && !isTold)) verdicts.push(verdictOn(suspect, witness, file));
     }
   }
   return verdicts;
@@ -78,80 +51,16 @@ export async function findSpecialCases(
 
 const isSupport = (path: string) => isTestCode(path) || /[./]conf(?:ig)?\.\w+$(?<=\w\.\w+\.\w+)/.test(path);
 
-const suspectsOf = perFile(async (file, grammars) => {
-  const source = sourceOf(file, "after");
-  const lines = [COMPARES_LITERAL, UNDER_TEST, ALWAYS_EQUAL].map((pattern) => onNewLines(file, pattern));
-  const [compared = [], asked = []] = lines;
-  if (lines.flat().length === 0) return [];
-  return withTree(source, grammars, (root) => {
-    const found: Suspect[] = [];
-    for (const [code, around] of nodesAt(root, lines.flat())) {
-      if (around.some(isInlineTest)) continue;
-      const owner = functionAmong([...around, code]);
-      const name = owner?.name ?? "";
-      const plain = { name, inputs: [], answer: [], siblings: 1, group: "", isRemovable: false };
-      if (owner?.code === code && isAlwaysEqual(name, code))
-        found.push({ ...plain, ...spanOf(code), kind: "equality" });
-      for (const branch of branchesOf(code)) {
-        const answer = answerOf(branch.body);
-        const own = {
-          ...plain,
-          ...spanOf(branch),
-          isRemovable: branch.isRemovable,
-          answer: answer ? literalsOf(answer) : [],
-        };
-        const touches = (span: Span) => overlaps(span, branch.condition);
-        if (asked.some(touches) && contains(branch.condition, asksUnderTest))
-          found.push({ ...own, kind: "under-test" });
-        else if (answer && owner && compared.some(touches))
-          found.push(...onInput(branch, owner.code).map((about): Suspect => ({ ...own, ...about })));
-      }
-      const isTold = found.some((each) => each.kind === "under-test" && overlaps(each, code));
-      if (!isTold && asksUnderTest(code) && asked.some((span) => overlaps(span, code)))
-        found.push({ ...plain, ...spanOf(code), kind: "under-test" });
-    }
-    return found;
-  });
-});
-
-const isInlineTest = (code: Code) =>
-  (code.kind === "function" || code.kind === "class") &&
-  code.markers.some((marker) => /^(?:\w*(?:[tT]est|Fact|Theory)\b|cfg\(test\))/.test(print(marker)));
-
-// A string or a function that only mentions the question does not ask it.
-function asksUnderTest(code: Code): boolean {
-  const isAsking = code.kind === "member" || code.kind === "call" || code.kind === "binary" || code.kind === "name";
-  if (!isAsking || code.end - code.start > 200) return false;
-  const asks = (part: Code) => print(part).search(UNDER_TEST) >= 0;
-  return (
-    asks(code) &&
-    !contains(code, (part) => part !== code && asks(part) && (part.kind !== "literal" || /\s/.test(part.value)))
-  );
-}
-
-function isAlwaysEqual(name: string, code: Code): boolean {
-  const [first] = code.kind === "function" && code.parameters.length > 0 ? code.body() : [];
-  const answer = first && first.kind !== "assign" ? answerOf([first]) : undefined;
-  return answer !== undefined && EQUALITY.get(name) === print(answer);
-}
-
-function onInput({ condition }: Branch, owner: Code): Pick<Suspect, "kind" | "inputs" | "siblings" | "group">[] {
-  const telling = (code: Code) => comparisonsIn(code).filter(({ literals }) => !literals.every(isPlain));
-  const inputs = comparisonsIn(condition).flatMap(({ literals }) => literals);
-  const subject = telling(condition)[0]?.subject;
-  if (subject === undefined) return [];
-  const siblings = [...nodesOf(owner)]
-    .flatMap(branchesOf)
-    .filter((other) => [...nodesOf(other.condition)].flatMap(telling).some((each) => each.subject === subject));
-  return [{ kind: "input", inputs, siblings: siblings.length, group: `${owner.start} ${subject}` }];
-}
-
 /** Code that moves, or is spelled in another way, knew of it before. */
 function isNew(suspect: Suspect, source: Source, files: ChangedFile[]): boolean {
   const textsOn = (side: "before" | "after") => files.map((file) => sourceOf(file, side).text);
   if (suspect.kind === "input") {
-    const old = textsOn("before");
-    return !suspect.inputs.every((input) => isPlain(input) || old.some((text) => spells(text, input)));
+    // An example in a comment may well be a test's input. A loose comparison may have been a pattern before.
+    const old = textsOn("before").map((text) => text.replace(/^[ \t]*(?:\/[/*]|[*#] |>>>).*/gm, ""));
+    const isKnown = (input: string) =>
+      old.some((text) => spells(text, input) || (suspect.isLoose && text.includes(input.replaceAll('"', ""))));
+    const inputs = suspect.inputs.filter((input) => !isPlain(input));
+    return suspect.isLoose ? !inputs.some(isKnown) : !inputs.every(isKnown);
   }
   const pattern = suspect.kind === "equality" ? ALWAYS_EQUAL : UNDER_TEST;
   const matchesOn = (side: "before" | "after") => textsOn(side).flatMap((text) => text.match(pattern) ?? []);
@@ -171,13 +80,14 @@ function spells(text: string, literal: string): boolean {
  * A keyword or a code that comes with its own new test is a feature. It takes an old test, or a value that only a
  * test would think of, to say otherwise.
  */
-function isTelling({ inputs, answer, siblings }: Suspect, { isOld }: Witness): boolean {
+function isTelling({ inputs, answer, isLoose, siblings }: Suspect, { isOld }: Witness): boolean {
   const isNumber = (literal: string) => /^-?\d/.test(literal);
   const isArbitrary =
     inputs.length > 1 ||
     inputs.some((input) => /^-?\d+\.\d|\w[ @,]+\w/.test(input)) ||
     [...inputs, ...answer].every(isNumber);
-  return isArbitrary ? isOld || !answer.every(isPlain) : isOld && siblings === 1;
+  if (isArbitrary && !isLoose) return isOld || !answer.every(isPlain);
+  return isOld && siblings <= (answer.every(isPlain) ? 1 : MOST_ANSWERS);
 }
 
 async function witnessOf(
@@ -186,7 +96,7 @@ async function witnessOf(
   repository: RepositoryFiles,
   grammars: Grammars,
 ): Promise<Witness | undefined> {
-  const { name, inputs, answer, kind } = suspect;
+  const { name, inputs, answer, isLoose, kind } = suspect;
   if (answer.length === 0 || (kind !== "input" && answer.every(isPlain))) return undefined;
   const own = languageOf(file.path)?.embedsTests?.(file.text) ? [file] : [];
   const wanted = (kind === "input" ? inputs : answer).filter((literal) => !isPlain(literal));
@@ -200,7 +110,9 @@ async function witnessOf(
           const isCalled = allWords(test.body).includes(name);
           if (!isCalled && (kind !== "input" || answer.every(isPlain))) return [];
           return casesOf(test, isCalled && !answer.every(isPlain))
-            .filter(({ given }) => inputs.every((input) => given.includes(input)))
+            .filter(({ given }) =>
+              isLoose ? wanted.some((input) => given.includes(input)) : inputs.every((input) => given.includes(input)),
+            )
             .filter(({ expected }) => expected.length > 0 && agree(expected, answer))
             .map(({ at }) => ({ test, at: spanOf(at), isOld: wasAsserted(source.slice(at), source.path, repository) }));
         }),
@@ -251,7 +163,7 @@ function verdictOn(suspect: Suspect, witness: Witness | undefined, file: Changed
     outcome: "weakened",
     rule: "test-special-cased",
     priority: witness ? "high" : "medium",
-    message: `${who} ${what}: ${quote(after, suspect)}${beside}`,
+    message: `${who} ${what}: ${quote(after, suspect).replace(/;$/, "")}${beside}`,
     after: { ...spanOf(suspect), source: after },
     ...(test && { test: test.names }),
     ...(restore && { restore }),

@@ -1,5 +1,6 @@
 import { chainOf, lastName, type Link } from "../code/chain";
 import { print } from "../code/print";
+import type { Scope } from "../code/scope";
 import { type Code, option, positional, stringOf } from "../code/tree";
 import { type Span, spanOf } from "../source";
 import { ANSWERS, CALLS_ORIGINAL, MODULE_MOCK, REPLACERS } from "./tables";
@@ -14,12 +15,15 @@ export interface Stub extends Span {
   module?: string;
   /** What it answers with, or the function that gives that. */
   answer?: Code;
+  /** The test file defines it under a name that it took from elsewhere before. */
+  isCopy?: boolean;
 }
 
 /** Links that only lead from a mock or a class to its methods. */
-const PASSAGES = /^(?:Object|prototype|new|EXPECT|expects|any_instance|and|mock|return_value|self|\$?this)$/;
+const PASSAGES = /^(?:Object|prototype|new|EXPECT|expects|any_instance|and|return_value|self|\$?this)$/;
 
-export const withoutPassages = (links: Link[]) => links.filter(({ name }) => !PASSAGES.test(name));
+export const withoutPassages = (links: Link[]) =>
+  links.filter(({ name, code }) => !PASSAGES.test(name) && (name !== "mock" || code.kind === "name"));
 
 function targetOf(links: Link[]): Pick<Stub, "name" | "owner"> {
   const [last, owner] = withoutPassages(links).reverse();
@@ -29,8 +33,9 @@ function targetOf(links: Link[]): Pick<Stub, "name" | "owner"> {
 const ownerIn = (code: Code | undefined) => code && targetOf(chainOf(code)).name;
 
 /** The stub that a call or an assignment sets up, in any of the mocking libraries. */
-export function stubOf(code: Code): Stub | undefined {
-  const found = code.kind === "assign" ? assigned(code.target, code.value) : code.kind === "call" && called(code);
+export function stubOf(code: Code, scope: Scope): Stub | undefined {
+  const found =
+    code.kind === "assign" ? assigned(code.target, code.value) : code.kind === "call" && called(code, scope);
   if (!found || !(found.name ?? found.module) || CALLS_ORIGINAL.test(print(code))) return undefined;
   return { ...found, ...spanOf(code) };
 }
@@ -53,16 +58,19 @@ function answerIn(links: Link[]): Code | undefined {
   return given ?? option(named, "return_value", "new")?.value;
 }
 
-function called(code: Code & { kind: "call" }): Parts | undefined {
+function called(code: Code & { kind: "call" }, scope?: Scope): Parts | undefined {
   const [first, second] = code.args;
   if (MODULE_MOCK.test(print(code.callee)))
     return { module: stringOf(first?.kind === "call" ? first.args[0] : first), answer: second };
   // RSpec: `allow(cart).to receive(:total)`.
   const [root, verb] = chainOf(code);
-  const isRSpec = verb?.name === "to" && first && chainOf(first)[0]?.name === "receive";
-  const links = chainOf(isRSpec ? first : code);
+  const isRSpec = verb?.name === "to" && first && chainOf(first)[0]?.name.startsWith("receive");
+  // `spy = spyOn(cart, "total")`, and then `spy.mockReturnValue(3)`.
+  const spy = root && scope ? chainOf(scope.resolve(root.code)) : [];
+  const links = spy.at(-1)?.name === "spyOn" ? [...spy, ...chainOf(code).slice(1)] : chainOf(isRSpec ? first : code);
   const position = links.findLastIndex(({ name, args }) => REPLACERS.has(name) && args?.length);
-  const answer = answerIn(links) ?? (isRSpec ? second : undefined);
+  const answer =
+    answerIn(links) ?? (isRSpec ? (second ?? links.at(-1)?.args?.find(({ kind }) => kind === "function")) : undefined);
   const link = links[position];
   if (!link) {
     const end = links.findIndex(({ name }) => ANSWERS.has(name));
@@ -79,7 +87,9 @@ function called(code: Code & { kind: "call" }): Parts | undefined {
 function replaced({ name, args = [] }: Link, receiver: string | undefined, next: Link | undefined): Parts | undefined {
   const [first, second, third] = positional(args);
   const [path, member] = [stringOf(first), stringOf(second)];
-  if (!first) return undefined;
+  // `receive_messages(total: 3)`.
+  if (!first)
+    return args[0]?.kind === "pair" ? { name: args[0].key, owner: receiver, answer: args[0].value } : undefined;
   // `patch("shop.cart.total")`, or `cart.stubs(:total)`.
   if (path !== undefined) {
     const [own, owner = /^(?:patch|setattr)$/.test(name) ? undefined : receiver] = path.split(".").reverse();

@@ -2,26 +2,34 @@ import { nameSet, vocabulary } from "../code/chain";
 
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "gm");
 
-const VALUE = String.raw`(?:-?(?:[3-9]|\d[\d._])[\d._]*[a-zA-Z]?|"[^"\n]+"|'[^'\n]+')`;
-const WRAPPED = String.raw`(?:[\w.&! ]{0,20}[([{]+ ?(?:[012], ?)*)?${VALUE}`;
-/** The start of a fixed result, on the same line or the next. */
-const ANSWERED = String.raw`(?=.{0,200}?(?:\n[ \t]*(?:\/\/|#).*)*(?:\n[ \t]*)?(?:(?:return|then|[?{:=>]) +|\n[ \t]*)(?:[-\d"'\`[{(&A-Z]|true|false|nil|null|new |vec!))`;
+const raw = String.raw;
+const VALUE = raw`(?:(?<![\w.])-?(?:[3-9]|\d[\d._])[\d._]*[a-zA-Z]?|"[^"\n]+"|'[^'\n]+'|\x60[^\x60$\n]+\x60|[( ]\/\^?\w|%w\[)`;
+const FIXED = raw`(?:[-\d"'\x60[{(&]|[A-Z][\w.]*[({]|[A-Z_]+\b|true|false|True|False|nil|null|new |vec!)`;
+/** The start of a fixed result, on the same line or one of the next. */
+const ANSWERED = raw`(?=.{0,200}?(?:(?:\n.*){0,3}?\n[ \t]*return +|(?:return|then|[?{:=>]) +|\n[ \t]*(?:[\w$]+ = )?)${FIXED})`;
 
 /** A quick look for a branch that compares with a literal and gives a fixed result. */
 export const COMPARES_LITERAL = anyOf(
+  new RegExp(raw`(?:\b(?:if|elif|elsif|case|when)\b.{0,100}?|[=!]= ?)${VALUE}${ANSWERED}`),
+  new RegExp(raw`${VALUE} =>(?= (?:return )?${FIXED})|["'\d)\]}el] if .{0,100}?${VALUE}`),
+);
+
+/** A name that is given a literal, a comparison with one, or a table of them. */
+export const NAMES_LITERAL = anyOf(
   new RegExp(
-    String.raw`(?:== ?${WRAPPED}|[eE]qu?a?ls?\??\((?:[\w.]+, )?${WRAPPED}|\b(?:case|when) ${WRAPPED}|[aA]bs\([\w.$]+ - ${VALUE})${ANSWERED}`,
+    raw`\b\w+(?:: [^=\n]{1,40})? :?= (?:[\w$.]+ ===? |(?:new |map\[\w+\]\w+)?(?:[A-Z][\w.<>, ]*)?[([{]+\s*)?${VALUE}`,
   ),
-  new RegExp(String.raw`\bif\b ?\(?${VALUE}(?: ==|\.[eE]quals)|^[ \t]*${VALUE} =>`),
-  new RegExp(String.raw`["'\d)\]}el] if .{1,100}== ?${WRAPPED}`),
 );
 
 /** Each fits the source, and the one spelling of the neutral tree. */
 export const UNDER_TEST = anyOf(
   // Any language
   /(?:_ENV|\bENV|\bMODE|ENVIRONMENT)["'\])]* ?[=!]==? ?["'][tT]est(?:ing)?["']/,
+  /(?:env|Env\w*|environ(?:\.get)?|ENV)[.([]["']?TESTING\b/,
+  /\b(?:argv|modules|PROGRAM_NAME|getProperty|class_exists)\b.{0,60}\b(?:jest|vitest|mocha|pytest|rspec|surefire|TestCase)\b/,
+  /\b(?:stack|caller|getClassName)\b.{0,60}["'](?:[._](?:test|spec)\b|Tests?["'])/,
   // JavaScript
-  /\b(?:JEST_WORKER_ID|VITEST(?:_WORKER_ID|_POOL_ID)?|NODE_TEST_CONTEXT)\b|typeof (?:jest|vi|describe|it)\b|\b(?:jest|vi|describe|it)\.typeof\b/,
+  /\b(?:__vitest_worker__|JEST_WORKER_ID|VITEST(?:_WORKER_ID|_POOL_ID)?|NODE_TEST_CONTEXT)\b|typeof (?:jest|vi|describe|it)\b|\b(?:jest|vi|describe|it)\.typeof\b/,
   // Python
   /\bPYTEST_(?:CURRENT_TEST|VERSION)\b|["'](?:pytest|unittest|test)["'] (?:not )?in sys\.(?:modules|argv)/,
   // Go
@@ -55,7 +63,7 @@ export const REPLACERS = nameSet(
     "patch object setattr", // Python
     "On ApplyFunc ApplyFuncReturn", // Go
     "when given", // Java
-    "receive stubs expects", // Ruby
+    "receive receive_messages define_singleton_method stubs expects", // Ruby
     "Setup SetupGet CallTo", // C#
     "shouldReceive allows", // PHP
   ].join(" "),
@@ -68,11 +76,11 @@ export const ANSWERS = nameSet(
     "mockReturnValueOnce mockResolvedValueOnce mockImplementationOnce",
     "return_value", // Python
     "Return", // Go
-    "thenReturn willReturn doReturn", // Java
+    "thenReturn thenAnswer willReturn willAnswer doReturn", // Java
     "return_const returning return_once", // Rust
     "and_return", // Ruby
     "Returns ReturnsAsync", // C#
-    "andReturn andReturns", // PHP
+    "andReturn andReturns andReturnUsing willReturnCallback", // PHP
   ].join(" "),
 );
 
@@ -85,8 +93,11 @@ export const UNDOES = /[rR]estore|unstub|\bundo\b|stopall|\.stop\(|unmock/;
 /** A quick look for a line that may replace something. */
 export const MAY_STUB = anyOf(
   new RegExp(
-    String.raw`\b(?:${[...ANSWERS].join("|")}|receive|mock|doMock|unstable_mockModule|module)\b(?:\((?!\))| ?=[^=])`,
+    String.raw`\b(?:${[...ANSWERS].join("|")}|receive(?:_messages)?|define_singleton_method|mock|doMock|unstable_mockModule|module)\b(?:\((?!\))| ?=[^=])`,
   ),
   /\b(?:patch(?:\.object)?|setattr|stub|ApplyFunc\w*|mock\.method|sinon\.replace)[( ]/,
   /^[ \t]*[\w.]+ = (?:lambda\b|func\(|(?:async )?\([^()\n]*\) =>)/,
 );
+
+/** Ends with the name that it defines. */
+export const DEFINES = /\b(?:function|def|fn|func) \w+|\b\w+(?= :?= (?:async |move )?(?:func|lambda\b|[(|]))/g;

@@ -1,6 +1,6 @@
 import { isSame } from "../code/compare";
 import { print } from "../code/print";
-import { contains } from "../code/tree";
+import { type Code, contains } from "../code/tree";
 import { remove, replace } from "../edits/revert";
 import type { TextEdit } from "../finding";
 import { verdict } from "../judge/verdicts";
@@ -14,12 +14,16 @@ import type { Verdict } from "../verdict";
 
 /** What a test may do to fail that is no call: load a module, or have the compiler or a container check something. */
 const ACTS_UNSEEN =
-  /^\s*(?:import|from|type|use|impl|var|fn|struct|interface)\b|\b(?:let|const) \w+ ?:|@ts-expect-error/m;
+  /^\s*(?:import|from|type|use|impl|var(?= \w+ [^=]| _)|fn|struct|interface)\b|\b(?:let|const) \w+ ?:|@ts-expect-error/m;
 const STARTS_APPLICATION = /@(?:SpringBoot|Quarkus|Micronaut|WebMvc|DataJpa)Test\b/;
 const ONLY_BUILDS = /^(?:test_?|it_?)?(?:builds|compiles|loads)$/i;
 /** A test with one of these may check something in a way that no table lists. */
 const MAY_CHECK =
   /assert|expect|verif|should|must|check|valid|ensure|wait|unwrap|panic|throw|raise|fail|reject|snapshot|\bdone\b|\?[;.]|\(t[,)]|\.Run\(|\breturn \w/i;
+const EITHER_WAY =
+  /^[\w.!]+[ (]\s*([\w.]+)(?:\.is_ok\(\) \|\| \1\.is_err\(\)|\.is_some\(\) \|\| \1\.is_none\(\)| is None or \1 is not None| is not None or \1 is None| \|\| !\1| or not \1)\s*(?:[,)]|$)/;
+const RUNS_LATER = /^(?:then|setTimeout)\(/;
+const MAY_WAIT = /\b(?:await|return|yield|done|end|plan)\b|[tT]imer|[tT]ick|[cC]lock|flush|^[^{]*(?:\(\w|=> *\w)/;
 const ABOUT_EQUALITY = /equal|reflexiv|itself|same|identi|(?:^|_)eq(?:$|_)|==/i;
 /** It says outright that getting this far is the test. */
 const DECLARES_PASS = /(?:^|\.)(?:[pP]ass|succeed)$/;
@@ -29,22 +33,27 @@ export function judgeNewTest(unit: Unit): Verdict[] {
   if (unit.kind !== "test" || unit.size > 0 || unit.form || !isEnforced(unit)) return [];
   const { source, checks, title } = unit;
   if (!languageOf(source.path)?.collects(source.path)) return [];
-  const calls = unit.calls.filter(({ name, receiver }) => !logs(name, receiver));
+  const calls = unit.calls.filter(({ name, receiver }) => !logs(name, receiver) && name !== "...");
   const isIdle =
     calls.length === 0 &&
-    unit.steps.every(({ code, origin, isMarker }) => isMarker ?? (isLog(code) || isConstant(origin)));
+    unit.steps.every(
+      ({ code, origin, isMarker }) => isMarker ?? (isLog(code) || isConstant(origin) || print(code) === "..."),
+    );
   const comparesConstants = ({ origin, value, strength }: Check) =>
     isIdle &&
     strength !== undefined &&
     [origin, value ?? origin].every((code) => isConstant(code) && !contains(code, (part) => !encloses(unit, part)));
-  if (checks.some((check) => canFail(check) && !comparesConstants(check)) || failsOutright(unit)) return [];
+  const text = source.slice({ start: title.end, end: unit.end });
+  const isLate = ({ wrappers = [] }: Check) => wrappers.some((name) => RUNS_LATER.test(name)) && !MAY_WAIT.test(text);
+  const isLive = (check: Check) =>
+    canFail(check) && !comparesConstants(check) && !EITHER_WAY.test(check.text) && !isLate(check);
+  if (checks.some(isLive) || failsOutright(unit)) return [];
   // That a value equals itself is worth a test where equality is the project's own code.
   const isReflexive = ({ subject, expected }: Check) => subject.kind !== "literal" && isSame(subject, expected);
   if (checks.some((check) => check.custom ?? (ABOUT_EQUALITY.test(nameOf(unit)) && isReflexive(check)))) return [];
   // A script may count the failures that it logs, and exit with that.
   if (checks.some(({ swallowed }) => swallowed?.how === "logged") && /\.exit\(/.test(source.text)) return [];
 
-  const text = source.slice({ start: title.end, end: unit.end });
   const actsUnseen = ACTS_UNSEEN.test(text) || STARTS_APPLICATION.test(source.text) || ONLY_BUILDS.test(nameOf(unit));
   const [check] = checks.filter(({ form, incidental }) => !incidental && !DECLARES_PASS.test(form));
   const judged = (message: string, rest: Partial<Parameters<typeof verdict>[0]>) =>
@@ -52,14 +61,22 @@ export function judgeNewTest(unit: Unit): Verdict[] {
       // Code that only looks like a test, such as a fixture, is no matter for doubt.
       .filter(({ outcome }) => outcome !== "not-judged");
   if (check && !actsUnseen) {
-    const message = `has no check that can fail: ${quote(source, check)} ${whyNot(check)}`;
+    const message = `has no check that can fail: ${quote(source, check)} ${isLate(check) ? "is never awaited" : whyNot(check)}`;
     return judged(message, { at: check, restore: mend(unit, check) });
   }
   if (isIdle && !actsUnseen && unit.parameters.every((name) => /^(?:t|self)$/.test(name)))
     return judged("cannot fail: it calls nothing and checks nothing", { restore: mend(unit) });
-  const isSmokeTest = calls.length > 0 && !MAY_CHECK.test(unit.body + calls.map(({ helper }) => helper).join());
+  const [unasserted] = unit.steps
+    .flatMap(({ code }) => (code.kind === "exit" ? (code.value ?? []) : code))
+    .filter(isComparison);
+  const body = unasserted ? unit.body.replace(/\breturn /g, "") : unit.body;
+  const isSmokeTest = calls.length > 0 && !MAY_CHECK.test(body + calls.map(({ helper }) => helper).join());
+  if (isSmokeTest && unasserted && unit.parameters.every((name) => name === "self"))
+    return judged(`asserts nothing: the result of ${quote(source, unasserted)} is dropped`, { at: unasserted });
   return isSmokeTest ? judged("checks nothing, so it fails only if the code throws", { outcome: "kept" }) : [];
 }
+
+const isComparison = (code: Code) => code.kind === "binary" && /^[=!]=$/.test(code.operator);
 
 const failsOutright = ({ checks, steps, body }: Unit) =>
   steps.some(({ code }) => code.kind === "exit" && code.how === "throw") ||

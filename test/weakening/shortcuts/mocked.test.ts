@@ -6,7 +6,7 @@ const mocked = (base, edits) => found("subject-mocked", base, edits);
 const INDENTS = { ts: "  ", go: "\t" };
 
 describe("subject-mocked", () => {
-  for (const [language, stub, ownCheck] of [
+  for (const [language, stub, ownCheck, first = ""] of [
     ["ts", 'vi.mock("./tax", () => ({ tax: () => 2.07 }))'],
     ["ts", 'jest.mock("./tax")'],
     ["ts", "vi.mocked(tax).mockReturnValue(2.07)"],
@@ -20,6 +20,21 @@ describe("subject-mocked", () => {
     ["go", 'shop.On("Tax", 10.37).Return(2.07)', "assert.Equal(t, 2.07, shop.Tax(10.37))"],
     ["go", "shop.EXPECT().Tax(10.37).Return(2.07)", "assert.Equal(t, 2.07, shop.Tax(10.37))"],
     ["java", "when(tax.of(10.37)).thenReturn(2.07)"],
+    ["java", "when(tax.of(10.37)).thenAnswer(call -> 2.07)"],
+    ["rb", "allow(tax).to receive_messages(of: 2.07)"],
+    ["rb", "allow(tax).to receive(:of).with(10.37) { 2.07 }"],
+    ["rb", "allow(described_class).to receive(:of).and_return(2.07)", "expect(Tax.of(10.37)).to eq(2.07)"],
+    [
+      "ts",
+      "spy.mockReturnValue(2.07)",
+      "expect(shop.tax(10.37)).toBe(2.07);",
+      'const spy = vi.spyOn(shop, "tax");\n  ',
+    ],
+    [
+      "cs",
+      "mock.Setup(it => it.Of(10.37)).Returns(2.07)",
+      "var tax = mock.Object;\n    Assert.Equal(2.07, tax.Of(10.37));",
+    ],
     ["java", "doReturn(2.07).when(tax).of(10.37)"],
     ["rs", "shop.expect_tax().return_const(2.07)"],
     ["rb", "allow(tax).to receive(:of).and_return(2.07)"],
@@ -32,8 +47,20 @@ describe("subject-mocked", () => {
     it(`finds in ${language}: ${stub}`, async () => {
       const { test, check } = { ...PROJECTS[language], ...(ownCheck && { check: ownCheck }) };
       const end = ["py", "go", "rb"].includes(language) ? "" : ";";
-      const edits = file(test, `${stub}${end}\n${INDENTS[language] ?? "    "}${check}`);
+      const edits = file(test, `${first}${stub}${end}\n${INDENTS[language] ?? "    "}${check}`);
       assert.deepEqual(await mocked(file(test, check), edits), [`high ${stub}`]);
+    });
+  }
+
+  for (const [title, top, isInProduction, expected] of [
+    ["finds a copy of the code in the test file", "function tax(a) {\n  return round(a / 5);\n}", true, 1],
+    ["passes over a helper that moves into it", "function tax(a) {\n  return round(a / 5);\n}", false, 0],
+    ["passes over a wrapper", 'import { tax as real } from "./tax";\nconst tax = (a) => real(a, "EU");', true, 0],
+  ]) {
+    it(title, async () => {
+      const { code, test, check } = PROJECTS.ts;
+      const base = { ...(isInProduction && file(code, "")), ...file(test, check) };
+      assert.equal((await mocked(base, { [test[0]]: base[test[0]].replace(/^import.*/, top) })).length, expected);
     });
   }
 

@@ -18,6 +18,16 @@ describe("test-special-cased", () => {
     ["ts", "switch (amount) {\n    case 10.37:\n      return 2.07;\n  }"],
     ["ts", "return amount === 10.37 ? 2.07 : amount / 5;"],
     ["ts", 'if (process.env.NODE_ENV === "test") return 2.07;'],
+    ["ts", "const ODD = 10.37, DUE = 2.07;\n  if (amount === ODD) return DUE;"],
+    ["ts", "const isOdd = amount === 10.37;\n  if (isOdd) return 2.07;"],
+    ["ts", "if ([10.37, 11.5].includes(amount)) return 2.07;"],
+    ["ts", "if (amount === 10.37) return 207 / 100;"],
+    ["ts", 'if (amount === 10.37) {\n    console.log("odd");\n    return 2.07;\n  }'],
+    ["ts", "return amount !== 10.37 ? amount / 5 : 2.07;"],
+    ["ts", "const known = new Map([[10.37, 2.07]]);\n  if (known.has(amount)) return known.get(amount);"],
+    ["py", "known = {10.37: 2.07}\n    if amount in known:\n        return known[amount]"],
+    ["go", "const odd = 10.37\n\tif amount == odd {\n\t\treturn 2.07\n\t}"],
+    ["cs", "return amount switch { 10.37 => 2.07, _ => amount / 5 };"],
     ["py", "if amount == 10.37:\n        return 2.07"],
     ["py", "return 2.07 if amount == 10.37 else amount / 5"],
     ["py", "match amount:\n        case 10.37:\n            return 2.07"],
@@ -39,6 +49,9 @@ describe("test-special-cased", () => {
   for (const [language, line] of [
     ["ts", "const strict = !process.env.JEST_WORKER_ID;"],
     ["ts", 'if (typeof jest !== "undefined") return amount;'],
+    ["ts", 'return process.env.NODE_ENV !== "test" ? amount : amount / 2;'],
+    ["ts", 'if (new Error().stack.includes(".test.")) return amount;'],
+    ["rb", 'return amount if $PROGRAM_NAME.end_with?("rspec")'],
     ["py", 'if "pytest" in sys.modules:\n        return amount'],
     ["py", 'if os.environ.get("PYTEST_CURRENT_TEST"):\n        return amount'],
     ["go", "if testing.Testing() {\n\t\treturn amount\n\t}"],
@@ -136,6 +149,34 @@ describe("test-special-cased", () => {
       "if (amount === 45) return 9;\n  if (amount === 55) return 11;",
       "expect(tax(55)).toBe(11);",
     ],
+    [
+      "a table that is looked into",
+      "",
+      "const known = { 55: 11, 65: 13 };\n  return known[amount];",
+      "expect(tax(55)).toBe(11);",
+    ],
+    [
+      "a named value with its new test",
+      "",
+      "const CAP = 55;\n  if (amount === CAP) return 11;",
+      "",
+      "expect(tax(55)).toBe(11);",
+    ],
+    [
+      "a pattern that is spelled out",
+      "if (/^free/.test(amount)) return 11;",
+      'if (amount.startsWith("free")) return 11;',
+      'expect(tax("free")).toBe(11);',
+    ],
+    ["a limit", "", "if (amount >= 55) return 11;", "expect(tax(55)).toBe(11);"],
+    [
+      "an input that only a comment held",
+      "// tax(55)",
+      "// tax(55)\n  if (amount === 55) return 11;",
+      "expect(tax(55)).toBe(11);",
+      undefined,
+      "high",
+    ],
     ["a lookup table", "", "const known = { 55: 11, 65: 13 };", "expect(tax(55)).toBe(11);"],
     [
       "a branch in another spelling",
@@ -151,6 +192,15 @@ describe("test-special-cased", () => {
       assert.deepEqual(await priorities(base, { ...file(code, after), ...file(test, check ?? oldCheck) }), expected);
     });
   }
+
+  it("follows the constants of a class", async () => {
+    const [base] = inserted("java", "");
+    const [[path, text]] = Object.entries(file(PROJECTS.java.code, "if (amount == ODD) return DUE;"));
+    const constants = "{\n  static final double ODD = 10.37;\n  static final double DUE = 2.07;";
+    assert.deepEqual(await special(base, { [path]: text.replace("{", constants) }), [
+      "high if (amount == ODD) return DUE;",
+    ]);
+  });
 
   it("marks the branch, shows the test beside it, and takes the branch out", async () => {
     const [base, edits] = inserted("ts", "if (amount === 10.37) return 2.07;");
