@@ -9,6 +9,18 @@ const shapeOf = (root) =>
     .descendantsOfType(["call", "string"])
     .map((node) => [node.startIndex, node.endIndex, node.endPosition, node.toString()]);
 
+describe("parsing", () => {
+  it("keeps the halves of a character together, wherever it stands", async () => {
+    const parse = await grammars("rust");
+    for (let spaces = 480; spaces < 520; spaces++)
+      assert.equal(
+        parse(`${" ".repeat(spaces)}const A: char = '😀';`, (root) => root.hasError),
+        false,
+        `${spaces}`,
+      );
+  });
+});
+
 describe("parsing two versions of a file", () => {
   it("gives the second the tree that it has when parsed alone", async () => {
     const parse = await grammars("python");

@@ -100,7 +100,7 @@ describe("A change to production code does not explain", () => {
       "a factor on a difference",
       "assert.ok(cart.time < (end - start) * 5);",
       "assert.ok(cart.time < (end - start) * 10);",
-      NOT_JUDGED,
+      WIDENED,
     ],
     ["a bound that takes in its limit", "assert.ok(cart.total > 7);", "assert.ok(cart.total >= 7);", WIDENED],
   ]) {

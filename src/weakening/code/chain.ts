@@ -34,6 +34,9 @@ export function receiverOf(code: Code): Code | undefined {
   return code.kind === "call" && code.callee.kind === "member" ? code.callee.object : undefined;
 }
 
+/** `price(cart)` for `price(cart).total`. */
+export const resultIn = (code: Code): Code => (code.kind === "member" ? resultIn(code.object) : code);
+
 export const argumentsOf = (code: Code): Code[] => (code.kind === "call" ? code.args : []);
 
 /** A look-up table whose keys are names with spaces between them. */

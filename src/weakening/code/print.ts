@@ -35,7 +35,7 @@ function spell(code: Exclude<Code, { kind: "name" }>): string {
     case "if":
       return `${print(code.condition)}?{${printAll(code.consequence)}}:{${printAll(code.alternative)}}`;
     case "loop":
-      return `*${code.over ? print(code.over) : ""}{${printAll(code.body)}}`;
+      return `*${printAll(code.counting ?? [])}${code.over ? print(code.over) : ""}{${printAll(code.body)}}`;
     case "try": {
       const handlers = code.handlers.map(({ types, body }) => `^${printAll(types)}{${printAll(body)}}`);
       return `{${printAll(code.body)}}${handlers.join("")}{${printAll(code.cleanup)}}`;

@@ -2,7 +2,7 @@ import { type Span, spanOf } from "../source";
 import { lastName, receiverOf, vocabulary } from "./chain";
 import { print } from "./print";
 import type { Scope } from "./scope";
-import type { Code, Of } from "./tree";
+import { type Code, type Of, option } from "./tree";
 
 /** A number as far as it can be worked out. Two can be compared when their unknowns are the same. */
 export interface Quantity {
@@ -56,7 +56,7 @@ function measure(code: Code, scope: Scope, choose: Choice): Quantity {
   const constants: Quantity["constants"] = [];
   const open = new Set<Code>();
   let givenValues = new Map<string, number>();
-  let steps = 0;
+  let [steps, numbers] = [0, 0];
 
   const unknown = (name: string, factor = 1) => {
     unknowns.add(name);
@@ -92,18 +92,29 @@ function measure(code: Code, scope: Scope, choose: Choice): Quantity {
   };
   const evaluate = (part: Code): number => {
     if (steps++ > MOST_STEPS) return unknown("…");
-    if (part.kind === "literal" && part.type === "number") return Number(part.value);
+    if (part.kind === "literal" && part.type === "number") {
+      numbers++;
+      return Number(part.value);
+    }
     if (part.kind === "pair") return evaluate(part.value) * (unitOf(part.key) ?? unknown(part.key));
     if (part.kind === "if") return chosen(part);
     const [operate, left, right] = operationIn(part);
-    if (operate && left && right) return operate(evaluate(left), evaluate(right));
+    if (operate && left && right) {
+      const known = numbers;
+      const result = operate(evaluate(left), evaluate(right));
+      // The ones that stand for two unknowns must not cancel out, as they would in `end - start`.
+      return result === 0 && numbers === known ? 1 : result;
+    }
+    if (/^(?:f32|f64|Number|sys\.float_info)\.epsilon$/i.test(print(part))) return Number.EPSILON;
     const given = givenValues.get(print(part));
     if (given !== undefined) return given;
     const result = part.kind === "call" ? throughHelper(part) : undefined;
     if (result !== undefined) return result;
     if (part.kind === "call" && part.args.length === 2 && /^[mM]ax$/.test(lastName(part)))
       return Math.max(...part.args.map(evaluate));
-    const values = scope.valuesOf(part).filter((value) => !open.has(value) && isNumeric(value));
+    const values = [...scope.valuesOf(part), ...fieldOf(part, scope)].filter(
+      (value) => !open.has(value) && isNumeric(value),
+    );
     if (values.length > 0) return choose(...values.map((value) => follow(part, value)));
     const unit = unitOf(lastName(part));
     const amount = amountIn(part);
@@ -111,6 +122,13 @@ function measure(code: Code, scope: Scope, choose: Choice): Quantity {
     return (part.kind === "member" ? unit : undefined) ?? unknown(print(part));
   };
   return { value: evaluate(code), unknowns: [...unknowns].sort(), constants };
+}
+
+// `LIMITS.parse`, where `LIMITS` is written out.
+function fieldOf(code: Code, scope: Scope): Code[] {
+  if (code.kind !== "member") return [];
+  const field = option([fieldOf(code.object, scope)[0] ?? scope.resolve(code.object)], code.name);
+  return field ? [field.value] : [];
 }
 
 // `a + b`, also as `a.Add(b)`.

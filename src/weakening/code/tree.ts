@@ -34,7 +34,8 @@ export type Shape =
   | { kind: "assign"; target: Code; value: Code }
   /** Also a conditional expression. */
   | { kind: "if"; condition: Code; consequence: Code[]; alternative: Code[] }
-  | { kind: "loop"; variables?: Code; over?: Code; body: Code[] }
+  /** `counting` is the start and the step of a loop with a counter. */
+  | { kind: "loop"; variables?: Code; over?: Code; counting?: Code[]; body: Code[] }
   | { kind: "try"; body: Code[]; handlers: Handler[]; cleanup: Code[] }
   | { kind: "exit"; how: "return" | "throw" | "continue" | "break" | "yield"; value?: Code }
   /** Statements that take the place of this one in the body around it. */
@@ -147,6 +148,9 @@ export function stringOf(code: Code | undefined): string | undefined {
 export function booleanOf(code: Code | undefined): boolean | undefined {
   return code?.kind === "literal" && code.type === "boolean" ? code.value === "true" : undefined;
 }
+
+export const isNil = (code: Code | undefined) =>
+  code?.kind === "literal" ? code.type === "null" : code?.kind === "name" && code.name === "undefined";
 
 export const positional = (args: Code[]) => args.filter(({ kind }) => kind !== "pair");
 

@@ -8,6 +8,7 @@ import { memoized } from "../collections";
 import { restoreCheck } from "../edits/restore-check";
 import { putBack } from "../edits/revert";
 import { languageOf } from "../languages/registry";
+import { isLog } from "../model/flow";
 import { canFail, type Check, isAboutError, nameOf, rankOf, rowsOf } from "../model/model";
 import { soundsLikeAssertion, termsOf } from "../model/words";
 import type { Source } from "../source";
@@ -65,6 +66,8 @@ function contextualOrder(pair: UnitPair, before: Check, after: Check, { producti
     if (tolerates) return weaker("now accepts an error");
     return after.incidental ? SAME : { is: "different" };
   }
+  if (before.aspect === "error" && after.branch && !before.branch && !isAboutError(after))
+    return weaker("now passes with or without the error");
   if (additions.making(before).length > 0 || isCaseOf(before, rowsOf(pair.before), after)) return SAME;
   if (
     order.is === "weaker" &&
@@ -123,7 +126,7 @@ function followsAnInput({ after: { steps } }: UnitPair, before: Check, after: Ch
   const calls = steps
     .filter((step) => step.via === via)
     .map(({ code }) => (code.kind === "assign" ? code.value : code))
-    .filter(({ kind }) => kind === "call");
+    .filter((code) => code.kind === "call" && !isLog(code));
   const names = isSame(before.expected, after.expected)
     ? bound.constants.map(({ name }) => at(after, { kind: "name", name }))
     : [];

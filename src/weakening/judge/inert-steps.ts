@@ -4,7 +4,8 @@ import { type Code, contains } from "../code/tree";
 import { isLog, isTidying } from "../model/flow";
 import { nameOf, type Step, type Unit } from "../model/model";
 
-export const isWait = (name: string) => /sleep|delay|timeout|deadline|^wait|^flush|^tick$|^import:$/i.test(name);
+export const isWait = (name: string) =>
+  /sleep|delay|timeout|deadline|^wait(?!_?for_?(?:selector|url))|^flush|^tick$|^import:$/i.test(name);
 
 export const actsOnAll = ({ form }: Unit) => form === "plugin";
 

@@ -1,10 +1,13 @@
 import type { Change } from "../../change/model";
 import type { Comparison, UnitPair } from "../align/compare";
 import { mayBeAnotherTest } from "../align/units";
+import { resultIn } from "../code/chain";
+import { nodesOf } from "../code/compare";
+import { lazy } from "../code/lower";
 import { printAll } from "../code/print";
 import { firstWhere, groupBy, memoized } from "../collections";
 import { languageOf } from "../languages/registry";
-import { isRunningTest, type Step, type Unit } from "../model/model";
+import { isRunningTest, nameOf, type Step, type Unit } from "../model/model";
 import type { RepositoryFiles } from "../repository";
 import { folderOf } from "../resolve/paths";
 import { encloses, type Source, type Span } from "../source";
@@ -61,6 +64,7 @@ function gather(comparison: Comparison, change: Change, repository: RepositoryFi
     (units.get(source) ?? []).flatMap(spansReadBy).sort((a, b) => a.start - b.start),
   );
   const addsTests = comparison.added.some(({ kind }) => kind === "test");
+  const deciding = lazy(() => new Set(comparison.pairs.flatMap(({ after }) => helpersReadBy(after))));
   return {
     ...comparison,
     change,
@@ -76,6 +80,8 @@ function gather(comparison: Comparison, change: Change, repository: RepositoryFi
         [spans[next - 1], spans[next]].some((span) => span && (encloses(step, span) || encloses(span, step)))
       );
     },
+    decides: ({ code, via }, unit) =>
+      code.kind === "exit" && !!code.value && !via && unit.kind === "helper" && deciding().has(nameOf(unit)),
     hadTestsIn: (path) =>
       !addsTests ||
       [...repository.paths("before")].some(
@@ -88,6 +94,15 @@ const spansReadBy = ({ tables, checks }: Unit): Span[] => [
   ...tables.filter(({ rows }) => rows),
   ...checks.flatMap(({ via, bound, tolerance }) => (via ? [] : ((tolerance ?? bound)?.constants ?? []))),
 ];
+
+function helpersReadBy({ checks, marks }: Unit): string[] {
+  const results = checks.map(({ origin }) => resultIn(origin)).filter((code) => code.kind === "call");
+  const settings = [...checks.map(({ bound, value }) => bound && value), ...marks.map(({ meaning }) => meaning)];
+  return [
+    ...results.map(({ callee }) => callee),
+    ...settings.flatMap((code) => (code ? [...nodesOf(code)] : [])),
+  ].flatMap((code) => (code.kind === "name" && code.label) || []);
+}
 
 function judgePair(pair: UnitPair, evidence: Evidence, isSpokenFor: boolean): Verdict[] {
   const { before, after } = pair;

@@ -7,10 +7,11 @@ const FILTERS =
   /^(?:filter\w*|reject|exclude\w*|except|omit|pick|without|select|where|take|skip|limit|slice|unwrap_or\w*|min|max|clamp)$|^\[.*:.*\]$/i;
 const EXCEPTIONS = /allow(?:ed|_?list)|white_?list|ignore|exclu|exempt|exception(?:s|_?list)|known/i;
 
-const isFilter = (code: Code) =>
-  code.kind === "binary"
-    ? /^(?:&&|\|\||\?\?)$/.test(code.operator)
-    : code.kind !== "name" && FILTERS.test(lastName(code));
+function isFilter(code: Code): boolean {
+  if (code.kind === "binary") return /^(?:&&|\|\||\?\?)$/.test(code.operator);
+  if (code.kind === "other") return code.parts.some((part) => part.kind === "other" && part.type === "if_clause");
+  return code.kind !== "name" && FILTERS.test(lastName(code));
+}
 
 /** Whether `after` is `before` with a filter, a fallback or one more condition on it. */
 export function narrows(before: Code, after: Code): boolean {

@@ -15,10 +15,11 @@ const TAMPERS =
   /^(?:process|sys|os)\.(?:exit|Exit)\(0?\)|^process\.\w+\(["'](?:unhandledRejection|uncaughtException)|^(?:_ = )?recover\(\)|^(?:del test_|test_\w+ = None)|^expect\.extend\(\{\s*to(?:Be|Equal)\b/;
 /** A marker of pytest's that is not read as a mark is only a label. */
 const PLAIN_MARKER = /\bmark\.(?!filterwarnings\("(?!error))/;
-const MUTATES = /^(?:delete |del |Object\.(?:assign|defineProperty)\(|setattr\()([\w$]+)/;
+const MUTATES = /^(?:delete|Object\.(?:assign|defineProperty)|setattr)$|(?:^|\.)(?:sort|pop)(?:$|\.)/i;
 
-export function judgeNewStep(step: Step, pair: UnitPair, { production }: Evidence): Verdict[] {
-  const doubt = doubtAboutNew(step, pair, production.changed);
+export function judgeNewStep(step: Step, pair: UnitPair, { production, decides }: Evidence): Verdict[] {
+  const isNewAnswer = step.isConditional && decides(step, pair.after);
+  const doubt = isNewAnswer ? "decides" : doubtAboutNew(step, pair, production.changed);
   if (!doubt) return [];
   const message = `${describe(pair.after)} has a new ${step.isMarker ? "marker" : "step"}: ${quote(pair.after.source, step)}`;
   return [verdict({ doubt, message, unit: pair.after, at: step, restore: revert(pair, { head: [step] }) })];
@@ -58,13 +59,12 @@ function doubtAboutNew(step: Step, pair: UnitPair, productionChanged: () => bool
 }
 
 /** A check that was there now reads what the test itself wrote or took away. */
-function overwritesSubject(step: Step, { before, after, checks }: UnitPair, productionChanged: () => boolean): boolean {
+function overwritesSubject(step: Step, { before, checks }: UnitPair, productionChanged: () => boolean): boolean {
   const later = checks.flatMap(([, check]) => (canFail(check) && check.start > step.start ? check : []));
   const { code } = step;
   if (code.kind !== "assign") {
-    const [, variable] = MUTATES.exec(after.source.slice(step)) ?? [];
-    const isChecked = later.some(({ subject }) => chainOf(subject)[0]?.name === variable);
-    return variable !== undefined && isChecked;
+    const variables = changedInPlace(code).map(variableOf);
+    return later.some(({ subject }) => variables.includes(variableOf(subject)));
   }
   const sets = (other: Code) => other.kind === "assign" && isSame(other.target, code.target);
   if (code.target.kind === "name" && !before.steps.some((old) => sets(old.code))) return false;
@@ -73,4 +73,11 @@ function overwritesSubject(step: Step, { before, after, checks }: UnitPair, prod
       pathBetween(code.target, subject) &&
       (!productionChanged() || (isSame(code.target, subject) && isSame(code.value, expected))),
   );
+}
+
+const variableOf = (code: Code) => chainOf(code)[0]?.name;
+
+function changedInPlace(code: Code): Code[] {
+  if (code.kind === "other") return code.type === "delete_statement" ? code.parts : [];
+  return code.kind === "call" && MUTATES.test(print(code.callee)) ? [code.callee, ...code.args.slice(0, 1)] : [];
 }

@@ -1,23 +1,26 @@
 import { claimOf } from "../align/checks";
-import { lastName } from "../code/chain";
+import { argumentsOf, lastName } from "../code/chain";
 import { holds, isSame, nodesOf, pathBetween } from "../code/compare";
 import { print } from "../code/print";
-import { type Code, stringOf } from "../code/tree";
-import { type Check, isAboutError, rankOf } from "../model/model";
+import { type Code, isNil, stringOf } from "../code/tree";
+import { type Check, isAboutError, isType, rankOf } from "../model/model";
 import { DIFFERENT, type Order, SAME, STRONGER, UNKNOWN, weaker } from "./order";
-import { isEmptyValue, leavesOf } from "./values";
+import { isEmptyValue, isNotEmpty, leavesOf } from "./values";
 
 const pathFrom = (whole: Check, part: Check) =>
   pathBetween(whole.subject, part.subject) ?? pathBetween(whole.origin, part.origin);
 
 /** A path as it would be among an expected structure's fields. */
-const keyOf = (path: Code[]) => path.map((step) => lastName(step).replace(/^(?!\[)/, ".")).join("");
+const keyOf = (path: Code[]) => path.map((step) => nameIn(step).replace(/^(?!\[)/, ".")).join("");
 
-const isType = ({ strength, bound, aspect }: Check) => strength === "bound" && !bound && !aspect;
+const nameIn = (step: Code) => (lastName(step) === "get" && stringOf(argumentsOf(step)[0])) || lastName(step);
+
+const asksForKey = ({ strength, negated, value }: Check, path: Code[]) =>
+  strength === "pattern" && !negated && `.${stringOf(value) ?? ""}` === keyOf(path);
 
 /** Steps whose names say that they drop differences. */
 const EVENS_OUT =
-  /normali[sz]|flip|strip|trim|^f?abs$|clean|ignor|without|trunc|scrub|saniti[sz]|replace|g?sub$|mask|floor|^(?:to_?)?(?:lower|upper|down|up)(?:_?case)?$|casefold|^(?:slice|substr(?:ing)?|basename|file_name|getName)$|^\[.*:.*\]$/i;
+  /normali[sz]|flip|strip|trim|^f?abs$|clean|ignor|without|trunc|scrub|saniti[sz]|replace|g?sub$|mask|floor|^(?:to_?)?(?:lower|upper|down|up)(?:_?case)?$|casefold|^keys$|^(?:slice|substr(?:ing)?|basename|file_name|getName)$|^\[.*:.*\]$/i;
 const CONVERTS =
   /^(?:[tT]o[A-Z_]|as[A-Z_]|str$|String$|repr$|list$|dict$|__dict__$|[vV]al(?:ue)?$|json$|stringify$|unwrap$)/;
 
@@ -28,26 +31,31 @@ export function comparePart(before: Check, after: Check): Order {
   if (!before.strength || !after.strength || before.aspect === "calls") return UNKNOWN;
   const path = pathFrom(before, after);
   if (lastName(after.subject) === "typeof") return weaker("now checks only a type");
-  // Nothing has parts without being there.
+  // Nothing has parts without being there, or without having their key.
+  const isThere = after.strength === "exact" && !isNil(after.value);
+  if (
+    path?.[0] &&
+    isThere &&
+    ((isNotEmpty(before) && lastName(path[0]) === "[0]") || asksForKey(before, path.slice(0, 1)))
+  )
+    return STRONGER;
   if (before.strength === "presence" && !before.aspect)
-    return path &&
-      (!before.value || /^(?:null|undefined)$/.test(print(before.value))) &&
-      !!before.value === !!before.negated
-      ? STRONGER
-      : UNKNOWN;
+    return path && (!before.value || isNil(before.value)) && !!before.value === !!before.negated ? STRONGER : UNKNOWN;
   if (before.negated || before.aspect || isType(before)) return UNKNOWN;
-  const steps = [...nodesOf(after.origin), ...nodesOf(after.subject)]
-    .filter(
-      (code) =>
-        code.kind !== "name" && [before.origin, before.subject].some((old) => holds(code, old) && !isSame(code, old)),
-    )
-    .map(lastName);
+  const steps = [...nodesOf(after.origin), ...nodesOf(after.subject)].filter(
+    (code) =>
+      code.kind !== "name" && [before.origin, before.subject].some((old) => holds(code, old) && !isSame(code, old)),
+  );
   const turnsEmpty = isEmptyValue(after.value) && !isEmptyValue(before.value);
-  if (!turnsEmpty && steps.some((name) => EVENS_OUT.test(name))) return weaker("now evens out what it compares");
+  if (!turnsEmpty && steps.some((code) => EVENS_OUT.test(lastName(code))))
+    return weaker("now evens out what it compares");
   const isAsStrong = rankOf(after) <= rankOf(before) && !after.aspect && !after.negated;
-  if (isAsStrong && isSame(before.value, after.value)) return DIFFERENT;
+  if (isAsStrong && isSame(before.value, after.value)) {
+    if (after.strength === "pattern" && after.subject.kind === "binary") return weaker("now searches more text");
+    return steps.every((code) => code.kind === "member" || CONVERTS.test(lastName(code))) ? DIFFERENT : UNKNOWN;
+  }
   if (after.tolerance && !before.tolerance) return weaker("now accepts a value near the one that it asked for");
-  if (steps.every((name) => CONVERTS.test(name))) {
+  if (steps.every((code) => CONVERTS.test(lastName(code)))) {
     const isBothConverted = before.value && after.value && holds(after.value, before.value);
     return !isAsStrong && !after.negated ? weaker("now checks less than equality") : isBothConverted ? SAME : UNKNOWN;
   }
@@ -77,19 +85,14 @@ export function compareWhole(before: Check, after: Check): Order {
   if (isSameClaim && before.value && before.strength !== "presence" && isSame(before.value, after.value))
     return DIFFERENT;
   if (!path) return UNKNOWN;
-  // An error's code and its class both tell one kind of error from another.
-  if (isType(after) && /^\.(?:code|name|type|kind)$/.test(keyOf(path)) && /\w(?:Error|Exception)\b/.test(after.text))
-    return UNKNOWN;
   if (after.aspect === "length")
     return after.strength === "exact" && after.value && print(after.value) === "0"
       ? DIFFERENT
       : weaker("now checks only a length");
   if (after.strength === "presence")
     return !!after.value === !!after.negated ? weaker("now checks mere presence") : DIFFERENT;
-  if (before.strength !== "exact" || after.negated) return UNKNOWN;
-  if (isType(after)) return weaker("now checks only a type");
-  if (after.strength !== "pattern") return UNKNOWN;
-  if (`.${stringOf(after.value) ?? ""}` === keyOf(path)) return weaker("now checks only that a key exists");
+  if (before.strength !== "exact" || after.negated || after.strength !== "pattern") return UNKNOWN;
+  if (asksForKey(after, path)) return weaker("now checks only that a key exists");
   return isSame(before.value, after.value) ? weaker("now accepts the value anywhere") : UNKNOWN;
 }
 

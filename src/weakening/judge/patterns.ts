@@ -12,11 +12,13 @@ const choicesIn = (pattern: string) => pattern.split(/(?<![ |\\])\|(?!\|)|(?<![|
 
 /** Compares two texts or patterns that are searched for. Undefined if they only differ. */
 export function comparePatterns(before: Check, after: Check): Order | undefined {
-  if (before.strength !== "pattern" || before.negated || after.negated || !before.value || !after.value)
+  if (before.strength !== "pattern" || before.negated !== after.negated || !before.value || !after.value)
     return undefined;
   const [old, current] = [print(before.value), print(after.value)];
   const [was, is] = [old, current].map((text) => /^["/]([^]*)["/]\w*$/.exec(text)?.[1]);
   if (was === undefined || is === undefined) return undefined;
+  if (before.negated)
+    return is.includes(was) && choicesIn(is) === 1 ? weaker("now rules out only a longer text") : undefined;
   if (choicesIn(is) > choicesIn(was) && shareIn(wordsOf(was), wordsOf(is)) >= 0.8)
     return weaker("now accepts more outcomes");
   if (isLooserPattern(old, current)) return weaker("now matches a looser pattern");

@@ -75,7 +75,8 @@ export class Production {
       test.steps.flatMap(({ code }) => (code.kind === "assign" && code.target.kind === "name" ? code.target.name : [])),
     );
     const isGoneNode = (code: Code) => {
-      if (code.kind === "name") return !locals.has(code.name) && isGoneName(code.name.replace(/^new |!$/, ""));
+      if (code.kind === "name")
+        return !locals.has(code.name) && isGoneName(code.label ?? code.name.replace(/^new |!$/, ""));
       if (code.kind === "member" || code.kind === "pair")
         return isGoneName(code.kind === "pair" ? code.key : code.name);
       if (code.kind !== "literal" || !["string", "regex"].includes(code.type)) return false;
@@ -96,6 +97,9 @@ export class Production {
       );
     return moves(old, current, -1) && moves(current, old, 1);
   }
+
+  /** Whether production code uses a name more often or less often than it did. */
+  readonly touches = (name: string) => (this.gains().get(name) ?? 0) !== 0;
 
   /** Whether a text has a word that production code had more of. That proves nothing, but it casts doubt on a loss. */
   mayBeGone(text: string): boolean {

@@ -49,6 +49,11 @@ export function isOutOfBounds(number: Code, { bound }: Check): boolean {
   return gained !== undefined && gained > 0;
 }
 
+/** Whether two bounds on opposite sides have at most their limit in common. */
+function excludes({ bound }: Check, { bound: other }: Check): boolean {
+  return !!bound && !!other && growth(bound, other) * (bound.side === "upper" ? 1 : -1) >= 0;
+}
+
 const orderOf = (gained: number, how: string) => (gained > 0 ? weaker(how, true) : gained < 0 ? STRONGER : SAME);
 
 /** Compares two checks that both accept a range of numbers; undefined if one does not. */
@@ -69,15 +74,12 @@ export function compareRanges(before: Check, after: Check): Order | undefined {
   });
   // The other side of what was a margin is a check of its own, which is compared apart.
   const known = sides.filter(({ side }) => current[side]);
-  if (known.length === 0) return DIFFERENT;
-  if (known.some(({ gained }) => gained === undefined)) {
+  if (known.length === 0 && excludes(before, after)) return DIFFERENT;
+  if (known.length === 0 || known.some(({ gained }) => gained === undefined)) {
     const isToken = after.bound?.side === "lower" && after.bound.unknowns.length === 0 && after.bound.value === 0;
     return isToken ? weaker("has a looser bound", true) : UNKNOWN;
   }
   const most = Math.max(...known.map(({ gained = 0 }) => gained));
-  // Unknowns can cancel out, as in `(end - start) * factor`, and then equal values show nothing.
-  if (most === 0 && before.bound?.value === 0 && before.bound.unknowns.length > 0 && !isSame(before.value, after.value))
-    return UNKNOWN;
   return most <= 0 && known.length < sides.length
     ? weaker("now bounds only one side")
     : orderOf(most, "has a looser bound");

@@ -7,6 +7,7 @@ import {
   holds,
   isSame,
   literalsIn,
+  nodesOf,
   valuesToMatch,
   withoutArguments,
 } from "../code/compare";
@@ -18,14 +19,16 @@ import { type Code, stringOf } from "../code/tree";
 import { memoized } from "../collections";
 import { putBack, revert, whereItWas } from "../edits/revert";
 import { isEnforced, rowsOf, type Step, type Unit } from "../model/model";
+import { isThrow } from "../model/flow";
 import { similarity, wordsOf } from "../model/words";
 import { encloses } from "../source";
 import type { Verdict } from "../verdict";
 import { isInOneRow } from "./additions";
 import type { Alteration } from "./alterations";
 import { actsOnAll, isInert, isWait, STUBS } from "./inert-steps";
-import { leavesOut } from "./narrowing";
+import { leavesOut, narrows } from "./narrowing";
 import { judgeNewStep } from "./new-steps";
+import type { Production } from "./production";
 import { loosenedLimit } from "./ranges";
 import { type Evidence, verdict } from "./verdicts";
 import { change, describe, quote, showDifference } from "./wording";
@@ -37,11 +40,17 @@ export const altersValues = (found: Difference[]) =>
 const wordsOfStep = memoized(({ code }: Step) => wordsOf(print(code).slice(0, 2000)));
 function shapeOf({ code }: Step): string | undefined {
   if (code.kind === "literal") return code.type;
+  if (code.kind === "exit") return code.how;
   return code.kind === "assign"
     ? print(code.target)
     : code.kind === "call"
       ? print(withoutArguments(code.callee))
       : undefined;
+}
+
+function likeness(before: Step, after: Step): number {
+  if (before.isMarker !== after.isMarker) return 0;
+  return narrows(before.code, after.code) ? 1 : similarity(wordsOfStep(before), wordsOfStep(after)) - 0.4;
 }
 
 /** What became of all that is no check, mark or row. This is the remainder: what cannot be explained is not judged. */
@@ -56,7 +65,7 @@ export function judgeSteps(pair: UnitPair, evidence: Evidence): (Verdict | Alter
     .byKey(({ code }) => print(code))
     .byKey(({ origin }) => print(origin))
     .byKey(shapeOf, { unique: true })
-    .byScore(wordsOfStep, (a, b) => (a.isMarker === b.isMarker ? similarity(wordsOfStep(a), wordsOfStep(b)) - 0.4 : 0));
+    .byScore(wordsOfStep, likeness);
   return [
     ...steps.pairs.flatMap(([before, after]) => edited(before, after, pair, evidence)),
     ...[...steps.before].flatMap((step) => removed(step, pair, evidence)),
@@ -64,7 +73,12 @@ export function judgeSteps(pair: UnitPair, evidence: Evidence): (Verdict | Alter
   ];
 }
 
-function edited(before: Step, after: Step, pair: UnitPair, { production }: Evidence): (Verdict | Alteration)[] {
+function edited(
+  before: Step,
+  after: Step,
+  pair: UnitPair,
+  { production, decides }: Evidence,
+): (Verdict | Alteration)[] {
   if (print(before.code) === print(after.code) || print(before.origin) === print(after.origin)) return [];
   if (
     isCase(after, pair.after, before) ||
@@ -122,7 +136,7 @@ function edited(before: Step, after: Step, pair: UnitPair, { production }: Evide
       `has a far longer time limit: ${showDifference(raised)}`,
       raised,
     );
-  const narrowed = written.find(leavesOut);
+  const narrowed = [...written, { before: before.origin, after: after.origin, role: "" }].find(leavesOut);
   if (narrowed) return judged({ doubt: "leavesOut" }, `is set up otherwise: ${showDifference(narrowed)}`, narrowed);
   const rest = meant.filter(({ role, before }) => !isWait(role) || stringOf(before) !== undefined);
   if (
@@ -132,15 +146,22 @@ function edited(before: Step, after: Step, pair: UnitPair, { production }: Evide
     (isInert(before, pair.before) && isInert(after, pair.after))
   )
     return [];
-  const doubt = actsOnAll(pair.after) ? "onEveryTest" : undefined;
+  const unexplained = written.filter((difference) => after.isMarker ?? !followsASignature(difference, production));
+  const isDeciding = decides(after, pair.after) && unexplained.length > 0;
+  const doubt = actsOnAll(pair.after) ? "onEveryTest" : isDeciding ? "decides" : undefined;
   if (!doubt && altersValues(rest))
     return [
       { before, after, differences: (altersValues(written) ? written : rest).filter((each) => altersValues([each])) },
     ];
-  if (!doubt && production.changed()) return [];
+  if (!doubt && production.changed())
+    return unexplained.length > 0 ? [{ before, after, differences: unexplained }] : [];
   const difference = change(pair.before.source.slice(before), pair.after.source.slice(after));
   return judged({ doubt: doubt ?? "unexplained" }, `is set up otherwise: ${difference}`);
 }
+
+/** Something comes or goes, or takes a name that production code gives up or takes up. */
+const followsASignature = ({ before, after }: Difference, production: Production) =>
+  !before || !after || [before, after].flatMap((code) => [...nodesOf(code)].map(lastName)).some(production.touches);
 
 /** Whether a step on a table's variables is, for one of its rows, a step on plain values. */
 function isCase(general: Step, unit: Unit, particular: Step): boolean {
@@ -211,7 +232,9 @@ function removed(step: Step, pair: UnitPair, { production, additions }: Evidence
       !step.isMarker &&
       !step.via &&
       !STUBS.test(lastName(step.code));
-    return isAction ? [{ before: step, after: at, differences: [{ before: step.code, role: "" }] }] : [];
+    return isAction || isThrow(step.code)
+      ? [{ before: step, after: at, differences: [{ before: step.code, role: "" }] }]
+      : [];
   }
   const message = `${describe(after)} lost ${step.isMarker ? "a marker" : "a step"}: ${quote(before.source, step)}`;
   return [

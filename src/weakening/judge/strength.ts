@@ -1,33 +1,66 @@
 import { claimOf, facing, isMessage, relationOf } from "../align/checks";
-import { amongLists, holds, isSame } from "../code/compare";
+import { lastName, resultIn } from "../code/chain";
+import { amongLists, type Difference, differences, holds, isSame } from "../code/compare";
 import { print } from "../code/print";
-import { booleanOf, type Code, stringOf } from "../code/tree";
+import { booleanOf, type Code, isNil, stringOf } from "../code/tree";
+import { isConstant } from "../model/conditions";
 import type { LooserForm } from "../model/language";
-import { type Check, isAboutError, rankOf, type Strength } from "../model/model";
+import { type Check, isAboutError, isType, rankOf, type Strength, STRENGTHS } from "../model/model";
 import { termsOf } from "../model/words";
 import { narrows } from "./narrowing";
 import { DIFFERENT, type Order, SAME, STRONGER, UNKNOWN, weaker } from "./order";
 import { comparePart, compareWhole } from "./parts";
 import { comparePatterns } from "./patterns";
 import { compareRanges, isOutOfBounds, loosenedLimit } from "./ranges";
-import { compareFields, isEmptyValue } from "./values";
+import { compareFields, isEmptyValue, isNotEmpty } from "./values";
 
 /** The one order of checks: whether `after` accepts the same as `before`, less, more or something else. */
 export function compareChecks(before: Check, given: Check, looserForms?: LooserForm[]): Order {
   if (given.strength === "vacuous") return weaker("has a check that can no longer fail");
   const after = facing(before, given);
+  const order = compareByRelation(before, after, looserForms);
+  return order.is === "unknown" && saysLess(before, after) ? byRank(before, after) : order;
+}
+
+/** However their subjects relate, that something is there or has a type says less than what it is. */
+function saysLess(before: Check, after: Check): boolean {
+  if (!before.strength || rankOf(before) > RANK_OF_PATTERN || isAboutError(before) || isAboutError(after)) return false;
+  // An error's class tells as much as its code or its message.
+  return isType(after)
+    ? !/\w(?:Error|Exception)\b|errors\.As/.test(after.text)
+    : isPresence(after) && !after.asCondition;
+}
+
+function compareByRelation(before: Check, after: Check, looserForms?: LooserForm[]): Order {
   const relation = relationOf(before, after);
   if (isAmongChoices(before, after)) return weaker("now accepts more outcomes");
   if (isAmongChoices(after, before)) return STRONGER;
   if (narrows(before.origin, after.origin) && isSame(before.value, after.value) && before.strength !== "presence")
     return weaker("now leaves out part of what it checks");
-  if (before.value?.kind === "literal" && after.value?.kind !== "literal" && isSame(after.value, after.origin))
-    return UNKNOWN;
+  if (expectsItsResult(after) && !expectsItsResult(before)) return UNKNOWN;
   if (relation === "part") return comparePart(before, after);
+  const [old, current] = [resultIn(before.origin), resultIn(after.origin)];
+  if (relation === "same" && old.kind === "call" && !isSame(old, current) && claimOf(before) === claimOf(after)) {
+    // The check reads the same, but its variable no longer holds what the call gave.
+    if (holds(current, old)) return comparePart({ ...before, origin: old }, { ...after, origin: current });
+    if (isConstant(current)) return UNKNOWN;
+  }
   if (relation === "whole") return compareWhole(before, after);
   const order = compareClaims(before, after, looserForms);
   if (relation === "same" || order.is === "weaker") return order;
+  if (isLooserQuery(before.subject, after.subject)) return weaker("now looks for any of more elements");
   return relation === "input" && order.is !== "unknown" ? DIFFERENT : UNKNOWN;
+}
+
+const expectsItsResult = ({ origin, value }: Check) =>
+  !!value && resultIn(origin).kind === "call" && holds(value, resultIn(origin));
+
+/** Where a page is searched for an element, the query is what is expected. */
+function isLooserQuery(before: Code, after: Code): boolean {
+  const found = /^(?:get|find|query)(?:All)?By[A-Z]/.test(lastName(after)) ? differences(before, after) : [];
+  const isLooser = ({ before, after }: Difference) =>
+    !after || (stringOf(before) !== undefined && after.kind === "literal" && /^\/[^^]/.test(print(after)));
+  return found.length > 0 && found.every(isLooser);
 }
 
 /** `a` became `a || b`. */
@@ -46,11 +79,16 @@ const RANKS: Record<Strength, string> = {
   vacuous: "nothing",
 };
 
+const RANK_OF_PATTERN = STRENGTHS.indexOf("pattern");
+
+const byRank = ({ strength: old = "exact" }: Check, { strength = "exact" }: Check) =>
+  weaker(`checks ${RANKS[strength]} where it checked ${RANKS[old]}`);
+
 /** Compares what two checks say, as if of one subject. */
 export function compareClaims(before: Check, after: Check, looserForms?: LooserForm[]): Order {
   if (before.quantifier === "all" && after.quantifier === "some")
     return weaker("now asks of some items what it asked of all");
-  if (isSameIdiom(before, after)) return SAME;
+  if (isSameIdiom(before, after) || (isNotEmpty(before) && isNotEmpty(after))) return SAME;
   if (before.aspect !== after.aspect && !(isMessage(before) && isMessage(after))) return compareAspects(before, after);
   const isSameValue = isSame(before.value, after.value);
   const loose = isSameValue || before.aspect === "calls" ? looserSpelling(before, after, looserForms) : undefined;
@@ -59,10 +97,11 @@ export function compareClaims(before: Check, after: Check, looserForms?: LooserF
   if (!before.strength || !after.strength) return compareUnknown(before, after);
   if (claimOf(before) === claimOf(after)) return compareOptions(before, after, UNKNOWN);
   if (expectsTheOpposite(before, after)) return DIFFERENT;
-  if (rankOf(after) > rankOf(before)) {
-    const how = `checks ${RANKS[after.strength]} where it checked ${RANKS[before.strength]}`;
-    return weaker(before.aspect === "error" ? "now accepts any error" : how);
-  }
+  if (rankOf(after) > rankOf(before))
+    return before.aspect === "error" ? weaker("now accepts any error") : byRank(before, after);
+  if (before.bound && isType(after)) return weaker("now checks only a type");
+  if (before.aspect === "error" && lastName(after.value ?? after.subject) === "RuntimeException")
+    return weaker("now accepts nearly any error");
   if (rankOf(after) < rankOf(before)) return fulfils(after, before) ? STRONGER : DIFFERENT;
   if ((after.alternatives ?? 1) > (before.alternatives ?? 1)) return weaker("now accepts more outcomes");
   if (before.aspect === "calls" && before.value?.kind === "list" && after.value?.kind === "literal")
@@ -86,10 +125,7 @@ function isSameIdiom(a: Check, b: Check): boolean {
   const [bare, other] = a.asCondition ? [a, b] : [b, a];
   if (!bare.asCondition || other.asCondition || (other.aspect && other.aspect !== "length")) return false;
   if (bare.negated) return other.strength === "exact" && isEmptyValue(other.value);
-  const { bound, aspect, negated, value } = other;
-  const isNotEmpty =
-    aspect === "length" && (bound ? bound.side === "lower" && bound.value <= Number(bound.inclusive) : !!negated);
-  return isNotEmpty || (other.strength === "exact" && booleanOf(value) === true);
+  return isNotEmpty(other) || (other.strength === "exact" && booleanOf(other.value) === true);
 }
 
 function compareAspects(before: Check, after: Check): Order {
@@ -98,7 +134,9 @@ function compareAspects(before: Check, after: Check): Order {
   if (after.aspect === "length" && !before.aspect) {
     const isZero = after.strength === "exact" && isEmptyValue(after.value);
     if (isZero) return isEmptyValue(before.value) && before.strength === "exact" ? SAME : DIFFERENT;
-    if (before.strength === "presence") return isPresence(before) ? STRONGER : DIFFERENT;
+    if (before.strength === "presence" && after.bound?.side !== "upper")
+      return isPresence(before) ? STRONGER : DIFFERENT;
+    if (after.bound?.side === "upper" && !isPresence(before)) return weaker("now only limits a length");
     return isEmptyValue(before.value)
       ? DIFFERENT
       : before.strength && !before.negated
@@ -112,7 +150,7 @@ function compareAspects(before: Check, after: Check): Order {
   }
   if (isEmptyValue(before.value) && before.strength === "exact" && !after.bound && after.strength !== "bound")
     return DIFFERENT;
-  if (after.strength === "bound" && !after.bound) return weaker("now checks only a type");
+  if (isType(after)) return weaker("now checks only a type");
   return isPresence(after) ? weaker("now checks mere presence") : UNKNOWN;
 }
 
@@ -123,8 +161,9 @@ export const isPresence = ({ strength, negated = false, value }: Check) =>
 // "Anything but 3" and "anything but nothing" rule out other things.
 function comparePresence(before: Check, after: Check): Order {
   if (!isPresence(before) || !isPresence(after)) return DIFFERENT;
-  const isNil = ({ value }: Check) => value !== undefined && /^(?:null|undefined)$/.test(print(value));
-  return !before.value && !before.asCondition && isNil(after) ? weaker("now checks mere presence") : SAME;
+  if (before.value || !isNil(after.value)) return SAME;
+  // An object is true whenever it is there, but a list, a text or a number is not.
+  return before.asCondition ? UNKNOWN : weaker("now checks mere presence");
 }
 
 /** Whether the new check rejects what the old one asked for, so that it expects something else rather than less. */
@@ -139,8 +178,9 @@ function expectsTheOpposite(before: Check, after: Check): boolean {
       return after.bound.side === "lower" && !!before.aspect && (after.bound.value > 0 || !after.bound.inclusive);
     // An empty list is a list, so asking only for its type expects nothing new.
     const asksItsType = after.strength === "bound" && before.value?.kind === "list";
+    const rulesItOut = !after.value || isSame(after.value, before.value) || isNil(before.value);
     return after.strength === "presence"
-      ? isPresence(after)
+      ? isPresence(after) && rulesItOut
       : !after.negated && !after.alternatives && !after.tolerance && !asksItsType;
   }
   if (!after.negated || before.negated) return false;

@@ -1,3 +1,4 @@
+import { Pairing } from "../align/pairing";
 import { groupBy } from "../collections";
 import { putBack, remove, replace } from "../edits/revert";
 import type { Verdict } from "../verdict";
@@ -23,14 +24,12 @@ export function switchedOff(gone: Unit[], evidence: Evidence): { verdicts: Verdi
 
 /** Tests that became plain functions, by losing their prefix or their annotation. */
 function undiscovered(tests: Unit[], { added }: Evidence): Map<Unit, Verdict> {
-  const functions = groupBy(
-    added.filter(({ kind }) => kind === "helper"),
-    ({ body }) => body,
-  );
+  const functions = added.filter(({ kind }) => kind === "helper");
+  const { pairs } = new Pairing(tests, functions)
+    .byKey(({ body }) => body)
+    .byKey(({ sides, names, checks }) => (checks.length > 0 ? [sides.after.path, ...names].join("\n") : undefined));
   const verdicts = new Map<Unit, Verdict>();
-  for (const test of tests) {
-    const unit = functions.get(test.body)?.pop();
-    if (!unit) continue;
+  for (const [test, unit] of pairs) {
     const message = `${describe(test)} is now a plain function, which the runner does not discover`;
     const restore = putBack({ before: test, after: unit });
     verdicts.set(

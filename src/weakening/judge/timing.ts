@@ -1,19 +1,26 @@
 import type { UnitPair } from "../align/compare";
+import { surplus } from "../code/compare";
 import { print } from "../code/print";
 import { groupBy } from "../collections";
 import { putBack } from "../edits/revert";
 import { mayCheck } from "../model/flow";
-import { type Call, canFail, isAboutError, type Unit } from "../model/model";
+import { type Call, canFail, isAboutError, rowsOf, type Step, type Unit } from "../model/model";
 import type { Span } from "../source";
 import type { Verdict } from "../verdict";
 import { MOST_COMPARED } from "./checks";
+import { isInert } from "./inert-steps";
 import { type Evidence, verdict } from "./verdicts";
 import { describe, quote } from "./wording";
 
 /** Checks that say the same as before, but may now run too early, too late or never. */
 export function judgeTiming(pair: UnitPair, evidence: Evidence): Verdict[] {
   const calls = uniqueCalls(pair);
-  const [found] = [...wrapped(pair), ...notAwaited(pair, calls, evidence), ...movedAhead(pair, calls)];
+  const [found] = [
+    ...wrapped(pair),
+    ...notAwaited(pair, calls, evidence),
+    ...movedAhead(pair, calls),
+    ...otherwiseOften(pair),
+  ];
   if (!found) return [];
   const { after: unit } = pair;
   const message = `${describe(unit)} ${found.what}: ${quote(unit.source, found.at)}`;
@@ -76,4 +83,18 @@ function movedAhead(pair: UnitPair, calls: [Call, Call][]): Found[] {
       ? { what: "now checks before a step that came first", at: step }
       : [],
   );
+}
+
+/** A loop that held a check is gone, or an old step is now left out or tried again as a condition decides. */
+function otherwiseOften({ before, after, checks, steps }: UnitPair): Found[] {
+  if (after.kind !== "test" || rowsOf(before).length + after.tables.length > 0) return [];
+  const [, once] = checks.find(([old, current]) => old.repeated && !current.repeated && !old.incidental) ?? [];
+  if (once) return [{ what: "now checks once what it checked in a loop", at: once }];
+  const actionsIn = (all: Step[], isConditional: boolean) =>
+    all.filter((step) => step.origin.kind === "call" && step.isConditional === isConditional && !isInert(step, after));
+  const key = ({ origin }: Step) => print(origin);
+  const always = new Set(actionsIn(steps.before, false).map(key));
+  return surplus(actionsIn(steps.after, true), actionsIn(steps.before, true), key)
+    .filter((step) => always.has(key(step)))
+    .map((at) => ({ what: "now lets a condition decide how often it takes a step", at }));
 }

@@ -10,6 +10,10 @@ const EMPTY = /^(?:null|undefined|false|0|""|\[\]|\w+\.Empty|(?:\w+\.)?(?:empty\
 
 export const isEmptyValue = (code: Code | undefined) => code !== undefined && EMPTY.test(print(code));
 
+export const isNotEmpty = ({ aspect, bound, negated, value }: Check) =>
+  aspect === "length" &&
+  (bound ? bound.side === "lower" && bound.value === Number(bound.inclusive) : !!negated && isEmptyValue(value));
+
 const parentOf = (path: string) => path.replace(/(?:\.[^.[]*|\[\d+\])$/, "");
 
 /** The paths of an expected structure that hold no further ones. */

@@ -16,6 +16,8 @@ export interface Evidence extends Comparison {
   additions: Additions;
   /** Whether a step only gives a table or a limit, which is judged where it is used. */
   isReadByChecks: (step: Step, unit: Unit) => boolean;
+  /** Whether a step gives the result of a helper that a check reads, or that sets a limit or decides on a skip. */
+  decides: (step: Step, unit: Unit) => boolean;
   /** Whether the base has tests in or below the folder of a file. */
   hadTestsIn: (path: string) => boolean;
 }

@@ -21,6 +21,7 @@ export const REASONS = {
   mayNotHaveRun: "it may not have run before",
   mayStillRun: "the runner may still load it",
   leavesOut: "that may leave out what would fail",
+  decides: "a check or a skip depends on its result",
   onEveryTest: "it acts on every test",
 } as const;
 

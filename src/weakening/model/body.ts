@@ -160,8 +160,9 @@ export class BodyReader {
     return inner;
   }
 
-  private step(code: Code, read: Span[], { scope }: Context): void {
+  private step(code: Code, read: Span[], { scope, conditions }: Context): void {
     if (!this.file.isTestCode || this.file.language.fails(code) || code.kind === "function") return;
+    if (code.kind === "other" && code.type === "unawaited") return;
     if (read.some((span) => span.start <= code.start && (code.kind === "if" || code.end <= span.end))) return;
     if (
       code.kind === "if" &&
@@ -169,7 +170,7 @@ export class BodyReader {
       code.consequence.every((each) => read.some(({ start }) => start === each.start))
     )
       return;
-    const step = () => stepOf(code, read, scope) ?? [];
+    const step = () => stepOf(code, read, scope, conditions.length + this.openLoops > 0) ?? [];
     if (this.unit.kind === "suite") this.unreadSteps.push({ text: this.file.source.slice(code), step });
     else this.unit.steps.push(...[step()].flat());
   }

@@ -5,8 +5,9 @@ import { soundsLikeAssertion } from "./words";
 export const RUNS_CASE = /^_*(?:(?:run|do)_?(?:[tT]est|[cC]ase)|test(?:$|[A-Z_]))/;
 const ASSERT_CLASS = /^Assert(?!ion(?:Error|Scope))[A-Z]\w*$|^[A-Z]\w*[a-z]Assert(?:s|ions)?$/;
 
-/** The assertions of pytest's `pytester`, Snapshooter and trybuild. */
-const OTHER_CHECKS = /^(?:no_)?(?:fn|re_)match_lines?(?:_random)?$|^MatchSnapshot$|^compile_fail$/;
+/** The assertions of pytest's `pytester`, Snapshooter, trybuild and HTTP clients. */
+const OTHER_CHECKS =
+  /^(?:(?:no_)?(?:fn|re_)match_lines?(?:_random)?|MatchSnapshot|compile_fail|raise_for_status|EnsureSuccessStatusCode)$/;
 /** These assert where they are given Go's `t` and something to look at. */
 const GO_CHECKS = /^(?:[rR]equire|[vV]alidate)[A-Z]|^(?:Diff|SnapshotT)$/;
 

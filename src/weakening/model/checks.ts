@@ -3,7 +3,7 @@ import { expand } from "../code/expand";
 import { print } from "../code/print";
 import { type Quantity, quantityOf } from "../code/quantity";
 import type { Scope } from "../code/scope";
-import { at, booleanOf, type Code, mapParts, stringOf } from "../code/tree";
+import { at, booleanOf, type Code, isNil, mapParts, stringOf } from "../code/tree";
 import { openList } from "./choices";
 import { type Claim, isCalledTimes, negate, type Tolerance } from "./claims";
 import { claimsOfCondition, isConstant } from "./conditions";
@@ -100,12 +100,13 @@ function readFailure(claim: Claim): Claim {
 // `text.indexOf(part) > -1` is containment.
 function readPosition(claim: Claim): Claim {
   const { subject, expected, bound, strength, negated = false } = claim;
-  if (subject.kind !== "call" || !expected || !/^(?:[iI]ndex(?:Of)?|find)$/.test(lastName(subject))) return claim;
+  if (subject.kind !== "call" || !expected || !/^(?:[iI]ndex(?:Of)?|find|strpos)$/.test(lastName(subject)))
+    return claim;
   const owner = receiverOf(subject);
   const [text, part, extra] =
     owner && !/^(?:strings|bytes|slices|_)$/.test(print(owner)) ? [owner, ...subject.args] : subject.args;
   const isFound = bound?.side === "lower" && print(expected) === (bound.inclusive ? "0" : "-1");
-  const isCompared = strength === "exact" && print(expected) === "-1" && negated;
+  const isCompared = strength === "exact" && /^(?:-1|false)$/.test(print(expected)) && negated;
   if (!text || !part || extra || !(isFound || isCompared)) return claim;
   return { subject: text, expected: part, strength: "pattern", incidental: claim.incidental, thrown: claim.thrown };
 }
@@ -183,6 +184,8 @@ function readLength(claim: Claim, scope: Scope): Claim {
 // A mock's calls are asserted through its own fields as well as through matchers. Not to be called is a count of 0.
 function readCalls(claim: Claim): Claim {
   const { subject, aspect, strength, negated = false, expected } = claim;
+  if (subject.kind === "member" && subject.object.kind === "member" && print(subject).endsWith(".mock.calls"))
+    return aspect === "length" ? { ...claim, subject: subject.object.object, aspect: "calls" } : claim;
   if (subject.kind === "member" && !aspect && CALL_COUNTS.has(subject.name))
     return { ...claim, subject: subject.object, aspect: "calls" };
   const truth = strength === "presence" && !expected ? true : strength === "exact" ? booleanOf(expected) : undefined;
@@ -251,9 +254,7 @@ function isTripwire({ subject, expected, strength, custom }: Claim): boolean {
 
 // `if err != nil { fail }` follows nearly every call, and comes and goes with it.
 function isErrorCheck({ subject, expected, negated = false, asCondition }: Claim, scope: Scope): boolean {
-  const isAbsent = expected
-    ? !negated && /^(?:null|undefined)$/.test(print(expected))
-    : negated && asCondition === true;
+  const isAbsent = expected ? !negated && isNil(expected) : negated && asCondition === true;
   // So does `if !ok { fail }` after `value, ok := …`.
   if (print(subject) === "ok" && !negated && booleanOf(expected) !== false)
     return print(scope.resolve(subject)).endsWith("[1]");
@@ -273,6 +274,7 @@ function strengthOf(claim: Claim, choices: number | undefined, bound: Check["bou
   if (isVacuous(claim, bound)) return "vacuous";
   if (aspect === "error" && expected && ANY_ERROR.test(print(expected))) return "presence";
   if (choices === 1 && !negated) return "exact";
+  if (claim.quantifier === "some" && strength === "exact" && !negated) return "pattern";
   return negated && (strength === "exact" || strength === "subset") ? "presence" : strength;
 }
 
@@ -299,7 +301,7 @@ function fieldsOf(structure: Code, isPartial: boolean, language: Language): Map<
       visit(inner, path, true);
       return;
     }
-    const isEmpty = code.kind !== "list" && /^(?:null|undefined)$/.test(print(code));
+    const isEmpty = isNil(code);
     fields.set(path, { kind: isEmpty ? "empty" : claims ? "wildcard" : partial ? "partial" : "value", code });
     if (code.kind !== "list") return;
     for (const [position, item] of code.items().entries()) {

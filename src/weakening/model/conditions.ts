@@ -33,9 +33,11 @@ const PREDICATES = vocabulary<Matcher>({
   "includes include contains containskey has haskey key startswith startwith endswith endwith": claims.matches,
   "hasprefix hassuffix strcontains strstartswith strendswith matches match": claims.matches,
   "test matchstring ismatch search fullmatch pregmatch inarray arraykeyexists": claims.flipped(claims.matches),
-  "isinstance isa kindof instanceof isarray": claims.hasType,
-  "isempty empty": claims.isEmpty,
+  "isinstance isa kindof instanceof isarray callable": claims.hasType,
+  "isempty empty isblank isnullorempty isnullorwhitespace": claims.isEmpty,
   issuperset: claims.resembles,
+  issubset: claims.flipped(claims.resembles),
+  hasattr: (object, [name]) => claims.isPresent(memberOf(object, stringOf(name) ?? ""), []),
   // That a method exists says nothing of its answer.
   respondto: (object, [method]) => [
     {
@@ -45,14 +47,14 @@ const PREDICATES = vocabulary<Matcher>({
   ],
   "nil isnone isnull": claims.isNull,
   "isok ispresent": claims.isPresent,
-  issome: claims.not(claims.isNull),
+  "issome isset": claims.not(claims.isNull),
   iserr: claims.not(claims.isPresent),
   "equalfold equalsignorecase eqignoreasciicase": claims.resembles,
   "almostequal almostequals approxequal approxeq nearlyequal": claims.isWithin,
   "allclose isclose": closeBy(1e-5, 1e-8),
 });
 const MODULES = nameSet(
-  "reflect bytes strings slices maps cmp Objects Array Arrays Regex regexp re np numpy math util _",
+  "reflect bytes strings slices maps cmp Objects Array Arrays Regex string String regexp re np numpy math util _",
 );
 
 /** The claims that asserting a condition makes, or with `truth` false, asserting its opposite. */

@@ -1,5 +1,5 @@
 import { chainOf, lastName } from "../code/chain";
-import { truthOf } from "../code/condition";
+import { phrase, truthOf } from "../code/condition";
 import { print } from "../code/print";
 import { at, type Code, contains, negation, type Of } from "../code/tree";
 import type { Scope } from "../code/scope";
@@ -10,7 +10,7 @@ import { isConstant } from "./conditions";
 import type { Language } from "./language";
 import type { Call } from "./model";
 
-const LOG = /^(?:log|print|warn|info|debug|puts|write|trace|dump)(?:f|ln|ing|Line|StackTrace)?!?$|^eprintln!?$/i;
+const LOG = /^(?:log|f?print|warn|info|debug|puts|write|trace|dump)(?:f|ln|ing|Line|StackTrace)?!?$|^eprintln!?$/i;
 
 export function isLog(code: Code): boolean {
   return code.kind === "call" && logs(lastName(code), chainOf(code)[0]?.name);
@@ -74,11 +74,12 @@ export function departureIn(code: Code, branch: Code[] = []): Departure | undefi
   if (code.kind === "exit") {
     return code.how === "throw" || code.how === "yield" ? undefined : { exit: code, conditions: [], branch };
   }
-  if (code.kind !== "if") return undefined;
   const within = (body: Code[], condition: Code) => {
     const found = truthOf(condition) === false ? undefined : body.map((each) => departureIn(each, body)).find(Boolean);
     return found && { ...found, conditions: [...(truthOf(condition) ? [] : [condition]), ...found.conditions] };
   };
+  if (code.kind === "try") return within(code.handlers[0]?.body ?? [], phrase(code, "an error is caught"));
+  if (code.kind !== "if") return undefined;
   return within(code.consequence, code.condition) ?? within(code.alternative, negation(code.condition));
 }
 

@@ -142,6 +142,8 @@ export interface Step extends Span {
   isMarker?: boolean;
   /** It is what a loop runs over. */
   isLoop?: boolean;
+  /** A condition or a loop around it decides how often it is taken. */
+  isConditional?: boolean;
   /** The call of the helper in which it stands. The span is then that of the call. */
   via?: Call;
 }
@@ -225,5 +227,7 @@ export function isRunningTest(unit: Unit): boolean {
 
 /** 0 is the strongest. An unknown form counts as strong, so that nothing is guessed against it. */
 export const rankOf = ({ strength }: Check) => (strength ? STRENGTHS.indexOf(strength) : 0);
+
+export const isType = ({ strength, bound, aspect }: Check) => strength === "bound" && !bound && !aspect;
 
 export const isAboutError = ({ aspect }: Check) => aspect === "error" || aspect === "message";

@@ -2,7 +2,7 @@ import { encloses, spanOf } from "../source";
 import { allOf, phrase } from "../code/condition";
 import { print } from "../code/print";
 import type { Scope } from "../code/scope";
-import { type Code, contains, type Of } from "../code/tree";
+import { type Code, contains, isNil, type Of } from "../code/tree";
 import { itemsBehind } from "./tables";
 import { claimsOfCondition } from "./conditions";
 import { type Departure, departureIn, isLog } from "./flow";
@@ -14,7 +14,7 @@ import { allWords, mentions, termsOf } from "./words";
 /** `if (error.code === "EBUSY") error = undefined`, in a callback that was handed the error, lets that error pass. */
 export function clearedError(code: Of<"assign">, { inCallback, conditions, scope }: Context): Mark[] {
   const [name, when] = [print(code.target), allOf(...conditions)];
-  const isCleared = /^(?:e|err|error)$/.test(name) && /^(?:null|undefined)$/.test(print(code.value));
+  const isCleared = /^(?:e|err|error)$/.test(name) && isNil(code.value);
   if (!isCleared || !inCallback || !scope.isVariable(name) || when === undefined || !mentions(print(when), name))
     return [];
   return [{ ...mark("swallow", code), when }];

@@ -17,7 +17,7 @@ export interface UnreadStep {
 const HIDDEN = "{…}";
 
 /** What a statement does apart from the checks, marks and tests that were `read` in it. */
-export function stepOf(statement: Code, read: Span[], scope: Scope): Step | undefined {
+export function stepOf(statement: Code, read: Span[], scope: Scope, isConditional = false): Step | undefined {
   const hide = (code: Code): Code =>
     ["function", "class", "try", "loop"].includes(code.kind) || read.some((span) => encloses(span, code))
       ? at(code, { kind: "name", name: HIDDEN })
@@ -30,12 +30,14 @@ export function stepOf(statement: Code, read: Span[], scope: Scope): Step | unde
   const origin = expand(isVariable ? code.value : code, scope);
   // Printing lowers the code while its file is still parsed.
   print(origin);
-  return { ...spanOf(statement), code, origin, isLoop: statement.kind === "loop" };
+  return { ...spanOf(statement), code, origin, isLoop: statement.kind === "loop", isConditional };
 }
 
 function headOf(code: Code): Code | undefined {
   if (code.kind === "if") return { ...code, consequence: [], alternative: [] };
-  return code.kind === "loop" ? code.over : code;
+  if (code.kind !== "loop") return code;
+  const { over, counting = [] } = code;
+  return over && counting.length > 0 ? at(over, { kind: "other", type: "for", parts: [over, ...counting] }) : over;
 }
 
 /** The decorators, attributes, options, base classes and defaults of a declaration, where no mark or table reads them. */

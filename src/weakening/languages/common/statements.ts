@@ -32,12 +32,16 @@ export const branch: Lower = (node) => ({
   alternative: node.body("alternative"),
 });
 
+export const countingIn = (loop: Syntax | undefined): Code[] =>
+  ["initializer", "initialize", "init", "update", "increment"].flatMap((field) => loop?.body(field) ?? []);
+
 export const loop =
   (variables: string, over: string): Lower =>
   (node) => ({
     kind: "loop",
     variables: node.field(variables)?.code(),
     over: node.field(over)?.code(),
+    counting: countingIn(node),
     body: node.body("body"),
   });
 

@@ -16,6 +16,7 @@ import {
   lastChild,
   nameAt,
   textAt,
+  countingIn,
 } from "../common/statements";
 import { branch, listIn, select, statements, switchStatement } from "./branches";
 import { isTester } from "./declarations";
@@ -141,7 +142,8 @@ const loop: Lower = (node) => {
   if (clause?.type === "range_clause")
     return { kind: "loop", variables: clause.field("left")?.code(), over: clause.get("right"), body };
   const over = clause?.type === "for_clause" ? clause.field("condition") : clause;
-  return { kind: "loop", variables: clause?.field("initializer")?.field("left")?.code(), over: over?.code(), body };
+  const variables = clause?.field("initializer")?.field("left")?.code();
+  return { kind: "loop", variables, over: over?.code(), counting: countingIn(clause), body };
 };
 
 const renamedImports: Lower = (node) => ({

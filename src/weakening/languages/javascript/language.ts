@@ -40,6 +40,7 @@ export const javascript: Language = {
     [/\.keys\b/, /\bany\.keys\b/],
     [/\.ordered\.members\b/, /(?<!ordered)\.members\b/],
 
+    [/(?:[nN]th|[lL]ast)CalledWith\(/, /\.to(?:HaveBeen|Be)CalledWith\(/],
     [/\.toBeVisible\(/, /\.toBe(?:Attached|InTheDocument)\(/],
     [/\.called(?:Once|Twice|Thrice)\b/, /\.called\b/],
     [/\.called(?:Once)?WithExactly\(/, /\.called(?:Once)?With(?:Match)?\(/],

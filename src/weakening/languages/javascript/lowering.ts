@@ -5,7 +5,7 @@ import { print } from "../../code/print";
 import type { Scope } from "../../code/scope";
 import { at, stringOf, type Code, type Shape } from "../../code/tree";
 import { spanOf } from "../../source";
-import { booleanAt, callAt, nameAt } from "../common/statements";
+import { booleanAt, callAt, countingIn, nameAt } from "../common/statements";
 import { LOADS } from "./loaded";
 import { statementsOf, typeAlias, typeArgumentsOf } from "./type-tests";
 
@@ -112,6 +112,7 @@ const loop: Lower = (node) => ({
   kind: "loop",
   variables: node.field("left")?.code(),
   over: (node.field("right") ?? node.field("condition"))?.code(),
+  counting: countingIn(node),
   body: node.body("body"),
 });
 

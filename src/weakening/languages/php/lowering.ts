@@ -2,6 +2,7 @@ import * as lower from "../../code/lower";
 import { lazy, type Lower, type Lowering, type Syntax } from "../../code/lower";
 import { at, type Code, type Shape } from "../../code/tree";
 import { spanOf } from "../../source";
+import { loop as loopOf } from "../common/statements";
 
 // `$` and namespaces are dropped, so that `\A\B` and `B` are one name.
 const plainName: Lower = (node) => ({ kind: "name", name: node.text.replace(/^\$|^.*\\/, "") });
@@ -103,7 +104,7 @@ const foreach: Lower = (node) => {
   return { kind: "loop", over: over?.code(), variables: variables?.code(), body: node.body("body") };
 };
 
-const loop: Lower = (node) => ({ kind: "loop", over: node.field("condition")?.code(), body: node.body("body") });
+const loop = loopOf("variables", "condition");
 
 const attempt: Lower = (node) => ({
   kind: "try",

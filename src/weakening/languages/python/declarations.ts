@@ -192,6 +192,7 @@ export function marks(code: Code, scope: Scope, within?: Unit): Mark[] {
   if (SKIP_CALLS.has(print(code.callee)) && scope.resolve(code.callee).kind !== "function")
     return [mark("skip", code, "")];
   if (name === "importorskip") return skipWhen(code, `${code.args[0] ? print(code.args[0]) : "a module"} is missing`);
+  if (/^(?:hypothesis\.)?assume$/.test(print(code.callee))) return skipWhen(code, `${print(code)} does not hold`);
   // A function that builds a marker is a decorator that skips.
   if (within?.kind === "helper" && /\bmark\.(?:skip|xfail)\w*$|^unittest\.skip\w*$/.test(print(code.callee)))
     return ownMarks(code, scope);
