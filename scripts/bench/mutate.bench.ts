@@ -17,6 +17,9 @@ const TESTS = [1, 10, 15, 20, 25, 30, 35, 45, 55, 65].map((count) => ({
 const steps = (line) => STEPS.toReversed().map(line).join("");
 
 const CODE = {
+  Mocha: {
+    "src/price.js": `exports.price = (count) => {\n${steps((it) => `  if (count > ${it}) return ${it} + count * 10;\n`)}  return count * 10;\n};\n`,
+  },
   Vitest: {
     "src/price.js": `export function price(count) {\n${steps((it) => `  if (count > ${it}) return ${it} + count * 10;\n`)}  return count * 10;\n}\n`,
   },
@@ -87,6 +90,7 @@ async function againstPlainRuns(runner, command): Promise<Row> {
 export default async function (): Promise<Row[]> {
   return [
     ...(await againstStryker()),
+    await againstPlainRuns("Mocha", "node_modules/.bin/mocha test/price.test.js"),
     await againstPlainRuns("pytest", "PYTHONPATH=src python3 -B -m pytest -p no:cacheprovider tests/test_price.py"),
     await againstPlainRuns("Go", "go test -count=1 -vet=off ."),
   ];

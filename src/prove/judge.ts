@@ -104,10 +104,15 @@ function crossedResult(names: string[], { crossed, repeated }: Trial): Result {
   return inconclusive(holder?.status === "skipped" ? "it was skipped" : "the runner did not report it");
 }
 
-/** Of tests that share a name, the worst result stands for all. */
-function resultIn({ tests }: FileRun, names: string[]): TestResult | undefined {
-  const same = tests.filter((test) => test.names.length === names.length && startsWithNames(test.names, names));
-  return same.find(({ status }) => status === "failed") ?? same.find(({ status }) => status === "passed") ?? same[0];
+const BEST_FIRST: TestResult["status"][] = ["skipped", "passed", "failed"];
+const results = new WeakMap<FileRun, Map<string, TestResult>>();
+
+/** Of tests that share a name, the first with the worst result stands for all. */
+function resultIn(run: FileRun, names: string[]): TestResult | undefined {
+  const ranked = () => BEST_FIRST.flatMap((status) => run.tests.filter((it) => it.status === status).reverse());
+  const byName = results.get(run) ?? new Map(ranked().map((test) => [test.names.join("\0"), test]));
+  results.set(run, byName);
+  return byName.get(names.join("\0"));
 }
 
 function resultOf({ kind, why, output: printed }: Failure): Result {
@@ -118,6 +123,7 @@ function resultOf({ kind, why, output: printed }: Failure): Result {
 }
 
 function fateOf(names: string[], head: FileRun = { tests: [] }): OldTest["onHead"] {
+  if (resultIn(head, names)?.status === "passed") return "passed";
   if (head.tests.some((test) => test.status === "passed" && startsWithNames(test.names, names))) return "passed";
   return head.tests.some((test) => test.status === "skipped" && startsWithNames(names, test.names))
     ? "skipped"
@@ -135,7 +141,8 @@ function newTests(
   const { path, runner } = target.head;
   const all = crossedTests(path, head, excused);
   const written = [...(change?.added ?? []), ...(change?.changed ?? [])];
-  const hasNewName = ({ test }: CrossedTest) => !base?.control.tests.some(({ names }) => startsWithNames(names, test));
+  const hasNewName = ({ test }: CrossedTest) =>
+    !base || !(resultIn(base.control, test) ?? base.control.tests.some(({ names }) => startsWithNames(names, test)));
   const named = written.map((test) => {
     // A table that gained rows is one changed test in the source, but only those rows are new.
     const found = testsNamed(test, all, runner);

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { testFailure, TIMED_OUT } from "./failure";
-import type { Failure, Runner, TestFile, TestResult } from "./model";
+import type { Failure, Runner, RunnerOutput, TestFile, TestResult } from "./model";
 
 /** One line of `go test -json`. */
 interface Event {
@@ -17,6 +17,9 @@ export const goTestNames = (text: string) =>
     name === undefined || name === "TestMain" ? [] : name,
   );
 
+// Each file of a package is read from the same output.
+const parsed = new WeakMap<RunnerOutput, Event[]>();
+
 export const go: Runner = {
   // Go runs a package, so a file's tests are picked by name.
   groupOf: (file) => posix.dirname(file.relative),
@@ -25,8 +28,9 @@ export const go: Runner = {
     ...new Set(files.map((file) => posix.dirname(file.relative))),
   ],
 
-  read({ printed }, file) {
-    const events = printed.split("\n").map(eventOf);
+  read(output, file) {
+    const events = parsed.get(output) ?? output.printed.split("\n").map(eventOf);
+    parsed.set(output, events);
     const outputs = outputsOf(events);
     const outsideTests = outputs.get(undefined) ?? "";
     if (/^FAIL\s.*\[(?:build|setup) failed\]/m.test(outsideTests)) {
