@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { join, posix } from "node:path";
+import { dirname, join, posix } from "node:path";
+import { namesIn } from "../store/files";
 import type { Version } from "./detect";
 import { folderOf, type Side } from "./tree";
 import type { Worktree } from "./worktree";
@@ -13,7 +13,7 @@ export async function keptProgram({ directory, workshop }: Worktree, test: Versi
   // Some tests know themselves by this ending.
   const name = `${posix.basename(folder) || "main"}.test${process.platform === "win32" ? ".exe" : ""}`;
   const path = join(`${directory}-programs`, kind, folder, name);
-  if (!existsSync(path)) await workshop.folder.grew();
+  if (!(await namesIn(dirname(path))).includes(name)) await workshop.folder.grew();
   // Go adds debugging data to a kept program, which would double the time of a link.
   const hasOwnFlags = `${test.command} ${workshop.env.GOFLAGS ?? ""}`.includes("-ldflags");
   return { path, options: [`-o=${path}`, ...(hasOwnFlags ? [] : ["-ldflags=-w"])] };
