@@ -17,6 +17,7 @@ export interface Edit {
 }
 
 const NUMBER = /^(?:number|integer|int_literal)$/;
+const MOST_NAMED_NUMBERS = 5;
 const EQUALITY = /^(?:[!=]==?|in|not in|is|is not)$/;
 
 export function editsOf(node: Node, dialect: Dialect): Edit[] {
@@ -107,9 +108,10 @@ function offByOne(node: Node): Edit[] {
   const isName = ["key", "name", "property"].some((field) => parent.childForFieldName(field)?.id === node.id);
   // An operator beside it has its own bug, which asks for the same test.
   const isOperand = /^(?:binary|comparison)_/.test(parent.type);
-  // One entry stands for a table.
-  const isInTable = /^(?:array|list|tuple|set|literal_element)$/.test(parent.type);
-  const entry = parent.type === "literal_element" ? parent : node;
+  // One entry stands for a table. A few named numbers are no table.
+  const isRow = parent.type === "pair" && (parent.parent?.text.match(/: \d/g)?.length ?? 0) > MOST_NAMED_NUMBERS;
+  const isInTable = isRow || /^(?:array|list|tuple|set|literal_element)$/.test(parent.type);
+  const entry = isRow || parent.type === "literal_element" ? parent : node;
   if ((isInTable && entry.previousNamedSibling) || isName || isSetting(node) || isSign(node)) return [];
   return [{ node, replacement: String(Number(text) + 1), lastResort: isOperand }];
 }
@@ -118,6 +120,8 @@ function emptied(statement: Node, dialect: Dialect): Edit[] {
   const [result] = partsOf(statement);
   const node = result?.type === "expression_list" && dialect.nothing === "" ? partsOf(result).at(-1) : result;
   if (!node || /^(?:null|undefined|none|nil|true|false)$/.test(node.type)) return [];
+  // The error was returned already, if there was one.
+  if (node.text === "err" && statement.previousNamedSibling?.text.startsWith("if err != nil")) return [];
   const replacement = STRING.test(node.type) && node.text.length > 2 ? '""' : dialect.emptyResult(node);
   return replacement === undefined || replacement === node.text.replaceAll("'", '"')
     ? []

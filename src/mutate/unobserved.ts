@@ -18,7 +18,7 @@ const TIDIES = /(?:^|\.)(?:close|flush|unref|clear(?:Timeout|Interval)|captureSt
 const NOT_UNDER_TEST = /\b(?:TYPE_CHECKING|__name__ ==|require\.main|sys\.version_info)/;
 // One machine runs one side of these.
 const PLATFORM =
-  /\b(?:(?:sys|process)\.platform|os\.name|runtime\.GO(?:OS|ARCH)|NODE_ENV|typeof (?:window|document|process|globalThis|[A-Z]\w+))\b/;
+  /\b(?:(?:sys|process)\??\.platform|os\.name|runtime\.GO(?:OS|ARCH)|NODE_ENV|typeof (?:window|document|process|globalThis|[A-Z]\w+))\b/;
 
 function isUnobserved(node?: Node): boolean {
   if (!node || !CALL.test(node.type)) return false;

@@ -35,6 +35,13 @@ const CASES: [path: string, text: string, bugs: string[]][] = [
   // Settings, messages and platforms.
   ["a.js", "x = { writable: true, ttl: 60 * 5, n: parseInt(s, 10) }; const MAX_DEPTH = 9, message = a ? b : c;", []],
   ["a.py", 'if sys.platform == "win32":\n    go()\ndef __repr__(self): return a + b', ["go() →"]],
+  ["a.js", 'x = globalThis.process?.platform === "win32" ? a : b;', []],
+  ["a.py", 'x = {"a": 1, "b": 2, "c": 3, "d": 4, "e": 5, "f": 6}', ["1 → 2"]],
+  [
+    "a.go",
+    "package a\nfunc f() (T, error) { if err != nil { return nil, err }; return t, err }",
+    ["!= → ==", "err → nil"],
+  ],
   // What the type checker would refuse.
   ["a.ts", 'x = typeof a === "string" || Array.isArray(a) ? b : c; const unit: Unit = "cm";', []],
   ["a.ts", "function f(a?: A): B { if (!a) throw e; return a.b; }", []],
