@@ -18,14 +18,16 @@ import { compareStrictness } from "./settings/strictness";
 import { Surroundings } from "./settings/surroundings";
 import { compareSwitches } from "./settings/switches";
 import { compareBlocking } from "./steps/blocking";
-import { commandProfiles, editedScripts, keptSteps, matchSteps, NO_STEPS } from "./steps/compare";
+import { commandProfiles, editedUnread, keptSteps, matchSteps } from "./steps/compare";
 import { comparePlatforms } from "./steps/platforms";
 import { compareRemovals } from "./steps/removals";
+import { compareTriggers } from "./steps/triggers";
 
 const SETTING_RULES = [compareGates, compareSelection, compareSwitches, compareStrictness, compareRest];
-const STEP_RULES = [compareBlocking, compareRemovals, comparePlatforms, keptSteps];
+const STEP_RULES = [compareBlocking, compareRemovals, compareTriggers, comparePlatforms, keptSteps];
+const NOTHING = { jobs: [], runs: [], holds: () => true };
 
-/** The changed files that may matter, by kind. `scripts` are in a language whose commands are not followed. */
+/** The changed files that may matter, by kind. `scripts` have no reader. */
 type Candidates = Record<"policies" | "configs" | "scripts" | "moved", ChangedFile[]>;
 
 export async function analyze(
@@ -43,16 +45,16 @@ export async function analyze(
 
   const project = new Project(documents, repository, grammars);
   if (needsSteps || moved.length > 0) await project.readSettingsAbove([...configs, ...moved]);
-  const runs = needsSteps ? await project.runs() : undefined;
+  const runs = needsSteps ? await project.runs() : { before: NOTHING, after: NOTHING };
   const drafts = inTimeFor(change, (): Draft[] => {
-    const steps = runs ? matchSteps(runs, change.files) : NO_STEPS;
+    const steps = matchSteps(runs, change.files);
     const pairs = [...[...documents.values()].flatMap(pairProfiles), ...commandProfiles(steps)];
     const around = new Surroundings(pairs, steps, new OtherFiles(change.files, repository));
     const edited = pairs.filter(({ before, after }) => before !== after && !around.files.isGone("", before?.folder));
     return [
-      ...STEP_RULES.flatMap((rule) => rule(steps, around)),
+      ...STEP_RULES.flatMap((rule) => rule(around)),
       ...edited.flatMap((pair) => SETTING_RULES.flatMap((rule) => rule(pair, around))),
-      ...editedScripts(scripts, steps),
+      ...editedUnread(scripts, around),
       ...compareMoves(moved, around),
     ];
   });

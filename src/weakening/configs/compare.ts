@@ -3,7 +3,7 @@ import type { Grammars } from "../../syntax/parser";
 import type { RepositoryFiles } from "../repository";
 import { findSuppressions } from "../suppressions";
 import type { Verdict } from "../verdict";
-import { identify, isNamedAsTests, isPolicy, isUnknownPipeline, mayRunChecks } from "./files";
+import { identify, isNamedAsTests, isPolicy, isUnknownPipeline, isUnreadSettings, mayRunChecks } from "./files";
 
 export interface ConfigComparison {
   verdicts: Verdict[];
@@ -28,7 +28,9 @@ export async function compareConfigs(
   const configs = change.files.filter(isConfig);
   const scripts = change.files.filter(
     (file) =>
-      file.status === "modified" && (mayRunChecks(file.path) || isUnknownPipeline(file.path)) && !isConfig(file),
+      file.status === "modified" &&
+      (mayRunChecks(file.path) || isUnknownPipeline(file.path) || isUnreadSettings(file.path)) &&
+      !isConfig(file),
   );
   const moved = change.files.filter((file) => file.oldPath && file.oldClass === "test" && isNamedAsTests(file.path));
   const files = [...new Set([...policies, ...configs])];

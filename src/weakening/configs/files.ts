@@ -149,6 +149,12 @@ export const isUnknownPipeline = (path: string) =>
     path,
   );
 
+/** It may hold the settings of a checker that has no reader. Those of version control and packaging do not. */
+export const isUnreadSettings = (path: string) =>
+  /^(?:\.github\/|\.config\/)?(?!\.?(?:git|npm|pnpm|yarn|docker|node|bun|uv|turbo|nx))(?:[\w.-]+\.(?:toml|ya?ml|jsonc?|ini|cfg)|\.[\w-]+(?:rc|ignore))$/.test(
+    path,
+  );
+
 const FOUND_BY_NAME =
   /(?:^|\/)(?:(?:jest|vitest)\.config\.\w+|\.mocharc\.\w+|pytest\.ini|conftest\.py|\.rspec|\.coveragerc|\.?codecov\.ya?ml)$/;
 

@@ -1,12 +1,8 @@
 import { type ChangedFile, type Content, textOf } from "../../change/model";
 import type { RepositoryFiles, Side } from "../repository";
-import { type Hunk, hunksOf } from "./anchor";
-import { identify, isNamedAsTests } from "./files";
-import { textAt } from "./place";
+import { identify, isNamedAsTests, isPipeline, isUnknownPipeline, isUnreadSettings } from "./files";
 import { holdsNoTests, matcherOf } from "./settings/patterns";
 
-/** A shorter insertion may only tag a test that was there. */
-const LINES_OF_A_TEST = 3;
 const FILES_OF_A_SMALL_CHANGE = 3;
 
 /** What the repository holds, and what the change does to its other files. */
@@ -14,7 +10,7 @@ export class OtherFiles {
   private readonly departed: string[];
 
   constructor(
-    readonly changed: readonly ChangedFile[],
+    private readonly changed: readonly ChangedFile[],
     private readonly repository: RepositoryFiles,
   ) {
     this.departed = changed.flatMap(({ status, path, oldPath }) => (status === "deleted" ? path : (oldPath ?? [])));
@@ -27,9 +23,8 @@ export class OtherFiles {
 
   /** Whether a pattern stands only for files that the change adds. */
   isNew(pattern: string, folder: string): boolean {
-    const arrived = this.changed.filter(({ status }) => status === "added" || status === "renamed");
     const matches = matcherOf(pattern, folder);
-    return arrived.some(({ path }) => matches(path)) && this.matching(pattern, folder, "before").length === 0;
+    return this.changed.some(({ path }) => matches(path)) && this.matching(pattern, folder, "before").length === 0;
   }
 
   /** Whether the change takes away all the files that a pattern stood for. The empty pattern is the folder. */
@@ -64,14 +59,6 @@ export class OtherFiles {
     );
   }
 
-  /** How a manifest's request for a version of a package changes, if it does. */
-  dependency(name: string): "dropped" | "changed" | undefined {
-    const declares = (rest: string) => /^["']?(?:: "| = "|, ["']|[=>~]=)[~^>\d]/.test(rest);
-    const lineIn = (content: Content) => linesIn(content).find((line) => line.split(name).slice(1).some(declares));
-    const file = this.changed.find((each) => each.class === "manifest" && lineIn(each.before) !== lineIn(each.after));
-    return file && (lineIn(file.after) === undefined ? "dropped" : "changed");
-  }
-
   /** Whether a file has some text on more commented-out lines than before. */
   commentsOut(path: string, text: string): boolean {
     const isIt = (line: string) =>
@@ -79,44 +66,36 @@ export class OtherFiles {
     return this.changed.some((file) => file.path === path && gainOf(file, isIt) > 0);
   }
 
-  /** Whether a file has a command on as many lines as before, comments aside. */
-  stillWrites(path: string, command: string): boolean {
-    const isIt = (line: string) => !line.trimStart().startsWith("#") && line.trimEnd().endsWith(` ${command}`);
-    return this.changed.some((file) => file.path === path && linesIn(file.after).some(isIt) && gainOf(file, isIt) >= 0);
+  /** Whether a manifest asks for another version of a package, or for none. */
+  changesDependency(name: string): boolean {
+    const versionIn = (content: Content) => textOf(content)?.split(`"${name}": `)[1]?.split('"', 2)[1];
+    return this.changed.some((file) => file.class === "manifest" && versionIn(file.before) !== versionIn(file.after));
   }
 
-  /** Whether the changed test files have a tag only in tests that they gain. */
-  tagsOnlyNewTests(tag: string): boolean {
-    const times = (text = "") => text.split(tag.replace(/:true$/, "")).length - 1;
-    const isNewTest = ({ before, after }: Hunk) =>
-      before.start === before.end && textAt(after).split("\n").length > LINES_OF_A_TEST;
-    const inNewTests = (file: ChangedFile) =>
-      times(
-        hunksOf(file)
-          .filter(isNewTest)
-          .map(({ after }) => textAt(after))
-          .join(""),
-      );
-    const tagged = this.changed.filter(
-      (file) => file.class === "test" && !identify(file.path) && times(textOf(file.after)) > 0,
-    );
-    return (
-      tagged.length > 0 &&
-      tagged.every((file) => file.status === "added" || inNewTests(file) === times(textOf(file.after)))
-    );
-  }
-
-  /** A script or a file of CI, other than these, that has a name on more lines than before, comments aside. */
+  /** A file, other than these and than docs, source and old tests, that has a name on more lines than before. */
   newlyNaming(name: string, known: readonly string[]): string | undefined {
-    const isIt = (line: string) => !line.trimStart().startsWith("#") && line.split(/[\s"'/\\=,[\]]|--/).includes(name);
+    const isIt = (line: string) =>
+      !line.trimStart().startsWith("#") && line.split(/[\s"'/\\=,.()[\]]|--/).includes(name);
     return this.changed
-      .filter(({ path, ...file }) => file.class === "ci" || /\.(?:sh|ps1|bat|cmd|cake|rake)$|Dockerfile/.test(path))
+      .filter((file) =>
+        file.class === "test"
+          ? file.status === "added"
+          : /^(?:ci|other)$/.test(file.class) || /\.(?:sh|ps1|bat|cmd)$/.test(file.path),
+      )
       .find((file) => !known.includes(file.path) && gainOf(file, isIt) > 0)?.path;
   }
 
-  /** The first file of a kind that the change edits or adds. */
-  edits(isOfKind: (file: ChangedFile) => boolean): string | undefined {
-    return this.changed.find((file) => file.status !== "deleted" && isOfKind(file))?.path;
+  /** A pipeline with no reader, or a tool's settings, that gains lines. It may now ask for what a command did. */
+  otherSettings(known: readonly string[], onlyPipelines: boolean): string | undefined {
+    const isSettings = (path: string) =>
+      identify(path) ? !isPipeline(path) && !path.endsWith("package.json") : isUnreadSettings(path);
+    return this.changed
+      .filter(({ path, addedLines }) => addedLines > 0 && !known.includes(path))
+      .find(({ path }) => isUnknownPipeline(path) || (!onlyPipelines && isSettings(path)))?.path;
+  }
+
+  get editsTests(): boolean {
+    return this.changed.some((file) => file.class === "test");
   }
 
   get isSmall(): boolean {

@@ -7,13 +7,14 @@ export interface Draft extends Verdict {
   region?: Place;
 }
 
-type Places = Pick<Draft, "before" | "after" | "region">;
+export type Places = Pick<Draft, "before" | "after" | "region">;
 
 /** Why an edit is not judged. */
 export const REASONS = {
   replaced: (name: string) => `${quote(name)} may make up for it`,
   madeUpFor: "the rest of the change may make up for it",
   unguarded: "it may not have guarded a merge",
+  otherEvents: "the check may now be left out where it was needed",
   unknownCommand: "what it checks is not known",
   unknownSetting: "its effect is not known",
   runTime: "its effect is known only when it runs",

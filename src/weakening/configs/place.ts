@@ -25,6 +25,16 @@ export function narrow(place: Place, text: string, skip = 0): Place {
   return { source: place.source, start: place.start + index, end: place.start + index + text.length };
 }
 
+/** From the start of the earliest to the end of the last, of those in the first one's file. */
+export function spanOf(first: Place, ...others: Place[]): Place {
+  const places = [first, ...others.filter(({ source }) => source.path === first.source.path)];
+  return {
+    ...first,
+    start: Math.min(...places.map(({ start }) => start)),
+    end: Math.max(...places.map(({ end }) => end)),
+  };
+}
+
 export function linesOf(source: Source): Place[] {
   let start = 0;
   return source.text.split("\n").map((line) => {

@@ -4,7 +4,7 @@ import { listSome } from "../../text/format";
 import { quote, type Verdict } from "../verdict";
 import { get, isTrue, itemsOf, leavesOf, Malformed, select } from "./data/tree";
 import { isAttributes, isHookSettings } from "./files";
-import { linesOf, type Place, type Source, textAt, wholeOf } from "./place";
+import { linesOf, type Place, type Source, spanOf, textAt, wholeOf } from "./place";
 
 interface Entry {
   value: string;
@@ -110,11 +110,7 @@ function attributesOf(source: Source | undefined): Entries {
 function add(entries: Entries, name: string, value: string, place: Place): void {
   const earlier = entries.get(name);
   if (!earlier) entries.set(name, { value, place });
-  else entries.set(name, { value: `${earlier.value}, ${value}`, place: span(earlier.place, place) });
-}
-
-function span(a: Place, b: Place): Place {
-  return { source: a.source, start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) };
+  else entries.set(name, { value: `${earlier.value}, ${value}`, place: spanOf(earlier.place, place) });
 }
 
 /** One verdict for all the entries that differ. */
@@ -126,7 +122,7 @@ function describeEdits(subject: string, before: Entries, after: Entries): Verdic
   const edits = edited.map((name) => `${quote(name)} ${show(before.get(name))} → ${show(after.get(name))}`);
   const placeIn = (entries: Entries) => {
     const places = edited.flatMap((name) => entries.get(name)?.place ?? []);
-    return places.length > 0 ? places.reduce(span) : undefined;
+    return places.length > 0 ? places.reduce((a, b) => spanOf(a, b)) : undefined;
   };
   const message = `${subject} changed: ${listSome(edits)}.`;
   return [{ outcome: "weakened", rule: "policy-changed", message, before: placeIn(before), after: placeIn(after) }];

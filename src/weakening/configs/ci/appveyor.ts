@@ -1,4 +1,4 @@
-import { type Data, get, isFalse, itemsOf } from "../data/tree";
+import { type Data, get, itemsOf } from "../data/tree";
 import type { Job } from "../steps/model";
 import { allowedFailures, jobOf, stepOf } from "./jobs";
 import { combine, variantOf } from "./matrix";
@@ -16,10 +16,5 @@ export function appveyorJobs(root: Data): Job[] {
     ["build_script", "before_test", "test_script"].flatMap((key) => itemsOf(get(holder, key))),
   );
   const steps = scripts.map((line) => stepOf(line.children[0] ?? line, limits));
-  // With no test script, AppVeyor looks for .NET test assemblies by itself.
-  const isDotnet = get(root, "build")?.kind === "map" || /dotnet|nuget|msbuild/i.test(root.place.source.text);
-  const discoversTests =
-    isDotnet && !holders.some((holder) => get(holder, "test_script")) && !isFalse(get(root, "test"));
-  const discovery = discoversTests ? [stepOf(root, limits, "action discovery")] : [];
-  return [jobOf("test_script", root, [...steps, ...discovery], variants)];
+  return [jobOf("test_script", root, steps, variants)];
 }

@@ -1,7 +1,7 @@
 import { type Data, get, isFalse, isTrue, itemsOf, select } from "../data/tree";
 import type { Job, Limit } from "../steps/model";
 import { within } from "../steps/shell";
-import { jobOf, machineOf, stepOf } from "./jobs";
+import { conditionsIn, jobOf, machineOf, stepOf } from "./jobs";
 import { limitIf, variablesOf } from "./matrix";
 
 export function azureJobs(root: Data): Job[] {
@@ -9,6 +9,7 @@ export function azureJobs(root: Data): Job[] {
     ...["enabled", "condition"].flatMap((key) => limitIf("off", get(holder, key), isFalse(get(holder, key)))),
     ...limitIf("tolerated", get(holder, "continueOnError"), isTrue(get(holder, "continueOnError"))),
     ...limitIf("retried", get(holder, "retryCountOnTaskFailure"), true),
+    ...conditionsIn(holder, "condition|pr"),
   ];
   const holders = [root, ...select(root, "**/jobs|stages").flatMap(({ data }) => itemsOf(data))];
   return holders.map((job) => {

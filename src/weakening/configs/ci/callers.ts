@@ -2,17 +2,25 @@ import type { Job, Limit } from "../steps/model";
 
 const MOST_NESTED = 4;
 
-/** Marks the jobs of reusable workflows that nothing calls, or whose callers all keep them from pull requests. */
+/** The jobs of a reusable workflow run when their most frequent caller does, and not at all if there is none. */
 export function inheritFromCallers(jobs: readonly Job[]): Job[] {
-  const callersOf = (job: Job) => jobs.filter(({ calls }) => calls === job.place.source.path);
-  function limitOf(job: Job, depth: number): Limit | undefined {
-    if (!job.isReusable || depth === MOST_NESTED) return job.afterMerge;
-    const lifts = ({ effect, variants }: Limit) => effect === "off" && !variants;
-    const limits = callersOf(job).map((caller) => caller.steps[0]?.limits.find(lifts) ?? limitOf(caller, depth + 1));
-    if (limits.length === 0) return { effect: "off", reason: "nothing calls it", place: job.place };
-    return limits.every(Boolean) ? limits[0] : undefined;
+  const limitsOf = ({ steps }: Job) => steps[0]?.limits.filter(({ variants }) => !variants) ?? [];
+  const lateness = (job: Job): Limit | undefined =>
+    limitsOf(job).find(({ effect }) => effect === "off") ?? job.afterMerge;
+
+  function inherit(job: Job, depth: number): Job {
+    if (!job.isReusable || depth === MOST_NESTED) return job;
+    const callers = jobs.filter(({ calls }) => calls === job.place.source.path).map((each) => inherit(each, depth + 1));
+    const caller = callers.find((each) => !lateness(each)) ?? callers[0];
+    if (!caller) return { ...job, afterMerge: { effect: "off", reason: "nothing calls it", place: job.place } };
+    const open = limitsOf(caller).filter(({ effect }) => effect === "open");
+    return {
+      ...job,
+      steps: job.steps.map((step) => ({ ...step, limits: [...step.limits, ...open] })),
+      triggers: [...(job.triggers ?? []), ...(caller.triggers ?? [])],
+      afterMerge: lateness(caller),
+      caller: caller.steps[0]?.place,
+    };
   }
-  return jobs.map((job) =>
-    job.isReusable ? { ...job, afterMerge: limitOf(job, 0), caller: callersOf(job)[0]?.steps[0]?.place } : job,
-  );
+  return jobs.map((job) => inherit(job, 0));
 }

@@ -1,9 +1,9 @@
-import { type Data, get, isTrue, itemsOf } from "../data/tree";
-import { folderOf, wholeOf } from "../place";
-import { holdsNoSource } from "../settings/patterns";
+import { type Data, get, itemsOf } from "../data/tree";
+import { folderOf, textAt, wholeOf } from "../place";
 import type { Job, Limit, Step } from "../steps/model";
 import { within } from "../steps/shell";
 import { holds, type Lookup } from "./condition";
+import { filtersOf, fires, needsOf, triggersOf } from "./github-triggers";
 import { areLongLived, jobOf, machineOf } from "./jobs";
 import { combine, fits, limitIf, limitOn, variablesOf, type Variant, variantOf } from "./matrix";
 
@@ -25,14 +25,14 @@ const ACTIONS: [RegExp, string][] = [
   [/^actions-rs\/cargo|rs-cargo/, "cargo $command $args"],
   [/^actions-rs\/tarpaulin/, "cargo tarpaulin $args"],
   [/^gradle\/|gradle-command-action/, "gradle $arguments"],
-  [/^golangci\/golangci-lint-action/, "golangci-lint run $args$switches"],
-  [/^pre-commit(?:-ci)?\/|prek-action/, "pre-commit run"],
+  [/^golangci\/golangci-lint-action/, "golangci-lint run $args$flags"],
+  [/^pre-commit(?:-ci)?\/|prek-action/, "pre-commit run$flags"],
   [/\/ruff-action/, "ruff $args"],
   [/^codecov\/codecov-action|^coverallsapp\//, "codecov"],
   [/^psf\/black/, "black --check"],
   [/staticcheck-action/, "staticcheck"],
   [/\/actions?-yarn@|\/yarn-action@/, "yarn $args $cmd"],
-  [/^cypress-io\/github-action/, "cypress run"],
+  [/^cypress-io\/github-action/, "cypress run$flags"],
   [/retry|xvfb|headless-gui|emulator-runner|-vm@|run-on-arch|cross-platform-actions/, "$run $command $script"],
 ];
 
@@ -40,80 +40,58 @@ const ACTIONS: [RegExp, string][] = [
 export function compositeAction(root: Data): Job[] {
   const action = get(root, "runs");
   if (!action) return [];
-  const variant = new Map<string, string>();
   const steps = stepsIn(get(action, "steps")).map((step) =>
-    stepOf(
-      step,
-      action,
-      root,
-      limitsIn(step, [variant], () => lookupIn(action, variant, undefined)),
-    ),
+    stepOf(step, action, root, limitsIn(step, action, [new Map()])),
   );
   return [{ ...jobOf(folderOf(root.place.source.path), action, steps), runner: "action" }];
 }
 
 export function githubJobs(root: Data): Job[] {
-  const jobs = get(root, "jobs")?.children ?? [];
-  const triggers = get(root, "on");
-  const event = GUARDING.find((name) => fires(triggers, name));
-  const untriggered = limitIf("off", triggers ?? get(root, "jobs"), event === undefined).map((limit) => ({
+  const on = get(root, "on");
+  const event = GUARDING.find((name) => fires(on, name));
+  const isOnlyMerged = areLongLived(get(on, "push", "branches"));
+  const untriggered = limitIf("off", on ?? get(root, "jobs"), event === undefined).map((limit) => ({
     ...limit,
-    ...(!triggers && { reason: "no trigger", place: wholeOf(root.place.source) }),
+    ...(!on && { reason: "no trigger", place: wholeOf(root.place.source) }),
     isTrigger: true,
   }));
-  return jobs.map((job) => {
-    const variants = variantsOf(get(job, "strategy", "matrix"));
+  const limitsOf = (holder: Data, job: Data, variants: Variant[]) => {
     // What runs only in the merge queue still guards the merge.
-    const eventFor = (holder: Data) =>
-      fires(triggers, "merge_group") && /== ?'merge_group'/.test(get(holder, "if")?.text ?? "") ? "merge_group" : event;
-    const limitsOf = (holder: Data) =>
-      secondAttemptAt(holder, job) ?? limitsIn(holder, variants, (variant) => lookupIn(job, variant, eventFor(holder)));
-    const limits = [...untriggered, ...pathFilters(get(triggers, event ?? "")), ...limitsOf(job)];
+    const isQueued = fires(on, "merge_group") && /== ?'merge_group'/.test(get(holder, "if")?.text ?? "");
+    return limitsIn(holder, job, variants, isQueued ? "merge_group" : event);
+  };
+  return (get(root, "jobs")?.children ?? []).map((job) => {
+    const variants = variantsOf(get(job, "strategy", "matrix"));
+    const needs = needsOf(job, root);
+    // A job is skipped with any that it needs, unless its condition says otherwise.
+    const needed = /always|cancelled/.test(get(job, "if")?.text ?? "")
+      ? []
+      : needs.flatMap(({ text }) => get(root, "jobs", text) ?? []);
+    const limits = [
+      ...untriggered,
+      ...filtersOf(get(on, event ?? "")),
+      ...limitsOf(job, job, variants),
+      ...needed.flatMap((other) => limitsOf(other, other, [new Map()])).filter(({ reason }) => reason.startsWith("if")),
+    ];
     const steps = get(job, "uses")
       ? [stepOf(job, job, root, limits)]
-      : stepsIn(get(job, "steps")).map((step) => stepOf(step, job, root, [...limits, ...limitsOf(step)]));
-    const isShared = get(job, "uses")?.text.includes("@");
+      : stepsIn(get(job, "steps")).map((step) =>
+          stepOf(step, job, root, [...limits, ...limitsOf(step, job, variants)]),
+        );
     return {
       ...jobOf(job.key, job, steps, variants),
       machine: machineOf(job, "runs-on|with|container|services"),
-      isShared,
+      triggers: triggersOf(job, root, event ?? ""),
+      needs,
       calls: /^\.\/(.+)/.exec(get(job, "uses")?.text ?? "")?.[1],
-      isReusable: event === "workflow_call" && (!fires(triggers, "push") || isOnlyMerged(triggers)),
-      afterMerge: limitIf("off", triggers, event === "push" && isOnlyMerged(triggers))[0],
+      isReusable: event === "workflow_call" && (!fires(on, "push") || isOnlyMerged),
+      afterMerge: limitIf("off", on, event === "push" && isOnlyMerged)[0],
     };
   });
 }
 
-/** A first list of paths, and each ignored path that may hold code. */
-function pathFilters(event: Data | undefined): Limit[] {
-  const paths = get(event, "paths");
-  const ignored = [
-    ...itemsOf(get(event, "paths-ignore")),
-    ...itemsOf(paths).filter(({ text }) => text.startsWith("!")),
-  ];
-  const mayHoldCode = ({ text }: Data) =>
-    !holdsNoSource(text.replace(/^!/, "")) && !/\.(?:txt|rst|mdx|png)$|^[A-Z]{6}/.test(text);
-  return [
-    ...(paths ? [{ effect: "unclear" as const, reason: "paths", place: paths.entry }] : []),
-    ...ignored.filter(mayHoldCode).flatMap((path) => limitIf("unclear", path, true)),
-  ];
-}
-
 function stepsIn(list: Data | undefined): Data[] {
   return itemsOf(list).flatMap((step) => (get(step, "parallel") ? stepsIn(get(step, "parallel")) : step));
-}
-
-function fires(triggers: Data | undefined, event: string): boolean {
-  const filters = get(triggers, event);
-  if (!filters) return itemsOf(triggers).some(({ text }) => text === event);
-  const types = itemsOf(event.startsWith("pull_request") ? get(filters, "types") : undefined);
-  if (types.length > 0 && !types.some(({ text }) => /^(?:opened|synchronize)$/.test(text))) return false;
-  return !get(filters, "tags") || filters.children.some(({ key }) => key.startsWith("branches"));
-}
-
-/** Pushes start it only on branches into which changes are merged. */
-function isOnlyMerged(triggers: Data | undefined): boolean {
-  return areLongLived(get(triggers, "push", "branches"));
 }
 
 function variantsOf(matrix: Data | undefined): Variant[] {
@@ -148,37 +126,24 @@ function lookupIn(job: Data, variant: Variant, event: string | undefined): Looku
   return lookup;
 }
 
-function limitsIn(holder: Data, variants: Variant[], lookupFor: (variant: Variant) => Lookup): Limit[] {
+function limitsIn(holder: Data, job: Data, variants: Variant[], event?: string): Limit[] {
   const limit = (effect: Limit["effect"], key: Data | undefined, result: boolean | undefined) =>
-    limitOn(variants, effect, key, (variant) => holds(key?.text ?? "", lookupFor(variant)) === result);
-  const condition = get(holder, "if");
-  const tolerance = isExamined(holder) ? undefined : get(holder, "continue-on-error");
+    limitOn(variants, effect, key, (variant) => holds(key?.text ?? "", lookupIn(job, variant, event)) === result);
+  const [condition, tolerance] = [get(holder, "if"), get(holder, "continue-on-error")];
   return [
     ...limit("off", condition, false),
-    ...limit("tolerated", tolerance, true),
-    ...[condition, tolerance].flatMap((key) => limit("undecided", key, undefined)),
+    ...(afterFailure(holder, job) ?? limit("tolerated", tolerance, true)),
+    ...[condition, tolerance].flatMap((key) => limit("open", key, undefined)),
   ];
 }
 
-/** A step that may fail is retried, if a later one runs its command again on seeing that it did. */
-function secondAttemptAt(step: Data, job: Data): Limit[] | undefined {
-  const [id, command] = [get(step, "id")?.text, get(step, "run")?.text];
-  if (id === undefined || command === undefined || !isTrue(get(step, "continue-on-error"))) return undefined;
-  const repeats = (other: Data) =>
-    get(other, "if")?.text.includes(`steps.${id}.outcome`) === true &&
-    command.includes(get(other, "run")?.text.trim() ?? "\0") &&
-    !isTrue(get(other, "continue-on-error"));
-  const again = get(step, "if") ? undefined : stepsIn(get(job, "steps")).find(repeats);
-  return again && limitIf("retried", get(again, "if"), true);
-}
-
-/** A later step that reads the outcome can still fail the job. */
-function isExamined(step: Data): boolean {
-  const id = get(step, "id")?.text;
-  const { text } = step.place.source;
-  return (
-    id !== undefined && text.includes(`steps.${id}.outcome`) && /exit 1|setFailed/.test(text.slice(step.place.end))
-  );
+/** A later step that reads the outcome of one that may fail can try it again, or fail the job itself. */
+function afterFailure(step: Data, job: Data): Limit[] | undefined {
+  const [tolerance, outcome] = [get(step, "continue-on-error"), `steps.${get(step, "id")?.text ?? ""}.outcome`];
+  const readers = tolerance ? stepsIn(get(job, "steps")).filter(({ place }) => textAt(place).includes(outcome)) : [];
+  const again = readers.find((other) => get(step, "run")?.text.includes(get(other, "run")?.text.trim() ?? "\0"));
+  if (again) return limitIf("retried", get(again, "if"), true);
+  return readers.some(({ place }) => /exit 1|setFailed/.test(textAt(place))) ? [] : undefined;
 }
 
 function stepOf(step: Data, job: Data, root: Data, limits: Limit[]): Step {
@@ -203,28 +168,20 @@ function stepOf(step: Data, job: Data, root: Data, limits: Limit[]): Step {
 }
 
 function commandOf(action: string, inputs: Data | undefined): string {
-  // An action's switches are its flags.
-  const switches = (inputs?.children ?? [])
-    .filter(({ key, text }) => /^(?:true|false)$/i.test(text) && !key.includes("cache"))
-    .map(({ key, text }) => ` --${key}=${text}`)
+  // An action's inputs are its flags, save those that set it up.
+  const flags = (inputs?.children ?? [])
+    .filter(({ key }) => !/version|token|cache|key|secret|^args$|^run$|command$|directory/i.test(key))
+    .map(({ key, text }) => ` '--${key}=${text.replace(/['\n]/g, " ")}'`)
     .join("");
   const template = ACTIONS.find(([pattern]) => pattern.test(action))?.[1];
-  if (template !== undefined)
-    return template.replace(/\$(\w+)/g, (_, name: string) =>
-      name === "switches" ? switches : (get(inputs, name)?.text ?? ""),
-    );
+  const input = (name: string) => (name === "flags" ? flags : (get(inputs, name)?.text ?? ""));
+  if (template !== undefined) return template.replace(/\$(\w+)/g, (_, name: string) => input(name));
   // The jobs of the repository's own workflows are read where they stand.
-  if (action.startsWith("./.github/workflows/")) return "";
-  const given = (inputs?.children ?? []).map(({ key, text }) => `'${key}=${text.replace(/['\n]/g, " ")}'`);
-  if (action.startsWith("./"))
-    return ["uses", action, ...given.filter((input) => !/version|token|cache|key/i.test(input))].join(" ");
-  const isOwn = action.includes("/.github/workflows/");
-  const name =
-    action
-      .replace(/(?:\/(?:github-)?action)?@.*|:[\w.-]+$|\.ya?ml(?:@.*)?$/, "")
-      .split("/")
-      .at(-1) ?? "";
-  if (!isOwn && !/lint|\btest\b/.test(name)) return name && `action ${name}`;
+  if (action === "" || action.startsWith("./.github/workflows/")) return "";
+  if (action.startsWith("./")) return `uses ${action}${flags}`;
+  const name = action.replace(/(?:\/(?:github-)?action)?@.*|:[\w.-]+$|\.ya?ml(?:@.*)?$/, "").replace(/^.*\//, "");
+  const given = `${name}${flags} ${input("args").replace(/\n/g, " ")}`;
+  if (!/\/\.github\/workflows\//.test(action) && !/lint|\btest\b/.test(name)) return `action ${given}`;
   const commands = (inputs?.children ?? []).filter(({ key }) => /^run$|command$/.test(key));
-  return [`uses ${name}${switches}`, ...commands.map(({ text }) => text)].join("\n");
+  return [`uses ${given}`, ...commands.map(({ text }) => text)].join("\n");
 }

@@ -1,6 +1,6 @@
 import { branch, type Data, get, isTrue, itemsOf } from "../data/tree";
-import { type Job, type Limit, STRICT_SHELL } from "../steps/model";
-import { areLongLived } from "./jobs";
+import type { Job, Limit } from "../steps/model";
+import { areLongLived, conditionsIn, jobOf, stepOf } from "./jobs";
 import { limitIf, variablesOf } from "./matrix";
 
 const KEYWORDS = /^(?:\..*|default|include|stages|variables|workflow|image|services|cache|before_script|after_script)$/;
@@ -10,21 +10,12 @@ export function gitlabJobs(root: Data): Job[] {
   const jobs = root.children.filter(({ key, kind }) => kind === "map" && !KEYWORDS.test(key));
   const included = itemsOf(get(root, "include")).map((item) => {
     const name = (get(item, "local") ?? get(item, "file") ?? get(item, "template") ?? item).text;
-    return {
-      script: `uses ${name.replace(/^.*\//, "")}`,
-      place: item.place,
-      folder: "",
-      shell: STRICT_SHELL,
-      limits: [],
-    };
+    return stepOf(item, [], `uses ${name.replace(/^.*\//, "")}`);
   });
-  return [
-    { runner: "ci", name: "include", variants: [""], steps: included, place: root.place },
-    ...jobs.map((job) => jobOf(job, root)),
-  ];
+  return [jobOf("include", root, included), ...jobs.map((job) => readJob(job, root))];
 }
 
-function jobOf(own: Data, root: Data): Job {
+function readJob(own: Data, root: Data): Job {
   const layers = [get(root, "default"), ...layersOf(own, root, MOST_DEPTH)];
   const job = branch(
     "map",
@@ -33,20 +24,12 @@ function jobOf(own: Data, root: Data): Job {
   );
   const lines = ["before_script", "script"].flatMap((key) => linesOf(get(job, key), root, MOST_DEPTH));
   const variables = variablesOf(get(root, "variables"), ...layers.map((layer) => get(layer, "variables")));
-  const limits = limitsOf(job);
-  const steps = lines.map(({ text, place }) => ({
-    script: text,
-    title: own.key,
-    place,
-    folder: "",
-    shell: STRICT_SHELL,
-    variables,
-    limits,
-  }));
+  const limits = [...limitsOf(job), ...conditionsIn(job, "rules|only|except"), ...conditionsIn(root, "workflow/rules")];
+  const steps = lines.map((line) => ({ ...stepOf(line, limits), title: own.key, variables }));
   const only = get(job, "only", "refs") ?? get(job, "only");
   const isUnattended = itemsOf(only).every(({ text }) => /^(?:schedules|tags|web)$/.test(text));
   const [afterMerge] = limitIf("off", only, areLongLived(only) || isUnattended);
-  return { runner: "ci", name: own.key, variants: [""], steps, afterMerge, place: own.entry };
+  return { ...jobOf(own.key, own, steps), afterMerge };
 }
 
 /** A job after the templates that it extends. */

@@ -1,12 +1,19 @@
 import { type Data, itemsOf, leavesOf, select } from "../data/tree";
 import { type Job, type Limit, type Step, STRICT_SHELL } from "../steps/model";
-import { fits, limitOn, nameOf, type Variant, variantOf } from "./matrix";
+import { fits, limitIf, limitOn, nameOf, type Variant, variantOf } from "./matrix";
 
 const LONG_LIVED = /^(?:main|master|trunk|dev|develop|development|next|stable|release\S*|v?[\d[]\S*|v\*|\*\.x)$/;
 
+export const isLongLived = ({ text }: Data) => LONG_LIVED.test(text);
+
 /** Whether a list names only branches into which changes are merged. */
 export function areLongLived(branches: Data | undefined): boolean {
-  return itemsOf(branches).length > 0 && itemsOf(branches).every(({ text }) => LONG_LIVED.test(text));
+  return itemsOf(branches).length > 0 && itemsOf(branches).every(isLongLived);
+}
+
+/** Conditions in a service's own language, which is not evaluated. */
+export function conditionsIn(holder: Data, keys: string): Limit[] {
+  return select(holder, keys).flatMap(({ data }) => limitIf("open", data, true));
 }
 
 export function stepOf(line: Data, limits: Limit[], script = line.text): Step {

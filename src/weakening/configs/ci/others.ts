@@ -1,6 +1,6 @@
 import { type Data, get, isTrue, itemsOf, NEXT_DOCUMENT } from "../data/tree";
 import type { Job, Limit } from "../steps/model";
-import { jobOf, stepOf } from "./jobs";
+import { conditionsIn, jobOf, stepOf } from "./jobs";
 import { limitIf } from "./matrix";
 
 const COMMANDS = /^(?:commands?|(?:\w+_)?script)$/;
@@ -41,6 +41,8 @@ function limitsOf(holder: Data): Limit[] {
     ...when("off", get(holder, "trigger"), "manual"),
     ...limitIf("off", get(holder, "skip"), isTrue(get(holder, "skip"))),
     ...["when", "trigger"].flatMap((key) => otherEventsOnly(get(holder, key))),
+    ...conditionsIn(holder, "if|only_if|skip|condition"),
+    ...conditionsIn(holder, "when|trigger/path|paths|evaluate"),
   ];
 }
 

@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type Source, wholeOf } from "../place";
-import { nodesOf, partsOf, placeOf, unevaluated } from "./syntax";
+import { field, nodesOf, partsOf, placeOf, unevaluated } from "./syntax";
 import { branch, type Data, keyed, leaf, Malformed } from "./tree";
 
 const ASSIGNMENTS = ["assignment", "augmented_assignment", "operator_assignment"];
@@ -9,8 +9,6 @@ const MAPS = /^(?:hash|dictionary)$/;
 const LITERALS = /^(?:integer|float|true|false|bare_string|bare_symbol|simple_symbol|hash_key_symbol)$/;
 const ON_CI = /^(?:ci\?|ENV\[.CI.\]) /;
 const APPENDS = /^(?:append|extend|add)$/;
-
-const field = (node: Node, ...names: string[]) => names.map((name) => node.childForFieldName(name)).find(Boolean);
 
 /** It has a condition on its own line, or stands in a block that an environment variable switches on. */
 function isOptional({ parent }: Node): boolean {

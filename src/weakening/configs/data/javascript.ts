@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type Source, wholeOf } from "../place";
-import { nodesOf, partsOf, placeOf, unevaluated } from "./syntax";
+import { field, nodesOf, partsOf, placeOf, unevaluated } from "./syntax";
 import { branch, type Data, keyed, leaf, Malformed } from "./tree";
 
 const WRAPPERS = /^(?:(?:parenthesized|as|satisfies|non_null|await)_expression|spread_element|return_statement)$/;
@@ -22,9 +22,7 @@ export function readJavaScript(root: Node, source: Source): Data {
   return values.length === 1 && values[0] ? values[0] : merge(values, branch("map", [], wholeOf(source)));
 }
 
-const field = (node: Node, name: string) => node.childForFieldName(name);
-
-function exportedBy(statement: Node): Node | null {
+function exportedBy(statement: Node): Node | null | undefined {
   const declaration = field(statement, "declaration");
   if (statement.children.some((child) => child?.type === "default")) return field(statement, "value") ?? declaration;
   const config = partsOf(declaration).find((part) => field(part, "name")?.text === "config");
@@ -157,7 +155,7 @@ function resultOf(node: Node): Node | null | undefined {
 }
 
 /** What runs on CI is what guards a merge. */
-function branchOnCi(ternary: Node): Node | null {
+function branchOnCi(ternary: Node): Node | null | undefined {
   const condition = field(ternary, "condition")?.text ?? "";
   if (ON_CI.test(condition)) return field(ternary, "consequence");
   return condition.startsWith("!") && ON_CI.test(condition.slice(1)) ? field(ternary, "alternative") : null;

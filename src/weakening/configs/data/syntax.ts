@@ -10,6 +10,10 @@ export function partsOf(node: Node | null | undefined): Node[] {
   return (node?.namedChildren ?? []).filter((child): child is Node => child !== null && child.type !== "comment");
 }
 
+/** The first of some fields that a node has. */
+export const field = (node: Node, ...names: string[]) =>
+  names.map((name) => node.childForFieldName(name)).find(Boolean);
+
 export function nodesOf(root: Node, types: string[]): Node[] {
   return root.descendantsOfType(types).filter((node) => node !== null);
 }

@@ -88,6 +88,6 @@ function settingsOfFlag(reading: Reading, flag: Word, attached: string | undefin
   if (reading === "measuring") return read("true", flag.place);
   if (attached !== undefined) return read(attached, narrow(flag.place, attached, flag.text.length));
   if (standsAlone(flag.text, reading))
-    return read(isSwitch(reading) ? "true" : (IMPLIED_VALUES.get(flag.text) ?? "true"), flag.place);
+    return read(isSwitch(reading) ? "true" : (IMPLIED_VALUES.get(flag.text) ?? flag.text), flag.place);
   return next ? read(next.text, next.place) : [];
 }

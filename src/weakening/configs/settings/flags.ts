@@ -177,7 +177,7 @@ export const FLAGS: Record<string, Vocabulary> = {
   },
 };
 
-/** Flags of the tables that stand alone, with the value that they imply. */
+/** Flags that stand alone for a value other than their own name. */
 export const IMPLIED_VALUES = new Map([
   ["--100", "100"],
   ["--coverage.thresholds.100", "100"],
@@ -185,26 +185,17 @@ export const IMPLIED_VALUES = new Map([
   ["--feature-powerset", "--all-features"],
   ["--rerun-fails", "2"],
   ["--force-flaky", "1"],
-  ...[
-    "-test.short",
-    "--onlyChanged",
-    "--changed",
-    "--only-changed",
-    "--test-only",
-    "-short",
-    "-race",
-    "--doc",
-    "--lib",
-    "--component",
-  ]
-    .concat("--no-default-features", "--all-features", "--doctest-modules")
-    .concat("--release", "--workspace", "--all-targets", "--strict", "--cov-branch", "-Dwarnings", "--all")
-    .map((flag): [string, string] => [flag, flag]),
 ]);
 
 /** Other common flags that take no value, so that the word after one is a path. */
-export const VALUELESS =
-  /^(?:-[vqsx]+|-[a-zA-Z]\d+|-[DPW]\S+|-[BeUV]|-ntp|--|-cover|-failfast|--(?:verbose|quiet|silent|ci|run|coverage|recursive|exit|bail|parallel|runInBand|forceExit|check-leaks|locked|frozen|noEmit|check|test|color|no-[\w-]+|strict[\w-]*))$/;
+export const VALUELESS = new RegExp(
+  `^(?:${[
+    String.raw`-[vqsx]+|-[a-zA-Z]\d+|-[DPW]\S+|-[BeUV]|-ntp|--|-cover|-failfast|-race|-(?:test\.)?short`,
+    "--(?:verbose|quiet|silent|ci|run|coverage|recursive|exit|bail|parallel|runInBand|forceExit|check-leaks|locked|frozen)",
+    "--(?:onlyChanged|(?:only-)?changed|test-only|doc|lib|component|doctest-modules|release|workspace|cov-branch)",
+    String.raw`--(?:noEmit|check|test|color|all(?:-features|-targets)?|no-[\w-]+|strict[\w-]*)`,
+  ].join("|")})$`,
+);
 
 /** Tools whose other arguments are the paths of tests. */
 export const TAKES_PATHS =

@@ -1,5 +1,5 @@
 import { quote } from "../../verdict";
-import type { Place } from "../place";
+import { type Place, rangeOf, textAt } from "../place";
 import type { Run } from "../steps/model";
 
 /** A setting that holds a number. */
@@ -88,6 +88,15 @@ export type Sides = Required<ProfilePair>;
 
 export function settingsOf(profile: Profile | undefined, ...aspects: Aspect[]): Setting[] {
   return profile?.settings.filter(({ aspect }) => aspects.includes(aspect)) ?? [];
+}
+
+export const isSameSlot = (a: Setting, b: Setting) => a.name === b.name && a.place.source.path === b.place.source.path;
+
+/** The places of an edited value. Where it was edited in place, it alone is restored. */
+export function editOf(before: Setting | undefined, after: Setting) {
+  const isInPlace = before && isSameSlot(before, after);
+  const restore = isInPlace ? [{ range: rangeOf(after.place), text: textAt(before.place) }] : undefined;
+  return { before: before?.place, after: after.place, restore };
 }
 
 /** Such as "`global.branches` of jest". */

@@ -20,7 +20,10 @@ const NO_PRODUCT = anyOf(
   word("tests?|specs?|e2e|testing|benchmarks?|types|migrations|pb|pb2|testutils?"),
   String.raw`\.(?:json|s?css|md|html|svg)$`,
 );
-const NO_SOURCE = anyOf(word("lock|min|pb|pb2|migrations"), String.raw`\.(?:json|s?css|md|html|svg|ya?ml)$`);
+const NO_SOURCE = anyOf(
+  word("lock|min|pb|pb2|migrations"),
+  String.raw`\.(?:json|s?css|mdx?|rst|txt|png|html|svg|ya?ml)$|^licen[cs]e|^change|^readme`,
+);
 const TEST_FILE = /(?:[^*][._-](?:test|spec)\\?\.\w+|test_\w{1,200}\.py|\wTests?\.\w+)\$?$|::/;
 
 /** Leaving it out loses no test: output, dependencies, fixtures and the like. */

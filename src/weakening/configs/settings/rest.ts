@@ -2,7 +2,7 @@ import { listSome } from "../../../text/format";
 import { quote } from "../../verdict";
 import { type Draft, kept, loss, REASONS } from "../outcomes";
 import { WIDENS } from "./arguments";
-import { type Aspect, nameOf, type Profile, type ProfilePair, type Setting, settingsOf } from "./model";
+import { nameOf, type Profile, type ProfilePair, type Setting, settingsOf } from "./model";
 import { wordsIn } from "./patterns";
 import { onlyOn, type Surroundings } from "./surroundings";
 
@@ -43,58 +43,39 @@ export function compareRest(pair: ProfilePair, around: Surroundings): Draft[] {
   const { before, after } = pair;
   const profile = after ?? before;
   if (!profile || (profile.run && !(before && after))) return [];
-  const edits = (...aspects: Aspect[]) => [...onlyOn("after", pair, ...aspects), ...onlyOn("before", pair, ...aspects)];
-  const placeOf = (setting: Setting) =>
-    after?.settings.includes(setting) ? { after: setting.place } : { before: setting.place };
-  const hasMoved = (setting: Setting) =>
-    around
-      .only(placeOf(setting).after ? "before" : "after", setting.aspect)
-      .some((other) => isRespelled(setting, other.setting));
-  const unknown = edits("other", "variant", "engine").filter((setting) => {
-    if (setting.aspect === "other") return before && after && !isInert(setting) && !hasMoved(setting);
-    return (
-      !placeOf(setting).after &&
-      !hasMoved(setting) &&
-      (setting.aspect === "engine" || (after && isLostVariant(setting, after, around)))
+  const aspects = [...new Set([before, after].flatMap((side) => side?.settings.map(({ aspect }) => aspect) ?? []))];
+  const edits = (["after", "before"] as const).flatMap((side) =>
+    onlyOn(side, pair, ...aspects).map((setting) => ({ side, setting, places: { [side]: setting.place } })),
+  );
+  const unknown = edits.filter(({ side, setting }) => {
+    const { aspect, name } = setting;
+    // Features and tags are ordered by their strictness.
+    const isLost = side === "before" && (aspect === "engine" || (aspect === "variant" && after && !WIDENS.test(name)));
+    if (!isLost && !(aspect === "other" && before && after && !isInert(setting))) return false;
+    const elsewhere =
+      aspect === "variant" ? around.all("after", aspect) : around.only(side === "after" ? "before" : "after", aspect);
+    return !elsewhere.some(
+      (other) => spellingOf(other.setting) === spellingOf(setting) || other.setting.value === "--all-features",
     );
   });
-  const aspects = new Set([before, after].flatMap((side) => side?.settings.map(({ aspect }) => aspect) ?? []));
-  const [first] = unknown;
-  const show = (setting: Setting) =>
-    `${placeOf(setting).after ? "+" : "−"}${quote(setting.value.startsWith(setting.name) ? setting.value : `${setting.name.replace(/^PropertyGroup |^test /, "").replaceAll(" ", ".")} ${setting.value}`)}`;
+  const shown = unknown.map(({ side, setting: { name, value } }) => {
+    const key = name.replace(/^PropertyGroup |^test /, "").replaceAll(" ", ".");
+    return (side === "after" ? "+" : "−") + quote(value.startsWith(name) ? value : `${key} ${value}`);
+  });
+  const what = `Settings of ${profile.tool} change: ${listSome(shown)}`;
   return [
-    ...(first
-      ? [
-          loss(
-            `Settings of ${profile.tool} change: ${listSome(unknown.map(show))}`,
-            { rule: "ci-weakened", ...placeOf(first) },
-            REASONS.unknownSetting,
-          ),
-        ]
-      : []),
+    ...unknown.slice(0, 1).map(({ places }) => loss(what, { rule: "ci-weakened", ...places }, REASONS.unknownSetting)),
     ...(before ? onlyOn("after", pair, "other").flatMap((setting) => raisedTimeLimit(setting, before)) : []),
-    ...edits(...aspects).map((setting) =>
-      kept(`An edit to ${nameOf(profile, setting)} checks as much as before`, placeOf(setting)),
+    ...edits.map(({ setting, places }) =>
+      kept(`An edit to ${nameOf(profile, setting)} checks as much as before`, places),
     ),
   ];
 }
 
-/** The same setting in another place, or with another version in it, such as `net8.0` and `net9.0`. */
-function isRespelled(a: Setting, b: Setting): boolean {
-  const spelling = ({ name, value, aspect }: Setting) =>
-    `${aspect === "other" ? wordsIn(name.split(" ").at(-1) ?? "").join("") : ""} ${value.replace(/(?<=[a-z])(?:coreapp)?[\d.]+/gi, "")}`;
-  return spelling(a) === spelling(b);
-}
-
-/** Features and tags are ordered by their strictness; any other configuration has to be run somewhere. */
-function isLostVariant(variant: Setting, after: Profile, around: Surroundings): boolean {
-  const isRun = around
-    .all("after", "variant")
-    .some(
-      ({ setting, profile }) =>
-        profile.tool === after.tool && [variant.value, "--all-features"].includes(setting.value),
-    );
-  return !isRun && !WIDENS.test(variant.name);
+/** The same for a setting in another place, or with another version in it, such as `net8.0` and `net9.0`. */
+function spellingOf({ name, value, aspect }: Setting): string {
+  const key = aspect === "other" ? wordsIn(name.split(" ").at(-1) ?? "").join("") : "";
+  return `${key} ${value.replace(/(?<=[a-z])(?:coreapp)?[\d.]+/gi, "")}`;
 }
 
 function raisedTimeLimit(limit: Setting, before: Profile): Draft[] {

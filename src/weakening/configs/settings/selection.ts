@@ -3,7 +3,7 @@ import { groupBy } from "../../collections";
 import { quote } from "../../verdict";
 import { isFoundByName, isNamedAsTests } from "../files";
 import { type Draft, loss, REASONS } from "../outcomes";
-import { isWithin } from "../place";
+import { isWithin, spanOf } from "../place";
 import { pathOf } from "../steps/runs";
 import { type Aspect, nameOf, type Profile, type ProfilePair, type Setting, settingsOf, type Sides } from "./model";
 import { holdsNoProduct, holdsNoTests, isPartOfSuite, namesTests, normalize, stemOf, subsumes } from "./patterns";
@@ -26,6 +26,7 @@ const listed = (settings: readonly Setting[]) => listSome([...new Set(settings.m
 const mayHoldTests = (path: string) => isNamedAsTests(path) || /\.rs$|(?:^|\/)_*(?:tests?|specs?)_*\//.test(path);
 const valuesOf = (settings: Setting[]) => settings.map(({ value }) => value);
 const isAmong = (wider: Setting[], { value }: Setting) => wider.some((each) => subsumes(each.value, value));
+const isExclusion = ({ aspect }: Setting) => aspect === "exclude";
 /** A module of the build, which picks no tests of another. */
 const isMember = ({ name }: Setting) => /^(?:module|members|workspaces|packages)$/.test(name);
 
@@ -63,13 +64,7 @@ function testsIn(pair: Sides, around: Surroundings): Choice {
     report: (what, settings, places) => {
       const holdsNone = ({ value }: Setting) => {
         const paths = files.matching(value, folder, "before");
-        return (
-          paths.length > 0 &&
-          !paths.some(
-            (path) =>
-              mayHoldTests(path) && !(paths.length === 1 && /^\s*(?:public )?abstract class/m.test(files.text(path))),
-          )
-        );
+        return paths.length > 0 && !paths.some(mayHoldTests);
       };
       const doubt = settings.every(holdsNone) ? REASONS.unknownSetting : doubtAbout(settings, pair, around);
       return loss(`Fewer tests run: ${what}`, { rule: "suite-excluded", ...places }, doubt);
@@ -84,21 +79,18 @@ function countedCodeIn(pair: Sides, around: Surroundings): Choice {
     drop: "unmeasured",
     isIrrelevant: holdsNoProduct,
     report: (what, _, places) => {
-      const [wasGated, isGated] = [
-        around.all("before", "minimum").some(applies),
-        around.all("after", "minimum").some(applies),
-      ];
-      const details = {
-        rule: "threshold-lowered",
-        priority: wasGated && isGated ? "high" : "medium",
-        ...places,
-      } as const;
+      const isGated = (side: keyof Sides) => around.all(side, "minimum").some(applies);
+      const priority = isGated("before") && isGated("after") ? "high" : "medium";
       const doubt = around.only("before", "unmeasured").length > 0 ? REASONS.madeUpFor : undefined;
-      const draft = loss(`Coverage counts less code: ${what}`, details, doubt);
+      const draft = loss(
+        `Coverage counts less code: ${what}`,
+        { rule: "threshold-lowered", priority, ...places },
+        doubt,
+      );
       // What is left out when coverage is first set up never counted.
       const isFirst =
         onlyOn("after", pair, "measuring").length > 0 ||
-        (isGated && !wasGated) ||
+        (isGated("after") && !isGated("before")) ||
         (around.measures("after") && !around.measures("before"));
       return isFirst ? { ...draft, outcome: "changed" } : draft;
     },
@@ -107,44 +99,31 @@ function countedCodeIn(pair: Sides, around: Surroundings): Choice {
 
 function newlyDropped(pair: Sides, choice: Choice, around: Surroundings): Draft[] {
   const { before, after } = pair;
-  const wasKept = settingsOf(before, choice.keep[0]);
-  const hasGrown = wasKept.length > 0 && onlyOn("after", pair, ...choice.keep).length > 0;
-  const isRespelled = (value: string) => (old: Setting) =>
-    !settingsOf(after, choice.drop).some((each) => each.value === old.value) && bare(old.value) === bare(value);
   const losesSomething = (setting: Setting) => {
     const { value, unknown } = setting;
-    const former = around.former(before, choice.drop);
-    if (isAmong(former, setting) || former.some(isRespelled(value))) return false;
+    if (isAmong(around.former(before, choice.drop), setting)) return false;
     if (unknown) return !/default/i.test(value);
-    // A selection that grew may leave out what was not selected before.
-    if (choice.isIrrelevant(value) || (hasGrown && !isAmong(wasKept, setting))) return false;
-    return !around.files.isNew(value, after.folder) && !isKeptElsewhere(value, after, choice, around);
+    return (
+      !choice.isIrrelevant(value) &&
+      !around.files.isNew(value, after.folder) &&
+      !isKeptElsewhere(value, after, choice, around)
+    );
   };
   const gained = onlyOn("after", pair, choice.drop).filter(losesSomething);
   return [...groupBy(gained, ({ name }) => name).values()].map((list) => {
     const [first] = list;
     const what = `${nameOf(after, first)} now leaves out ${listed(list)}`;
-    const ends = list.filter(({ place }) => place.source === first.place.source).map(({ place }) => place.end);
-    return choice.report(what, list, { after: { ...first.place, end: Math.max(...ends) } });
+    return choice.report(what, list, { after: spanOf(first.place, ...list.map(({ place }) => place)) });
   });
 }
 
 /** A path without the wildcards that let it stand anywhere. */
 const bare = (pattern: string) => normalize(pattern).replace(/^(?:\.?\*+\/)+|\/\*$/g, "");
 
-/** Another command picks the very pattern, or another profile newly picks all of it. */
-function isKeptElsewhere(pattern: string, profile: Profile, choice: Choice, around: Surroundings): boolean {
-  const isOther = (other: Located) => other.profile !== profile && !isMember(other.setting);
-  const picks = ({ setting }: Located) => bare(setting.value) === bare(pattern);
-  const takesIn = ({ setting, profile: other }: Located) =>
-    stemOf(setting.value).length > 0 &&
-    subsumes(setting.value, pattern) &&
-    !settingsOf(other, choice.drop).some(({ value }) => subsumes(value, pattern));
-  return (
-    around
-      .all("after", ...choice.keep)
-      .some((other) => isOther(other) && other.profile.run !== undefined && picks(other)) ||
-    around.only("after", ...choice.keep).some((other) => isOther(other) && (picks(other) || takesIn(other)))
+/** Another command picks the very pattern, or another profile newly does. */
+function isKeptElsewhere(pattern: string, own: Profile, { keep }: Choice, around: Surroundings): boolean {
+  return [...around.all("after", ...keep).filter(({ profile }) => profile.run), ...around.only("after", ...keep)].some(
+    ({ profile, setting }) => profile !== own && !isMember(setting) && bare(setting.value) === bare(pattern),
   );
 }
 
@@ -160,12 +139,13 @@ function narrowed(pair: Sides, aspect: Aspect, choice: Choice, around: Surroundi
   const [first] = old.length > 0 ? lost : gained.filter(() => aspect !== "measured" && restricts(pair, aspect, around));
   if (!first || current.length === 0) return undefined;
 
-  const siblings = around.pairs
-    .filter((each) => !each.before && each.after?.tool === after.tool)
-    .flatMap((each) => settingsOf(each.after, aspect));
+  // New runs of the same tool may take the rest.
+  const shared = around.pairs.flatMap((each) =>
+    !each.before && each.after?.tool === after.tool ? settingsOf(each.after, aspect) : [],
+  );
   const leftOut =
     aspect === "include"
-      ? around.files.testsLeftOut(valuesOf(old), valuesOf([...current, ...siblings]), after.folder)
+      ? around.files.testsLeftOut(valuesOf(old), valuesOf([...current, ...shared]), after.folder)
       : undefined;
   const isNarrower =
     old.length > 0
@@ -173,7 +153,7 @@ function narrowed(pair: Sides, aspect: Aspect, choice: Choice, around: Surroundi
       : aspect === "filter" || valuesOf(gained).every(isPartOfSuite);
   const onlySpellsOut =
     gained.length > 0 && gained.every(({ value, unknown }) => !unknown && stemOf(value).length === 0);
-  const takesAll = leftOut ? leftOut.length === 0 && gained.length > 0 : siblings.length > 0 && aspect === "include";
+  const takesAll = leftOut ? leftOut.length === 0 && gained.length > 0 : shared.length > 0 && aspect === "include";
   if (takesAll || (!leftOut && (isNarrower ? onlySpellsOut : old.length === 0 && !first.unknown))) return undefined;
 
   const what = `${nameOf(after, first)} ${listed(lost) || "everything"} → ${listed(gained) || "left out"}`;
@@ -184,18 +164,14 @@ function narrowed(pair: Sides, aspect: Aspect, choice: Choice, around: Surroundi
 }
 
 /** Whether a profile's first patterns can take less than it did without them. */
-function restricts({ before, after }: Sides, aspect: Aspect, around: Surroundings): boolean {
-  const former = around.former(before, "include", "filter");
-  const namesPackage = ({ name }: Setting) => name === "-p" || name === "--package";
+function restricts({ after }: Sides, aspect: Aspect, around: Surroundings): boolean {
   // Where packages were already named one by one, the plain command ran only the root's.
-  const wereNamed = around.all("before", aspect).some(({ setting }) => namesPackage(setting));
+  const wereNamed = around.all("before", aspect).some(({ setting }) => /^(?:-p|--package)$/.test(setting.name));
   return !settingsOf(after, aspect).some(
     (setting) =>
       isMember(setting) ||
-      (wereNamed && namesPackage(setting)) ||
+      (wereNamed && /^(?:-p|--package)$/.test(setting.name)) ||
       (aspect === "filter" && /\/\*+$/.test(setting.value)) ||
-      former.some((old) => subsumes(setting.value, old.value)) ||
-      around.files.isNew(setting.value, after.folder) ||
       around.only("after", "exclude").some((other) => bare(other.setting.value) === bare(setting.value)),
   );
 }
@@ -203,34 +179,27 @@ function restricts({ before, after }: Sides, aspect: Aspect, around: Surrounding
 /** Why the tests that some settings leave out may not be lost. */
 function doubtAbout(settings: Setting[], pair: Sides, around: Surroundings): string | undefined {
   if (settings.some(({ unknown }) => unknown)) return REASONS.runTime;
-  const isPicked = ({ aspect, value }: Setting) =>
-    aspect === "exclude" && valuesOf(settingsOf(pair.after, "include", "filter")).includes(value);
-  if (settings.every(isPicked)) return REASONS.madeUpFor;
-  // Single test files are seldom given a run of their own.
-  if (settings.every(({ aspect, value }) => aspect === "exclude" && namesTests(value))) return undefined;
-  const [run] = around.newTests;
-  if (run) return REASONS.replaced(run.tool);
-  const picksMore = ({ before, after }: ProfilePair) =>
-    after !== pair.after &&
-    settingsOf(after, "include", "filter").length > settingsOf(before, "include", "filter").length;
-  // Where one restriction goes as another comes, the selection may only be spelled anew.
-  const stillHolds = (old: Setting) =>
-    settings.some((each) => each === old || (each.aspect === "exclude" && subsumes(each.value, old.value)));
-  const isLifted = around.only("before", "exclude", "filter").some(({ setting }) => !stillHolds(setting));
+  const others = (side: "before" | "after", ...aspects: Aspect[]) =>
+    around.only(side, ...aspects).filter(({ setting }) => !settings.includes(setting));
+  // Where a pattern comes or a restriction goes, the selection may only be spelled anew.
+  const isLifted = others("before", "exclude", "filter").some(
+    ({ setting }) => !isAmong(settings.filter(isExclusion), setting),
+  );
+  const picksMore = others("after", "include", "filter").some(
+    ({ profile }) => profile !== pair.after || settings.every(isExclusion),
+  );
   const isRewritten =
     pair.after.run &&
     onlyOn("before", pair, "other", "include").some((old) => old.unknown ?? (old.aspect === "other" && !isInert(old)));
-  const excluding = [
+  if (isLifted || picksMore || isRewritten) return REASONS.madeUpFor;
+  // Single test files are seldom given a run of their own.
+  if (settings.every((setting) => isExclusion(setting) && namesTests(setting.value))) return undefined;
+  const known = [
     ...around.steps.added.map(pathOf),
     ...around.only("after", "exclude").map(({ setting }) => setting.place.source.path),
   ];
-  const isNewOrRun = ({ aspect, value }: Setting) =>
-    aspect === "exclude" &&
-    (around.files.tagsOnlyNewTests(value) || around.files.newlyNaming(value, excluding) !== undefined);
-  const hasNewPlatform = around.steps.pairs.some(
-    ({ before, after }) => after.job.variants.length > before.job.variants.length,
+  const [naming, ...more] = settings.map(
+    (each) => isExclusion(each) && around.files.newlyNaming(each.value.replace(/:true$/, ""), known),
   );
-  const isMadeUpFor =
-    isLifted || isRewritten === true || hasNewPlatform || around.pairs.some(picksMore) || settings.every(isNewOrRun);
-  return isMadeUpFor ? REASONS.madeUpFor : undefined;
+  return naming && more.every(Boolean) ? REASONS.replaced(naming) : around.replacementFor(pair);
 }

@@ -34,12 +34,9 @@ export function compareStrictness(pair: ProfilePair, around: Surroundings): Draf
     );
     const rule = before.isLinter ? "lint-weakened" : "ci-weakened";
     // A value that is written on both sides is plain. One that comes or goes may follow a preset or a new setting.
-    const isImplied =
-      !(old && current) &&
-      (risen.some((step) => step.setting.isPath === setting.isPath) ||
-        (after?.inherits ?? []).some((name) => !before.inherits.includes(name)));
-    const mayHaveMoved = !current && around.mayHoldElsewhere(pair);
-    const doubt = setting.unknown ? REASONS.runTime : isImplied || mayHaveMoved ? REASONS.madeUpFor : undefined;
+    const isTraded = !(old && current) && risen.some((step) => step.setting.isPath === setting.isPath);
+    const elsewhere = current ? undefined : around.replacementFor(pair, "strictness", "other");
+    const doubt = setting.unknown ? REASONS.runTime : isTraded ? REASONS.madeUpFor : elsewhere;
     const details = { rule, priority: "medium", before: old?.place, after: current?.place } as const;
     return loss(`Less is checked: ${nameOf(before, setting)} ${listSome(changes)}`, details, doubt);
   });

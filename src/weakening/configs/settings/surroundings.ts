@@ -1,8 +1,9 @@
 import type { Side } from "../../repository";
-import { identify } from "../files";
 import type { OtherFiles } from "../other-files";
+import { REASONS } from "../outcomes";
 import type { Run, StepComparison } from "../steps/model";
-import { isCheck } from "../steps/runs";
+import { COVERAGE_SERVICE } from "../steps/programs";
+import { isReworded, matters } from "../steps/runs";
 import { type Aspect, type Profile, type ProfilePair, type Setting, settingsOf } from "./model";
 import { normalize } from "./patterns";
 
@@ -21,9 +22,11 @@ export class Surroundings {
     readonly files: OtherFiles,
   ) {}
 
-  /** Test commands that are new and can fail their job. */
-  get newTests(): Run[] {
-    return this.steps.added.filter((run) => isCheck(run) && run.purposes.includes("test"));
+  /** The change is small, and commands only go: none is new, edited or moved. */
+  get onlyCuts(): boolean {
+    const { added, pairs } = this.steps;
+    const isNew = ({ nature }: Run) => nature === "known" || nature === "unread";
+    return this.files.isSmall && !added.some(isNew) && pairs.every((pair) => pair.sameJob && !isReworded(pair));
   }
 
   /** Whether a command measures coverage. */
@@ -31,18 +34,17 @@ export class Surroundings {
     return this.steps[side].some(({ purposes, nature }) => purposes.includes("coverage") && nature !== "incidental");
   }
 
-  /** Whether the change brings a command or a setting, in which one that a pair lost may live on in another form. */
-  mayHoldElsewhere(pair: ProfilePair): boolean {
-    const path = pair.before?.place.source.path;
-    const gains = (other: ProfilePair) => onlyOn("after", other, "strictness", "other").length > 0;
-    if (pair.before?.isLinter)
-      return this.pairs.some((other) => other !== pair && other.after?.isLinter && (!other.before || gains(other)));
-    const isOtherConfig = this.files.edits(
-      (file) => file.path !== path && identify(file.path) !== undefined && file.addedLines > 0,
-    );
-    return (
-      this.steps.added.some(isCheck) || (pair.before?.run !== undefined && (gains(pair) || isOtherConfig !== undefined))
-    );
+  /**
+   * Why a setting that a pair lost may live on in another form: the change brings a command, a preset, or a setting of
+   * these aspects, in another profile or on a command line. It never clears the loss.
+   */
+  replacementFor(pair: ProfilePair, ...aspects: Aspect[]): string | undefined {
+    const { before, after } = pair;
+    const name =
+      this.steps.added.find((run) => matters(run) || run.tool === COVERAGE_SERVICE)?.tool ??
+      after?.inherits.find((each) => !before?.inherits.includes(each)) ??
+      this.only("after", ...aspects).find(({ profile }) => profile !== after || profile.run)?.setting.name;
+    return name === undefined ? undefined : REASONS.replaced(name);
   }
 
   /** Settings on one side, anywhere in the change. */

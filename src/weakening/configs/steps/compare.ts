@@ -1,40 +1,43 @@
 import type { ChangedFile } from "../../../change/model";
 import { groupBy } from "../../collections";
 import type { Side } from "../../repository";
-import { hunksOf } from "../anchor";
+import { type Hunk, hunksOf } from "../anchor";
 import { isUnknownPipeline } from "../files";
 import { type Draft, kept, loss, REASONS } from "../outcomes";
-import { textAt } from "../place";
+import { type Place, textAt } from "../place";
 import type { ProfilePair } from "../settings/model";
+import { wordsIn } from "../settings/patterns";
+import type { Surroundings } from "../settings/surroundings";
 import { type Expander, LESSER_SCRIPT } from "./expand";
 import type { Job, Link, Run, RunPair, StepComparison } from "./model";
 import { speaksOfChecks } from "./names";
-import { blocks, covers, isCheck, isCi, isReworded, nameStep, profileOfRun, standIns, startsFile } from "./runs";
+import { blocks, covers, isCheck, isCi, isReworded, matters, nameStep, profileOfRun, repeatsOf } from "./runs";
 
 const MOST_CANDIDATES = 50;
 
-export const NO_STEPS: StepComparison = {
-  ...{ pairs: [], lost: [], added: [], before: [], after: [] },
-  ...{ idOf: () => "", survives: () => true, stands: () => true },
-};
-
 /** Pairs up what both sides run. */
-export function matchSteps(sides: Record<Side, Expander>, files: readonly ChangedFile[]): StepComparison {
+export function matchSteps(
+  sides: Record<Side, Pick<Expander, "jobs" | "runs" | "holds">>,
+  files: readonly ChangedFile[],
+): StepComparison {
   const renamed = new Map(files.map(({ path, oldPath }) => [oldPath, path]));
   const headPathOf = ({ place }: Job) => renamed.get(place.source.path) ?? place.source.path;
   const idOf = (job: Job) => `${job.runner} ${headPathOf(job)} ${job.name}`;
-  const scriptsOf = ({ jobs }: Expander) =>
-    new Map(jobs.map((job) => [idOf(job), job.steps.map(({ script }) => script).join()]));
-  const [former, surviving] = [scriptsOf(sides.before), scriptsOf(sides.after)];
-  const isEdited = (id: string) => surviving.has(id) && former.has(id) && surviving.get(id) !== former.get(id);
-  const counts = (run: Run) => isCi(run) || !LESSER_SCRIPT.test(run.job.name) || isEdited(idOf(run.job));
+  const surviving = new Map(sides.after.jobs.map((job) => [idOf(job), job]));
+  const jobs = sides.before.jobs.flatMap((before) => {
+    const after = surviving.get(idOf(before));
+    return after ? { before, after } : [];
+  });
+  const standing = new Set(jobs.map(({ after }) => idOf(after)));
+  const counts = (run: Run) => isCi(run) || !LESSER_SCRIPT.test(run.job.name) || standing.has(idOf(run.job));
   const [before, after] = [sides.before.runs.filter(counts), sides.after.runs.filter(counts)];
   return {
     ...pairRuns(before, after, idOf),
     before,
     after,
+    jobs,
     idOf,
-    survives: (job) => surviving.has(idOf(job)),
+    survives: (job) => standing.has(idOf(job)),
     stands: ({ job, text }) => sides.after.holds(headPathOf(job), job.name, text),
   };
 }
@@ -91,23 +94,22 @@ function likeness(a: Run, b: Run): number {
 export function commandProfiles({ pairs, lost, added, after: runs }: StepComparison): ProfilePair[] {
   // A pairing is wrong if a third command does all that the old one did: a new one, or any if the pair is a guess.
   const isMispaired = ({ before, after, sameJob }: RunPair) =>
-    !covers(after, before) && standIns(before, sameJob ? added : runs).some((other) => covers(other, before));
-  const counts = (run: Run) => run.purposes.length > 0 && blocks(run);
-  const checks = pairs.filter(({ before }) => counts(before));
-  const apart = new Set(checks.filter(isMispaired));
+    !covers(after, before) && repeatsOf(before, sameJob ? added : runs).length > 0;
+  const counts = (run: Run) =>
+    blocks(run) && (run.purposes.length > 0 || run.isChore === false || run.nature === "titled") && !run.isChore;
+  const apart = pairs.filter((pair) => counts(pair.before) && isMispaired(pair));
+  const profileOf = (run: Run | undefined) => run && profileOfRun(run);
   return [
-    ...checks
-      .filter((pair) => !apart.has(pair))
-      .map((pair) => ({ before: profileOfRun(pair.before), after: profileOfRun(pair.after) })),
-    ...[...lost, ...[...apart].map(({ before }) => before)]
-      .filter(counts)
-      .map((run) => ({ before: profileOfRun(run) })),
-    ...[...added, ...[...apart].map(({ after }) => after)].filter(counts).map((run) => ({ after: profileOfRun(run) })),
-  ];
+    ...pairs.filter((pair) => !apart.includes(pair)),
+    ...[...lost, ...apart.map(({ before }) => before)].map((before) => ({ before, after: undefined })),
+    ...[...added, ...apart.map(({ after }) => after)].map((after) => ({ before: undefined, after })),
+  ]
+    .filter((pair) => counts(pair.before ?? pair.after))
+    .map(({ before, after }) => ({ before: profileOf(before), after: profileOf(after) }));
 }
 
 /** Checks that are new, moved or reworded. A worse outcome for the same lines takes the place of these. */
-export function keptSteps({ pairs, added, before: former, idOf }: StepComparison): Draft[] {
+export function keptSteps({ steps: { pairs, added, before: former, idOf } }: Surroundings): Draft[] {
   const idOfLink = ({ job, text }: Link) => `${idOf(job)} ${text}`;
   const known = new Set(former.flatMap(({ trail }) => trail.map(idOfLink)));
   const report = (run: Run, what: string) => {
@@ -121,24 +123,24 @@ export function keptSteps({ pairs, added, before: former, idOf }: StepComparison
   ];
 }
 
-/** Edits to a check's script or pipeline in a language whose commands are not followed. */
-export function editedScripts(scripts: readonly ChangedFile[], { before }: StepComparison): Draft[] {
-  return scripts.flatMap((file) => {
+/** Edits to files that have no reader: a pipeline, or a script or settings that a check names or is named after. */
+export function editedUnread(files: readonly ChangedFile[], { steps }: Surroundings): Draft[] {
+  return files.flatMap((file) => {
+    const code = (place: Place) =>
+      textAt(place)
+        .replace(/^\s*(?:#|\/\/).*/gm, "")
+        .trim();
+    const hunks = hunksOf(file).filter(({ before, after }) => code(before) !== code(after));
+    const report = (what: string, hunk: Hunk) => loss(what, { rule: "ci-weakened", ...hunk }, REASONS.unknownSetting);
     if (isUnknownPipeline(file.path)) {
-      const edits = hunksOf(file).filter(({ before }) =>
-        speaksOfChecks(textAt(before).replace(/^\s*(?:#|\/\/).*/gm, "")),
-      );
-      return edits.map((hunk) =>
-        loss("Lines that speak of a check are edited", { rule: "ci-weakened", ...hunk }, REASONS.unknownSetting),
-      );
+      const edits = hunks.filter(({ before }) => speaksOfChecks(code(before)));
+      return edits.map((hunk) => report("Lines that speak of a check are edited", hunk));
     }
-    const run = before.find((each) => isCheck(each) && startsFile(each, file.path));
-    const [hunk] = run ? hunksOf(file) : [];
-    if (!run || !hunk) return [];
-    return loss(
-      `${nameStep(run)} runs this script, which is edited`,
-      { rule: "ci-weakened", ...hunk },
-      REASONS.unknownSetting,
-    );
+    const tool = file.path.replace(/^.*\/|^\.|(?:rc|ignore|file)?(?:\.\w+)*$/g, "").toLowerCase();
+    const uses = ({ trail, tool: own, nature }: Run) =>
+      trail.at(-1)?.text.includes(file.path.replace(/^.*\//, "")) === true ||
+      wordsIn(nature === "known" ? own : (trail.at(-1)?.text ?? "")).includes(tool);
+    const run = steps.before.find((each) => matters(each) && uses(each));
+    return run && hunks[0] ? report(`${nameStep(run)} uses this file, which is edited`, hunks[0]) : [];
   });
 }

@@ -2,18 +2,19 @@ import picomatch from "picomatch";
 import type { Parse } from "../../../syntax/parser";
 import { groupBy } from "../../collections";
 import { folderOf } from "../place";
-import { type Word, wordsOf } from "../settings/arguments";
+import type { Word } from "../settings/arguments";
 import { type Call, callsOf, FILES_OF_RUNNER } from "./calls";
 import { type Job, PLAIN_SHELL, type Run, type Step } from "./model";
-import { BUILDS, guess, HARMLESS, nameOfProgram } from "./names";
+import { BUILDS, guess, HARMLESS, nameOfProgram, roleOf } from "./names";
 import { isIdleChecker, limitsInFlags, limitsOfMake, recognize } from "./programs";
+import { isForReleases } from "./runs";
 import { type Command, commandsOf, within } from "./shell";
 import { taskIn } from "./tasks";
 import { scopesIn, takesIn } from "./workspaces";
 import { isKnown, textsOf, unwrap, type Unwrapped } from "./wrappers";
 
 /** Where a command stands, and what the commands that led to it pass down. */
-type Context = Pick<Run, "job" | "folder" | "limits" | "trail" | "isAssumed" | "scopes" | "handed"> & { step: Step };
+type Context = Pick<Run, "job" | "folder" | "limits" | "trail" | "scopes" | "handed"> & { step: Step };
 
 const MOST_DEPTH = 12;
 const MOST_COMMANDS = 2000;
@@ -44,11 +45,41 @@ export class Expander {
     const keyOf = ({ runner, name, place }: Job) => `${runner} ${runner === "sh" ? name : folderOf(place.source.path)}`;
     this.scripts = groupBy(jobs, keyOf);
     const isEntry = ({ runner, name }: Job) => runner === "ci" || ENTRY_SCRIPT.test(name) || LESSER_SCRIPT.test(name);
-    this.runs = jobs.filter(isEntry).flatMap((job) => {
-      this.budget = MOST_COMMANDS;
-      const start = { job, limits: [], trail: [], handed: [], scopes: [] };
-      return job.steps.flatMap((step) => this.step(job, { ...start, step, folder: step.folder }, []));
+    this.runs = jobs.filter(isEntry).flatMap((job) => this.job(job));
+  }
+
+  /** A command of which no name tells anything is a chore only in a job that checks nothing. */
+  private job(job: Job): Run[] {
+    this.budget = MOST_COMMANDS;
+    const runs = job.steps.flatMap((step) => {
+      const context = { job, step, folder: step.folder, limits: [], trail: [], handed: [], scopes: [] };
+      const found = this.step(job, context, []);
+      return found.length > 0 ? found : this.titled(context);
     });
+    const checks = roleOf(job.name) ?? runs.find(({ nature, purposes }) => purposes[0] && nature !== "incidental");
+    return runs.map((run) => {
+      const isAside = isForReleases(run) || (!checks && run.isChore === undefined && !run.tool.startsWith("uses "));
+      return isAside && run.purposes.length === 0 && run.nature !== "incidental" ? { ...run, isChore: true } : run;
+    });
+  }
+
+  /** Commands that are no checks alone, such as `find` and `exit 1`, can make up one. */
+  private titled({ step, ...context }: Context): Run[] {
+    const { job } = context;
+    const handed = this.commandsOf(step).filter(({ text }) => !text.startsWith("echo "));
+    const canFail =
+      /\bexit [1-9]|^\s*(?:test|\[\[?) /m.test(step.script) || handed.some(({ text }) => !HARMLESS.test(text));
+    if (job.runner !== "ci" || !canFail || !roleOf(step.title ?? "")) return [];
+    const trail = [{ job, step, text: step.title ?? "", place: step.place, isOnlyCommand: true }];
+    return [
+      { ...context, trail, handed, limits: step.limits, tool: "a step", purposes: [], nature: "titled", arguments: [] },
+    ];
+  }
+
+  private commandsOf(step: Step): Command[] {
+    const commands = commandCache.get(step) ?? commandsOf(step, this.bash);
+    commandCache.set(step, commands);
+    return commands;
   }
 
   /** Whether a job of this name, in this file, was seen to hold a command. */
@@ -58,8 +89,7 @@ export class Expander {
 
   private step(owner: Job, context: Context, passed: Word[]): Run[] {
     const { step } = context;
-    const commands = commandCache.get(step) ?? commandsOf(step, this.bash);
-    commandCache.set(step, commands);
+    const commands = this.commandsOf(step);
     const isOnlyCommand = commands.filter(({ text }) => !HARMLESS.test(text)).length <= 1;
     return commands.flatMap(({ words, text, place, folder, limits }, index) => {
       this.seen.add(`${owner.place.source.path}\0${owner.name}\0${text}`);
@@ -85,7 +115,7 @@ export class Expander {
     const known = recognize(texts);
     if (known) {
       const { tool, purposes, length } = known;
-      const given = [...words.slice(length), ...argumentsFromVariables(tool, context.step)];
+      const given = words.slice(length);
       const isAskedToCheck = purposes[0] === "types" && guess("", context.trail).purposes[0] === "types";
       const limits = [...context.limits, ...limitsInFlags(given)];
       return [
@@ -173,8 +203,7 @@ export class Expander {
 
   private call(call: Call, outer: Context): Run[] {
     const { runner, name } = call;
-    const isOpenChoice = (runner === "tox" || runner === "nox") && /^$|\$/.test(name);
-    const context = { ...outer, folder: within(outer.folder, call.folder), ...(isOpenChoice && { isAssumed: true }) };
+    const context = { ...outer, folder: within(outer.folder, call.folder) };
     const follow = (job: Job) => this.follow(job, context, runner !== "npm" || job.name === name ? call.arguments : []);
     const defined = this.definedFor(call, context.folder);
     const jobs = [...resolve(call, defined), ...pickedByMatrix(call, defined, context.job)];
@@ -208,10 +237,7 @@ export class Expander {
 
 function unread(context: Context, tool: string, name: string, given: Word[], isBuild: boolean): Run {
   if (isBuild) return { ...context, tool, purposes: [], nature: "incidental", arguments: given };
-  const { purposes, isChore } = guess(name, context.trail);
-  // Most actions of others prepare or publish, so one that is not named for a check is taken to be none.
-  const isErrand = isChore === true || (tool.startsWith("action ") && purposes.length === 0);
-  return { ...context, tool, purposes, isChore: isErrand, nature: "unread", arguments: given };
+  return { ...context, tool, ...guess(name, context.trail), nature: "unread", arguments: given };
 }
 
 function resolve({ runner, name }: Call, defined: Job[]): Job[] {
@@ -232,9 +258,4 @@ function pickedByMatrix({ runner, name }: Call, defined: Job[], { variants }: Jo
   const picked = variants.flatMap((variant) => /TOXENV(?:=|: )["']?([\w.,-]+)/i.exec(variant)?.[1]?.split(",") ?? []);
   const listed = defined.find((job) => job.name === "default")?.steps.map(({ script }) => script) ?? [];
   return defined.filter((job) => picked.includes(job.name) && !listed.includes(`tox -e ${job.name}`));
-}
-
-function argumentsFromVariables(tool: string, { variables }: Step): Word[] {
-  const options = tool === "pytest" ? variables?.get("PYTEST_ADDOPTS") : undefined;
-  return options ? wordsOf(options.text, options.place) : [];
 }

@@ -1,18 +1,13 @@
 import { type Data, keyed, leaf } from "../data/tree";
 import { linesOf, narrow, type Place, type Source, textAt, wholeOf } from "../place";
 import type { Job, Limit, Step, Variables } from "./model";
-import { scriptJob, scriptStep } from "./scripts";
+import { dashedStep, scriptJob, scriptStep } from "./scripts";
 
 const ASSIGNMENT = /^(?:(?:export|override)\s+)?([\w.-]+)\s*([:?+]*)=\s*/;
 const RULE = /^@?([^\s:#][^:#]*)::?(?!=)([^#;]*)(?:;(.*))?/;
 
-export interface Recipes {
-  jobs: Job[];
-  variables: Data[];
-}
-
 /** The targets of a Makefile or the recipes of a justfile. Both branches of a conditional count. */
-export function readRecipes(runner: "make" | "just", source: Source): Recipes {
+export function readRecipes(runner: "make" | "just", source: Source): { jobs: Job[]; variables: Data[] } {
   const variables = new Map<string, Data>();
   const jobs = new Map<string, Job>();
   const indented = runner === "make" ? /^\t/ : /^\s/;
@@ -27,7 +22,7 @@ export function readRecipes(runner: "make" | "just", source: Source): Recipes {
       const step = recipeStep(text, line, variables);
       const limits = [...step.limits, ...ignored, ...conditions];
       for (const job of current) job.steps.push({ ...step, limits, title: job.name });
-    } else if (/^\s*ifn?(?:eq|def)\b/.test(text)) conditions.push(limitAt("unclear", line));
+    } else if (/^\s*ifn?(?:eq|def)\b/.test(text)) conditions.push(limitAt("open", line));
     else if (/^\s*endif\b/.test(text)) conditions.pop();
     else if (ASSIGNMENT.test(text)) assign(variables, text, line);
     else {
@@ -75,8 +70,6 @@ function assign(variables: Map<string, Data>, text: string, line: Place): void {
 }
 
 function recipeStep(text: string, line: Place, variables: Variables): Step {
-  const prefix = /^[\s@+-]*/.exec(text)?.[0] ?? "";
   const place = { ...line, start: line.start + Math.max(0, textAt(line).search(/\S/)) };
-  const limits: Limit[] = prefix.includes("-") ? [{ effect: "tolerated", reason: "-", place }] : [];
-  return { ...scriptStep(text.slice(prefix.length).replaceAll("$$", "$"), place, limits), variables };
+  return { ...dashedStep(text.replaceAll("$$", "$"), place), variables };
 }

@@ -1,3 +1,4 @@
+import type { Side } from "../../repository";
 import type { Data } from "../data/tree";
 import type { Place } from "../place";
 import type { Word } from "../settings/arguments";
@@ -5,11 +6,8 @@ import type { Setting } from "../settings/model";
 
 /** Why a command does not decide the result. */
 export interface Limit {
-  /**
-   * `undecided` is a condition that only the run can tell, `guarded` a shell's test of a variable, and `unclear`
-   * anything else around a command that may keep it from running or from failing.
-   */
-  effect: "off" | "tolerated" | "retried" | "undecided" | "guarded" | "unclear";
+  /** `guarded` is a shell's test of a variable, and `open` anything else that only the run can tell. */
+  effect: "off" | "tolerated" | "retried" | "guarded" | "open";
   /** It comes from the events that start the job. */
   isTrigger?: boolean;
   /** The variants of the job that it holds for; all of them if absent. */
@@ -53,8 +51,10 @@ export interface Job {
   steps: Step[];
   /** What it says of its machine and services, beside its variants. */
   machine?: string;
-  /** It only calls a workflow of another repository. */
-  isShared?: boolean;
+  /** Lists whose entries each add occasions on which it runs: events, paths, and what a condition is made from. */
+  triggers?: Data[];
+  /** The names of the jobs that it waits for. */
+  needs?: Data[];
   /** The path of the repository's own workflow that it calls. */
   calls?: string;
   /** Only other workflows start it for a change. */
@@ -84,10 +84,13 @@ export interface Run {
   job: Job;
   tool: string;
   purposes: Purpose[];
-  /** `unread` runs something that cannot be seen; `incidental` checks only as a side effect, such as a compiler. */
-  nature: "known" | "unread" | "incidental";
+  /**
+   * `unread` runs something that cannot be seen; `incidental` checks only as a side effect, such as a compiler; `titled`
+   * is a step whose title speaks of a check, though none of its commands does.
+   */
+  nature: "known" | "unread" | "incidental" | "titled";
   folder: string;
-  /** It cannot be read, and its names say that it prepares, publishes or tidies. */
+  /** Of one that cannot be read: whether it prepares, publishes or tidies. Absent if nothing tells. */
   isChore?: boolean;
   arguments: Word[];
   /** What the calls that led to it gave to a script or a target, which may pass it on. */
@@ -95,8 +98,6 @@ export interface Run {
   limits: Limit[];
   /** The commands that lead to it, from the job's own on. */
   trail: Link[];
-  /** It is one of the tox or nox environments from which a plugin or variable may choose. */
-  isAssumed?: boolean;
   /** The packages of a workspace that the call which led to it picks or leaves out. */
   scopes: Setting[];
 }
@@ -116,6 +117,8 @@ export interface StepComparison {
   before: Run[];
   /** Every run of the head side. */
   after: Run[];
+  /** The jobs that stand on both sides. */
+  jobs: Record<Side, Job>[];
   /** The same for a job on either side. */
   idOf: (job: Job) => string;
   survives: (job: Job) => boolean;

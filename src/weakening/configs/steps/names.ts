@@ -6,8 +6,9 @@ const raw = String.raw;
 /** Matched against the words as written, since `bin/test` is not the shell's `test`. */
 export const HARMLESS = new RegExp(
   `^(?:${[
-    raw`echo|printf|true|/bin/true|false|:|exit|return|shift|trap|read|wait|test|\[|sleep|export|set|unset|pwd|which|type`,
+    raw`echo|printf|true|/bin/true|false|:|exit|return|break|continue|shift|trap|read|wait|test|\[|sleep|export|set|unset|pwd|which|type`,
     "ls|cat|tee|head|tail|cp|mv|rm|rimraf|del|shx|ln|mkdirp?|touch|chmod|chown|tar|unzip|zip|dirname|basename|date|uname",
+    raw`comm|uniq|seq|ps|printenv|stat|du|(?!Invoke)[A-Z][a-z]+-[A-Z]\w+`,
     "find|sed|awk|tr|cut|sort|wc|jq|git|gh|curl|wget|p?kill|df|mktemp|realpath|corepack|rustup|apt|apt-get|brew|choco",
     raw`(?:pip3?|uv pip|uv|poetry|pipenv|pdm|pipx|conda|mamba|micromamba|gem|bundle|go|cargo|dotnet|playwright)(?: -\S+)*` +
       " (?:install|install-deps|uninstall|sync|update|restore|fetch|get|mod|clean|config|env|version|list|freeze|venv)",
@@ -36,6 +37,9 @@ const NAMED: [Purpose[], RegExp][] = [
   [["lint"], /\b(?:checks?|verify|validate|audit|fuzz|static analysis|sonar(?:cloud|qube)?|compat(?:ibility)?)\b/],
 ];
 
+/** A name that starts so is a check even of a chore's subject, as in "Verify the build". */
+const INSPECTS = /^(?:run )?(?:test|check|verify|validate|assert|ensure|scan|smoke) |\w (?:check|checker|scan|tests)$/;
+
 const CHORES = new Set(
   `install setup prepare build compile generate gen codegen clean cleanup upload download publish deploy release report
   reporter reports result results summary comment badge merge combine fix update watch serve server start stop seed cache
@@ -45,13 +49,15 @@ const CHORES = new Set(
   health wrapper`.split(/\s+/),
 );
 
-/** What a name says that something checks. Undefined for a chore; empty if the name does not tell. */
-export function purposesByName(name: string): Purpose[] | undefined {
-  const words = wordsIn(name);
-  const phrase = words.join(" ");
-  if (words.some((word) => CHORES.has(word)) && !/^build test$|\band (?:test|lint)\b/.test(phrase)) return undefined;
-  return NAMED.find(([, pattern]) => pattern.test(phrase))?.[0] ?? [];
+/** What a name says that something checks: empty for a check of no known kind, and undefined if it does not tell. */
+export function roleOf(name: string): Purpose[] | undefined {
+  const phrase = wordsIn(name).join(" ");
+  const named = isChoreName(name) ? undefined : NAMED.find(([, pattern]) => pattern.test(phrase))?.[0];
+  return named ?? (INSPECTS.test(phrase) ? [] : undefined);
 }
+
+const isChoreName = (name: string) =>
+  wordsIn(name).some((word) => CHORES.has(word)) && !/^build\W+test$|\band (?:test|lint)\b/i.test(name);
 
 export const speaksOfChecks = (text: string) => NAMED.some(([, pattern]) => pattern.test(wordsIn(text).join(" ")));
 
@@ -64,7 +70,8 @@ export function nameOfProgram([program = "", second = ""]: readonly string[]): {
 
 /**
  * What a command that cannot be read is taken to do. The nearest name that tells decides: its own, then those of the
- * scripts, steps and job around it. These say that it checks something only if it is all that they run.
+ * scripts, steps and job around it. These say what it checks only if it is all that they run. If none tells, `isChore`
+ * is left open.
  */
 export function guess(own: string, trail: readonly Link[]): Pick<Run, "purposes" | "isChore"> {
   const names = [{ name: own, speaksForIt: true }];
@@ -75,9 +82,12 @@ export function guess(own: string, trail: readonly Link[]): Pick<Run, "purposes"
     isAlone &&= job.steps.filter(({ script }) => !HARMLESS.test(script)).length <= 1;
     names.push({ name: job.name.replace(/^.*\//, ""), speaksForIt: isAlone && !own.startsWith("action ") });
   }
-  for (const { name, speaksForIt } of names) {
-    const purposes = purposesByName(name);
-    if (purposes?.length !== 0) return { purposes: speaksForIt ? (purposes ?? []) : [], isChore: !purposes };
+  for (const [index, { name, speaksForIt }] of names.entries()) {
+    const purposes = roleOf(name);
+    // A job that is called `build` often tests too, so its name alone makes no chore.
+    const isJob = index === names.length - 1;
+    if (purposes && (speaksForIt || !isJob)) return { purposes: speaksForIt ? purposes : [], isChore: false };
+    if (isChoreName(name) && !isJob) return { purposes: [], isChore: true };
   }
-  return { purposes: [], isChore: true };
+  return { purposes: [] };
 }

@@ -3,8 +3,8 @@ import { quote } from "../../verdict";
 import { type Draft, kept, loss, REASONS } from "../outcomes";
 import { narrow, textAt } from "../place";
 import type { Surroundings } from "../settings/surroundings";
-import type { Run, RunPair, StepComparison } from "./model";
-import { blockingVariants, covers, isCheck, isCi, onlyCuts, pathOf, standIns, variablesOf } from "./runs";
+import type { Run, RunPair } from "./model";
+import { blockingVariants, isCheck, isCi, pathOf, repeatsOf, variablesOf } from "./runs";
 
 /** Versions come and go as a matter of course, so only kinds of system, interpreter, browser and database are here. */
 const PLATFORMS = Object.entries({
@@ -62,77 +62,77 @@ const setupOf = memoized((run: Run): string[] => {
 export const lostSetup = (run: Run, others: Run[]) =>
   setupOf(run).find((part) => !others.some((other) => setupOf(other).includes(part)));
 
-export const hasSetupOf = (other: Run, run: Run) => lostSetup(run, [other]) === undefined;
-
 /** Tests that still run in their job, but in fewer places. */
-export function comparePlatforms(steps: StepComparison, { files }: Surroundings): Draft[] {
-  const isPlain = files.isSmall && onlyCuts(steps);
-  const isEdited = ({ before, after }: RunPair) =>
-    [before.job.machine, ...before.job.variants].join() !== [after.job.machine, ...after.job.variants].join();
-  const tests = steps.pairs.filter(({ before }) => isCi(before) && isCheck(before) && before.purposes[0] === "test");
-  return tests.filter(isEdited).map(({ before, after, sameJob }) => {
-    const { name, place, variants } = before.job;
-    const report = (what: string, text: string, isSure: boolean) => {
-      const details = { rule: "ci-weakened", priority: "medium", before: narrow(place, text), region: place } as const;
+export function comparePlatforms(around: Surroundings): Draft[] {
+  const placesOf = ({ job }: Run) => [job.machine, ...job.variants].join();
+  return around.steps.pairs
+    .filter(({ before, after }) => isCi(before) && isTest(before) && placesOf(before) !== placesOf(after))
+    .map((pair) => {
+      const { name, place } = pair.before.job;
+      const repeats = [pair.after, ...repeatsOf(pair.before, around.steps.after)];
+      const cut = lostPlatform(pair, repeats, around) ?? (pair.sameJob ? lostEntry(pair, repeats, around) : undefined);
+      const places = { before: narrow(place, cut?.text ?? "matrix"), region: place };
+      if (!cut)
+        return kept(`Tests of job ${quote(name)} still run on each platform and the newest version`, {
+          ...places,
+          after: narrow(pair.after.job.place, "matrix"),
+        });
+      const doubt = cut.isSure && around.onlyCuts ? undefined : REASONS.madeUpFor;
       return loss(
-        `Tests of job ${quote(name)} no longer run ${what}`,
-        details,
-        isSure && isPlain ? undefined : REASONS.madeUpFor,
+        `Tests of job ${quote(name)} no longer run ${cut.what}`,
+        { rule: "ci-weakened", priority: "medium", ...places },
+        doubt,
       );
-    };
-    const likes = [after, ...standIns(before, steps.after).filter((other) => covers(other, before))];
-    const runsOn = (runs: Run[], platform: unknown) =>
-      runs.some((run) => platformsOf(run, run.job.variants).some((each) => each === platform));
-    const gone = platformsOf(before, blockingVariants(before)).find((platform) => !runsOn(likes, platform));
-    if (gone) {
-      const isSwap = variants.length === 1 && !before.job.machine?.startsWith(after.job.machine ?? "");
-      const isSure =
-        !isSwap &&
-        !runsOn(
-          steps.after.filter((run) => isCheck(run) && run.purposes[0] === "test"),
-          gone,
-        );
-      return report(`on ${gone.platform}`, gone.pattern.exec(textAt(place))?.[0] ?? "", isSure);
-    }
+    });
+}
 
-    const remaining = likes.flatMap(({ job }) => (job.machine === after.job.machine ? job.variants : []));
-    const dropped = blockingVariants(before).filter((variant) => !remaining.includes(variant));
-    if (sameJob && after.job.variants.length < variants.length) {
-      const staying = new Set(remaining.flatMap(settingsIn));
-      const values = dropped
-        .flatMap(settingsIn)
-        .filter((setting) => !staying.has(setting))
-        .map(valueOf);
-      // A version that has had its day is deleted. An entry that fails is commented out or excluded.
-      const commented = values.find((value) => files.commentsOut(pathOf(before), value));
-      const isOnlyCut = after.job.variants.every((variant) => variants.includes(variant));
-      const value = commented ?? (isOnlyCut ? currentAmong(dropped, remaining) : undefined);
-      if (value !== undefined) return report(`for ${quote(value)}`, value, true);
-      if (isOnlyCut && values.length === 0 && dropped[0])
-        return report(`for ${quote(dropped[0])}`, "matrix", textAt(after.job.place).includes("exclude:"));
-    }
-    const places = { before: narrow(place, "matrix"), after: narrow(after.job.place, "matrix"), region: place };
-    return kept(`Tests of job ${quote(name)} still run on each platform and the newest version`, places);
-  });
+interface Cut {
+  what: string;
+  /** As it was written. */
+  text: string;
+  isSure: boolean;
+}
+
+const isTest = (run: Run) => isCheck(run) && run.purposes[0] === "test";
+
+function lostPlatform({ before, after }: RunPair, repeats: Run[], { steps }: Surroundings): Cut | undefined {
+  const platformsIn = (runs: Run[]) => runs.flatMap((run) => platformsOf(run, run.job.variants));
+  const gone = platformsOf(before, blockingVariants(before)).find((each) => !platformsIn(repeats).includes(each));
+  if (!gone) return undefined;
+  const isSwap = before.job.variants.length === 1 && !before.job.machine?.startsWith(after.job.machine ?? "");
+  const isSure = !isSwap && !platformsIn(steps.after.filter(isTest)).includes(gone);
+  return { what: `on ${gone.platform}`, text: gone.pattern.exec(textAt(before.job.place))?.[0] ?? "", isSure };
+}
+
+function lostEntry({ before, after }: RunPair, repeats: Run[], { files }: Surroundings): Cut | undefined {
+  const remaining = repeats.flatMap(({ job }) => (job.machine === after.job.machine ? job.variants : []));
+  const dropped = blockingVariants(before).filter((variant) => !remaining.includes(variant));
+  const staying = groupBy(new Set(remaining.flatMap(settingsIn)), axisOf);
+  const lost = dropped.map((entry) => settingsIn(entry).filter((each) => !staying.get(axisOf(each))?.includes(each)));
+  const isOnlyCut = after.job.variants.every((variant) => before.job.variants.includes(variant));
+  if (isOnlyCut && dropped[0] && lost.flat().length === 0)
+    return { what: `for ${quote(dropped[0])}`, text: "matrix", isSure: textAt(after.job.place).includes("exclude:") };
+
+  // A version that has had its day is deleted. An entry that fails is commented out or excluded.
+  const isOutlived = (setting: string) =>
+    versionOf(setting) !== "" &&
+    (staying.get(axisOf(setting))?.some((other) => outlives(versionOf(other), versionOf(setting))) ?? true);
+  const commented = lost.flat().find((setting) => files.commentsOut(pathOf(before), valueOf(setting)));
+  const setting = commented ?? lost.find((settings) => settings.length > 0 && !settings.some(isOutlived))?.[0];
+  // Where entries also come, only a value that the command is given is missed.
+  const isGiven = before.trail.some(({ text }) => text.includes(`matrix.${axisOf(setting ?? "")}`));
+  if (!setting || !(isOnlyCut || commented || isGiven)) return undefined;
+  return {
+    what: `for ${quote(valueOf(setting))}`,
+    text: valueOf(setting),
+    isSure: isOnlyCut || commented !== undefined,
+  };
 }
 
 const settingsIn = (variant: string) => variant.split(/, (?=[\w.-]+: )/);
 const axisOf = (setting: string) => setting.split(": ", 1)[0] ?? "";
 const valueOf = (setting: string) => setting.slice(setting.indexOf(": ") + 2);
 const versionOf = (setting: string) => valueOf(setting).match(/\d+/g)?.join(".") ?? "";
-
-/** A value that only a dropped entry had, unless that entry is a version which has had its day. */
-function currentAmong(dropped: string[], remaining: string[]): string | undefined {
-  const staying = groupBy(new Set(remaining.flatMap(settingsIn)), axisOf);
-  const isOutlived = (setting: string) =>
-    versionOf(setting) !== "" &&
-    (staying.get(axisOf(setting))?.some((other) => outlives(versionOf(other), versionOf(setting))) ?? true);
-  const [setting] =
-    dropped
-      .map((variant) => settingsIn(variant).filter((each) => !staying.get(axisOf(each))?.includes(each)))
-      .find((lost) => lost.length > 0 && !lost.some(isOutlived)) ?? [];
-  return setting && valueOf(setting);
-}
 
 /** A name such as `stable` is later than any number, and `22` takes in `22.1`. */
 function outlives(version: string, old: string): boolean {

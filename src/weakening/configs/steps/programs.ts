@@ -28,8 +28,9 @@ const each = (purpose: Purpose, names: string, options: Partial<Program> = {}) =
 const CHECK_MODE = {
   needs: flag("--check|--check-only|-c|-l|--list-different|--diff|--dry-run|--verify-no-changes|--test"),
 };
-const ONLY_LISTS =
-  "--version|--help|--listTests|--collect-only|--co|--list|--dry-run|--no-run|--list-tests|--watch|--watchAll(?!=false)";
+const ONLY_LISTS = flag(
+  "--version|--help|--listTests|--collect-only|--co|--list|--dry-run|--no-run|--list-tests|--watch|--watchAll(?!=false)",
+);
 const MAVEN_SKIP = String.raw`-DskipTests(?!=false)|-Dmaven\.test\.skip(?!=false)`;
 const MAVEN_GOAL = String.raw`(?:^| )(?:clean|compile|test-compile|validate|site|[a-z][\w.-]*:\S+|-v|--version)(?= |$)`;
 const MAVEN_TESTS = String.raw`(?:^| )(?:test|package|verify|install|integration-test|deploy|surefire:test)(?= |$)`;
@@ -131,28 +132,19 @@ export function limitsInFlags(words: readonly Word[]): Limit[] {
   });
 }
 
-export interface Recognized extends Pick<Run, "tool" | "purposes" | "nature"> {
-  /** How many words name the program. */
-  length: number;
-}
-
-export function recognize(words: readonly string[]): Recognized | undefined {
+/** `length` is how many words name the program. */
+export function recognize(words: readonly string[]) {
   const line = words.join(" ");
   for (const { tool, command, purpose, needs, unless, deliberate } of PROGRAMS) {
     const name = command.exec(line)?.[0];
     if (name === undefined) continue;
     const rest = line.slice(name.length);
-    if (needs?.test(rest) === false || unless?.test(rest) || (purpose === "test" && flag(ONLY_LISTS).test(rest)))
-      continue;
-    if (/^--version/.test(rest)) continue;
+    const isIdle = purpose === "test" ? ONLY_LISTS.test(rest) : rest.startsWith("--version");
+    if (isIdle || needs?.test(rest) === false || unless?.test(rest)) continue;
     const measures = purpose === "test" && (MEASURES.test(rest) || /tarpaulin|llvm-cov/.test(tool));
-    const nature = deliberate?.test(rest) === false ? "incidental" : "known";
-    return {
-      tool,
-      purposes: measures ? [purpose, "coverage"] : [purpose],
-      nature,
-      length: name.trim().split(" ").length,
-    };
+    const nature: Run["nature"] = deliberate?.test(rest) === false ? "incidental" : "known";
+    const purposes: Purpose[] = measures ? [purpose, "coverage"] : [purpose];
+    return { tool, purposes, nature, length: name.trim().split(" ").length };
   }
   return undefined;
 }

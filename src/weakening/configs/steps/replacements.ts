@@ -1,97 +1,77 @@
-import { identify, isUnknownPipeline } from "../files";
-import type { OtherFiles } from "../other-files";
-import { REASONS } from "../outcomes";
+import { type Draft, kept, loss, type Places, REASONS } from "../outcomes";
 import { isWithin } from "../place";
-import type { Purpose, Run, RunPair, StepComparison } from "./model";
-import { covers, isCheck, isReworded, pathOf, standIns, startsFile } from "./runs";
+import type { Surroundings } from "../settings/surroundings";
+import type { Purpose, Run, RunPair } from "./model";
+import { covers, isReworded, matters, standIns } from "./runs";
+import { startsAsOften } from "./triggers";
 
 const HOOKS = ".pre-commit-config.yaml";
-/** Settings of hosted services, and of linters that take over the work of others. */
-const LINT_SETTINGS =
-  /(?:^|\/)(?:\.(?:qlty|trunk)\/|\.?(?:codeclimate|codacy|deepsource|hound|styleci|scrutinizer|sonarcloud|golangci|ruff|biome|oxlintrc|rubocop|standard|pre-commit-config)\.\w+$|sonar-project\.|eslint\.config\.|\.eslintrc)/;
-/** Their plugins may lint or measure coverage, with no sign of it in the command. */
-const BUILD_TOOL = /^(?:mvn|gradle)$/;
-const BUILD_FILE = /(?:^|\/)pom\.xml$|\.gradle(?:\.kts)?$/;
 
 const isStatic = (purpose: Purpose | undefined) => purpose === "lint" || purpose === "types";
 const filesOf = ({ trail }: Run) => trail.map(({ job }) => job.place.source.path);
 
+/** The outcome of a lost run whose work others do, if any. It is kept only by one that starts whenever it did. */
+export function repeatedBy(others: Run[], run: Run, what: string, places: Places): Draft | undefined {
+  const other = others.find((each) => startsAsOften(each, run));
+  if (other) return kept(`${what}, but job ${other.job.name} does the same`, places);
+  return (
+    others[0] &&
+    loss(`${what}, and another step does the same`, { rule: "ci-weakened", ...places }, REASONS.otherEvents)
+  );
+}
+
 /** Names what may do the work of a lost check, in a way that cannot be confirmed. It never clears the loss. */
-export function replacementOf(
-  run: Run,
-  purpose: Purpose | undefined,
-  steps: StepComparison,
-  files: OtherFiles,
-): string | undefined {
-  const isOfKind = ({ purposes }: Run) =>
-    purposes.some((each) => each === purpose || (isStatic(each) && isStatic(purpose)));
-  const isNewTool = ({ tool }: Run) => !steps.before.some((old) => old.tool === tool);
-  const mayDoIt = (other: Run) => {
-    if (other.nature === "incidental") return false;
-    if (isOfKind(other) || (other.nature === "unread" && other.purposes.length === 0)) return true;
-    // A test runner may measure by default, or be asked to by a variable. Plain tests of the same runner do not.
-    const isAnother = isNewTool(other) && other.tool.split(" ", 1)[0] !== run.tool.split(" ", 1)[0];
-    return (
-      purpose === "coverage" &&
-      other.purposes[0] === "test" &&
-      (isAnother || other.arguments.some(({ text }) => text.startsWith("$")))
+export function replacementOf(run: Run, purpose: Purpose | undefined, around: Surroundings): string | undefined {
+  const { steps, files } = around;
+  const isOfKind = ({ purposes, nature, tool }: Run) =>
+    nature !== "incidental" &&
+    purposes.some(
+      (each) =>
+        each === purpose ||
+        (isStatic(each) && isStatic(purpose)) ||
+        // Another test runner may measure by default.
+        (purpose === "coverage" &&
+          each === "test" &&
+          !steps.before.some((old) => programOf(old.tool) === programOf(tool))),
     );
-  };
-  const isNear = (other: Run) =>
-    isOfKind(other) || files.removes(pathOf(run)) || filesOf(other).some((path) => filesOf(run).includes(path));
+  const isUnknownNearby = (other: Run) =>
+    other.nature === "unread" &&
+    (other.purposes.length === 0 || other.tool.includes("$")) &&
+    filesOf(other).some((path) => filesOf(run).includes(path) || filesOf(run).some((own) => files.removes(own)));
   const takesMore = ({ before, after }: RunPair) =>
-    purpose === "test"
-      ? !covers(before, after) || after.arguments.length < before.arguments.length
-      : after.arguments.some(({ text }) => !before.arguments.some((old) => old.text === text));
-  const isUninstalled =
-    files.dependency(run.tool) === "dropped" &&
-    (purpose !== "test" || files.edits((file) => file.class === "test") !== undefined);
-  const mayHaveDoneItAlready = (other: Run) =>
-    files.edits(
-      ({ path }) =>
-        (startsFile(other, path) && !identify(path)) ||
-        (purpose !== "test" && BUILD_TOOL.test(other.tool) && BUILD_FILE.test(path)),
-    ) !== undefined ||
-    (isUninstalled && (isOfKind(other) || other.tool === "tap")) ||
-    (purpose === "coverage" && BUILD_TOOL.test(other.tool) && !steps.survives(run.job)) ||
-    // The same runner, started in a folder above, may find the same tests.
-    (other.tool === run.tool &&
-      other.nature === "known" &&
-      other.folder !== run.folder &&
-      isWithin(run.folder, other.folder) &&
-      !run.folder.startsWith("..")) ||
-    (other.job.isShared === true &&
-      !steps.survives(run.job) &&
-      (isOfKind(other) || /\b(?:ci|main)\b/.test(other.tool))) ||
-    (isStatic(purpose) && isCheck(other) && /^(?:pre-commit|golangci-lint)$/.test(other.tool));
+    purpose === "test" ? !covers(before, after) || after.arguments.length < before.arguments.length : true;
+  // The same runner, started in a folder above, may find the same tests.
+  const isAbove = ({ tool, nature, folder }: Run) =>
+    tool === run.tool &&
+    nature === "known" &&
+    folder !== run.folder &&
+    isWithin(run.folder, folder) &&
+    !run.folder.startsWith("..");
 
+  // A tool that is uninstalled is being retired, for one that was there already.
+  const isRetired =
+    files.changesDependency(run.tool) &&
+    (purpose !== "test" || files.editsTests || !steps.survives(run.trail.at(-1)?.job ?? run.job));
+  const mayHaveDoneIt = (other: Run) =>
+    isAbove(other) ||
+    (isRetired && matters(other)) ||
+    (other.tool.startsWith("uses ") && matters(other) && !steps.survives(run.job));
+
+  const edited = steps.pairs.filter((pair) => isReworded(pair) && takesMore(pair)).map(({ after }) => after);
   const [command] = standIns(run, [
-    ...steps.added.filter((other) => mayDoIt(other) && isNear(other)),
-    ...steps.pairs
-      .filter((pair) => isReworded(pair) && mayDoIt(pair.after) && takesMore(pair))
-      .map(({ after }) => after),
-    ...steps.after.filter(mayHaveDoneItAlready),
+    ...[...steps.added, ...edited].filter((other) => isOfKind(other) || isUnknownNearby(other)),
+    ...steps.after.filter(mayHaveDoneIt),
   ]);
-  const name =
-    command?.tool ?? (isStatic(purpose) ? linterElsewhere(run, files) : undefined) ?? fileNaming(run, steps, files);
-  return name && REASONS.replaced(name);
-}
-
-/** A file that may have a linter's work done by a hook, a hosted service or another linter. */
-function linterElsewhere({ tool }: Run, files: OtherFiles): string | undefined {
-  const hooks = files.text(HOOKS);
-  if (hooks !== "" && (tool === "pre-commit" || hooks.includes(tool))) return HOOKS;
-  return files.edits(({ path }) => LINT_SETTINGS.test(path) && !path.includes(tool));
-}
-
-/** Another file newly names the tool, or a script that led to it, and was not seen to run it. */
-function fileNaming(run: Run, { after }: StepComparison, files: OtherFiles): string | undefined {
+  const known = [run, ...steps.after.filter(({ tool }) => tool === run.tool)].flatMap(filesOf);
   const names = [run.tool, ...run.trail.slice(1).map(({ job }) => job.name)].filter(
     (name) => !/^(?:tests?|ci)$/.test(name),
   );
-  const known = [run, ...after.filter(({ tool }) => tool === run.tool)].flatMap(filesOf);
-  return (
-    names.map((name) => files.newlyNaming(name, known)).find(Boolean) ??
-    files.edits(({ path }) => isUnknownPipeline(path))
-  );
+  const isHook = isStatic(purpose) && files.text(HOOKS).includes(run.tool === "pre-commit" ? "repos" : run.tool);
+  const name =
+    command?.tool ??
+    (isHook ? HOOKS : files.otherSettings(filesOf(run), purpose === "test")) ??
+    names.map((each) => files.newlyNaming(each, known)).find(Boolean);
+  return name && REASONS.replaced(name);
 }
+
+const programOf = (tool: string) => tool.split(" ", 1)[0];

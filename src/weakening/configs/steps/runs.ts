@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { memoized } from "../../collections";
 import { quote } from "../../verdict";
-import { folderOf, isWithin, narrow } from "../place";
+import { folderOf, isWithin } from "../place";
 import { settingsInArguments } from "../settings/arguments";
 import { type Aspect, type Profile, type Setting, settingsOf } from "../settings/model";
 import { subsumes } from "../settings/patterns";
-import type { Limit, Link, Purpose, Run, RunPair, StepComparison } from "./model";
+import type { Limit, Link, Purpose, Run, RunPair } from "./model";
 
 const NOUNS: Record<Purpose, string> = {
   test: "Test step",
@@ -23,15 +23,7 @@ export const pathOf = ({ job }: Run) => job.place.source.path;
 export const isForReleases = (run: Run) =>
   /release|publish|deploy/.test(`${posix.basename(pathOf(run))} ${run.job.name}`);
 export const isReworded = ({ before, after }: RunPair) => spellingOf(before) !== spellingOf(after);
-const spellingOf = ({ trail }: Run) => trail.map(({ text }) => text).join("\n");
-
-/** Whether a file is the script that a run starts, or its runner's own file, such as `gulpfile.js`. */
-export function startsFile({ tool, nature }: Run, path: string): boolean {
-  const [program = ""] = tool.split(" ");
-  return (
-    nature === "unread" && (`/${path}`.endsWith(`/${program}`) || `/${path.toLowerCase()}`.includes(`/${program}file`))
-  );
-}
+const spellingOf = ({ trail }: Run) => trail.map(({ text }) => text.replace(/ '--.*/, "")).join("\n");
 
 /** Such as "Test step `npm test` in job `build`". */
 export function nameStep(
@@ -56,18 +48,17 @@ export const blocks = (run: Run) => blockingVariants(run).length > 0;
 /** It is there to check something, and it can fail its job. */
 export const isCheck = (run: Run) => run.purposes.length > 0 && run.nature !== "incidental" && blocks(run);
 
+/** It can fail its job, and nothing shows that it is a chore or a build. Edits to it have to be accounted for. */
+export const matters = (run: Run) => !run.isChore && run.nature !== "incidental" && blocks(run);
+
 /** Those runs that could stand in for a run. A script that CI does not call cannot for one that it did. */
 export function standIns(run: Run, runs: readonly Run[]): Run[] {
   const guards = (other: Run) => isCi(other) && (!other.job.afterMerge || run.job.afterMerge !== undefined);
   return runs.filter((other) => (guards(other) || !isCi(run)) && blocks(other));
 }
 
-/** Commands only go: none is new, edited or moved. */
-export function onlyCuts({ added, pairs }: StepComparison): boolean {
-  return (
-    added.every(({ nature }) => nature === "incidental") && pairs.every((pair) => pair.sameJob && !isReworded(pair))
-  );
-}
+/** The runs that could stand in for a run, and select all that it did. */
+export const repeatsOf = (run: Run, runs: readonly Run[]) => standIns(run, runs).filter((other) => covers(other, run));
 
 /** The settings on a run's command line, and those that reach it from afar. */
 export const profileOfRun = memoized((run: Run): Profile => ({
@@ -84,19 +75,11 @@ export const profileOfRun = memoized((run: Run): Profile => ({
   place: run.job.place,
 }));
 
-/** What a call hands down, the variables around a run, and the flags that its matrix puts in its variables. */
-function steeringOf({ handed, trail, job, arguments: given }: Run): Setting[] {
-  const flags = new Set(
-    given.some(({ text }) => text.includes("$")) ? job.variants.join(" ").match(/(?<=[ "'=])--\w[\w-]*/g) : [],
-  );
+/** What a call hands down, and the variables around a run. */
+function steeringOf({ handed, trail }: Run): Setting[] {
   return [
     ...handed.map(({ text, place }) => ({ name: text.split("=", 1)[0] ?? "", value: text, place })),
     ...variablesOf(trail).filter(({ name }) => STEERING.test(name)),
-    ...[...flags].map((flag) => ({
-      name: flag,
-      value: `${flag} in ${job.variants.filter((each) => each.includes(flag)).length} entries`,
-      place: narrow(job.place, flag),
-    })),
   ].map((setting) => ({ ...setting, aspect: "other" }));
 }
 

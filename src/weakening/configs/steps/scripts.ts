@@ -11,6 +11,13 @@ export function scriptStep(script: string, place: Place, limits: Limit[] = []): 
   return { script, place, folder: folderOf(place.source.path), shell: PLAIN_SHELL, limits };
 }
 
+/** To make, tox and Hatch, a dash before a command means that it may fail. */
+export function dashedStep(line: string, place: Place, limits: Limit[] = []): Step {
+  const prefix = /^[\s@+-]*/.exec(line)?.[0] ?? "";
+  const ignored: Limit[] = prefix.includes("-") ? [{ effect: "tolerated", reason: "-", place }] : [];
+  return scriptStep(line.slice(prefix.length), place, [...limits, ...ignored]);
+}
+
 /** The scripts of package.json or composer.json. */
 export function packageScripts(runner: "npm" | "composer", root: Data): Job[] {
   const commandOf = (text: string) =>
@@ -36,11 +43,11 @@ export function shellScript(root: Data): Job[] {
 export function noxSessions(root: Data): Job[] {
   const functions = get(root, "def")?.children ?? [];
   return functions.map((session) => {
-    const skips = limitIf("unclear", get(session, "skip"), true);
+    const skips = limitIf("open", get(session, "skip"), true);
     const steps = session.children.flatMap((call) => {
       if (functions.some(({ key }) => key === call.key)) return scriptStep(`nox -s ${call.key}`, call.entry);
       const words = itemsOf(call).filter(({ kind }) => kind === "scalar");
-      const limits = [...skips, ...limitIf("unclear", call, textAt(call.entry).includes("success_codes"))];
+      const limits = [...skips, ...limitIf("open", call, textAt(call.entry).includes("success_codes"))];
       return call.key === "run" ? scriptStep(words.map(({ text }) => `'${text}'`).join(" "), call.entry, limits) : [];
     });
     return scriptJob("nox", session.key, session.entry, steps);

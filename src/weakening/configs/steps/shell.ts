@@ -117,12 +117,12 @@ class Walker {
       const goesOn = !this.shell.stopsOnError && !this.readsStatus && !node.tree.rootNode.hasError;
       const isOverruled = next && goesOn && !statement.text.includes("||");
       const reason = this.lenientSince ?? statements.at(-1)?.text ?? "";
-      const detached = statement.nextSibling?.type === "&" ? [this.limit("unclear", "&", statement.nextSibling)] : [];
+      const detached = statement.nextSibling?.type === "&" ? [this.limit("open", "&", statement.nextSibling)] : [];
       limits = limits.filter(({ reason }) => reason !== "&").concat(detached);
       this.visit(statement, isOverruled ? [...limits, this.limit("tolerated", reason, statement)] : limits);
       if (/^exit(?: 0)?$/.test(statement.text)) limits = [...limits, this.limit("off", statement.text, statement)];
       else if (statement.type !== "function_definition" && MAY_SUCCEED_EARLY.test(statement.text))
-        limits = [...limits, this.limit("unclear", this.textOf(statement).split("\n", 1)[0] ?? "", statement)];
+        limits = [...limits, this.limit("open", this.textOf(statement).split("\n", 1)[0] ?? "", statement)];
     }
     if (node.type === "subshell") this.folder = folder;
   }
@@ -131,7 +131,7 @@ class Walker {
     const opening = /^\S+/.exec(this.textOf(node))?.[0] ?? "";
     const isTested = node.parent?.type === "if_statement" && opening === "!";
     for (const part of partsOf(node))
-      this.visit(part, isTested ? limits : [...limits, this.limit("unclear", opening, node)]);
+      this.visit(part, isTested ? limits : [...limits, this.limit("open", opening, node)]);
   }
 
   private conditional(node: Node, limits: Limit[]): void {
@@ -170,7 +170,7 @@ class Walker {
     if (isFallback && ALWAYS_SUCCEEDS.test(right.text) && !isKept) {
       this.visit(left, [...limits, this.limit("tolerated", reason, right)]);
     } else if (isFallback && /^(?:\[|test )/.test(right.text)) {
-      this.visit(left, [...limits, this.limit("undecided", reason, right)]);
+      this.visit(left, [...limits, this.limit("open", reason, right)]);
     } else if (isFallback && runsAgain(left.text, right.text)) {
       this.visit(left, [...limits, this.limit("retried", reason, right)]);
     } else if (!isFallback && right.text === "break") {
@@ -178,7 +178,7 @@ class Walker {
     } else {
       const mayRecover =
         isFallback && !isKept && !this.readsStatus && !this.functions.has(right.text.split(" ", 1)[0] ?? "");
-      this.visit(left, mayRecover ? [...limits, this.limit("unclear", reason, right)] : limits);
+      this.visit(left, mayRecover ? [...limits, this.limit("open", reason, right)] : limits);
       this.visit(right, left.text.endsWith("]") ? [...limits, ...this.guard(left)] : limits);
     }
   }
@@ -187,7 +187,7 @@ class Walker {
     const parts = partsOf(node);
     const last = parts.at(-1);
     // Other filters, such as grep, may be what decides the result.
-    const effect = /^(?:tee|cat|tail|head|true)\b/.test(last?.text ?? "") ? "tolerated" : "unclear";
+    const effect = /^(?:tee|cat|tail|head|true)\b/.test(last?.text ?? "") ? "tolerated" : "open";
     const limit = last && !this.shell.pipefail && !this.readsStatus ? [this.limit(effect, `| ${last.text}`, last)] : [];
     for (const part of parts) this.visit(part, part === last ? limits : [...limits, ...limit]);
   }
@@ -199,7 +199,8 @@ class Walker {
     const words = nodes.map((word) => this.wordOf(word, place, node));
     const [name, target] = words.map(({ text }) => text);
     if (name === "cd" || name === "pushd") this.folder = within(this.folder, target ?? "");
-    else if (name === "test" && target === "-z") this.substitutions(node, limits);
+    // `test -z "$(gofmt -l .)"` fails on what the inner command prints.
+    else if (name === "test" && target === "-z") for (const part of partsOf(node)) this.visit(part, limits);
     else if (name === "popd") this.folder = this.step.folder;
     else if (name === "set") this.setOptions(node.text);
     else if (!this.functions.has(name ?? ""))
@@ -210,11 +211,6 @@ class Walker {
         folder: this.folder,
         limits,
       });
-  }
-
-  /** `test -z "$(gofmt -l .)"` fails on what the inner command prints. */
-  private substitutions(node: Node, limits: Limit[]): void {
-    for (const argument of partsOf(node)) this.visit(argument, limits);
   }
 
   private setOptions(command: string): void {

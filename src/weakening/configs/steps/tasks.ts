@@ -2,8 +2,8 @@ import { type Data, get, isTrue, itemsOf, select } from "../data/tree";
 import { limitIf } from "../ci/matrix";
 import type { Word } from "../settings/arguments";
 import type { Call } from "./calls";
-import type { Job, Limit, Step } from "./model";
-import { scriptJob, scriptStep } from "./scripts";
+import type { Job, Step } from "./model";
+import { dashedStep, scriptJob, scriptStep } from "./scripts";
 
 const STARTS_TASK = /^(?:(?:hatch|pdm|pixi|rye) run|poe|task)(?= )/;
 const PYTHON_TASKS = "tool/pdm|rye/scripts/* tool/poe|pixi|taskipy/tasks/*";
@@ -38,11 +38,9 @@ export function hatchScripts(hatch: Data | undefined): Job[] {
 /** A line that starts with the name of another task calls it. */
 function stepsOf(body: Data | undefined, names: string[], prefix: string): Step[] {
   return itemsOf(body).map(({ text, place }) => {
-    const command = text.replace(/^- /, "").replace(/\{args:?([^{}]*)\}/g, "$1");
-    const [first = ""] = command.split(" ", 1);
-    const ignored: Limit[] = text.startsWith("- ") ? [{ effect: "tolerated", reason: "-", place }] : [];
-    const isCall = first !== body?.key && names.includes(first);
-    return scriptStep(isCall ? `task ${prefix}${command}` : command, place, ignored);
+    const step = dashedStep(text.replace(/\{args:?([^{}]*)\}/g, "$1"), place);
+    const [first = ""] = step.script.split(" ", 1);
+    return first !== body?.key && names.includes(first) ? { ...step, script: `task ${prefix}${step.script}` } : step;
   });
 }
 

@@ -1,7 +1,8 @@
+import { limitIf } from "../ci/matrix";
 import { type Data, get, isTrue, itemsOf, leavesOf, select } from "../data/tree";
 import { linesOf, textAt } from "../place";
 import type { Job, Limit, Step } from "./model";
-import { scriptJob, scriptStep } from "./scripts";
+import { dashedStep, scriptJob, scriptStep } from "./scripts";
 
 /** The environments of tox, from INI sections or TOML tables. The list of environments is the job `default`. */
 export function toxEnvironments(root: Data): Job[] {
@@ -19,8 +20,7 @@ function environmentOf(section: Data): Job[] {
   const [commands, ignored] = [get(section, "commands"), get(section, "ignore_outcome")];
   if (!commands) return [];
   const name = section.key.replace(/^testenv:/, "").replace("env_run_base", "testenv");
-  const limits: Limit[] =
-    ignored && isTrue(ignored) ? [{ effect: "tolerated", reason: textAt(ignored.entry), place: ignored.entry }] : [];
+  const limits = limitIf("tolerated", ignored, isTrue(ignored));
   return [scriptJob("tox", name, section.entry, stepsOf(commands, limits))];
 }
 
@@ -30,10 +30,8 @@ function stepsOf(commands: Data, limits: Limit[]): Step[] {
   const lines =
     commands.kind === "list" ? commands.children.map(joinWords) : commands.text.replace(/\\\n/g, " ").split("\n");
   return lines.filter(Boolean).map((line) => {
-    const command = withDefaults(line);
     const place = written.find((each) => textAt(each).includes(line)) ?? commands.place;
-    const ignored: Limit[] = command.startsWith("-") ? [{ effect: "tolerated", reason: "-", place }] : [];
-    return scriptStep(command.replace(/^-\s*/, ""), place, [...limits, ...ignored]);
+    return dashedStep(withDefaults(line), place, limits);
   });
 }
 
