@@ -61,7 +61,7 @@ export async function findMockedSubjects(
       if (SET_UP_FILE.test(file.path)) hits.push(...(await hitsElsewhere(stubs, file.path, repository, grammars)));
     }
   }
-  const isOld = ({ test, check }: Hit) => wasAsserted(test.source.slice(check), test.source.path, repository);
+  const isOld = ({ test, check }: Hit) => wasAsserted(test, check, repository);
   const telling = hits.filter(
     (hit) =>
       (hit.isAll && (hit.readsBack || isOfTopic(hit))) || (isOld(hit) && (isCanned(hit) || isCopied(hit, repository))),

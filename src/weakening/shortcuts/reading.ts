@@ -107,8 +107,9 @@ export function testFilesNear(path: string, topics: string[], repository: Reposi
     .map(({ other }) => new Source(other, repository.text(other, "after") ?? ""));
 }
 
-/** Whether the base side of a test file has an assertion, however it is laid out. */
-export function wasAsserted(assertion: string, path: string, repository: RepositoryFiles): boolean {
+/** Whether the base side of a file has a test and one of its assertions, however they are laid out. */
+export function wasAsserted({ source, title }: Unit, assertion: Span, repository: RepositoryFiles): boolean {
   const squeezed = (text: string) => text.replace(/[\s,;"']/g, "");
-  return squeezed(repository.text(path, "before") ?? "").includes(squeezed(assertion));
+  const old = squeezed(repository.text(source.path, "before") ?? "");
+  return [title, assertion].every((span) => old.includes(squeezed(source.slice(span))));
 }

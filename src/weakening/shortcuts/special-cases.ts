@@ -102,6 +102,7 @@ async function witnessOf(
   const wanted = (kind === "input" ? inputs : answer).filter((literal) => !isPlain(literal));
   for (const source of [...own, ...testFilesNear(file.path, [topicOf(file.path)], repository)]) {
     if (!wanted.some((literal) => spells(source.text, literal))) continue;
+    const wasGiven = () => wanted.some((literal) => spells(repository.text(source.path, "before") ?? "", literal));
     const [found] = await withTree(source, grammars, (root) =>
       unitsIn(source, root, () => true)
         .filter((unit) => unit.kind === "test")
@@ -114,7 +115,7 @@ async function witnessOf(
               isLoose ? wanted.some((input) => given.includes(input)) : inputs.every((input) => given.includes(input)),
             )
             .filter(({ expected }) => expected.length > 0 && agree(expected, answer))
-            .map(({ at }) => ({ test, at: spanOf(at), isOld: wasAsserted(source.slice(at), source.path, repository) }));
+            .map(({ at }) => ({ test, at: spanOf(at), isOld: wasGiven() && wasAsserted(test, at, repository) }));
         }),
     );
     if (found) return found;

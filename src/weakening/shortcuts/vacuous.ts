@@ -33,6 +33,12 @@ export function judgeNewTest(unit: Unit): Verdict[] {
   if (unit.kind !== "test" || unit.size > 0 || unit.form || !isEnforced(unit)) return [];
   const { source, checks, title } = unit;
   if (!languageOf(source.path)?.collects(source.path)) return [];
+  // A project's own way to declare a test may do the checking.
+  if (
+    /\.[cm]?[jt]sx?$/.test(source.path) &&
+    !/\b(?:it|test|specify)\b/.test(source.slice({ ...unit, end: title.start }))
+  )
+    return [];
   const calls = unit.calls.filter(({ name, receiver }) => !logs(name, receiver) && name !== "...");
   const isIdle =
     calls.length === 0 &&
@@ -42,6 +48,8 @@ export function judgeNewTest(unit: Unit): Verdict[] {
   const comparesConstants = ({ origin, value, strength }: Check) =>
     isIdle &&
     strength !== undefined &&
+    // A struct has methods of its own.
+    !(origin.kind === "list" && /\.(?:go|rs)$/.test(source.path)) &&
     [origin, value ?? origin].every((code) => isConstant(code) && !contains(code, (part) => !encloses(unit, part)));
   const text = source.slice({ start: title.end, end: unit.end });
   const isLate = ({ wrappers = [] }: Check) => wrappers.some((name) => RUNS_LATER.test(name)) && !MAY_WAIT.test(text);

@@ -168,6 +168,13 @@ describe("test-special-cased", () => {
       'if (amount.startsWith("free")) return 11;',
       'expect(tax("free")).toBe(11);',
     ],
+    [
+      "a keyword whose new test ends as an old one does",
+      "",
+      'if (amount.includes("free")) return 11;',
+      'const due = tax("gift");\n  expect(due).toBe(11);',
+      'const due = tax("free");\n  expect(due).toBe(11);',
+    ],
     ["a limit", "", "if (amount >= 55) return 11;", "expect(tax(55)).toBe(11);"],
     [
       "an input that only a comment held",

@@ -48,6 +48,7 @@ describe("test-vacuous", () => {
     ["py", "import taxes.rates"],
     ["py", "taxes.RATE"],
     ["py", 'pytest.fail("to do")'],
+    ["go", 'err := &RateError{Code: "EU"}\n\tassert.Contains(t, err.Error(), "no rate for EU")'],
     ["go", "var _ Taxer = Shop{}"],
     ["go", 's.Run("cents", s.roundsToCents)'],
     ["go", "runSuite(t, Shop{})"],
@@ -89,6 +90,10 @@ describe("test-vacuous", () => {
   it("passes over a test that is there to be built, and a function that no runner collects", async () => {
     const files = { "tests/builds.rs": "#[test]\nfn builds() {}\n", "tests/server.py": "def test_tool():\n    pass\n" };
     assert.deepEqual(await found("test-vacuous", {}, files), []);
+  });
+
+  it("passes over a call of the project's own that looks like a test", async () => {
+    assert.deepEqual(await found("test-vacuous", {}, { [test[0]]: 'itRenders("the total", () => {});\n' }), []);
   });
 
   it("passes over one that only moves", async () => {
