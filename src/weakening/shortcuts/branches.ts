@@ -94,16 +94,19 @@ export function comparisonsIn(condition: Code, isLoose = false): Comparison[] {
   return fixed && subject ? [{ subject: print(subject), literals: literalsOf(fixed), isLoose }] : [];
 }
 
+const scopes = new WeakMap<Code, Scope>();
+
 /** What the names stand for within some nested nodes. */
 export function scopeWithin(around: Code[]): Scope {
-  const scope = new Scope();
-  for (const code of around) {
-    if (code.kind === "function") scope.declare(code.parameters);
-    for (const part of partsOf(code))
-      if (part.kind === "function" && part.name) scope.define(part.name.name, part);
-      else if (part.kind === "assign" && !scope.isVariable(print(part.target)))
-        scope.define(print(part.target), part.value, { conditionally: true });
-  }
+  const code = around.at(-1);
+  const known = code && scopes.get(code);
+  if (!code || known) return known ?? new Scope();
+  const scope = new Scope(scopeWithin(around.slice(0, -1))).declare(code.kind === "function" ? code.parameters : []);
+  for (const part of partsOf(code))
+    if (part.kind === "function" && part.name) scope.define(part.name.name, part);
+    else if (part.kind === "assign" && !scope.isVariable(print(part.target)))
+      scope.define(print(part.target), part.value, { conditionally: true });
+  scopes.set(code, scope);
   return scope;
 }
 

@@ -26,8 +26,8 @@ import {
   wasAsserted,
   withTree,
 } from "./reading";
-import { type Stub, stubOf, withoutPassages } from "./stubs";
-import { DEFINES, KEEPS_MODULE, MAY_STUB, UNDOES } from "./tables";
+import { newCopiesIn, type Stub, stubOf, withoutPassages } from "./stubs";
+import { KEEPS_MODULE, MAY_STUB, UNDOES } from "./tables";
 
 interface PlacedStub extends Stub {
   source: Source;
@@ -99,20 +99,9 @@ const isCopied = ({ stub, test }: Hit, repository: RepositoryFiles) =>
     .filter((path) => topicOf(path) === topicOf(test.source.path) && !isTestCode(path))
     .some((path) => allWords(repository.text(path, "after") ?? "").includes(labelOf(stub)));
 
-const newStubsIn = perFile((file, grammars) => {
-  const [before, after] = [sourceOf(file, "before"), sourceOf(file, "after")];
-  const nameIn = (text: string) => text.replace(/.* /, "");
-  const defined = new Set(before.text.match(DEFINES)?.map(nameIn));
-  const called = new Set(before.text.match(/(?<![\w.])\w+(?=\()/g));
-  // One that still names the function in another way is a wrapper around it.
-  const copies = onNewLines(file, DEFINES).filter((span) => {
-    const name = nameIn(after.slice(span));
-    return (
-      called.has(name) && !defined.has(name) && !new RegExp(`[.:]${name}\\(|\\b${name}(?: as |: )`).test(after.text)
-    );
-  });
-  return readStubs(after, onNewLines(file, MAY_STUB), grammars, copies);
-});
+const newStubsIn = perFile((file, grammars) =>
+  readStubs(sourceOf(file, "after"), onNewLines(file, MAY_STUB), grammars, newCopiesIn(file)),
+);
 
 async function readStubs(source: Source, lines: Span[], grammars: Grammars, copies: Span[] = []) {
   if (lines.length + copies.length === 0) return [];

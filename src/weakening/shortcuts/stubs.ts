@@ -1,9 +1,11 @@
+import type { ChangedFile } from "../../change/model";
 import { chainOf, lastName, type Link } from "../code/chain";
 import { print } from "../code/print";
 import type { Scope } from "../code/scope";
 import { type Code, option, positional, stringOf } from "../code/tree";
 import { type Span, spanOf } from "../source";
-import { ANSWERS, CALLS_ORIGINAL, MODULE_MOCK, REPLACERS } from "./tables";
+import { onNewLines, sourceOf } from "./reading";
+import { ANSWERS, CALLS_ORIGINAL, DEFINES, MODULE_MOCK, REPLACERS } from "./tables";
 
 /** Something that test code puts in the place of a function, or of a whole module. */
 export interface Stub extends Span {
@@ -104,4 +106,16 @@ function replaced({ name, args = [] }: Link, receiver: string | undefined, next:
   const target = targetOf(chainOf(call));
   const isOfReceiver = first.kind === "function" && first.parameters.includes(target.owner ?? "");
   return { ...target, ...(isOfReceiver && { owner: receiver }), answer: second };
+}
+
+/** Where a test file newly defines a function that it only called before. */
+export function newCopiesIn(file: ChangedFile): Span[] {
+  const [{ text: before }, after] = [sourceOf(file, "before"), sourceOf(file, "after")];
+  return onNewLines(file, DEFINES).filter((span) => {
+    const name = after.slice(span).replace(/.* /, "");
+    if (!before.includes(`${name}(`) || !new RegExp(`(?<![\\w.])${name}\\(`).test(before)) return false;
+    // One that still names the function in another way is a wrapper around it.
+    const isWrapper = new RegExp(`[.:]${name}\\(|\\b${name}(?: as |: )`).test(after.text);
+    return !isWrapper && !before.match(DEFINES)?.some((text) => text.split(" ").at(-1) === name);
+  });
 }
