@@ -22,6 +22,7 @@ const MAY_CHECK =
   /assert|expect|verif|should|must|check|valid|ensure|wait|unwrap|panic|throw|raise|fail|reject|snapshot|\bdone\b|\?[;.]|\(t[,)]|\.Run\(|\breturn \w/i;
 const EITHER_WAY =
   /^[\w.!]+[ (]\s*([\w.]+)(?:\.is_ok\(\) \|\| \1\.is_err\(\)|\.is_some\(\) \|\| \1\.is_none\(\)| is None or \1 is not None| is not None or \1 is None| \|\| !\1| or not \1)\s*(?:[,)]|$)/;
+const DECLARES_TEST = /\b(?:it|test|specify|example|scenario|should|def)\b/;
 const RUNS_LATER = /^(?:then|setTimeout)\(/;
 const MAY_WAIT = /\b(?:await|return|yield|done|end|plan)\b|[tT]imer|[tT]ick|[cC]lock|flush|^[^{]*(?:\(\w|=> *\w)/;
 const ABOUT_EQUALITY = /equal|reflexiv|itself|same|identi|(?:^|_)eq(?:$|_)|==/i;
@@ -33,12 +34,9 @@ export function judgeNewTest(unit: Unit): Verdict[] {
   if (unit.kind !== "test" || unit.size > 0 || unit.form || !isEnforced(unit)) return [];
   const { source, checks, title } = unit;
   if (!languageOf(source.path)?.collects(source.path)) return [];
-  // A project's own way to declare a test may do the checking.
-  if (
-    /\.[cm]?[jt]sx?$/.test(source.path) &&
-    !/\b(?:it|test|specify)\b/.test(source.slice({ ...unit, end: title.start }))
-  )
-    return [];
+  // Shared examples, and a project's own way to declare a test, do their checking elsewhere.
+  const opening = source.slice({ start: unit.start, end: title.start });
+  if (/\.(?:[cm]?[jt]sx?|rb)$/.test(source.path) && opening !== "" && !DECLARES_TEST.test(opening)) return [];
   const calls = unit.calls.filter(({ name, receiver }) => !logs(name, receiver) && name !== "...");
   const isIdle =
     calls.length === 0 &&

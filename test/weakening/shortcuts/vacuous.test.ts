@@ -92,8 +92,10 @@ describe("test-vacuous", () => {
     assert.deepEqual(await found("test-vacuous", {}, files), []);
   });
 
-  it("passes over a call of the project's own that looks like a test", async () => {
-    assert.deepEqual(await found("test-vacuous", {}, { [test[0]]: 'itRenders("the total", () => {});\n' }), []);
+  it("passes over shared examples, and a call of the project's own that looks like a test", async () => {
+    const shared = 'describe Tax do\n  it_behaves_like "a rate", "EU", 20\nend\n';
+    const files = { [test[0]]: 'itRenders("the total", () => {});\n', "spec/tax_spec.rb": shared };
+    assert.deepEqual(await found("test-vacuous", {}, files), []);
   });
 
   it("passes over one that only moves", async () => {
