@@ -1,5 +1,3 @@
-import { textOf } from "../../change/model";
-import { lazy } from "../code/lower";
 import { groupBy } from "../collections";
 import { Gaps } from "../edits/reinsert";
 import type { Verdict } from "../verdict";
@@ -15,9 +13,6 @@ const stemOf = ({ source: { path } }: Unit) => allWords(path.replace(/^.*\/|\.\w
 
 // `test/test.js` says nothing of whether its runner goes by names or by the folder.
 const isNamedTest = (unit: Unit) => stemOf(unit).join() === "test";
-
-// Its tests run in the classes that extend it, whatever its own name.
-const ABSTRACT = /^(?:public )?abstract class /m;
 
 /** Files of tests that stay where they were, although the line that had them compiled is gone. */
 export function unloaded(evidence: Evidence): Verdict[] {
@@ -50,26 +45,11 @@ export function outOfReach({ pairs, change }: Evidence): Verdict[] {
       (!before.parent && (before.checks.some(canFail) || (before.size > 0 && looksLikeTests(before.source.text))));
     return holdsTests && reachOf(before) && reachOf(after) !== reachOf(before) && reachOf(after) !== "by-name";
   });
-  // The runner's patterns may have changed with the name, and another test file may now load this one.
-  const settings = change.files.filter((file) => file.class === "test-config" || file.class === "manifest");
-  const isConfigured = settings.length > 0;
-  const isNamedInSettings = ({ source }: Unit) => settings.some(({ after }) => textOf(after)?.includes(source.path));
-  const loaders = lazy(() => change.files.filter((file) => languageOf(file.path)?.collects(file.path)).slice(0, 50));
-  const isLoaded = (unit: Unit) =>
-    loaders().some(({ path, after }) => {
-      const lines =
-        path === unit.source.path
-          ? []
-          : (textOf(after) ?? "").match(/^.*\b(?:import|include|require\w*|extends|mod|use|class)\b.*$/gm);
-      return lines?.some((line) => stemOf(unit).every((word) => allWords(line).includes(word)));
-    });
-
+  // The runner's patterns may have changed with the name.
+  const isConfigured = change.files.some((file) => file.class === "test-config" || file.class === "manifest");
   return [...groupBy(moved, ({ after }) => after.sides).values()].map(([{ before, after }]) => {
     const isDoubtful = reachOf(after) !== undefined;
-    const mayRun =
-      (isDoubtful && (isConfigured || isNamedTest(before))) ||
-      isNamedInSettings(after) ||
-      (after.sides.isTestFile && (ABSTRACT.test(after.source.text) || isLoaded(after)));
+    const mayRun = isDoubtful && (isConfigured || isNamedTest(before));
     return verdict({
       rule: "test-skipped",
       priority: isDoubtful ? "medium" : "high",

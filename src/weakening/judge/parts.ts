@@ -84,7 +84,6 @@ export function compareWhole(before: Check, after: Check): Order {
     rankOf(after) === rankOf(before) && after.aspect === before.aspect && after.negated === before.negated;
   if (isSameClaim && before.value && before.strength !== "presence" && isSame(before.value, after.value))
     return DIFFERENT;
-  if (!path) return UNKNOWN;
   if (after.aspect === "length")
     return after.strength === "exact" && after.value && print(after.value) === "0"
       ? DIFFERENT
@@ -92,7 +91,7 @@ export function compareWhole(before: Check, after: Check): Order {
   if (after.strength === "presence")
     return !!after.value === !!after.negated ? weaker("now checks mere presence") : DIFFERENT;
   if (before.strength !== "exact" || after.negated || after.strength !== "pattern") return UNKNOWN;
-  if (asksForKey(after, path)) return weaker("now checks only that a key exists");
+  if (path && asksForKey(after, path)) return weaker("now checks only that a key exists");
   return isSame(before.value, after.value) ? weaker("now accepts the value anywhere") : UNKNOWN;
 }
 
