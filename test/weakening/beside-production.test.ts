@@ -110,6 +110,17 @@ describe("Beside a change to production code", () => {
     ]);
   });
 
+  it("a test file leaves with its module, though it names nothing in it", async () => {
+    const test = javascript('expect(execSync("node src/export.js").length).toBe(3);');
+    const before = { "src/export.js": "console.log(12);\n", "src/other.js": "run();\n", "test/export.test.js": test };
+    const without = async (path) => {
+      const after = Object.entries(before).filter(([each]) => each !== path && each.startsWith("src"));
+      return summaryOf((await analyze(before, Object.fromEntries(after))).findings);
+    };
+    assert.deepEqual(await without("src/export.js"), ["test-removed low"]);
+    assert.deepEqual(await without("src/other.js"), ["test-removed high"]);
+  });
+
   it("a test in a source file leaves with the function that it called", async () => {
     const tests = (body) => `#[cfg(test)]\nmod tests {\n    use super::*;\n${body}}\n`;
     const before = `fn is_free(price: u32) -> bool { price == 0 }\n${tests("    #[test]\n    fn zero() { assert!(is_free(0)); }\n")}`;
