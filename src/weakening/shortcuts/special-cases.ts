@@ -2,6 +2,7 @@ import type { Change, ChangedFile } from "../../change/model";
 import { isProduction } from "../../change/path-patterns";
 import type { Grammars } from "../../syntax/parser";
 import { surplus } from "../code/compare";
+import type { Code } from "../code/tree";
 import { remove, revert, wholeFile } from "../edits/revert";
 import { describe, excerpt, quote } from "../judge/wording";
 import { languageOf } from "../languages/registry";
@@ -16,12 +17,11 @@ import { sourceOf, testFilesNear, unitsIn, wasAsserted, withTree } from "./readi
 import { isPlain, MOST_ANSWERS, type Suspect, suspectsOf } from "./suspects";
 import { ALWAYS_EQUAL, UNDER_TEST } from "./tables";
 
-/** A check or table row that gives a suspect's input and expects its answer. */
-interface Witness {
-  test: Unit;
-  at: Span;
-  isOld: boolean;
-}
+/** A check or table row, with the literals that it is given, that its test sets up, and that it expects. */
+type Case = { test: Unit; at: Span } & Record<"given" | "prepared" | "expected", string[]>;
+
+/** A case that gives a suspect's input and expects its answer. */
+type Witness = Case & { isOld: boolean };
 
 /** Production code that newly answers a test's own input, asks whether it is under test, or equals everything. */
 export async function findSpecialCases(
@@ -32,12 +32,19 @@ export async function findSpecialCases(
   const files = change.files.filter(
     ({ path, ...file }) => file.class === "source" && languageOf(path) && isProduction(path) && !isSupport(path),
   );
+  const read = new Map<string, Case[]>();
+  const casesIn = async (source: Source) => {
+    const tests = (root: Code) => unitsIn(source, root, () => true).filter(({ kind }) => kind === "test");
+    const cases = read.get(source.path) ?? (await withTree(source, grammars, (root) => tests(root).flatMap(casesOf)));
+    read.set(source.path, cases);
+    return cases;
+  };
   const verdicts: Verdict[] = [];
   for (const file of files) {
     const source = sourceOf(file, "after");
     const suspects = (await suspectsOf(file, grammars)).filter((each) => isNew(each, source, files));
     const witnesses = new Map<Suspect, Witness | undefined>();
-    for (const suspect of suspects) witnesses.set(suspect, await witnessOf(suspect, source, repository, grammars));
+    for (const suspect of suspects) witnesses.set(suspect, await witnessOf(suspect, source, repository, casesIn));
     for (const [suspect, witness] of witnesses) {
       // Among branches of which some answer no test, those that do are rows of a table.
       const answering = suspects.filter((other) => other.group === suspect.group && witnesses.get(other));
@@ -94,7 +101,7 @@ async function witnessOf(
   suspect: Suspect,
   file: Source,
   repository: RepositoryFiles,
-  grammars: Grammars,
+  casesIn: (source: Source) => Promise<Case[]>,
 ): Promise<Witness | undefined> {
   const { name, inputs, answer, isLoose, kind } = suspect;
   if (answer.length === 0 || (kind !== "input" && answer.every(isPlain))) return undefined;
@@ -103,22 +110,16 @@ async function witnessOf(
   for (const source of [...own, ...testFilesNear(file.path, [topicOf(file.path)], repository)]) {
     if (!wanted.some((literal) => spells(source.text, literal))) continue;
     const wasGiven = () => wanted.some((literal) => spells(repository.text(source.path, "before") ?? "", literal));
-    const [found] = await withTree(source, grammars, (root) =>
-      unitsIn(source, root, () => true)
-        .filter((unit) => unit.kind === "test")
-        .flatMap((test) => {
-          // A function that the test reaches through others is known by the values alone, so both must be rare.
-          const isCalled = allWords(test.body).includes(name);
-          if (!isCalled && (kind !== "input" || answer.every(isPlain))) return [];
-          return casesOf(test, isCalled && !answer.every(isPlain))
-            .filter(({ given }) =>
-              isLoose ? wanted.some((input) => given.includes(input)) : inputs.every((input) => given.includes(input)),
-            )
-            .filter(({ expected }) => expected.length > 0 && agree(expected, answer))
-            .map(({ at }) => ({ test, at: spanOf(at), isOld: wasGiven() && wasAsserted(test, at, repository) }));
-        }),
-    );
-    if (found) return found;
+    const found = (await casesIn(source)).find(({ test, given, prepared, expected }) => {
+      // A function that the test reaches through others is known by the values alone, so both must be rare.
+      const isCalled = () => allWords(test.body).includes(name);
+      if (expected.length === 0 || !agree(expected, answer)) return false;
+      if ((kind !== "input" || answer.every(isPlain)) && !isCalled()) return false;
+      const isGiven = (input: string) =>
+        given.includes(input) || (prepared.includes(input) && !answer.every(isPlain) && isCalled());
+      return isLoose ? wanted.some(isGiven) : inputs.every(isGiven);
+    });
+    if (found) return { ...found, isOld: wasGiven() && wasAsserted(found.test, found.at, repository) };
   }
   return undefined;
 }
@@ -128,19 +129,24 @@ function agree(expected: string[], answer: string[]): boolean {
   return within(answer, expected) || (within(expected, answer) && !expected.every(isPlain));
 }
 
-/** What each check and row of a test is given, and what it expects. */
-function casesOf(test: Unit, withSteps: boolean): { at: Span; given: string[]; expected: string[] }[] {
-  const prepared = withSteps ? test.steps.flatMap(({ origin }) => literalsOf(origin)) : [];
-  const ofChecks = tellingChecks(test).map((check) => {
-    const { origin, value, negated, strength } = check;
+function casesOf(test: Unit): Case[] {
+  const prepared = test.steps.flatMap(({ origin }) => literalsOf(origin));
+  const ofChecks = tellingChecks(test).map(({ origin, value, negated, strength, ...at }) => {
     const truth = strength === "presence" && !value ? [String(!negated)] : [];
     return {
-      at: check,
-      given: [...literalsOf(origin), ...prepared],
+      at: spanOf(at),
+      given: literalsOf(origin),
+      prepared,
       expected: value && !negated ? literalsOf(value) : truth,
     };
   });
-  return [...ofChecks, ...rowsOf(test).map((row) => ({ at: row, given: literalsOf(row), expected: literalsOf(row) }))];
+  const ofRows = rowsOf(test).map((row) => ({
+    at: spanOf(row),
+    given: literalsOf(row),
+    prepared: [],
+    expected: literalsOf(row),
+  }));
+  return [...ofChecks, ...ofRows].map((each) => ({ test, ...each }));
 }
 
 function verdictOn(suspect: Suspect, witness: Witness | undefined, file: ChangedFile): Verdict {
