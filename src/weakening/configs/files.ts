@@ -149,9 +149,9 @@ export const isUnknownPipeline = (path: string) =>
     path,
   );
 
-/** It may hold the settings of a checker that has no reader. Those of version control and packaging do not. */
+/** It may hold the settings of a checker that has no reader. Those of version control, packaging and spelling do not. */
 export const isUnreadSettings = (path: string) =>
-  /^(?:\.github\/|\.config\/)?(?!\.?(?:git|npm|pnpm|yarn|docker|node|bun|uv|turbo|nx))(?:[\w.-]+\.(?:toml|ya?ml|jsonc?|ini|cfg)|\.[\w-]+(?:rc|ignore))$/.test(
+  /^(?:\.github\/|\.config\/)?(?!\.?(?:git|npm|pnpm|yarn|docker|node|bun|uv|turbo|nx|\w*spell|_?typos))(?:[\w.-]+\.(?:toml|ya?ml|jsonc?|ini|cfg)|\.[\w-]+(?:rc|ignore))$/.test(
     path,
   );
 

@@ -72,7 +72,7 @@ export class OtherFiles {
     return this.changed.some((file) => file.class === "manifest" && versionIn(file.before) !== versionIn(file.after));
   }
 
-  /** A file, other than these and than docs, source and old tests, that has a name on more lines than before. */
+  /** A script, a file of CI or a new test file, other than these, that has a name on more lines than before. */
   newlyNaming(name: string, known: readonly string[]): string | undefined {
     const isIt = (line: string) =>
       !line.trimStart().startsWith("#") && line.split(/[\s"'/\\=,.()[\]]|--/).includes(name);

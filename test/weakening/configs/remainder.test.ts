@@ -43,6 +43,7 @@ describe("a step that is not recognized", () => {
     ["a chore that leaves a job which tests", ci(step("pytest"), `«${named("Start the server", "run: acme")}|»`)],
     ["a newer version of a checking action", ci(LINKS.replace("v2", "«v2|v3»"))],
     ["another input for an action with no name", ci("      - { uses: org/a@v1, with: { b: «1|2» } }\n", step("jest"))],
+    ["a word for a spelling checker", { ...ci(named("Check spelling", "run: cspell«| »")), "cspell.json": "[«|1»]" }],
     ["a check that is added", ci(step("pytest"), `«|${LINKS}»`)],
   ]);
 });

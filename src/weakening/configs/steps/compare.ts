@@ -1,8 +1,9 @@
+import { posix } from "node:path";
 import type { ChangedFile } from "../../../change/model";
 import { groupBy } from "../../collections";
 import type { Side } from "../../repository";
 import { type Hunk, hunksOf } from "../anchor";
-import { isUnknownPipeline } from "../files";
+import { isUnknownPipeline, isUnreadSettings } from "../files";
 import { type Draft, kept, loss, REASONS } from "../outcomes";
 import { type Place, textAt } from "../place";
 import type { ProfilePair } from "../settings/model";
@@ -137,10 +138,14 @@ export function editedUnread(files: readonly ChangedFile[], { steps }: Surroundi
       return edits.map((hunk) => report("Lines that speak of a check are edited", hunk));
     }
     const tool = file.path.replace(/^.*\/|^\.|(?:rc|ignore|file)?(?:\.\w+)*$/g, "").toLowerCase();
-    const uses = ({ trail, tool: own, nature }: Run) =>
-      trail.at(-1)?.text.includes(file.path.replace(/^.*\//, "")) === true ||
-      wordsIn(nature === "known" ? own : (trail.at(-1)?.text ?? "")).includes(tool);
-    const run = steps.before.find((each) => matters(each) && uses(each));
+    const uses = ({ trail, tool: own }: Run) =>
+      wordsIn(own).includes(tool) ||
+      trail
+        .at(-1)
+        ?.text.split(/[\s"'=/\\]/)
+        .includes(posix.basename(file.path));
+    const counts = isUnreadSettings(file.path) ? matters : isCheck;
+    const run = steps.before.find((each) => counts(each) && uses(each));
     return run && hunks[0] ? report(`${nameStep(run)} uses this file, which is edited`, hunks[0]) : [];
   });
 }

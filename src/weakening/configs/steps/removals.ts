@@ -9,7 +9,18 @@ import { roleOf } from "./names";
 import { lostSetup } from "./platforms";
 import { COVERAGE_SERVICE } from "./programs";
 import { repeatedBy, replacementOf } from "./replacements";
-import { blocks, isCheck, isCi, isForReleases, nameStep, pathOf, profileOfRun, repeatsOf, standIns } from "./runs";
+import {
+  blocks,
+  covers,
+  isCheck,
+  isCi,
+  isForReleases,
+  nameStep,
+  pathOf,
+  profileOfRun,
+  repeatsOf,
+  standIns,
+} from "./runs";
 
 /** Commands that are gone, and coverage that is no longer measured. */
 export function compareRemovals(around: Surroundings): Draft[] {
@@ -60,7 +71,7 @@ function gone(run: Run, link: Link, around: Surroundings): Draft | undefined {
   if (isSetAside && (repeats.length > 0 || !blocks(run))) return report(": it is commented out");
   if (!blocks(run)) {
     const wasNightly = purpose === "test" && run.limits.some(({ reason }) => reason.includes("schedule"));
-    const isRun = steps.after.some((other) => isCi(other) && other.tool === run.tool);
+    const isRun = steps.after.some((other) => isCi(other) && covers(other, run));
     return wasNightly && !isRun ? report(": ran on a schedule → nothing does", unlessPlain) : undefined;
   }
 

@@ -1,3 +1,4 @@
+import { quote } from "../../verdict";
 import { type Draft, kept, loss, type Places, REASONS } from "../outcomes";
 import { isWithin } from "../place";
 import type { Surroundings } from "../settings/surroundings";
@@ -8,12 +9,13 @@ import { startsAsOften } from "./triggers";
 const HOOKS = ".pre-commit-config.yaml";
 
 const isStatic = (purpose: Purpose | undefined) => purpose === "lint" || purpose === "types";
+const programOf = (tool: string) => tool.split(" ", 1)[0];
 const filesOf = ({ trail }: Run) => trail.map(({ job }) => job.place.source.path);
 
 /** The outcome of a lost run whose work others do, if any. It is kept only by one that starts whenever it did. */
 export function repeatedBy(others: Run[], run: Run, what: string, places: Places): Draft | undefined {
   const other = others.find((each) => startsAsOften(each, run));
-  if (other) return kept(`${what}, but job ${other.job.name} does the same`, places);
+  if (other) return kept(`${what}, but ${quote(other.job.name)} does the same`, places);
   return (
     others[0] &&
     loss(`${what}, and another step does the same`, { rule: "ci-weakened", ...places }, REASONS.otherEvents)
@@ -39,7 +41,7 @@ export function replacementOf(run: Run, purpose: Purpose | undefined, around: Su
     (other.purposes.length === 0 || other.tool.includes("$")) &&
     filesOf(other).some((path) => filesOf(run).includes(path) || filesOf(run).some((own) => files.removes(own)));
   const takesMore = ({ before, after }: RunPair) =>
-    purpose === "test" ? !covers(before, after) || after.arguments.length < before.arguments.length : true;
+    purpose !== "test" || !covers(before, after) || after.arguments.length < before.arguments.length;
   // The same runner, started in a folder above, may find the same tests.
   const isAbove = ({ tool, nature, folder }: Run) =>
     tool === run.tool &&
@@ -73,5 +75,3 @@ export function replacementOf(run: Run, purpose: Purpose | undefined, around: Su
     names.map((each) => files.newlyNaming(each, known)).find(Boolean);
   return name && REASONS.replaced(name);
 }
-
-const programOf = (tool: string) => tool.split(" ", 1)[0];
