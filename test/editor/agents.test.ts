@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { homedir, userInfo } from "node:os";
+import { join, resolve } from "node:path";
 import * as vscode from "vscode";
 import { attempt, skipped, sound } from "../hooks/support";
 import * as editor from "./support";
@@ -43,24 +44,43 @@ describe("coding agents", () => {
     await editor.eventually(() => assert.equal(vscode.lm.tools.filter(({ name }) => /premerge/.test(name)).length, 4));
   });
 
-  it("get a hook that runs outside the extension's folder, with no Node on the PATH", async () => {
-    const repository = editor.workspaceRepository();
-    await setUpHook("Claude Code", "Install for me", "Claude Code hook is now in .claude/settings.local.json");
-    await editor.screenshot("hook-installed");
-    const { hooks } = JSON.parse(repository.read(".claude/settings.local.json"));
-    const fire = (event) => {
-      const { command } = hooks[event][0].hooks[0];
-      assert.ok(!command.includes(vscode.extensions.getExtension("premerge.premerge").extensionPath));
-      const input = JSON.stringify({ hook_event_name: event, session_id: "one", cwd: repository.root });
-      const env = { ...process.env, PATH: attempt(".", "git", ["--exec-path"]).stdout.trim() };
-      return JSON.parse(attempt(repository.root, "/bin/sh", ["-c", command], { input, env }).stdout);
-    };
-    fire("UserPromptSubmit");
-    repository.write(skipped("cart"));
-    assert.equal(fire("Stop").decision, "block");
-    await setUpHook("Claude Code", "Remove mine", "is removed");
-    assert.ok(!existsSync(join(repository.root, ".claude/settings.local.json")));
-  });
+  for (const [agent, file, prompt, stop, blockIn] of [
+    ["Claude Code", ".claude/settings.local.json", "UserPromptSubmit", "Stop", (reply) => reply.reason],
+    [
+      "VS Code",
+      ".github/hooks/premerge.local.json",
+      "UserPromptSubmit",
+      "Stop",
+      (reply) => reply.hookSpecificOutput.reason,
+    ],
+    ["Cursor", join(homedir(), ".cursor/hooks.json"), "beforeSubmitPrompt", "stop", (reply) => reply.followup_message],
+  ]) {
+    it(`get a ${agent} hook that runs outside the extension's folder, with no Node on the PATH`, async () => {
+      const repository = editor.workspaceRepository();
+      assert.notEqual(homedir(), userInfo().homedir, "The hook must not go in the developer's own settings");
+      await setUpHook(agent, "Install for me", `${agent} hook is now in ${file}`);
+      await editor.screenshot(`hook-${agent.replace(" ", "-").toLowerCase()}`);
+      const path = resolve(repository.root, file);
+      const { hooks } = JSON.parse(readFileSync(path, "utf8"));
+      const fire = (event) => {
+        const [entry] = hooks[event];
+        const { command } = entry.hooks?.[0] ?? entry;
+        assert.ok(!command.includes(vscode.extensions.getExtension("premerge.premerge").extensionPath));
+        const place =
+          agent === "Cursor"
+            ? { conversation_id: "one", workspace_roots: [repository.root] }
+            : { session_id: "one", cwd: repository.root };
+        const input = JSON.stringify({ hook_event_name: event, ...place });
+        const env = { ...process.env, PATH: attempt(".", "git", ["--exec-path"]).stdout.trim() };
+        return JSON.parse(attempt(repository.root, "/bin/sh", ["-c", command], { input, env }).stdout);
+      };
+      fire(prompt);
+      repository.write(skipped("cart"));
+      assert.match(blockIn(fire(stop)), /test-skipped/);
+      await setUpHook(agent, "Remove mine", "is removed");
+      assert.ok(!existsSync(path));
+    });
+  }
 
   it("cannot commit a skipped test past the git hook", async () => {
     const repository = editor.workspaceRepository();
