@@ -49,6 +49,7 @@ describe("test-vacuous", () => {
     ["py", "taxes.RATE"],
     ["py", 'pytest.fail("to do")'],
     ["go", 'err := &RateError{Code: "EU"}\n\tassert.Contains(t, err.Error(), "no rate for EU")'],
+    ["go", "require.NoError(t, Load[Rates](nil))"],
     ["go", "var _ Taxer = Shop{}"],
     ["go", 's.Run("cents", s.roundsToCents)'],
     ["go", "runSuite(t, Shop{})"],

@@ -160,7 +160,12 @@ export const lowering = byType({
   "expression_list argument_list const_declaration var_declaration var_spec_list": lower.block,
   "expression_statement parenthesized_expression go_statement defer_statement literal_element": lower.firstChild,
   labeled_statement: lastChild,
-  "type_assertion_expression type_conversion_expression": field("operand"),
+  type_assertion_expression: field("operand"),
+  // The grammar cannot tell `load[T](path)` from a conversion.
+  type_conversion_expression: (node) => {
+    const generic = /^([\w.]+)\[/.exec(node.text)?.[1];
+    return generic && generic !== "map" ? callAt(node, generic, node.body("operand")) : field("operand")(node);
+  },
   "package_clause type_declaration": lower.nothing,
   import_declaration: renamedImports,
 
