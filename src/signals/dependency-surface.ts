@@ -1,6 +1,7 @@
 import { count, listSome } from "../text/format";
 import type { DependencyChange } from "./dependencies/manifest-changes";
 import { createMentionTest } from "./dependencies/names";
+import { isRoutine } from "./dependencies/routine";
 import { dependencyRow, lockfileRow, originRow, shown } from "./dependencies/rows";
 import { surveyDependencies, type Survey } from "./dependencies/survey";
 import { readDescription } from "./description";
@@ -12,29 +13,33 @@ const KINDS = ["added", "removed", "re-versioned", "moved"] as const;
 /** What does the change make the project depend on? */
 export async function dependencySurface(read: ReadChange, metadata: Stage<Metadata>): Promise<Verdict> {
   const survey = await surveyDependencies(read);
-  const unmentioned = metadata.state === "read" ? unmentionedIn(metadata.value, survey) : [];
+  const isChanged = survey.changes.length > 0 || survey.lockfiles.length > 0;
+  const { unmentioned = [], routine = false } =
+    isChanged && metadata.state === "read" ? compare(metadata.value, survey) : {};
   const place = metadata.state === "read" && metadata.value.source === "commits" ? "commit messages" : "description";
   const needsDescription = metadata.state === "unavailable" && survey.fresh.length > 0;
   const details = {
-    measurements: measure(survey, unmentioned, place, needsDescription),
+    measurements: measure(survey, unmentioned, place, needsDescription, isChanged && !routine),
     evidence: rowsOf(survey, new Set(unmentioned), place),
     unread: [...survey.unread, ...(needsDescription ? [{ reason: metadata.reason }] : [])],
   };
-  if (survey.changes.length > 0 || survey.lockfiles.length > 0)
-    return attention(matchOf(survey, unmentioned, place), details);
+  if (isChanged && !routine) return attention(matchOf(survey, unmentioned, place), details);
   return noMatch(
     {
-      clear: "No dependency or lockfile changed.",
+      clear: routine ? `Routine, and as described. ${summaryOf(survey)}` : "No dependency or lockfile changed.",
       inconclusive: "No dependency change was seen, but not every manifest could be read.",
     },
     details,
   );
 }
 
-function unmentionedIn({ title, body }: Metadata, { fresh }: Survey): DependencyChange[] {
-  if (fresh.length === 0) return [];
+/** What the change does, against what it says. */
+function compare({ title, body }: Metadata, survey: Survey) {
   const isMentioned = createMentionTest(`${title} ${readDescription(body, undefined).text}`);
-  return fresh.filter(({ dependency, manifest }) => !isMentioned(dependency.name, manifest.ecosystem));
+  const unmentioned = survey.fresh.filter(
+    ({ dependency, manifest }) => !isMentioned(dependency.name, manifest.ecosystem),
+  );
+  return { unmentioned, routine: isRoutine(survey, title, isMentioned) };
 }
 
 const namesOf = (changes: DependencyChange[]) => [...new Set(changes.map(({ dependency }) => shown(dependency.name)))];
@@ -83,11 +88,23 @@ function summaryOf(survey: Survey): string {
   return `${joinClauses(clauses)}: ${listSome([...new Set(KINDS.flatMap((kind) => namesByKind(survey, kind)))])}.`;
 }
 
-function measure(survey: Survey, unmentioned: DependencyChange[], place: string, unknown: boolean): Measurement[] {
+function measure(
+  survey: Survey,
+  unmentioned: DependencyChange[],
+  place: string,
+  unknown: boolean,
+  matched: boolean,
+): Measurement[] {
+  const changed = (label: string, amount: number): Measurement => ({
+    label,
+    value: String(amount),
+    threshold: "attention from 1, unless routine and described",
+    crossed: matched && amount > 0,
+  });
   const label = `New and not in the ${place}`;
   return [
-    measured("Dependencies changed", namesOf(survey.changes).length, 1),
-    measured("Lockfiles changed", survey.lockfiles.length, 1),
+    changed("Dependencies changed", namesOf(survey.changes).length),
+    changed("Lockfiles changed", survey.lockfiles.length),
     unknown ? fact(label, "not known") : measured(label, namesOf(unmentioned).length, 1, "high"),
     measured("Sources changed by a lockfile alone", survey.unexplained.size, 1, "high"),
   ];

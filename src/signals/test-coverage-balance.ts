@@ -7,6 +7,9 @@ import { changedLines, fileRow, largestFirst } from "./files";
 import type { Evidence, Measurement, ReadChange } from "./model";
 import { attention, fact, joinClauses, noMatch, type Verdict } from "./verdict";
 
+// Code that is not shipped: a tool's settings, and a repository's examples and benchmarks.
+const NOT_SHIPPED = /(?:^|\/)\.[^/]+$|^[^/]+\.config\.\w+$|^(?:examples?|samples?|bench(?:es|marks?)?)\//;
+
 /** Did tests change along with production code? */
 export function testCoverageBalance(read: ReadChange, thresholds: Thresholds): Verdict {
   const { testChanges } = read.weakening;
@@ -68,19 +71,21 @@ export function testCoverageBalance(read: ReadChange, thresholds: Thresholds): V
   );
 }
 
+const isProduction = (file: ChangedFile) => file.class === "source" && !NOT_SHIPPED.test(file.path);
+
 function productionFiles({ change, weakening }: ReadChange): ChangedFile[] {
   if (weakening.onlyCommentsChanged) return [];
   const onlyTests = new Set(weakening.testChanges.filter((test) => test.onlyTests).map((test) => test.path));
   const isEdited = (file: ChangedFile) => changedLines([file]) > 0 || (file.status !== "renamed" && !!gapIn(file));
   return change.files.filter(
-    (file) => file.class === "source" && file.status !== "deleted" && !onlyTests.has(file.path) && isEdited(file),
+    (file) => isProduction(file) && file.status !== "deleted" && !onlyTests.has(file.path) && isEdited(file),
   );
 }
 
 function unreadThatMatter(production: ChangedFile[], { change, weakening }: ReadChange): Gap[] {
   const present = change.files.filter((file) => file.status !== "deleted");
   // An unread rename may hold an edit.
-  if (production.length === 0) return present.flatMap((file) => (file.class === "source" && gapIn(file)) || []);
+  if (production.length === 0) return present.flatMap((file) => (isProduction(file) && gapIn(file)) || []);
   const holders = new Set(present.filter((file) => ["test", "source"].includes(file.class)).map((file) => file.path));
   return weakening.unread.filter((gap) => gap.path === undefined || holders.has(gap.path));
 }

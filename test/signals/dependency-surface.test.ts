@@ -27,8 +27,37 @@ describe("dependency-surface", () => {
       "node_modules/extra": { version: "1.0.0", resolved: `${host}/extra/-/extra-1.0.0.tgz` },
     });
 
+  const updating = (from, to, title = "Bump pad") => ({
+    before: { "package.json": manifest({ pad: from }) },
+    after: { "package.json": manifest({ pad: to }) },
+    metadata: described("", { title }),
+  });
+  const titled = (title, scenario) => ({ ...scenario, metadata: described("", { title }) });
+  const patched = npmLock(`${NPM}/pad/-/pad-1.0.1.tgz`, "1.0.1");
+  const released = (version, more = {}) => JSON.stringify({ version, ...JSON.parse(LOCK), ...more }, null, 2);
+  const releasing = (more) => relocking(released("2.0.0", more), { "package-lock.json": released("1.0.0") });
+
   for (const [name, scenario, expected] of [
     ["no manifest", {}, "clear"],
+    ["a compatible update that is named", updating("^1.9.0", "^1.10.2"), "clear"],
+    ["one under a title about updates", updating("0.4.1", "0.4.2", "Update all dependencies"), "clear"],
+    ["one that rides along unnamed", updating("^1.9.0", "^1.10.2", "Fix totals with no new dependency"), "medium"],
+    ["one with an unread description", { ...updating("1.0.0", "1.0.1"), metadata: DENIED }, "medium"],
+    ["one in an incomplete list", { ...updating("1.0.0", "1.0.1"), incomplete: "The list was cut." }, "medium"],
+    ["a named major update", updating("^1.9.0", "^2.0.0"), "medium"],
+    ["a named minor update before 1.0", updating("^0.4.1", "^0.5.0"), "medium"],
+    ["a named step back", updating("1.10.0", "1.9.0"), "medium"],
+    ["a named opening of the range", updating("^1.0.0", ">=1.0.1"), "medium"],
+    ["a named update of a URL", updating("http://10.0.0.1/p.tgz", "http://10.0.0.2/p.tgz"), "medium"],
+    ["a named removal", updating("1", undefined, "Drop pad"), "clear"],
+    ["an unnamed one", updating("1", undefined, "Tidy"), "medium"],
+    ["a new dependency under a title about updates", titled("Update deps", adding("got", "")), "high"],
+    ["a named update in a lockfile alone", titled("Bump pad", relocking(patched)), "clear"],
+    ["an unnamed one there", titled("Fix a typo", relocking(patched)), "medium"],
+    ["a named update with its lockfile", titled("Bump pad", declaring(patched, "1.0.1")), "clear"],
+    ["one that also changes the source", titled("Bump pad", declaring(mirrored, "1.0.1")), "high"],
+    ["the project's own version in a lockfile", releasing(), "clear"],
+    ["that and another edit of it", releasing({ requires: true }), "medium"],
     ["an unnamed new dependency", adding("left-pad", "Pads."), "high"],
     ["a named one", adding("left-pad", "Uses `Left-Pad`."), "medium"],
     ["a name inside another word", adding("got", "Forgotten."), "high"],

@@ -173,6 +173,10 @@ describe("test-coverage-balance", () => {
     ["a changed test", { after: withTest, weakening: tested("test/a.test.ts") }, "clear"],
     ["a test file with no running test changed", { after: withTest }, "medium"],
     ["docs only", {}, "clear"],
+    ["a tool's settings", { after: { "vite.config.ts": "x", "web/.eslintrc.js": "x" } }, "clear"],
+    ["an example and a benchmark", { after: { "examples/a.go": "x", "benches/b.rs": "x" } }, "clear"],
+    ["source that is named like settings", { after: { "src/app.config.ts": "x" } }, "medium"],
+    ["source in a package named example", { after: { "src/com/example/A.java": "x" } }, "medium"],
     ["comments only", { after: source, weakening: { onlyCommentsChanged: true } }, "clear"],
     [
       "comments in a part of a list",

@@ -36,6 +36,6 @@ export function createExplainer(change: Change, manifests: Sides<Manifest>[], ch
 }
 
 // A plain version bump does not account for a new source, though both edits name the same package.
-function namesSource({ role, version }: Dependency): boolean {
+export function namesSource({ role, version }: Dependency): boolean {
   return role === "local" || NAMES_SOURCE.test(version);
 }

@@ -49,14 +49,15 @@ function isSamePlace(from: string, to: string): boolean {
   return from === to || (from.startsWith("http://") && registryOrigin(from.replace("http", "https")) === to);
 }
 
-export function countLockedChanges(lockfile: Sides<LockedPackage[]>) {
+/** The names of the packages that changed, by kind. */
+export function lockedChanges(lockfile: Sides<LockedPackage[]>) {
   const [before, after] = [byName(lockfile.before), byName(lockfile.after)];
   const versions = (packages: LockedPackage[] = []) =>
     [...new Set(packages.map(({ version }) => version))].sort().join();
   const kept = [...after.keys()].filter((name) => before.has(name));
   return {
-    added: after.size - kept.length,
-    removed: before.size - kept.length,
-    "re-versioned": kept.filter((name) => versions(before.get(name)) !== versions(after.get(name))).length,
+    added: [...after.keys()].filter((name) => !before.has(name)),
+    removed: [...before.keys()].filter((name) => !after.has(name)),
+    "re-versioned": kept.filter((name) => versions(before.get(name)) !== versions(after.get(name))),
   };
 }

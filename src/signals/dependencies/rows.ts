@@ -5,7 +5,7 @@ import { fileRow } from "../files";
 import type { Evidence } from "../model";
 import { joinClauses } from "../verdict";
 import { mapLines } from "./lines";
-import { countLockedChanges, type OriginChange } from "./lockfile-changes";
+import { lockedChanges, type OriginChange } from "./lockfile-changes";
 import type { DependencyChange } from "./manifest-changes";
 import type { Dependency, LockedPackage } from "./model";
 import type { Sides } from "./read";
@@ -52,8 +52,10 @@ export function originRow({ lockfile, name, from, to, line }: OriginChange): Evi
 }
 
 export function lockfileRow(lockfile: Sides<LockedPackage[]>): Evidence {
-  const counts = Object.entries(countLockedChanges(lockfile)).filter(([, amount]) => amount > 0);
-  const clauses = counts.map(([kind, amount], index) => `${index === 0 ? count(amount, "package") : amount} ${kind}`);
+  const counts = Object.entries(lockedChanges(lockfile)).filter(([, names]) => names.length > 0);
+  const clauses = counts.map(
+    ([kind, { length }], index) => `${index === 0 ? count(length, "package") : length} ${kind}`,
+  );
   const text = lockfile.gap ? "Packages not compared" : joinClauses(clauses) || "Same packages and versions";
   return { ...fileRow(lockfile.file), tag: "lockfile", text };
 }
