@@ -101,7 +101,7 @@ export class Resolver {
 
 // A look at the text spares most files a parse. Every language has a word or a sign beside a name that it defines.
 function definitionPattern(name: string): RegExp {
-  const word = name.replace(/[!?]$/, "").replaceAll("$", "\\$");
+  const word = name.replace(/[!?]$/, "").replace(/\W/g, "\\$&");
   return new RegExp(
     `(?:\\b(?:def|fn|function|func|macro_rules!|let!?\\(:?|class)\\*? ?(?:self\\.|\\([^)\\n]*\\) )?|[\\w>\\]?] )${word}(?:Attribute)?\\b(?! *[,;.])|\\b${word}(?:: ?[^=\\n]{1,80})? *=[^=]`,
   );
