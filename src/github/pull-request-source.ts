@@ -1,4 +1,5 @@
 import { pause } from "../process/pause";
+import { mapInSlices } from "../process/slices";
 import type { RecordStore } from "../store/records";
 import type { BatchSize } from "./batch-size";
 import type { Parameters, QueryResult } from "./connection";
@@ -77,16 +78,21 @@ export class PullRequestSource {
 
   /** Every open pull request. `onPage` gets the list so far after each request. */
   async readOpen(onPage?: (list: PullRequestList) => unknown): Promise<PullRequestList> {
-    const received: Details[] = [];
+    const whole: ListedPullRequest[] = [];
+    const partial: Details[] = [];
     const early: ListedPullRequest[] = [];
     let counts = { total: 0, withheld: 0 };
     for await (const page of this.pages<PullRequestNode>(LIST, this.detailSize)) {
-      received.push(...page.received);
       counts = page.counts;
-      early.push(...page.received.map((it) => this.convert(it)));
+      for (const received of page.received) {
+        const pull = this.convert(received);
+        early.push(pull);
+        if (hasOverflow(received)) partial.push(received);
+        else whole.push(pull);
+      }
       await onPage?.(this.listOf(early, counts));
     }
-    return this.listOf(await this.complete(received), counts);
+    return this.listOf([...whole, ...(await this.complete(partial))], counts);
   }
 
   /** The open pull requests again, reading in full only those that changed. */
@@ -184,7 +190,7 @@ export class PullRequestSource {
 
   private async complete(received: readonly Details[]): Promise<ListedPullRequest[]> {
     await readOverflow(this.reader, received);
-    return received.map((it) => this.convert(it));
+    return mapInSlices(received, (it) => this.convert(it));
   }
 
   private convert(received: Details): ListedPullRequest {

@@ -7,6 +7,7 @@ import { readSnapshot, type SnapshotRequest } from "../git/snapshot";
 import type { Clone, GitHubAccess } from "../github/access";
 import type { PullRequestFacts } from "../github/pull-request";
 import { readApiSnapshot } from "../github/snapshot";
+import { memoized } from "../weakening/collections";
 import { type Analysis, type Analyzer, analyzeSnapshot } from "./analysis";
 import { buildReport, type ReviewReport, type ReviewStages, type Subject } from "./report";
 
@@ -22,6 +23,9 @@ export async function readPullRequestSnapshot(
   return (await readFromClone(clone, pull, fetch, readSnapshot)) ?? readApiSnapshot(reader, pull);
 }
 
+// Asked once for a whole list: starting git holds up the thread.
+const isFull = memoized(isFullClone);
+
 /** Undefined if the clone lacks the commits, or git fails. */
 export async function readFromClone<T>(
   clone: Clone | undefined,
@@ -30,7 +34,7 @@ export async function readFromClone<T>(
   read: (repository: Repository, request: SnapshotRequest) => Promise<T>,
 ): Promise<T | undefined> {
   try {
-    if (!clone || !(await isFullClone(clone.repository))) return undefined;
+    if (!clone || !(await isFull(clone.repository))) return undefined;
     // The API can stand in, so a password prompt would be noise.
     const git = clone.repository.git.with({ credentials: undefined });
     const [present] = await (fetch ? fetchPullCommits(git, clone.remote, [pull]) : withLocalCommits(git, [pull]));

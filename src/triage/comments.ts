@@ -10,15 +10,18 @@ export interface CommentPolicy extends TriageConfig {
 const DESCRIPTION = "description";
 
 // Some of these are ordinary accounts, and `gh pr view` does not say which authors are apps.
-const KNOWN_BOTS = `github-actions dependabot renovate renovate-bot codecov codecov-commenter codecov-io coveralls
+const KNOWN_BOTS = new Set(
+  `github-actions dependabot renovate renovate-bot codecov codecov-commenter codecov-io coveralls
   vercel netlify changeset-bot sonarcloud sonarqubecloud mergify claassistant cla-bot google-cla stale linear
-  k8s-ci-robot openshift-ci bors rustbot pytorch-bot pkg-pr-new socket-security codspeed-hq`.split(/\s+/);
+  k8s-ci-robot openshift-ci bors rustbot pytorch-bot pkg-pr-new socket-security codspeed-hq`.split(/\s+/),
+);
 
 function isBot({ author, byApp }: Comment, { bots = [], notBots = [] }: TriageConfig): boolean {
   if (author === null) return false;
-  const listedIn = (logins: string[]) => logins.some((login) => plainLogin(login) === plainLogin(author));
-  const namedLikeApp = plainLogin(author) !== author.toLowerCase();
-  return !listedIn(notBots) && (byApp || namedLikeApp || listedIn(KNOWN_BOTS) || listedIn(bots));
+  const plain = plainLogin(author);
+  const listedIn = (logins: string[]) => logins.some((login) => plainLogin(login) === plain);
+  const namedLikeApp = plain !== author.toLowerCase();
+  return !listedIn(notBots) && (byApp || namedLikeApp || KNOWN_BOTS.has(plain) || listedIn(bots));
 }
 
 export function newComments(pull: PullRequest, cursor: Cursor, policy: CommentPolicy): Comment[] {

@@ -1,21 +1,23 @@
+import { setImmediate } from "node:timers/promises";
 import type { TriageConfig } from "../config/triage";
 import { codeOf, messageOf, PremergeError } from "../errors";
 import type { Clone, GitHubAccess } from "../github/access";
 import type { RepositoryAddress } from "../github/address";
 import { type ListedPullRequest, type PullRequestList, PullRequestSource } from "../github/pull-request-source";
 import type { GitHubReader, Meter } from "../github/reader";
+import { mapInSlices } from "../process/slices";
 import type { FilesReader } from "../review/pull-request-files";
 import type { Signal } from "../signals/model";
 import type { RecordStore } from "../store/records";
-import { classify } from "./classify";
-import { commentsOfOthers, unreadComments } from "./comments";
+import { commentsOfOthers } from "./comments";
 import { readTriageConfig } from "./config";
 import { ConflictFinder } from "./conflicts";
 import { byUrgency, createRivalFinder, type Entry } from "./entries";
 import { IntegrityChecker } from "./integrity";
 import { Marks } from "./marks";
-import { asksForResponse, nextStep } from "./steps";
-import { StoredList } from "./stored-list";
+import { standingOf } from "./standings";
+import { nextStep } from "./steps";
+import { StoredList, withoutTexts } from "./stored-list";
 import { ViewerRecords } from "./viewer-records";
 
 export interface InboxOutside {
@@ -52,6 +54,7 @@ export class Inbox {
   private session?: { reader: GitHubReader; source: PullRequestSource };
   private computed?: Entry[];
   private refreshing = Promise.resolve();
+  private storing?: Promise<void>;
   private readonly cache: StoredList;
   private readonly records: ViewerRecords;
   private readonly checker: IntegrityChecker;
@@ -64,7 +67,7 @@ export class Inbox {
     this.cache = new StoredList(outside.store, repository);
     this.records = new ViewerRecords(repository, outside.store);
     this.checker = new IntegrityChecker(repository, outside.store, outside.readFiles);
-    this.marks = new Marks(this.checker, () => this.changed());
+    this.marks = new Marks(this.checker, (number) => this.changed(number));
   }
 
   /** Most urgent first. */
@@ -90,17 +93,10 @@ export class Inbox {
   }
 
   entryOf(pull: ListedPullRequest, mark = this.marks.of(pull), rivalsOf = this.rivalFinder()): Entry {
-    const cursor = this.records.cursorOf(pull);
-    const unread = unreadComments(pull, cursor, this.config);
-    const newComments = unread.filter(asksForResponse(pull));
-    const conflictingFiles = this.conflicts.filesOf(pull);
-    const standing = {
-      ...classify(pull, { newComments, conflictingFiles }),
-      ...{ pull, unread, conflictingFiles, markedUnread: cursor.marked_unread ?? false },
-      ...{ decision: this.records.decisions.get(pull.number), mark, rivals: rivalsOf(pull) },
-    };
+    const decision = this.records.decisions.get(pull.number);
+    const entry = { pull, decision, mark, rivals: rivalsOf(pull), ...this.standingOf(pull) };
     const viewer = { login: this.list?.viewer ?? "", canMerge: this.list?.viewerCanMerge ?? false };
-    return { ...standing, step: nextStep(standing, viewer) };
+    return Object.assign(entry, { step: nextStep(entry, viewer) });
   }
 
   entry(number: number): Entry | undefined {
@@ -111,10 +107,9 @@ export class Inbox {
   async restore(): Promise<void> {
     const stored = await this.cache.read();
     if (!stored || this.list) return;
-    await this.records.load([...stored.list.pullRequests, ...stored.closed]);
-    ({ list: this.list, closed: this.closed, config: this.config } = stored);
+    ({ closed: this.closed, config: this.config } = stored);
     for (const [number, mark] of stored.marks) this.marks.byNumber.set(number, mark);
-    this.changed();
+    await this.show(stored.list);
   }
 
   /** Never rejects: a failure becomes `problem`. A `thorough` one finds the token anew and reads everything again. */
@@ -205,6 +200,7 @@ export class Inbox {
       throw error;
     }
     this.marks.resume(thorough || this.problem !== undefined);
+    this.changed();
     await this.records.pin(this.pulls);
     await this.conflicts.update(clone, this.pulls, { fetch: false });
     await this.store();
@@ -212,8 +208,12 @@ export class Inbox {
 
   private async show(list: PullRequestList): Promise<void> {
     const shown = new Set(this.list?.pullRequests);
-    await this.records.load([...list.pullRequests.filter((pull) => !shown.has(pull)), ...this.closed]);
-    this.list = { ...list, pullRequests: list.pullRequests.map(withoutTexts) };
+    const pullRequests = await mapInSlices(list.pullRequests, withoutTexts);
+    const fresh = pullRequests.filter((pull) => !shown.has(pull));
+    await this.records.load([...fresh, ...this.closed]);
+    // Done ahead, or the next redraw would work them all out at once.
+    await mapInSlices(fresh, (pull) => this.standingOf(pull));
+    this.list = { ...list, pullRequests };
     this.changed();
   }
 
@@ -233,10 +233,19 @@ export class Inbox {
     }
   }
 
-  private async store(): Promise<void> {
-    const { list, closed, config } = this;
-    const marks = [...this.marks.byNumber].filter(([, mark]) => !mark.failed);
-    if (list) await this.cache.write({ list, closed, config, marks });
+  /** Every redraw waits for the marks, and then asks for this in the same moment. They share one write. */
+  private store(): Promise<void> {
+    return (this.storing ??= setImmediate().then(async () => {
+      this.storing = undefined;
+      const { list, closed, config } = this;
+      const marks = [...this.marks.byNumber].filter(([, mark]) => !mark.failed);
+      if (list) await this.cache.write({ list, closed, config, marks });
+    }));
+  }
+
+  private standingOf(pull: ListedPullRequest) {
+    const cursor = this.records.cursorOf(pull);
+    return standingOf(pull, { cursor, config: this.config, conflictingFiles: this.conflicts.filesOf(pull) });
   }
 
   private computeEntries(): Entry[] {
@@ -253,14 +262,10 @@ export class Inbox {
     this.outside.onRecord?.();
   }
 
-  private changed(): void {
-    this.computed = undefined;
+  /** Marks arrive many times a second, and each changes `only` one entry. */
+  private changed(only?: number): void {
+    const renewed = (it: Entry) => (it.pull.number === only ? this.entryOf(it.pull, undefined, () => it.rivals) : it);
+    this.computed = only === undefined ? undefined : this.computed?.map(renewed).sort(byUrgency);
     this.outside.onChange();
   }
-}
-
-/** Only a review panel shows comments, and it reads them itself. A long list would be slow to store with them. */
-function withoutTexts(pull: ListedPullRequest): ListedPullRequest {
-  if (pull.comments.every(({ texts }) => texts.length === 0)) return pull;
-  return { ...pull, comments: pull.comments.map((comment) => ({ ...comment, texts: [] })) };
 }

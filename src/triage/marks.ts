@@ -22,7 +22,8 @@ export class Marks {
 
   constructor(
     private readonly checker: IntegrityChecker,
-    private readonly onChange: () => void,
+    /** Given the number of the pull request whose mark has changed, if one has. */
+    private readonly onChange: (number?: number) => void,
   ) {}
 
   /** Undefined until the pull request's current change has been looked at. */
@@ -88,7 +89,7 @@ export class Marks {
 
   private set({ number }: PullRequest, mark: Mark): void {
     this.byNumber.set(number, mark);
-    this.onChange();
+    this.onChange(number);
   }
 }
 

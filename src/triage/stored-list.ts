@@ -4,6 +4,7 @@ import type { ListedPullRequest, PullRequestList } from "../github/pull-request-
 import { Cached } from "../store/cache";
 import { digestOf } from "../store/digest";
 import type { RecordStore } from "../store/records";
+import { memoized } from "../weakening/collections";
 import type { Mark } from "./entries";
 
 export interface Stored {
@@ -22,6 +23,12 @@ const PULLS_A_PAGE = 100;
 
 const stampOf = (pulls: readonly ListedPullRequest[]) =>
   digestOf(pulls.map(({ number, fingerprint }) => [number, fingerprint]));
+
+/** Only a review panel shows comments, and it reads them itself. A long list would be slow to store with them. */
+export const withoutTexts = memoized((pull: ListedPullRequest): ListedPullRequest => {
+  if (pull.comments.every(({ texts }) => texts.length === 0)) return pull;
+  return { ...pull, comments: pull.comments.map((comment) => ({ ...comment, texts: [] })) };
+});
 
 /** The last list of a repository, kept for the next window. In pages, since one long write would block the editor. */
 export class StoredList {

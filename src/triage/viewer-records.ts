@@ -2,10 +2,13 @@ import { type RepositoryAddress, repositoryKey } from "../github/address";
 import type { Comment, PullRequest } from "../github/pull-request";
 import { type Decision, latestDecision } from "../review/decision";
 import type { RecordStore } from "../store/records";
+import { memoized } from "../weakening/collections";
 import { firstCursor } from "./comments";
 import { CURSOR, type Cursor, isUnseen, movedPast, NOTHING_SEEN } from "./cursor";
 
-const FILES_AT_A_TIME = 25;
+const FILES_AT_A_TIME = 10;
+
+const firstCursorOf = memoized((pull: PullRequest) => firstCursor(pull, { viewerReplies: true }));
 
 /** The sidebar's cursors and the viewer's decisions for one repository, as last read from disk. */
 export class ViewerRecords {
@@ -20,7 +23,7 @@ export class ViewerRecords {
   ) {}
 
   cursorOf(pull: PullRequest): Cursor {
-    return this.cursors.get(pull.number) ?? firstCursor(pull, { viewerReplies: true });
+    return this.cursors.get(pull.number) ?? firstCursorOf(pull);
   }
 
   /** Whether the user ever opened it or marked it read. */

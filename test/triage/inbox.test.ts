@@ -54,6 +54,31 @@ describe("the sidebar's list", () => {
   const read = async () => inbox.markRead([await refreshed()]);
   const fail = () => pull.check("test", "FAILURE");
 
+  it("reads each pull request's records once while the pages of a long list arrive", async () => {
+    for (let made = 1; made < 45; made++) repository.openPullRequest({ head: pull.headRefOid }).comment("reviewer");
+    const readRecord = store.read.bind(store);
+    let reads = 0;
+    store.read = (key, format) => ((reads += Number(key[0] === "decisions")), readRecord(key, format));
+    await inbox.refresh();
+    assert.deepEqual([inbox.entries.length, reads], [45, 45]);
+  });
+
+  it("renews only the entry whose mark arrives, and moves it up if it weakens tests", async () => {
+    pull.push(SKIPPED);
+    repository.openPullRequest();
+    await inbox.refresh();
+    const [other, first] = inbox.entries;
+    await inbox.fillMarks([first]);
+    assert.deepEqual(
+      inbox.entries.map((it) => [it.pull.number, it.mark?.tone]),
+      [
+        [1, "high"],
+        [2, undefined],
+      ],
+    );
+    assert.equal(inbox.entries[1], other);
+  });
+
   for (const [name, steps, expected] of [
     ["nothing to do", [], "await-review"],
     ["a requested review", [() => pull.requestReview("maintainer")], "review"],

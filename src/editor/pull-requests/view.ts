@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../errors";
 import { fullName } from "../../github/address";
+import { digestOf } from "../../store/digest";
 import { count } from "../../text/format";
 import type { Entry } from "../../triage/entries";
 import type { Inbox } from "../../triage/inbox";
@@ -33,7 +34,9 @@ function inChunks(id: string, entries: readonly Entry[], toRow: (entry: Entry) =
     iconPath: icon("ellipsis"),
     children: () => inChunks(`${id}/more`, rest, toRow),
     // Not shown; it makes a change among these rows count as one in the view's appearance.
-    contents: rest.map(({ pull, reason, mark, decision }) => [pull.fingerprint, reason, mark?.tone, decision]),
+    contents: digestOf(
+      rest.map(({ pull, reason, mark, decision }) => [pull.fingerprint, reason, mark?.tone, decision]),
+    ),
   };
   return [...entries.slice(0, ROWS_A_CHUNK).map(toRow), ...(rest.length > 0 ? [more] : [])];
 }
@@ -105,7 +108,7 @@ export class PullRequestView implements vscode.Disposable {
     void vscode.commands.executeCommand("setContext", VIEW_ID, state);
     void vscode.commands.executeCommand("setContext", "premerge.pullRequestsFiltered", this.filter.summary !== "");
     this.show(state !== "listed" ? [] : only ? this.listRows(only, false) : all.map((it) => this.repositoryRow(it)));
-    if (this.tree.view.visible) for (const inbox of all) this.fillMarks(inbox);
+    if (this.tree.view.visible) for (const inbox of all) setImmediate(() => this.fillMarks(inbox));
   }
 
   /** A redraw closes an open hover and can swallow a click, so it is skipped when nothing would look different. */
