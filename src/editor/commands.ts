@@ -29,6 +29,13 @@ export function inRepository(services: Services, act: (repository: WorkspaceRepo
   };
 }
 
+/** Starts a feature in a turn of its own. Other extensions wait while one activates, so that only registers things. */
+export function afterActivation<T>(services: Services, start: () => Promise<T>): Promise<T> {
+  const started = new Promise(setImmediate).then(start);
+  started.catch((error: unknown) => showError(services, error));
+  return started;
+}
+
 export function showError({ log }: Services, error: unknown): void {
   if (codeOf(error) === "cancelled") return;
   if (error instanceof PremergeError) {

@@ -1,10 +1,8 @@
 import * as vscode from "vscode";
 import type { Analyzer } from "../review/analysis";
 import type { FilesReader } from "../review/pull-request-files";
-import { RecordStore } from "../store/records";
 import { analyzerOn } from "./engine/analyzer";
 import { Engine } from "./engine/client";
-import { notify } from "./messages";
 import { Repositories } from "./repositories";
 import { BranchSession } from "./review/branch-session";
 import { ReviewSessions } from "./review/sessions";
@@ -14,8 +12,6 @@ import type { WorkspaceRepository } from "./workspace-repository";
 export interface Services {
   context: vscode.ExtensionContext;
   log: vscode.LogOutputChannel;
-  /** Private records, under the extension's global storage. */
-  store: RecordStore;
   repositories: Repositories;
   analyzer: Analyzer;
   readFiles: FilesReader;
@@ -32,15 +28,14 @@ export function createServices(context: vscode.ExtensionContext): Services {
   const workerPath = context.asAbsolutePath("dist/worker.js");
   const [live, background] = [new Engine(workerPath), new Engine(workerPath)];
   context.subscriptions.push(log, repositories, reviews, live, background);
-  const store = new RecordStore(context.globalStorageUri.fsPath, (message) => notify("warning", message));
   const analyzer = analyzerOn(background);
   return {
     context,
     log,
-    store,
     repositories,
     analyzer,
-    readFiles: async (...args) => (await import("./engine/files")).filesReaderOn(background, analyzer, store)(...args),
+    readFiles: async (...args) =>
+      (await import("./engine/files")).filesReaderOn(background, analyzer, context)(...args),
     reviews,
     branchReviews: repositories.track((repository) =>
       reviews.add(new BranchSession(repository, { repositories, engine: live, log })),

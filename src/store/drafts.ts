@@ -3,10 +3,9 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf } from "../errors";
 import { decodeProse, decodeText } from "../text/decode";
+import { DRAFT_ENDING } from "./draft-ending";
 import { storageFailure, writeAtomically } from "./files";
 import type { RecordFormat, RecordStore } from "./records";
-
-export const DRAFT_ENDING = ".handoff.md";
 
 /** Whose draft a file is. */
 export interface DraftOwner {

@@ -14,6 +14,7 @@ import { remedyOn } from "../github/sign-in";
 import type { Action } from "../messages";
 import { ListFollower } from "../pull-requests/follower";
 import { type PullRequestTarget, targetId } from "../pull-requests/target";
+import { recordsOf } from "../records";
 import { createPanel, openWebPage } from "../webview-panel";
 import { accessTo, type CompareServices, labelOf, type Subject, subjectId } from "./subject";
 
@@ -82,7 +83,7 @@ class ComparePanel {
     const onProgress = (progress: string) => update({ comparison: this.state.comparison, progress });
     const { services, subject } = this;
     const analyzerFor = (number: number) =>
-      cachingAnalyzer(services.analyzer, findingsCache(services.store, subject.repository, number));
+      cachingAnalyzer(services.analyzer, findingsCache(recordsOf(services), subject.repository, number));
     try {
       onProgress("Connecting to GitHub…");
       const comparison = await compare(await accessTo(subject, signal), subject.request, { analyzerFor, onProgress });

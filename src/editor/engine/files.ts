@@ -1,15 +1,17 @@
+import type { ExtensionContext } from "vscode";
 import { readApiSnapshot } from "../../github/snapshot";
 import { type Analyzer, analyzeSnapshot } from "../../review/analysis";
 import { cachingAnalyzer, findingsCache } from "../../review/pull-request-cache";
 import { type FilesReader, filesOf, readFromClone } from "../../review/pull-request-files";
-import type { RecordStore } from "../../store/records";
+import { recordsOf } from "../records";
 import type { Engine } from "./client";
 
 /**
  * Reads a pull request that the clone has in an engine's thread, where its text stays. Collecting the garbage of a
  * large change would freeze the extension host.
  */
-export function filesReaderOn(engine: Engine, analyzer: Analyzer, store: RecordStore): FilesReader {
+export function filesReaderOn(engine: Engine, analyzer: Analyzer, context: ExtensionContext): FilesReader {
+  const store = recordsOf({ context });
   return async ({ reader, clone }, pull, { fetch }) => {
     const cache = { directory: store.directory, repository: reader.repository, number: pull.number };
     const held = await readFromClone(clone, pull, fetch, async ({ git }, request) => {

@@ -9,6 +9,7 @@ import type { HandoffResult } from "../../handoff/model";
 import { OUTCOME_NAMES } from "../../handoff/outcomes";
 import { type DraftRecord, DraftStore } from "../../store/drafts";
 import { notify } from "../messages";
+import { recordsOf } from "../records";
 import type { Services } from "../services";
 import type { WorkspaceRepository } from "../workspace-repository";
 import { draftOwner } from "./generate";
@@ -33,7 +34,7 @@ export async function deliver(services: Services, action: "copy" | "post", click
   try {
     if (document.isDirty) await document.save();
     // The editor shows a file of another encoding with its characters replaced. The store refuses one.
-    await new DraftStore(services.store).textOf(record);
+    await new DraftStore(recordsOf(services)).textOf(record);
     const body = await completedText(document);
     const to = action === "copy" ? "clipboard" : await chooseTracker(repository);
     if (to === undefined) return;
@@ -48,7 +49,7 @@ export async function deliver(services: Services, action: "copy" | "post", click
 }
 
 async function findDraft(services: Services, clicked: vscode.Uri | undefined) {
-  const drafts = new DraftStore(services.store);
+  const drafts = new DraftStore(recordsOf(services));
   const shown = [clicked, vscode.window.activeTextEditor?.document.uri].find(
     (uri) => uri instanceof vscode.Uri && isDraft(uri),
   );

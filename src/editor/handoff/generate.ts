@@ -3,6 +3,7 @@ import { currentBranch } from "../../git/repository";
 import { draftHandoff } from "../../handoff/draft";
 import { type DraftOwner, DraftStore } from "../../store/drafts";
 import { notify, quickPickText } from "../messages";
+import { recordsOf } from "../records";
 import type { Services } from "../services";
 import type { WorkspaceRepository } from "../workspace-repository";
 import { showDraft } from "./prompt-marks";
@@ -10,7 +11,7 @@ import { preferredDestination, runInEditor, showStop } from "./world";
 
 /** Opens the branch's draft as a real file, so that it survives a reload. What a person wrote is never replaced unasked. */
 export async function generateDraft(services: Services, repository: WorkspaceRepository): Promise<void> {
-  const drafts = new DraftStore(services.store);
+  const drafts = new DraftStore(recordsOf(services));
   const owner = await draftOwner(repository);
   const uri = vscode.Uri.file(drafts.pathOf(owner));
   await saveIfOpen(uri);

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { promptsIn } from "../../handoff/prompts";
-import { DRAFT_ENDING } from "../../store/drafts";
+import { DRAFT_ENDING } from "../../store/draft-ending";
 
 export function isDraft({ scheme, path }: vscode.Uri): boolean {
   return scheme === "file" && path.endsWith(DRAFT_ENDING);

@@ -8,6 +8,7 @@ import { GitHubReader, type Meter } from "../../github/reader";
 import { createAllowance } from "../../triage/allowance";
 import { Inbox } from "../../triage/inbox";
 import { githubSettings } from "../github/settings";
+import { recordsOf } from "../records";
 import type { Services } from "../services";
 import type { WorkspaceRepository } from "../workspace-repository";
 import { repositoryId } from "./target";
@@ -126,7 +127,7 @@ export class PullRequestLists implements vscode.Disposable {
     const allowance = this.allowances.get(address.host) ?? createAllowance();
     this.allowances.set(address.host, allowance);
     return new Inbox(address, {
-      store: this.services.store,
+      store: recordsOf(this.services),
       readFiles: this.services.readFiles,
       allowance,
       connect: () => this.connect(address),

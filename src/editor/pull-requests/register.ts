@@ -1,14 +1,10 @@
 import * as vscode from "vscode";
-import { registerCommands, showError } from "../commands";
+import { afterActivation, registerCommands } from "../commands";
 import type { Services } from "../services";
 import type { PullRequestActions } from "./actions";
 
 export function registerPullRequests(services: Services): Promise<PullRequestActions> {
-  // Started after activation has returned, to keep that short.
-  const started = new Promise(setImmediate).then(
-    async () => new (await import("./actions")).PullRequestActions(services),
-  );
-  started.catch((error: unknown) => showError(services, error));
+  const started = afterActivation(services, async () => new (await import("./actions")).PullRequestActions(services));
   const acting =
     <Arguments extends unknown[]>(act: (actions: PullRequestActions, ...args: Arguments) => unknown) =>
     async (...args: Arguments) =>

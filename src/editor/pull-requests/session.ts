@@ -6,6 +6,7 @@ import type { ReviewReport } from "../../review/report";
 import type { RecordMessage, StageName, StageProgress } from "../../webview/review/protocol";
 import { showError } from "../commands";
 import { remedyOn } from "../github/sign-in";
+import { recordsOf } from "../records";
 import { openPlace, type Place, sessionsInTabs } from "../review/documents";
 import { hasPanel, showReviewPanel } from "../review/panel";
 import type { ReviewSession, ReviewState } from "../review/sessions";
@@ -60,7 +61,7 @@ class PullRequestSession implements ReviewSession {
       services.readFiles,
     );
     this.standing = new PanelStanding(() => lists.inboxTo(repository), number);
-    this.decisions = new DecisionKeeper(services.store, target);
+    this.decisions = new DecisionKeeper(recordsOf(services), target);
     this.follower = new ListFollower(lists, repository, {
       concerns: (pull) => pull.number === number,
       errors: () => [...this.review.errors.values(), this.standing.error],

@@ -3,15 +3,16 @@ import { inRepository, registerCommands } from "../commands";
 import type { Services } from "../services";
 import { restorePanels } from "../webview-panel";
 import type { WorkspaceRepository } from "../workspace-repository";
-import { chooseBase, fetchHistory } from "./base-commands";
 import { createBranchView } from "./branch-view";
 import { FindingDiagnostics } from "./diagnostics";
 import { openPlace, parseRevisionUri, type Place, provideRevisionDocuments, REVISION_SCHEME } from "./documents";
-import { showReviewPanel } from "./panel";
 import { registerQuickFixes } from "./quick-fixes";
 import type { ReviewSession } from "./sessions";
 import { renewStaleDiffs } from "./stale-diffs";
 import { createStatusBarItem } from "./status-bar";
+
+const baseCommands = () => import("./base-commands");
+const panels = () => import("./panel");
 
 /** `restore` starts the review of a pull request whose panel was open before a reload. */
 export function registerReview(services: Services, restore: (id: string) => Promise<ReviewSession | undefined>): void {
@@ -31,7 +32,7 @@ export function registerReview(services: Services, restore: (id: string) => Prom
   registerQuickFixes(services);
   restorePanels(services, "review", async (panel, id: string) => {
     const session = reviews.get(id) ?? (await restore(id));
-    if (session) showReviewPanel(services, session, panel);
+    if (session) (await panels()).showReviewPanel(services, session, panel);
     return session !== undefined;
   });
 
@@ -39,14 +40,14 @@ export function registerReview(services: Services, restore: (id: string) => Prom
     const session = reviews.get(target.sessionId);
     return session && openPlace(session, target.place, diff);
   };
-  const showReview = (repository: WorkspaceRepository) => {
+  const showReview = async (repository: WorkspaceRepository) => {
     const session = branchReviews.get(repository);
-    if (session) showReviewPanel(services, session);
+    if (session) (await panels()).showReviewPanel(services, session);
   };
   const copyReview = async (repository: WorkspaceRepository) => {
     const report = await branchReviews.get(repository)?.current();
     if (!report) {
-      showReview(repository);
+      await showReview(repository);
       return;
     }
     const { reviewAsMarkdown } = await import("../../review/formats/markdown");
@@ -57,8 +58,8 @@ export function registerReview(services: Services, restore: (id: string) => Prom
     "premerge.reviewBranch": inRepository(services, showReview),
     "premerge.refreshBranch": () => branchReviews.forEach((session) => session.refresh()),
     "premerge.copyReview": inRepository(services, copyReview),
-    "premerge.chooseBase": inRepository(services, chooseBase),
-    "premerge.fetchHistory": inRepository(services, fetchHistory),
+    "premerge.chooseBase": inRepository(services, async (it) => (await baseCommands()).chooseBase(it)),
+    "premerge.fetchHistory": inRepository(services, async (it) => (await baseCommands()).fetchHistory(it)),
     "premerge.openPlace": opening(false),
     "premerge.openDiff": opening(true),
     "premerge.showLog": () => services.log.show(),
