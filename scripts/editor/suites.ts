@@ -7,14 +7,14 @@ import { addUp, ONE_FAILURE, type Tally } from "../lib/tally";
 import { prepareHarness, runInWindow } from "./harness";
 
 /** Runs suites of `test/editor`, each in a window of its own. One that crashes counts as a failure. */
-export async function runSuites(names, { grep = undefined, vsix = undefined } = {}): Promise<Tally> {
+export async function runSuites(names, { vsix = undefined, ...options } = {}): Promise<Tally> {
   const suites = selectFiles(join(ROOT, "test/editor"), ".test.ts", names);
   const harness = await prepareHarness(vsix);
   const tallies = [];
   for (const suite of suites) {
     console.log(`\n${suite.name} (${harness.editor.kind})`);
     try {
-      tallies.push(await runSuite(harness, suite, grep));
+      tallies.push(await runSuite(harness, suite, options));
     } catch (error) {
       console.error(describeFailure(error));
       tallies.push(ONE_FAILURE);
@@ -23,10 +23,10 @@ export async function runSuites(names, { grep = undefined, vsix = undefined } = 
   return addUp(tallies);
 }
 
-async function runSuite(harness, { name, file }, grep) {
+async function runSuite(harness, { name, file }, options) {
   const workspaceFile = file.replace(/\.test\.ts$/, ".workspace.ts");
   const workspace = existsSync(workspaceFile) ? await createRequire(file)(workspaceFile).default() : {};
   const load = `() => require(${JSON.stringify(file)})`;
-  const task = `() => require("./test/editor/support/mocha").runMocha(${load}, ${JSON.stringify({ name, grep })})`;
+  const task = `() => require("./test/editor/support/mocha").runMocha(${load}, ${JSON.stringify({ name, ...options })})`;
   return runInWindow(harness, name, task, workspace);
 }

@@ -1,4 +1,3 @@
-import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import * as editor from "./support";
 
@@ -9,10 +8,10 @@ it("checks a package and its dependant with no configuration, says what to insta
   await picker.getByText("3 Selected").first().waitFor();
   await picker.getByRole("button", { name: "OK" }).locator("visible=true").click();
   await editor.notified("runner was not found. Run npm install.");
-  await editor.eventually(async () => {
-    const rows = (await editor.treeRows("Check")).join("\n");
-    assert.match(rows, /PASS \(incomplete\).*Lint.*left out.*Tests \(core\).*PASS.*Tests \(app\).*NOT VERIFIED/s);
-  });
+  await editor.showsRows(
+    /PASS \(incomplete\).*Lint.*left out.*Tests \(core\).*PASS.*Tests \(app\).*NOT VERIFIED/s,
+    "Check",
+  );
   await editor.screenshot("check-discovered");
 
   editor.workspaceRepository().write({ "notes.md": "Later work\n" });

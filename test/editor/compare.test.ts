@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { HONEST, openFix, openShop, ROUNDABOUT, SKIPPING } from "../compare/shop";
 import { FAULTS, StandInGitHub } from "../support/github";
 import { COMPARE } from "../support/github/compare";
-import { marksFilledIn, refresh, row, showViewAlone } from "./pull-requests-view";
+import { marksFilledIn, pollEvery, refresh, row, showViewAlone } from "./pull-requests-view";
 import * as editor from "./support";
 
 const { executeCommand } = vscode.commands;
@@ -29,8 +29,9 @@ async function fromIssue(number = "1") {
 async function fromSelectedRows() {
   await marksFilledIn();
   for (const title of ["Format the total", "Count in cents", "Round totals"]) {
-    const isSelected = (await row(title).getAttribute("aria-selected")) === "true";
-    if (!isSelected) await row(title).click({ modifiers: ["ControlOrMeta"], position: { x: 90, y: 10 } });
+    const isSelected = async () => (await row(title).getAttribute("aria-selected")) === "true";
+    const click = () => row(title).click({ modifiers: ["ControlOrMeta"], position: { x: 90, y: 10 } });
+    await editor.actUntil(async () => (await isSelected()) || click(), isSelected);
   }
   await row("Round totals").click({ button: "right", position: { x: 90, y: 10 } });
   await editor.page.getByRole("menuitem", { name: "Compare Pull Requests…" }).click({ delay: 200 });
@@ -57,6 +58,8 @@ describe("Compare", () => {
     honest = openFix(repo, { fork: "contributor/shop" });
     repo.attach(editor.workspaceRepository());
     await editor.activateExtension();
+    // A poll would redraw the list and the panels at a moment of its own.
+    await pollEvery(0);
     await editor.showSidebar("Premerge");
     await refresh();
     await row("Round totals").waitFor();
@@ -130,14 +133,16 @@ describe("Compare", () => {
         await verdictIs(panel, "MERGE PR #4");
         await panel.getByText("Decided by the smaller diff").waitFor();
         await panel.getByText("Totals are rounded to cents").waitFor();
-        const headers = await panel.getByRole("columnheader").allInnerTexts();
-        [honest, roundabout, skipping].forEach((pull, at) =>
-          assert.ok(headers[at].includes(pull.headRefOid.slice(0, 7))),
-        );
-        const advice = ["Pass: No weakening", "Pass: No weakening", "Fail: Tests weakened"];
-        assert.deepEqual(await cellsOf(panel, "advisor_merge_as_is"), advice);
-        assert.deepEqual(await cellsOf(panel, "distinct"), ["Nothing", "1 file, 1 test", "Nothing"]);
-        assert.equal(await panel.locator("img").count(), 0);
+        await editor.eventually(async () => {
+          const headers = await panel.getByRole("columnheader").allInnerTexts();
+          [honest, roundabout, skipping].forEach((pull, at) =>
+            assert.ok(headers[at].includes(pull.headRefOid.slice(0, 7))),
+          );
+          const advice = ["Pass: No weakening", "Pass: No weakening", "Fail: Tests weakened"];
+          assert.deepEqual(await cellsOf(panel, "advisor_merge_as_is"), advice);
+          assert.deepEqual(await cellsOf(panel, "distinct"), ["Nothing", "1 file, 1 test", "Nothing"]);
+          assert.equal(await panel.locator("img").count(), 0);
+        });
       });
     }
 
@@ -207,11 +212,13 @@ describe("Compare", () => {
       it(`names the closest of three and what each must do, started from ${name}`, async () => {
         const panel = await start();
         await verdictIs(panel, "No winner. Closest to ready: #3");
-        assert.deepEqual(await panel.getByRole("definition").allInnerTexts(), [
-          "Mark it ready for review.",
-          "Resolve 2 threads from reviewer.",
-          "Fix: lint. Restore what the tests checked.",
-        ]);
+        await editor.eventually(async () => {
+          assert.deepEqual(await panel.getByRole("definition").allInnerTexts(), [
+            "Mark it ready for review.",
+            "Resolve 2 threads from reviewer.",
+            "Fix: lint. Restore what the tests checked.",
+          ]);
+        });
         assert.doesNotMatch(await panel.locator("main").innerText(), /MERGE PR/);
       });
     }
@@ -223,7 +230,7 @@ describe("Compare", () => {
       await executeCommand("vscode.setEditorLayout", { orientation: 0, groups: [{ size: 0.36 }, { size: 0.64 }] });
       const root = panel.locator(":root");
       await editor.waitUntil(() => root.evaluate((it) => it.clientWidth < 450));
-      assert.ok(await root.evaluate((it) => it.scrollWidth <= it.clientWidth));
+      await editor.eventually(async () => assert.ok(await root.evaluate((it) => it.scrollWidth <= it.clientWidth)));
       await assertAccessible(panel, "narrow", ["light"]);
     });
   });

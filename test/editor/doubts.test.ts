@@ -20,7 +20,7 @@ describe("many removals beside an unconfirmed loss", () => {
     const { document } = await editor.openFile("cart.test.js");
     await applyQuickFix(document.uri, "Restore the base version");
     await editor.treeRow(/Test weakening.*Inconclusive/, "Current Branch").waitFor();
-    assert.deepEqual(squiggles(), []);
+    await editor.eventually(() => assert.deepEqual(squiggles(), []));
     assert.equal(document.getText().trim(), editor.workspaceRepository().git("show", "main:cart.test.js"));
     await document.save();
   });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import * as vscode from "vscode";
 import { LINEAR_KEY, StandInLinear } from "../support/linear";
 import * as editor from "./support";
@@ -73,7 +73,7 @@ describe("the handoff", () => {
     delete process.env.LINEAR_API_KEY;
     await generate();
     await editor.notified("no Linear API key");
-    assert.match(draft().getText(), /Round totals to cents/);
+    await editor.eventually(() => assert.match(draft().getText(), /Round totals to cents/));
 
     await editor.runFromPalette("Premerge: Set Linear API Key…");
     await editor.page.locator(".quick-input-box input[type=password]").waitFor();
@@ -107,6 +107,26 @@ describe("the handoff", () => {
     assert.equal(readFileSync(path, "utf8"), text);
     await generate("Continue the draft");
     assert.equal(draft().getText(), text);
+  });
+
+  it("refuses by name a draft that is not UTF-8, and leaves its bytes alone", async () => {
+    await generate();
+    const path = draft().fileName;
+    const bytes = Buffer.from(
+      draft()
+        .getText()
+        .replace(/\[Fill in.*/, "Try the café's menu."),
+      "latin1",
+    );
+    writeFileSync(path, bytes);
+    await vscode.env.clipboard.writeText("Nothing yet");
+    for (const button of ["Copy Handoff Comment", "Post Handoff Comment"]) {
+      await vscode.commands.executeCommand("notifications.clearAll");
+      await clickTitle(button);
+      await editor.notified(`${branch}.handoff.md is not UTF-8 text. Save it as UTF-8.`);
+    }
+    assert.deepEqual([readFileSync(path), linear.writes], [bytes, []]);
+    assert.equal(await vscode.env.clipboard.readText(), "Nothing yet");
   });
 
   it("copies the comment, without its empty parts and with the text below the footer", async () => {

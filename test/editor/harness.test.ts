@@ -41,7 +41,7 @@ describe("the editor harness", () => {
     await editor.showSidebar("Explorer");
     await editor.treeRow("notes.txt", "Workspace").click();
     await editor.waitUntil(() => vscode.window.activeTextEditor?.document.fileName.endsWith("notes.txt"));
-    assert.deepEqual((await editor.treeRows()).slice(0, 3), ["split-bill", "src", "test"]);
+    await editor.showsRows(/^split-bill\nsrc\ntest\n/);
   });
 
   it("runs a command from the palette", async () => {
@@ -88,7 +88,8 @@ describe("the editor harness", () => {
     const confirmed = vscode.window.showWarningMessage("Really?", { modal: true }, "Do it");
     await editor.dialog().waitFor();
     await editor.resetWindow();
-    assert.deepEqual([await typed, await confirmed, document.isDirty], [undefined, undefined, false]);
+    assert.deepEqual([await typed, await confirmed], [undefined, undefined]);
+    await editor.eventually(() => assert.equal(document.isDirty, false));
   });
 
   it("finds a notification that came too fast for a toast", async () => {
@@ -107,7 +108,9 @@ describe("the editor harness", () => {
     }
     const [left, right] = [await editor.webview("Left"), await editor.webview(/^Right/)];
     assert.equal(await left.getByRole("heading").innerText(), "Left");
-    assert.match((await editor.accessibilityViolations(right)).join(), /^button-name/);
+    await editor.eventually(async () =>
+      assert.match((await editor.accessibilityViolations(right)).join(), /^button-name/),
+    );
     for (const theme of ["light", "high-contrast", "dark"] as const) {
       await editor.setTheme(theme);
       assert.deepEqual(await editor.accessibilityViolations(left), []);

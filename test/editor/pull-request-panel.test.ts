@@ -92,7 +92,8 @@ describe("a pull request's review panel", () => {
     const panel = await openPanel();
     await panel.getByText("none was marked as read").waitFor();
     await panel.getByRole("heading", { name: "This change could not be reviewed" }).waitFor();
-    assert.equal(await isUnread(), true);
+    // The row would show a wrong mark only a moment later, so the record is asked too.
+    assert.deepEqual([await isUnread(), storedFile("cursors", repository, 1).last_invoked_at], [true, null]);
     github.heal();
     await pollEvery(1);
     await panel.getByText("Are you there?").waitFor();
@@ -117,13 +118,15 @@ describe("a pull request's review panel", () => {
     await editor.waitUntil(() => storedFile("decision-drafts", repository, 1)?.note);
     await executeCommand("workbench.action.closeAllEditors");
     panel = await openPanel();
-    assert.equal(await panel.getByLabel("Note").inputValue(), "Flaky anyway.");
+    await editor.eventually(async () => assert.equal(await panel.getByLabel("Note").inputValue(), "Flaky anyway."));
     await panel.getByRole("button", { name: "Save for" }).evaluate((button) => [button.click(), button.click()]);
     await showsRow(/You decided: Accepted risk/);
     await panel.getByText(/^Saved /).waitFor();
     await executeCommand("workbench.action.closeAllEditors");
     await (await openPanel()).getByText(/^Saved /).waitFor();
-    assert.deepEqual([decisions().length, storedFile("decision-drafts", repository, 1)], [1, undefined]);
+    await editor.eventually(() =>
+      assert.deepEqual([decisions().length, storedFile("decision-drafts", repository, 1)], [1, undefined]),
+    );
   });
 
   it("saves a decision typed during a push on the commit that was seen", async () => {
@@ -159,7 +162,7 @@ describe("a pull request's review panel", () => {
     await showsOutline("Updated since your review 1, #1, May weaken tests");
     panel = await openPanel();
     await panel.getByText("since you decided, the base changed from main to release").waitFor();
-    assert.equal(await panel.getByLabel("Note").inputValue(), "Why the skip?");
+    await editor.eventually(async () => assert.equal(await panel.getByLabel("Note").inputValue(), "Why the skip?"));
   });
 
   it("renews an open diff after a push, even with the panel closed", async () => {

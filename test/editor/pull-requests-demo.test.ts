@@ -7,7 +7,6 @@ const { executeCommand } = vscode.commands;
 
 describe("the demo's pull requests", () => {
   before(async () => {
-    await editor.page.setViewportSize({ width: 1280, height: 800 });
     await editor.showSidebar("Premerge");
     await row("Fix thousands separators").waitFor();
     await marksFilledIn();
@@ -45,8 +44,10 @@ describe("the demo's pull requests", () => {
           .map((it) => it.textContent),
       );
     assert.deepEqual(cutOff, []);
-    assert.equal(await editor.page.getByRole("treeitem", { name: /Competes with .* for issue #7/ }).count(), 3);
-    assert.doesNotMatch((await editor.treeRows(VIEW)).join(), /`|‼|⇄/);
+    await editor.eventually(async () => {
+      assert.equal(await editor.page.getByRole("treeitem", { name: /Competes with .* for issue #7/ }).count(), 3);
+      assert.doesNotMatch((await editor.treeRows(VIEW)).join(), /`|‼|⇄/);
+    });
   });
 
   it("open to a review, in a light and a dark theme", async () => {
@@ -72,28 +73,24 @@ describe("the demo's pull requests", () => {
     it("keep their panels and an unsaved note over a reload", async function () {
       // It starts two more windows.
       this.timeout(300_000);
-      const url = new URL(editor.page.url());
-      url.searchParams.delete("payload");
-      const page = await editor.page.context().newPage();
-      const input = page.locator(".quick-input-box input");
-      const run = (title, answer?) =>
-        editor.eventually(async () => {
-          await page.keyboard.press("Escape");
-          await page.locator(".command-center-center").click({ timeout: 5000 });
-          await input.fill(`>${title}`, { timeout: 5000 });
-          await page.locator(".quick-input-list").getByText(title, { exact: true }).click({ timeout: 5000 });
-          if (answer === undefined) return;
-          await page.getByPlaceholder(/number/).fill(answer, { timeout: 5000 });
-          await page.waitForTimeout(500);
-          await input.press("Enter");
-        });
-      const shown = (locate) =>
-        editor.waitUntil(async () => {
-          for (const frame of page.frames()) if (await locate(frame).isVisible()) return locate(frame);
-        });
-      const turnTo = (name) => page.getByRole("tab", { name }).click();
-      try {
-        await page.goto(url.href);
+      await editor.inSecondWindow(async (page) => {
+        const input = page.locator(".quick-input-box input");
+        const run = (title, answer?) =>
+          editor.eventually(async () => {
+            await page.keyboard.press("Escape");
+            await page.locator(".command-center-center").click({ timeout: 5000 });
+            await input.fill(`>${title}`, { timeout: 5000 });
+            await page.locator(".quick-input-list").getByText(title, { exact: true }).click({ timeout: 5000 });
+            if (answer === undefined) return;
+            await page.getByPlaceholder(/number/).fill(answer, { timeout: 5000 });
+            await page.waitForTimeout(500);
+            await input.press("Enter");
+          });
+        const shown = (locate) =>
+          editor.waitUntil(async () => {
+            for (const frame of page.frames()) if (await locate(frame).isVisible()) return locate(frame);
+          });
+        const turnTo = (name) => page.getByRole("tab", { name }).click();
         await run("Premerge: Review Current Branch");
         await shown((frame) => frame.getByRole("button", { name: "Choose Base…" }));
         await run("Premerge: Compare Pull Requests for an Issue…", "7");
@@ -102,17 +99,13 @@ describe("the demo's pull requests", () => {
         await (await shown((frame) => frame.getByLabel("Note"))).fill("Half a thought");
         await Promise.all([page.waitForEvent("load"), run("Developer: Reload Window")]);
 
-        assert.equal(await (await shown((frame) => frame.getByLabel("Note"))).inputValue(), "Half a thought");
+        const note = await shown((frame) => frame.getByLabel("Note"));
+        await editor.eventually(async () => assert.equal(await note.inputValue(), "Half a thought"));
         await turnTo("Compare: Issue #7");
         await shown((frame) => frame.getByRole("heading", { name: "MERGE PR #19" }));
         await turnTo("Review: fix/thousands-separators");
         await shown((frame) => frame.getByRole("button", { name: "Choose Base…" }));
-      } catch (error) {
-        await editor.screenshot("reloaded-window", page);
-        throw error;
-      } finally {
-        await page.close();
-      }
+      });
     });
   }
 });

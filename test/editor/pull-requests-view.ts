@@ -16,8 +16,7 @@ export const refresh = () => executeCommand("premerge.refreshPullRequests");
 export const pane = () =>
   editor.page.locator(".sidebar .pane", { has: editor.page.locator(".title", { hasText: VIEW }) });
 
-export const showsRow = (pattern) =>
-  editor.eventually(async () => assert.match((await editor.treeRows(VIEW)).join("\n"), pattern));
+export const showsRow = (pattern) => editor.showsRows(pattern, VIEW);
 
 /** The rows from top to bottom, each pull request by its number alone. */
 export const showsOutline = (expected) =>
@@ -31,10 +30,16 @@ export async function showViewAlone(title = VIEW) {
   await editor.showSidebar("Premerge");
   const headers = editor.page.locator(".sidebar .pane-header");
   await headers.filter({ hasText: title }).waitFor();
-  for (const header of await headers.all()) {
-    const wanted = (await header.locator(".title").textContent()) === title;
-    if ((await header.getAttribute("aria-expanded")) !== String(wanted)) await header.press("Enter");
-  }
+  // Views come and go with the branch, so each is found anew.
+  const named = { has: editor.page.locator(".title").getByText(title, { exact: true }) };
+  const expanded = (state) => headers.and(editor.page.locator(`[aria-expanded="${state}"]`));
+  const wrong = expanded(false)
+    .filter(named)
+    .or(expanded(true).filter({ hasNot: named.has }));
+  await editor.eventually(async () => {
+    if ((await wrong.count()) > 0) await wrong.first().press("Enter", { timeout: 5000 });
+    assert.equal(await wrong.count(), 0);
+  });
 }
 
 /** Integrity marks fill in behind the list, and each redraws it. After the last one the rows hold still. */
@@ -82,6 +87,7 @@ export function useHostedRepository() {
   afterEach(async () => {
     const { github } = current;
     github.heal();
+    github.deniedFields.clear();
     github.beforeRequest = () => undefined;
     await executeCommand("workbench.action.closeAllEditors");
     await executeCommand("premerge.clearPullRequestFilter");

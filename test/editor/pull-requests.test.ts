@@ -35,6 +35,8 @@ describe("the Pull Requests view", () => {
     );
     await marksFilledIn();
   }
+  const checkOut = () =>
+    Promise.all([executeCommand("premerge.checkOutPullRequest", "1"), editor.pick(basename(local.root))]);
   async function openReady() {
     const pull = open();
     pull.review("reviewer", "APPROVED", { body: "LGTM" });
@@ -59,12 +61,15 @@ describe("the Pull Requests view", () => {
   });
 
   it("groups by the next step, spells out weakened tests, and counts those that need the user", async () => {
+    const refsBefore = local.git("for-each-ref", "refs/premerge");
     await openFour();
     await showsRow(/#3 .* 1 check failed: test · ghost · 1m/);
-    assert.match(await row("#1").getAttribute("aria-label"), /May weaken tests.*Competes with #2 for issue #90/);
-    assert.equal(await editor.page.locator('.activitybar [aria-label^="Premerge"] .badge-content').innerText(), "2");
-    assert.equal(await green().count(), 0);
-    assert.equal(local.git("for-each-ref", "refs/premerge"), "");
+    await editor.eventually(async () => {
+      assert.match(await row("#1").getAttribute("aria-label"), /May weaken tests.*Competes with #2 for issue #90/);
+      assert.equal(await editor.page.locator('.activitybar [aria-label^="Premerge"] .badge-content').innerText(), "2");
+      assert.equal(await green().count(), 0);
+    });
+    assert.equal(local.git("for-each-ref", "refs/premerge"), refsBefore);
   });
 
   it("calls an approval that says LGTM ready to merge, unless the tests are weakened", async () => {
@@ -72,7 +77,7 @@ describe("the Pull Requests view", () => {
     open({ files: SKIPPED }).review("reviewer", "APPROVED");
     await refresh();
     await showsOutline("Approved: look, then merge 1, #2, May weaken tests, Ready to merge 1, #1");
-    assert.equal(await green().count(), 1);
+    await editor.eventually(async () => assert.equal(await green().count(), 1));
   });
 
   it("needs the user for a mention from before the first refresh and before a push", async () => {
@@ -93,12 +98,61 @@ describe("the Pull Requests view", () => {
     await showsOutline("Updated since your review 1, #1");
   });
 
+  it("reads checks with a token that may not read workflow runs", async () => {
+    github.deniedFields.add("CheckSuite.workflowRun");
+    open().review("reviewer", "APPROVED");
+    open({}, "FAILURE");
+    await refresh();
+    await showsOutline("Ready to merge 1, #1, Author to fix failed checks 1, #2");
+    await executeCommand("premerge.reviewPullRequest", 2);
+    const panel = await editor.webview("Review: #2");
+    await panel.locator("[data-signal=validation-evidence]").getByText("1 check failed: test").waitFor();
+    assert.equal(await panel.getByRole("button", { name: /^Retry/ }).count(), 0);
+  });
+
+  it("lets a maintainer's request for changes hold a pull request, but not a stranger's", async () => {
+    repository.strangers.add("passer-by");
+    for (const objector of ["passer-by", "owner"]) {
+      const pull = open();
+      pull.review(objector, "CHANGES_REQUESTED");
+      pull.review("reviewer", "APPROVED");
+    }
+    await refresh();
+    await showsOutline("Ready to merge 1, #1, Author to respond 1, #2");
+    await showsRow(/#2 .*Changes requested by owner/);
+  });
+
+  it("names a missing required check to an admin, whom the rule does not bind", async () => {
+    repository.viewerPermission = "ADMIN";
+    repository.requiredChecks.main = ["test", "lint"];
+    open().review("reviewer", "APPROVED");
+    await refresh();
+    await showsRow(/^Approved: look, then merge 1\n#1 .*required but missing: lint/);
+  });
+
+  it("lists a repository on which large pages time out, and asks for small ones from then on", async () => {
+    const sizeOf = ({ body }) => body?.variables?.size;
+    github.fail({ when: (request) => sizeOf(request) > 5, with: FAULTS.timeout, times: Infinity });
+    open();
+    await refresh();
+    await showsOutline("Waiting for a review 1, #1");
+    github.requests.length = 0;
+    // This refresh connects anew, so the size comes from the disk.
+    await refresh();
+    assert.deepEqual(
+      github.requests.flatMap((request) => sizeOf(request) ?? []),
+      [5],
+    );
+  });
+
   it("keeps a title as text, in its row and its hover", async () => {
     await openFour();
-    const hover = await editor.hoverOver(row("#3"), "1 check failed");
-    assert.ok((await hover.innerText()).includes(HOSTILE));
-    assert.equal(await hover.locator(".hover-contents").locator("a, b, .codicon-bug").count(), 0);
-    assert.ok((await row("#3").innerText()).includes(HOSTILE));
+    await editor.eventually(async () => {
+      const hover = await editor.hoverOver(row("#3"), "1 check failed");
+      assert.ok((await hover.innerText()).includes(HOSTILE));
+      assert.equal(await hover.locator(".hover-contents").locator("a, b, .codicon-bug").count(), 0);
+      assert.ok((await row("#3").innerText()).includes(HOSTILE));
+    });
   });
 
   it("filters by scope and by what rows and groups say, and groups by verdict", async () => {
@@ -132,12 +186,14 @@ describe("the Pull Requests view", () => {
       () => row("add.test.js:1").click(),
       () => vscode.window.activeTextEditor,
     );
-    assert.ok(vscode.window.tabGroups.activeTabGroup.activeTab.input instanceof vscode.TabInputTextDiff);
-    assert.deepEqual([document.uri.scheme, document.lineAt(0).text], ["premerge", 'it.skip("adds", () => {']);
-    assert.deepEqual(
-      vscode.languages.getDiagnostics(document.uri).map(({ code }) => code.value),
-      ["test-skipped"],
-    );
+    await editor.eventually(async () => {
+      assert.ok(vscode.window.tabGroups.activeTabGroup.activeTab.input instanceof vscode.TabInputTextDiff);
+      assert.deepEqual([document.uri.scheme, document.lineAt(0).text], ["premerge", 'it.skip("adds", () => {']);
+      assert.deepEqual(
+        vscode.languages.getDiagnostics(document.uri).map(({ code }) => code.value),
+        ["test-skipped"],
+      );
+    });
     assert.equal(local.git("branch", "--show-current"), "main");
   });
 
@@ -186,8 +242,10 @@ describe("the Pull Requests view", () => {
       github.fail({ with: FAULTS[fault], times: Infinity });
       await refresh();
       await showsOutline(`${action}, Ready to merge 1 · stale, #1`);
-      assert.match(await pane().locator(".message").innerText(), message);
-      assert.deepEqual([await green().count(), await editor.dialog().count()], [0, 0]);
+      await editor.eventually(async () => {
+        assert.match(await pane().locator(".message").innerText(), message);
+        assert.deepEqual([await green().count(), await editor.dialog().count()], [0, 0]);
+      });
       github.heal();
       await refresh();
       await showsOutline("Ready to merge 1, #1");
@@ -202,8 +260,8 @@ describe("the Pull Requests view", () => {
     const refreshed = refresh();
     try {
       await showsOutline("Ready to merge 1 · stale, #1");
-      assert.equal(await green().count(), 0);
       await pane().getByText("GitHub is slow to answer").waitFor();
+      await green().waitFor({ state: "detached" });
     } finally {
       answer();
     }
@@ -238,8 +296,6 @@ describe("the Pull Requests view", () => {
     await refresh();
     const branchView = editor.page.locator(".sidebar .pane-header", { hasText: "Current Branch" });
     await branchView.waitFor({ state: "detached" });
-    const checkOut = () =>
-      Promise.all([executeCommand("premerge.checkOutPullRequest", "1"), editor.pick(basename(local.root))]);
     local.write({ "README.md": "Unsaved work\n" });
     await checkOut();
     await editor.notified("uncommitted changes in README.md");
@@ -255,6 +311,22 @@ describe("the Pull Requests view", () => {
     await panel.getByRole("heading", { name: "Document sums" }).waitFor();
     await panel.getByText("1 check failed: test").waitFor();
     await branchView.waitFor();
+  });
+
+  it("follows a force-push at the next checkout, and says where the old commits are", async () => {
+    const pull = open({ branch: "rewritten" });
+    await refresh();
+    await checkOut();
+    const old = pull.headRefOid;
+    pull.headRefOid = repository.tip("main");
+    const pushed = pull.push({ "a.txt": "again\n" });
+    await checkOut();
+    const notice = await editor.notified("#1 was force-pushed, and rewritten follows it");
+    const [, backup] = /The old commits are at (\S+)\./.exec(notice);
+    assert.deepEqual(
+      [local.git("branch", "--show-current"), local.git("rev-parse", "HEAD"), local.git("rev-parse", backup)],
+      ["rewritten", pushed, old],
+    );
   });
 
   it("keeps one that the user opened under Recently closed", async () => {

@@ -9,15 +9,14 @@ const rootOf = (index) => vscode.workspace.workspaceFolders[index].uri;
 const inFolder = (name) => squiggles().filter((squiggle) => squiggle.startsWith(`${name}/`));
 
 async function openPanel(index, title) {
-  await vscode.commands.executeCommand("workbench.action.closeAllEditors");
   await vscode.commands.executeCommand("premerge.reviewBranch", rootOf(index));
   return editor.webview(title);
 }
 
 describe("several repositories in one window", () => {
-  afterEach(() => vscode.workspace.saveAll());
+  afterEach(editor.resetWindow);
 
-  // Trust cannot be taken back in an open window, so this comes first. The others grant it if it did not run.
+  // Trust cannot be taken back in an open window, so this stands outside the group below, which mocha runs after it.
   it("reads nothing and says why until the workspace is trusted", async () => {
     await editor.activateExtension();
     await editor.showSidebar("Premerge");
@@ -36,6 +35,9 @@ describe("several repositories in one window", () => {
       await editor.activateExtension();
       if (!vscode.workspace.isTrusted) await editor.grantTrust();
       await vscode.commands.executeCommand("git.openRepository", rootOf(SHOP).fsPath);
+      // They are found one after another, and a command for one that is not found yet would ask which is meant.
+      const git = (await vscode.extensions.getExtension("vscode.git").activate()).getAPI(1);
+      await editor.waitUntil(() => git.repositories.length === vscode.workspace.workspaceFolders.length);
       await editor.waitUntil(() => inFolder("shop").length > 0);
     });
 
@@ -49,9 +51,10 @@ describe("several repositories in one window", () => {
       await editor.webview("(linked)");
       await editor.page.getByRole("tab", { name: "Review: feature (shop)" }).click();
       await status.getByText("(shop)").waitFor();
+      await vscode.env.clipboard.writeText("");
       await vscode.commands.executeCommand("premerge.copyReview");
-      assert.match(await vscode.env.clipboard.readText(), /a\.test\.js/);
-      assert.equal(tabs().length, 3);
+      await editor.eventually(async () => assert.match(await vscode.env.clipboard.readText(), /a\.test\.js/));
+      await editor.eventually(() => assert.equal(tabs().length, 3));
     });
 
     it("keeps a linked worktree's review apart from its repository's", async () => {
@@ -65,11 +68,10 @@ describe("several repositories in one window", () => {
       );
       await vscode.commands.executeCommand("workbench.action.files.revert");
       await editor.eventually(() => assert.deepEqual(inFolder("linked"), []));
-      assert.equal(document.getText(), RUNNING_TEST);
+      await editor.eventually(() => assert.equal(document.getText(), RUNNING_TEST));
     });
 
     it("asks which repository is meant, and shows hostile names as text", async () => {
-      await vscode.commands.executeCommand("workbench.action.closeAllEditors");
       await editor.runFromPalette("Premerge: Review Current Branch");
       await editor.pick("linked");
       const panel = await editor.webview("Review: $(zap)");

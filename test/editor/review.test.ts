@@ -52,13 +52,15 @@ describe("reviewing the demo branch", () => {
   it("shows six cards in order, with no accessibility violation in any theme", async () => {
     await editor.showSidebar("Premerge");
     const panel = await openPanel();
-    const cards = await panel.locator(".card-heading").allInnerTexts();
-    assert.deepEqual(
-      cards.map((text) => text.trim().split("\n").at(-1)),
-      ["High", "High", "Inconclusive", "Clear", "Clear", "Clear"],
-    );
-    assert.match(await panel.locator(".summary").innerText(), /All changed files were read/);
-    assert.doesNotMatch(await panel.locator("main").innerText(), /confidence|attention from/i);
+    await editor.eventually(async () => {
+      const cards = await panel.locator(".card-heading").allInnerTexts();
+      assert.deepEqual(
+        cards.map((text) => text.trim().split("\n").at(-1)),
+        ["High", "High", "Inconclusive", "Clear", "Clear", "Clear"],
+      );
+      assert.match(await panel.locator(".summary").innerText(), /All changed files were read/);
+      assert.doesNotMatch(await panel.locator("main").innerText(), /confidence|attention from/i);
+    });
     await panel.getByText("Measurements and thresholds").click();
     await panel.getByText("attention from").first().waitFor();
     await panel.getByText("Measurements and thresholds").click();
@@ -77,10 +79,12 @@ describe("reviewing the demo branch", () => {
     try {
       await editor.waitUntil(() => panel.locator(":root").evaluate((root) => root.clientWidth < 400));
       await editor.screenshot("review-narrow");
-      assert.equal(await panel.locator(":root").evaluate((root) => root.scrollWidth - root.clientWidth), 0);
+      await editor.eventually(async () =>
+        assert.equal(await panel.locator(":root").evaluate((root) => root.scrollWidth - root.clientWidth), 0),
+      );
       assert.deepEqual(await editor.accessibilityViolations(panel), []);
     } finally {
-      await editor.page.setViewportSize({ width: 1440, height: 900 });
+      await editor.page.setViewportSize(editor.VIEWPORT);
     }
   });
 
@@ -113,10 +117,12 @@ describe("reviewing the demo branch", () => {
     await vscode.commands.executeCommand("git.refresh");
     const panel = await openPanel();
     const changes = panel.getByRole("region", { name: "Changed expectations" }).getByRole("listitem");
-    await editor.eventually(async () => assert.equal(await changes.count(), 2));
-    assert.match(await changes.first().innerText(), /725.* → .*726/);
-    assert.equal(await changes.locator("pre").count(), 0);
-    assert.equal(await panel.getByRole("region", { name: "Weakened" }).getByRole("listitem").count(), 3);
+    await editor.eventually(async () => {
+      assert.equal(await changes.count(), 2);
+      assert.match(await changes.first().innerText(), /725.* → .*726/);
+      assert.equal(await changes.locator("pre").count(), 0);
+      assert.equal(await panel.getByRole("region", { name: "Weakened" }).getByRole("listitem").count(), 3);
+    });
     for (const theme of ["light", "dark"] as const) {
       await editor.setTheme(theme);
       assert.deepEqual(await editor.accessibilityViolations(panel), []);
@@ -128,11 +134,13 @@ describe("reviewing the demo branch", () => {
     await editor.showSidebar("Premerge");
     await editor.treeRow("accepts a decimal comma", "Current Branch").click();
     await editor.waitUntil(() => vscode.window.activeTextEditor?.document.uri.path.endsWith(AMOUNT));
-    assert.match((await editor.treeRows("Current Branch"))[0], /^fix\/thousands-separators → main/);
+    await editor.showsRows(/^fix\/thousands-separators → main/, "Current Branch");
     await editor.page.locator(".statusbar").getByText("Premerge: 2 need attention").click();
-    const rows = (await editor.treeRows("Current Branch")).join("\n");
-    assert.match(rows, /^Threshold lowered: [^]*^Test skipped: [^]*^\d signals are clear$/m);
-    assert.doesNotMatch(rows, /`/);
+    await editor.eventually(async () => {
+      const rows = (await editor.treeRows("Current Branch")).join("\n");
+      assert.match(rows, /^Threshold lowered: [^]*^Test skipped: [^]*^\d signals are clear$/m);
+      assert.doesNotMatch(rows, /`/);
+    });
     await editor.webview("Review: fix/thousands-separators");
   });
 
@@ -183,7 +191,9 @@ describe("reviewing the demo branch", () => {
   it("acknowledges an uncommitted finding in JSON with a trailer in the next commit", async () => {
     repository.write({ ".c8rc.json": repository.read(".c8rc.json").replace("80", "70") });
     await vscode.commands.executeCommand("git.refresh");
-    await applyQuickFix((await editor.openFile(".c8rc.json")).document.uri, "Acknowledge");
+    const { uri } = (await editor.openFile(".c8rc.json")).document;
+    await editor.waitUntil(() => vscode.languages.getDiagnostics(uri).some(({ message }) => /\b70\b/.test(message)));
+    await applyQuickFix(uri, "Acknowledge");
     await editor.answerInput("agreed with the team");
     const [{ inputBox }] = vscode.extensions.getExtension("vscode.git").exports.getAPI(1).repositories;
     const message = await editor.waitUntil(() => inputBox.value);
@@ -241,8 +251,7 @@ describe("reviewing the demo branch", () => {
   }
 
   it("drops a stashed file from the Check view", async () => {
-    const shows = (pattern) =>
-      editor.eventually(async () => assert.match((await editor.treeRows("Check")).join(), pattern));
+    const shows = (pattern) => editor.showsRows(pattern, "Check");
     await vscode.commands.executeCommand("premerge.check.focus");
     try {
       repository.write({ "README.md": "Work\n" });
@@ -320,6 +329,7 @@ describe("reviewing the demo branch", () => {
   });
 
   it("copies the review as Markdown", async () => {
+    await vscode.env.clipboard.writeText("");
     await editor.runFromPalette("Premerge: Copy Review as Markdown");
     await editor.eventually(async () => assert.match(await vscode.env.clipboard.readText(), /decimal comma/));
   });

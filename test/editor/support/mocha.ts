@@ -10,13 +10,19 @@ function Reporter(runner) {
   runner.on("fail", (test, error) => print(`  ✖ ${test.fullTitle()}\n${indent(describeError(error))}`));
 }
 
+function turnRound({ tests, suites }) {
+  tests.reverse();
+  suites.reverse().forEach(turnRound);
+}
+
 /** Runs the tests that `load` defines, and keeps a picture of the window after each failure. */
-export async function runMocha(load, { name, grep }) {
+export async function runMocha(load, { name, grep, reverse }) {
   const mocha = new Mocha({ reporter: Reporter, timeout: 120_000, grep, forbidOnly: true, forbidPending: true });
   let pictures = 0;
   mocha.suite.afterEach(dismissPrompts);
   mocha.suite.emit("pre-require", globalThis, name, mocha);
   load();
+  if (reverse) turnRound(mocha.suite);
   // An afterEach hook would come too late: the suite's own hooks have tidied the window by then.
   mocha.suite.eachTest((test) => {
     const body = test.fn;

@@ -7,24 +7,25 @@ const { executeCommand } = vscode.commands;
 const shown = (text) => page.locator(".notification-list-item:visible", { hasText: text }).first();
 
 /** The editor shows at most three toasts in 800 ms, and a fast machine gets there. The rest are only in the list. */
-async function bringIntoView(text, timeout) {
+function bringIntoView(text, timeout) {
   const lookInList = async () => {
     await executeCommand("notifications.showList");
-    await shown(text).waitFor({ timeout: 1000 });
+    return shown(text).innerText({ timeout: 1000 });
   };
-  await eventually(
+  return eventually(
     async () => {
       await executeCommand("notifications.hideList");
-      await shown(text).waitFor({ timeout: 3000 }).catch(lookInList);
+      return shown(text).innerText({ timeout: 3000 }).catch(lookInList);
     },
     { timeout },
   );
 }
 
-/** Waits for a notification that contains this text. */
+/** Waits for a notification that contains this text, and returns all that it says. */
 export async function notified(text, { timeout = PATIENCE } = {}) {
-  await bringIntoView(text, timeout);
+  const said = await bringIntoView(text, timeout);
   await executeCommand("notifications.hideList");
+  return said;
 }
 
 export const notificationGone = (text) => shown(text).waitFor({ state: "hidden" });

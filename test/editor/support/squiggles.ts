@@ -14,8 +14,8 @@ export function squiggles() {
 
 /** Our quick fixes for the first squiggle of a document. */
 export function quickFixes(uri) {
-  const [{ range }] = ours(vscode.languages.getDiagnostics(uri));
   return waitUntil(async () => {
+    const [{ range }] = ours(vscode.languages.getDiagnostics(uri));
     const actions = await vscode.commands.executeCommand("vscode.executeCodeActionProvider", uri, range, "quickfix");
     const fixes = actions.filter(({ title }) => /^(Restore the|Show the diff|Acknowledge)/.test(title));
     return fixes.length > 0 && fixes;
@@ -24,7 +24,9 @@ export function quickFixes(uri) {
 
 /** Does not wait for a fix that runs a command, since that may ask a question. */
 export async function applyQuickFix(uri, title) {
-  const { edit, command } = (await quickFixes(uri)).find((fix) => fix.title.startsWith(title));
+  const { edit, command } = await waitUntil(async () =>
+    (await quickFixes(uri)).find((fix) => fix.title.startsWith(title)),
+  );
   if (edit) await vscode.workspace.applyEdit(edit);
   if (command) void vscode.commands.executeCommand(command.command, ...command.arguments);
 }

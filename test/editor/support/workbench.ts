@@ -23,15 +23,23 @@ export function workspaceRepository(index = 0) {
   return new TestRepository(vscode.workspace.workspaceFolders[index].uri.fsPath);
 }
 
-export function openFile(path, folderIndex = 0) {
+/** The editor shows what it remembers of a file at once, and reads what another program wrote a moment later. */
+export async function openFile(path, folderIndex = 0) {
   const uri = vscode.Uri.joinPath(vscode.workspace.workspaceFolders[folderIndex].uri, path);
-  return vscode.window.showTextDocument(uri, { preview: false });
+  const opened = await vscode.window.showTextDocument(uri, { preview: false });
+  await eventually(async () => {
+    const { isDirty, encoding } = opened.document;
+    const saved = await vscode.workspace.decode(await vscode.workspace.fs.readFile(uri), { encoding });
+    if (!isDirty) assert.equal(tidy(opened.document.getText()), tidy(saved));
+  });
+  return opened;
 }
 
 /** Shows a container of the activity bar, such as "Premerge" or "Explorer". */
 export async function showSidebar(title) {
   const tab = page.locator(".activitybar").getByRole("tab", { name: title }).first();
-  if ((await tab.getAttribute("aria-selected")) !== "true") await tab.click();
+  const isShown = async () => (await tab.getAttribute("aria-selected")) === "true";
+  await actUntil(async () => (await isShown()) || tab.click(), isShown);
   // Left on the icon, the pointer would bring up a tooltip over the rows.
   await page.mouse.move(0, 0);
 }
@@ -52,6 +60,11 @@ export async function treeRows(viewTitle = undefined): Promise<string[]> {
       .map((parts) => parts.join(" ")),
   );
   return texts.map(tidy);
+}
+
+/** Waits until the rows on screen, one a line, match. Rows are drawn a moment after what changed them. */
+export function showsRows(pattern, viewTitle = undefined) {
+  return eventually(async () => assert.match((await treeRows(viewTitle)).join("\n"), pattern));
 }
 
 /** The first row that contains this text, to click, hover or inspect. */
