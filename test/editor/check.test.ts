@@ -114,6 +114,8 @@ describe("the check in the editor", () => {
 
     it("opens a failure's log at its decisive line", async () => {
       await failedCheck();
+      await editor.notified("Premerge check: FAIL in Unit tests (api).");
+      await vscode.commands.executeCommand("notifications.clearAll");
       await editor.actUntil(
         () => editor.treeRow("AssertionError", VIEW).click(),
         () => vscode.window.activeTextEditor,

@@ -61,6 +61,7 @@ describe("reviewing the demo branch", () => {
       assert.match(await panel.locator(".summary").innerText(), /All changed files were read/);
       assert.doesNotMatch(await panel.locator("main").innerText(), /confidence|attention from/i);
     });
+    assert.equal(await panel.getByText("assert.ok(shares)").count(), 1);
     await panel.getByText("Measurements and thresholds").click();
     await panel.getByText("attention from").first().waitFor();
     await panel.getByText("Measurements and thresholds").click();

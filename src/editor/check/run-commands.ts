@@ -87,7 +87,7 @@ function announce({ root }: WorkspaceRepository, run: CheckRun, proposed: boolea
   ];
   const unfinished = run.rows.some(({ result }) => result === "NOT RUN") ? " It did not finish." : "";
   const doubt = verdict.state === "PASS" ? doubtOf(run) : undefined;
-  const names = failed.length > 0 ? ` (${listSome(failed.map(({ name }) => name))})` : "";
+  const names = failed.length > 0 ? ` in ${listSome(failed.map(({ name }) => name))}` : "";
   const level = verdict.state === "FAIL" ? "error" : verdict.incomplete.length > 0 ? "warning" : "info";
   notify(
     level,

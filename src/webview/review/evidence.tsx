@@ -45,7 +45,7 @@ function EvidenceRow({ row }: { row: Evidence }) {
         {mark && <Icon name={mark.icon} tone={mark.tone} />}
         <span class="evidence-text">
           {happening && !unconfirmed && <strong title={row.rule}>{happening}: </strong>}
-          {row.text !== path && <Prose text={`${row.text} `} />}
+          {row.text !== path && <Prose text={`${withoutRepeat(row)} `} />}
           {path !== undefined && (
             <Link title="Open" onClick={() => post({ type: "open", path, line, diff: line === undefined })}>
               {locationLabel(row)}
@@ -78,6 +78,12 @@ function EvidenceRow({ row }: { row: Evidence }) {
       )}
     </li>
   );
+}
+
+/** A finding may end by quoting the very lines that are shown below it. */
+function withoutRepeat({ text, before = "", after = "" }: Evidence): string {
+  const quote = `: ${[before, after].map((code) => code.replace(/;$/, "")).join(" → ")}`;
+  return text.endsWith(quote) ? `${text.slice(0, -quote.length)}.` : text;
 }
 
 function Lines({ side, text }: { side: "before" | "after"; text: string }) {
