@@ -7,6 +7,7 @@ const { executeCommand } = vscode.commands;
 
 describe("the demo's pull requests", () => {
   before(async () => {
+    await editor.page.setViewportSize({ width: 1280, height: 800 });
     await editor.showSidebar("Premerge");
     await row("Fix thousands separators").waitFor();
     await marksFilledIn();
