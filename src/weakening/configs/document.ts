@@ -11,7 +11,7 @@ import { parseData } from "./data/parse";
 import { type Data, Flawed, Malformed } from "./data/tree";
 import { type FileKind, identify } from "./files";
 import type { Source } from "./place";
-import { flagsInInputs, flagsInMatrices, flagsInVariables } from "./settings/handed";
+import { flagsInInputs, flagsInMatrices, flagsInVariables, gatesInMatrices } from "./settings/handed";
 import { mavenProfiles } from "./settings/maven";
 import type { Profile } from "./settings/model";
 import { namedGatesOf, profilesIn } from "./settings/read";
@@ -97,7 +97,7 @@ function documentOf(kind: FileKind, source: Source, root: Data): Document {
   const profiles = [
     ...profilesIn(kind, root),
     ...(kind === "maven" ? mavenProfiles(root) : []),
-    ...(kind === "github" ? [...flagsInInputs(root), ...flagsInMatrices(root, jobs)] : []),
+    ...(kind === "github" ? [...flagsInInputs(root), ...flagsInMatrices(root, jobs), ...gatesInMatrices(root)] : []),
     ...flagsInVariables(jobs.filter(({ runner }) => runner === "ci" || runner === "tox" || runner === "sh")),
   ];
   return { profiles, jobs };

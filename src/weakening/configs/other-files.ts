@@ -1,9 +1,13 @@
 import { type ChangedFile, type Content, textOf } from "../../change/model";
 import type { RepositoryFiles, Side } from "../repository";
+import { type Hunk, hunksOf } from "./anchor";
 import { identify, isNamedAsTests, isPipeline, isUnknownPipeline, isUnreadSettings } from "./files";
+import { textAt } from "./place";
 import { holdsNoTests, matcherOf } from "./settings/patterns";
 
 const FILES_OF_A_SMALL_CHANGE = 3;
+/** A shorter insertion may only tag a test that was there. */
+const LINES_OF_A_TEST = 3;
 
 /** What the repository holds, and what the change does to its other files. */
 export class OtherFiles {
@@ -72,17 +76,30 @@ export class OtherFiles {
     return this.changed.some((file) => file.class === "manifest" && versionIn(file.before) !== versionIn(file.after));
   }
 
-  /** A script, a file of CI or a new test file, other than these, that has a name on more lines than before. */
+  /** Whether a changed file has a command on as many lines as before, comments aside. */
+  stillWrites(path: string, command: string): boolean {
+    const isIt = (line: string) => !line.trimStart().startsWith("#") && line.trimEnd().endsWith(` ${command}`);
+    return this.changed.some((file) => file.path === path && linesIn(file.after).some(isIt) && gainOf(file, isIt) >= 0);
+  }
+
+  /** A script or a file of CI, other than these, that has a name on more lines than before. */
   newlyNaming(name: string, known: readonly string[]): string | undefined {
-    const isIt = (line: string) =>
-      !line.trimStart().startsWith("#") && line.split(/[\s"'/\\=,.()[\]]|--/).includes(name);
     return this.changed
-      .filter((file) =>
-        file.class === "test"
-          ? file.status === "added"
-          : /^(?:ci|other)$/.test(file.class) || /\.(?:sh|ps1|bat|cmd)$/.test(file.path),
-      )
-      .find((file) => !known.includes(file.path) && gainOf(file, isIt) > 0)?.path;
+      .filter((file) => /^(?:ci|other)$/.test(file.class) || /\.(?:sh|ps1|bat|cmd)$/.test(file.path))
+      .find((file) => !known.includes(file.path) && gainOf(file, naming(name)) > 0)?.path;
+  }
+
+  /** Whether the changed test files have a tag, and only in tests that they gain. */
+  tagsOnlyNewTests(tag: string): boolean {
+    const has = (text = "") => text.split("\n").some(naming(tag));
+    const isNewTest = ({ before, after }: Hunk) =>
+      before.start === before.end && textAt(after).split("\n").length > LINES_OF_A_TEST;
+    const isOnlyNew = (file: ChangedFile) =>
+      !has(textOf(file.before)) && hunksOf(file).every((hunk) => isNewTest(hunk) || !has(textAt(hunk.after)));
+    const tagged = this.changed.filter(
+      (file) => file.class === "test" && !identify(file.path) && has(textOf(file.after)),
+    );
+    return tagged.length > 0 && tagged.every(isOnlyNew);
   }
 
   /** A pipeline with no reader, or a tool's settings, that gains lines. It may now ask for what a command did. */
@@ -105,6 +122,8 @@ export class OtherFiles {
 }
 
 const endingOf = (path: string) => path.slice(path.lastIndexOf("."));
+const naming = (name: string) => (line: string) =>
+  !/^\s*#(?!\[)/.test(line) && line.split(/[\s"'/\\=,.()[\]]|--/).includes(name);
 const linesIn = (content: Content) => (textOf(content) ?? "").split("\n");
 
 function gainOf({ before, after }: ChangedFile, matches: (line: string) => boolean): number {

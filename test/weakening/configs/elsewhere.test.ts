@@ -125,6 +125,11 @@ describe("a check that may live on", () => {
       ".taprc",
     ],
     [
+      "slack that comes with a first target",
+      codecov("        base: auto\n«|        target: 95%\n        threshold: 1%\n»"),
+      "codecov.yml",
+    ],
+    [
       "a gate that goes as another service comes",
       {
         ...codecov("        base: auto\n«        target: 95%\n|»"),
@@ -149,6 +154,31 @@ describe("a check that may live on", () => {
       "a folder of requirements",
       { "pytest.ini": "[pytest]\nnorecursedirs = docs«| requirements»\n", "requirements/dev.txt": "a" },
       "pytest.ini",
+    ],
+    [
+      "a base class",
+      {
+        ...PHPUNIT("<testsuite><directory>tests</directory>«|<exclude>tests/BaseCartTest.php</exclude>»</testsuite>"),
+        "tests/BaseCartTest.php": "<?php\nabstract class BaseCartTest {}\n",
+      },
+      "phpunit.xml",
+    ],
+    [
+      "a tag of a test that is new to its file",
+      {
+        ...SLOW_GROUP,
+        "tests/PayTest.php": `<?php\nclass PayTest {\n«|${SLOW}${phpTest("testNew")}»${phpTest("testOld")}}\n`,
+      },
+      "phpunit.xml",
+    ],
+    [
+      "an exclusion for a platform that is new",
+      {
+        ".travis.yml": "rvm: [3.3«|, jruby»]\n",
+        "spec/spec_helper.rb":
+          "RSpec.configure do |c|\n«¦  if RUBY_ENGINE == 'jruby'\n    c.filter_run_excluding :native\n  end\n»end\n",
+      },
+      "spec/spec_helper.rb",
     ],
   ]);
 

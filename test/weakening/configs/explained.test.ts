@@ -8,6 +8,7 @@ const retiring = (tool, test) => ({
   "package.json": `{\n"scripts": { "test": "${test}" },\n"devDependencies": {«\n"${tool}": "^1.0.0"\n|»}\n}`,
 });
 const vitest = (body, folder = "") => ({ [`${folder}vitest.config.ts`]: `export default { test: { ${body} } };\n` });
+const TOX = "[testenv]\ncommands = pytest\n";
 const EDITED_TEST = { "test/a.test.js": "«old|new»()\n" };
 
 describe("a lost step that the rest of the change may explain", () => {
@@ -25,9 +26,16 @@ describe("a lost step that the rest of the change may explain", () => {
     ["hooks that a service may run", { ...ci(gone("pre-commit run")), ".pre-commit-config.yaml": "repos: []\n" }],
     ["a linter, as a hosted one is set up", { ...ci(gone("rubocop")), ".codeclimate.yml": "«|version: 2\n»" }],
     ["a job beside a shared workflow", withoutJob(shared("ci"), "pytest")],
+    ["a coverage job beside a Maven build", withoutJob(job("build", step("mvn verify")), "mvn test jacoco:report")],
     [
       "a condition that was never known to hold",
       ci(`${step("pytest")}        if: «env.FULL|github.event_name == 'schedule'»\n`),
+    ],
+    ["a command under a key that is not known", ci(`      - «|group:\n        - »run: pytest\n`)],
+    [
+      "tests left to AppVeyor's discovery",
+      { "appveyor.yml": "build: { project: App.sln }\n«test_script: [dotnet test]\n|»" },
+      "appveyor.yml",
     ],
     ["coverage that a variable asks for", running("«vitest --coverage|COVERAGE=true vitest»")],
     ["the tests of a job that publishes", workflow(job("test", step("pytest")) + job("publish", gone("cucumber")))],
@@ -50,6 +58,10 @@ describe("a lost step that the rest of the change may explain", () => {
         [WORKFLOW]: `«${running("pytest")[WORKFLOW]}|»`,
         ".github/workflows/qa.yml": `«|${running("verifier")[WORKFLOW]}»`,
       },
+    ],
+    [
+      "an environment that a variable may never have picked",
+      { "tox.ini": `[tox]\nenvlist = py\n${TOX}[testenv:load]\ncommands = cucumber\n`, ...running("tox« -e $NAME|»") },
     ],
     [
       "a matrix entry that gets a step of its own",

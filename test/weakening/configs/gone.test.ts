@@ -101,6 +101,7 @@ describe("a check that seems to be gone", () => {
       { ...scripts({ cover: "«c8 |»borp" }), ...running("npm run cover") },
       "package.json",
     ],
+    ["linting that tox may never have chosen", { ...TOX, ...running("«tox|pytest»") }],
     [
       "a command made by a function",
       { Makefile: "test:\n\tgo test\n«go-lint:\n\t$(foreach d,a,vet $(d))\n|»", ...running("make test« go-lint|»") },

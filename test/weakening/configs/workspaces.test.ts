@@ -106,6 +106,11 @@ describe("the scripts of a workspace's packages", () => {
       },
       CORE,
     ],
+    [
+      "a script that may have had no tests",
+      { ...running("pnpm -r test"), ...core(gone("test", "jest --passWithNoTests")) },
+      CORE,
+    ],
   ]);
   accepts([
     [

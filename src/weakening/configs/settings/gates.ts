@@ -5,6 +5,9 @@ import { replacementOf } from "../steps/replacements";
 import { editOf, isSameSlot, nameOf, type Profile, type ProfilePair, type Setting, settingsOf } from "./model";
 import { type Located, onlyOn, type Surroundings } from "./surroundings";
 
+/** A first target this high may ask for more than the slack that comes with it gives away. */
+const DEMANDING_TARGET = 80;
+
 const lowered = (what: string, before?: Place, after?: Place, doubt?: string) =>
   loss(what, { rule: "threshold-lowered", before, after }, doubt);
 
@@ -129,7 +132,13 @@ function doubtAbout(pair: ProfilePair, gates: Setting[], around: Surroundings): 
 function loophole(gate: Setting, before: Profile, after: Profile): Draft[] {
   const isKnown = settingsOf(before, "slack").some(({ name }) => name === gate.name);
   if (after.tool === "Codecov" && gate.aspect === "slack" && amountOf(gate) > 0 && !isKnown) {
-    return [lowered(`Coverage gate ${nameOf(after, gate)} allows more: 0 → ${gate.value}`, undefined, gate.place)];
+    const targetIn = (profile: Profile) =>
+      settingsOf(profile, "minimum").find(({ name }) => name === gate.name.replace(/threshold$/, "target"));
+    const first = targetIn(before) ? undefined : targetIn(after);
+    const doubt = first && amountOf(first) >= DEMANDING_TARGET ? REASONS.madeUpFor : undefined;
+    return [
+      lowered(`Coverage gate ${nameOf(after, gate)} allows more: 0 → ${gate.value}`, undefined, gate.place, doubt),
+    ];
   }
   const [scope, counted] = gate.metric?.split(" ") ?? [];
   const general = settingsOf(before, "minimum").find(({ metric }) => metric === counted);

@@ -1,3 +1,4 @@
+import { groupBy } from "../../collections";
 import { type Data, get, isFalse, itemsOf, leaf, leavesOf, select } from "../data/tree";
 import { linesOf, narrow, type Place, textAt, wholeOf } from "../place";
 import type { Job } from "../steps/model";
@@ -102,6 +103,25 @@ export function flagsInMatrices(root: Data, jobs: readonly Job[]): Profile[] {
     if (tool === undefined) return [];
     const settings = leavesOf(matrix).flatMap(({ data }) => settingsIn(tool, data.text, data.place));
     return profileOf(`matrix ${name} ${variants.length}`, settings, matrix.place);
+  });
+}
+
+/** Coverage gates among the values of a matrix. An entry is known by its first other value, if no other shares it. */
+export function gatesInMatrices(root: Data): Profile[] {
+  return select(root, "jobs/*").flatMap(({ data: job }) => {
+    const entries = (get(job, "strategy", "matrix")?.children ?? [])
+      .filter(({ key }) => key !== "exclude")
+      .flatMap((axis) => itemsOf(axis).map((entry) => leavesOf(entry, [axis.key])))
+      .map((values) => ({
+        gates: values.flatMap(({ data, keys }) => namedGate(keys.at(-1) ?? "", data)),
+        names: values.flatMap(({ data, keys }) => (namedGate(keys.at(-1) ?? "", data).length > 0 ? [] : data.text)),
+      }))
+      .filter(({ gates }) => gates.length > 0);
+    return [...groupBy(entries, ({ names }) => names[0] ?? "")].flatMap(([first, alike]) =>
+      alike.map(({ gates, names }) =>
+        profileOf(`gates ${job.key} ${alike.length > 1 ? names.join() : first}`, gates, job.place),
+      ),
+    );
   });
 }
 

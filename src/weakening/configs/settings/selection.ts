@@ -20,10 +20,12 @@ interface Choice {
 
 /** With these tools, a key that is left out takes its default rather than nothing. */
 const KEYS_HAVE_DEFAULTS = /^(?:jest|vitest|pytest|playwright)$/;
+const TEST_DATA = /(?:^|\/)(?:src\/test\/resources|testdata)\//;
 const BROWSER_TESTS = /(?:^|[/*])(?:e2e|playwright|cypress)\b/;
 
 const listed = (settings: readonly Setting[]) => listSome([...new Set(settings.map(({ value }) => quote(value)))]);
-const mayHoldTests = (path: string) => isNamedAsTests(path) || /\.rs$|(?:^|\/)_*(?:tests?|specs?)_*\//.test(path);
+const mayHoldTests = (path: string) =>
+  !TEST_DATA.test(path) && (isNamedAsTests(path) || /\.rs$|(?:^|\/)_*(?:tests?|specs?)_*\//.test(path));
 const valuesOf = (settings: Setting[]) => settings.map(({ value }) => value);
 const isAmong = (wider: Setting[], { value }: Setting) => wider.some((each) => subsumes(each.value, value));
 const isExclusion = ({ aspect }: Setting) => aspect === "exclude";
@@ -64,7 +66,9 @@ function testsIn(pair: Sides, around: Surroundings): Choice {
     report: (what, settings, places) => {
       const holdsNone = ({ value }: Setting) => {
         const paths = files.matching(value, folder, "before");
-        return paths.length > 0 && !paths.some(mayHoldTests);
+        const isBaseClass = (path: string) =>
+          paths.length === 1 && /^\s*(?:public )?abstract class/m.test(files.text(path));
+        return paths.length > 0 && paths.every((path) => !mayHoldTests(path) || isBaseClass(path));
       };
       const doubt = settings.every(holdsNone) ? REASONS.unknownSetting : doubtAbout(settings, pair, around);
       return loss(`Fewer tests run: ${what}`, { rule: "suite-excluded", ...places }, doubt);
@@ -198,8 +202,10 @@ function doubtAbout(settings: Setting[], pair: Sides, around: Surroundings): str
     ...around.steps.added.map(pathOf),
     ...around.only("after", "exclude").map(({ setting }) => setting.place.source.path),
   ];
-  const [naming, ...more] = settings.map(
-    (each) => isExclusion(each) && around.files.newlyNaming(each.value.replace(/:true$/, ""), known),
-  );
-  return naming && more.every(Boolean) ? REASONS.replaced(naming) : around.replacementFor(pair);
+  // What is left out may never have run, as its tests or its platform are new, or may now be run by a script.
+  const hasNewPlatform = around.steps.jobs.some(({ before, after }) => after.variants.length > before.variants.length);
+  const isNewOrRun = (tag: string) =>
+    hasNewPlatform || around.files.tagsOnlyNewTests(tag) || around.files.newlyNaming(tag, known) !== undefined;
+  const isExplained = settings.every((each) => isExclusion(each) && isNewOrRun(each.value.replace(/:true$/, "")));
+  return isExplained ? REASONS.madeUpFor : around.replacementFor(pair);
 }

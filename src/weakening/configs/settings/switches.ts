@@ -1,6 +1,9 @@
 import { groupBy } from "../../collections";
 import type { RuleId } from "../../finding";
 import { type Draft, loss, REASONS } from "../outcomes";
+import type { Run } from "../steps/model";
+import { covers, profileOfRun, selectsAll, standIns } from "../steps/runs";
+import { startsAsOften } from "../steps/triggers";
 import {
   type Aspect,
   editOf,
@@ -45,8 +48,12 @@ function turnedOn(pair: Sides, around: Surroundings): Draft[] {
     if (around.only("before", aspect).some(({ profile }) => profile !== pair.before)) return [];
     return extraOf(pair.after, pair.before, aspect)
       .filter((setting) => aspect !== "gateOff" || isOfGate(setting))
-      .map((setting) => {
+      .flatMap((setting) => {
         const what = `${effect}: ${nameOf(pair.after, setting)} → ${setting.value}`;
+        const { run } = pair.before;
+        const others = aspect === "skipsTests" ? notSkipping(pair, around) : [];
+        if (run && others.some((other) => covers(other, run) && startsAsOften(other, run))) return [];
+        if (others[0]) return loss(what, { rule, after: setting.place }, REASONS.replaced(others[0].tool));
         return loss(
           what,
           { rule, after: setting.place },
@@ -54,6 +61,18 @@ function turnedOn(pair: Sides, around: Surroundings): Draft[] {
         );
       });
   });
+}
+
+/** The other commands of its job that select all that a command did, and skip nothing. */
+function notSkipping({ before: { run }, after }: Sides, { steps }: Surroundings): Run[] {
+  if (!run) return [];
+  return standIns(run, steps.after).filter(
+    (other) =>
+      other.job === after.run?.job &&
+      other.nature === "known" &&
+      selectsAll(other, run) &&
+      settingsOf(profileOfRun(other), "skipsTests").length === 0,
+  );
 }
 
 function turnedOff(pair: Sides, around: Surroundings): Draft[] {

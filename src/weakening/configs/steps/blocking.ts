@@ -6,16 +6,53 @@ import type { Surroundings } from "../settings/surroundings";
 import type { Limit, Run, RunPair, StepComparison } from "./model";
 import { lostSetup } from "./platforms";
 import { repeatedBy } from "./replacements";
-import { blockingVariants, blocks, isCheck, isForReleases, isReworded, limitFor, nameStep, repeatsOf } from "./runs";
+import {
+  blockingVariants,
+  blocks,
+  isCheck,
+  isForReleases,
+  isReworded,
+  lifts,
+  limitFor,
+  nameStep,
+  repeatsOf,
+  runsAtOtherTimes,
+} from "./runs";
 import { extraCondition } from "./triggers";
 
+const effectOf = ({ effect }: Limit) => (effect === "off" ? "no longer runs" : "is now allowed to fail");
 const limitOf = (run: Run, effect: Limit["effect"]) => run.limits.find((limit) => limit.effect === effect);
 
 /** Commands that still stand, but are now switched off, allowed to fail, retried or put behind a condition. */
 export function compareBlocking({ steps }: Surroundings): Draft[] {
   return steps.pairs
-    .filter(({ before }) => blocks(before) && !before.isChore && (isCheck(before) || before.purposes[0] !== "coverage"))
-    .flatMap((pair) => noLongerBlocks(pair, steps) ?? newCondition(pair, steps) ?? []);
+    .filter(({ before }) => !before.isChore && (isCheck(before) || before.purposes[0] !== "coverage"))
+    .flatMap(
+      (pair) =>
+        (blocks(pair.before) ? (noLongerBlocks(pair, steps) ?? newCondition(pair, steps)) : liftedFurther(pair)) ?? [],
+    );
+}
+
+/** Tests that guarded no merge still told of failures, or held up a release. */
+function liftedFurther({ before, after, sameJob }: RunPair): Draft | undefined {
+  if (!sameJob || before.purposes[0] !== "test" || before.nature === "incidental") return undefined;
+  const old = before.limits.filter(lifts);
+  const wasOff = old.some(({ effect }) => effect === "off");
+  if (wasOff && !runsAtOtherTimes(before)) return undefined;
+  const alike = (limits: Limit[], { effect }: Limit) => limits.filter((each) => each.effect === effect).length;
+  const limit = after.limits.find(
+    (each) =>
+      (each.effect === "tolerated" || (each.effect === "off" && !wasOff)) &&
+      !each.variants &&
+      alike(after.limits, each) > alike(old, each) &&
+      !old.some(({ reason }) => reason === each.reason),
+  );
+  if (!limit) return undefined;
+  return loss(
+    `${nameStep(after)} ${effectOf(limit)}: ${quote(limit.reason)}`,
+    { rule: "ci-weakened", priority: "medium", after: limit.place, region: before.job.place },
+    wasOff ? undefined : REASONS.unguarded,
+  );
 }
 
 function noLongerBlocks(pair: RunPair, steps: StepComparison): Draft | undefined {
@@ -35,9 +72,8 @@ function noLongerBlocks(pair: RunPair, steps: StepComparison): Draft | undefined
     after: limit.place,
     region: leavesPullRequests && sameJob ? wholeOf(before.job.place.source) : before.job.place,
   };
-  const effect = limit.effect === "off" ? "no longer runs" : "is now allowed to fail";
   const where = leavesPullRequests ? " for pull requests" : isPartial ? ` for ${listSome(dropped.map(quote), 2)}` : "";
-  const what = `${nameStep(after)} ${effect}${where}: ${quote(limit.reason)}`;
+  const what = `${nameStep(after)} ${effectOf(limit)}${where}: ${quote(limit.reason)}`;
 
   // Tests in another job or variant run on another platform or version; a linter finds the same anywhere.
   // But one that goes on in most entries is spared the others because it fails there.

@@ -19,6 +19,7 @@ import {
   pathOf,
   profileOfRun,
   repeatsOf,
+  runsAtOtherTimes,
   standIns,
 } from "./runs";
 
@@ -66,13 +67,13 @@ function gone(run: Run, link: Link, around: Surroundings): Draft | undefined {
 
   // A duplicate is deleted. What is commented out was wanted, and is in the way.
   const isSetAside = purpose === "test" && !replacement && files.commentsOut(link.place.source.path, link.text);
-  if (!blocks(run) && (!run.limits.every(({ isTrigger }) => isTrigger) || /deploy|publish/.test(link.text)))
-    return undefined;
+  if (!blocks(run) && (!runsAtOtherTimes(run) || /deploy|publish/.test(link.text))) return undefined;
   if (isSetAside && (repeats.length > 0 || !blocks(run))) return report(": it is commented out");
   if (!blocks(run)) {
-    const wasNightly = purpose === "test" && run.limits.some(({ reason }) => reason.includes("schedule"));
-    const isRun = steps.after.some((other) => isCi(other) && covers(other, run));
-    return wasNightly && !isRun ? report(": ran on a schedule → nothing does", unlessPlain) : undefined;
+    const when = run.limits.find(({ effect, reason }) => effect === "off" && /schedule|^if\b/.test(reason));
+    if (purpose !== "test" || !when || steps.after.some((other) => isCi(other) && covers(other, run))) return undefined;
+    const how = when.isTrigger ? "on a schedule" : `under ${quote(when.reason)}`;
+    return report(`: ran ${how} → nothing does`, isForReleases(run) ? REASONS.unguarded : unlessPlain);
   }
 
   const setup = repeats.length > 0 && purpose !== "lint" && serviceRemains(run, around) && lostSetup(run, repeats);
@@ -113,6 +114,10 @@ const serviceRemains = (run: Run, { steps }: Surroundings) =>
 function doubtAbout(run: Run, around: Surroundings): string | undefined {
   const { steps, files } = around;
   if (run.tool.includes("$") || (run.nature === "unread" && !files.isSmall)) return REASONS.unknownCommand;
+  // It may still be written, under a key that is not understood.
+  const [link] = run.trail;
+  if (link && steps.survives(run.job) && !steps.stands(link) && files.stillWrites(pathOf(run), link.text))
+    return REASONS.unknownSetting;
   const inCi = steps.after.filter((other) => isCi(other) && blocks(other) && other.nature !== "incidental");
   const mayStillTest = inCi.some(({ purposes, nature }) => purposes[0] === "test" || nature === "unread");
   const isSpare = isCi(run)
@@ -120,7 +125,16 @@ function doubtAbout(run: Run, around: Surroundings): string | undefined {
       mayStillTest && (isForReleases(run) || !serviceRemains(run, around))
     : // Had CI called a script, that call would be a loss of its own.
       !steps.survives(run.job) && (files.removes(pathOf(run)) || inCi.some(({ nature }) => nature === "known"));
-  return isSpare ? REASONS.unguarded : undefined;
+  const mayBeEmpty =
+    settingsOf(profileOfRun(run), "emptyPasses").length > 0 &&
+    run.trail.some(({ job }) => job.runner !== "ci" && !steps.survives(job));
+  return isSpare || mayBeEmpty || (mayStillTest && mayNotBePicked(run)) ? REASONS.unguarded : undefined;
+}
+
+/** Where a call of tox or nox spells out no environment, a plugin or a variable may choose among them. */
+function mayNotBePicked({ trail }: Run): boolean {
+  const call = trail[trail.findIndex(({ job }) => /^[tn]ox$/.test(job.runner)) - 1];
+  return call !== undefined && !/ -[es] ?\w/.test(call.text) && !trail.some(({ job }) => job.name === "testenv");
 }
 
 /** Coverage was measured, and now nothing measures it. */

@@ -3,7 +3,7 @@ import { type Draft, kept, loss, type Places, REASONS } from "../outcomes";
 import { isWithin } from "../place";
 import type { Surroundings } from "../settings/surroundings";
 import type { Purpose, Run, RunPair } from "./model";
-import { covers, isReworded, matters, standIns } from "./runs";
+import { covers, isReworded, matters, repeatsOf, standIns } from "./runs";
 import { startsAsOften } from "./triggers";
 
 const HOOKS = ".pre-commit-config.yaml";
@@ -11,6 +11,8 @@ const HOOKS = ".pre-commit-config.yaml";
 const isStatic = (purpose: Purpose | undefined) => purpose === "lint" || purpose === "types";
 const programOf = (tool: string) => tool.split(" ", 1)[0];
 const filesOf = ({ trail }: Run) => trail.map(({ job }) => job.place.source.path);
+
+const argumentsOf = (run: Run) => [...run.arguments, ...run.handed].map(({ text }) => text).join(" ");
 
 /** The outcome of a lost run whose work others do, if any. It is kept only by one that starts whenever it did. */
 export function repeatedBy(others: Run[], run: Run, what: string, places: Places): Draft | undefined {
@@ -43,25 +45,37 @@ export function replacementOf(run: Run, purpose: Purpose | undefined, around: Su
   const takesMore = ({ before, after }: RunPair) =>
     purpose !== "test" || !covers(before, after) || after.arguments.length < before.arguments.length;
   // The same runner, started in a folder above, may find the same tests.
-  const isAbove = ({ tool, nature, folder }: Run) =>
-    tool === run.tool &&
-    nature === "known" &&
-    folder !== run.folder &&
-    isWithin(run.folder, folder) &&
-    !run.folder.startsWith("..");
+  const isAbove = (other: Run) =>
+    other.tool === run.tool &&
+    other.nature === "known" &&
+    other.folder !== run.folder &&
+    isWithin(run.folder, other.folder) &&
+    !run.folder.startsWith("..") &&
+    // A variable names another folder in each script.
+    (!other.folder.includes("$") || filesOf(other).at(-1) === filesOf(run).at(-1));
+  // What CI ran before takes on no tests, unless they were edited for it.
+  const isOld = (other: Run) =>
+    purpose === "test" &&
+    run.nature === "known" &&
+    other.tool !== run.tool &&
+    !files.editsTests &&
+    repeatsOf(other, steps.before).some((old) => other.nature === "known" || argumentsOf(old) === argumentsOf(other));
 
   // A tool that is uninstalled is being retired, for one that was there already.
   const isRetired =
     files.changesDependency(run.tool) &&
     (purpose !== "test" || files.editsTests || !steps.survives(run.trail.at(-1)?.job ?? run.job));
+  // A shared workflow may do anything, and a build's plugins may measure with no sign of it in the command.
+  const mayHideIt = ({ tool }: Run) =>
+    tool.startsWith("uses ") || (purpose === "coverage" && /^(?:mvn|gradle)$/.test(tool));
   const mayHaveDoneIt = (other: Run) =>
-    isAbove(other) ||
-    (isRetired && matters(other)) ||
-    (other.tool.startsWith("uses ") && matters(other) && !steps.survives(run.job));
+    isAbove(other) || (isRetired && matters(other)) || (mayHideIt(other) && matters(other) && !steps.survives(run.job));
 
   const edited = steps.pairs.filter((pair) => isReworded(pair) && takesMore(pair)).map(({ after }) => after);
   const [command] = standIns(run, [
-    ...[...steps.added, ...edited].filter((other) => isOfKind(other) || isUnknownNearby(other)),
+    ...[...steps.added.filter((other) => !isOld(other)), ...edited].filter(
+      (other) => isOfKind(other) || isUnknownNearby(other),
+    ),
     ...steps.after.filter(mayHaveDoneIt),
   ]);
   const known = [run, ...steps.after.filter(({ tool }) => tool === run.tool)].flatMap(filesOf);

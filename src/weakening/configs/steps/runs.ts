@@ -35,8 +35,15 @@ export function nameStep(
   return `${purpose ? NOUNS[purpose] : "Step"} ${quote(link?.text ?? "")} in ${holder} ${quote(job.name || job.place.source.path)}`;
 }
 
+export const lifts = ({ effect }: Limit) => effect === "off" || effect === "tolerated";
+
+/** It is kept from pull requests only by its events, or by a condition on them, and fails the runs that it is in. */
+export const runsAtOtherTimes = (run: Run) =>
+  run.limits
+    .filter(lifts)
+    .every(({ effect, isTrigger, reason }) => isTrigger ?? (effect === "off" && /^if\b.*github\./s.test(reason)));
+
 export function limitFor(run: Run, variant: string): Limit | undefined {
-  const lifts = ({ effect }: Limit) => effect === "off" || effect === "tolerated";
   return run.limits.find((limit) => lifts(limit) && (limit.variants?.includes(variant) ?? true));
 }
 
@@ -103,18 +110,23 @@ function likelyTool({ tool, nature, purposes }: Run): string {
 }
 
 /** Whether `run` is the same tool as `other`, and selects all that it did. */
-export function covers(run: Run, other: Run): boolean {
+export function selectsAll(run: Run, other: Run): boolean {
   if (familyOf(run) !== familyOf(other) || !reaches(run, other)) return false;
   const [wide, narrow] = [profileOfRun(run), profileOfRun(other)];
-  const variantsOf = (profile: Profile) => valuesOf(profile, "variant").flatMap((value) => value.split(/[ ,]/));
-  const variants = variantsOf(wide);
   return (
     keepsAll(valuesOf(wide, "include"), valuesOf(narrow, "include")) &&
     keepsAll(valuesOf(wide, "filter"), valuesOf(narrow, "filter")) &&
-    valuesOf(wide, "exclude").every((value) => valuesOf(narrow, "exclude").includes(value)) &&
-    variantsOf(narrow).every(
-      (value) => variants.includes(value) || (variants.includes("--all-features") && value !== "--release"),
-    )
+    valuesOf(wide, "exclude").every((value) => valuesOf(narrow, "exclude").includes(value))
+  );
+}
+
+/** Whether it also has all the features, tags and phases of `other`. */
+export function covers(run: Run, other: Run): boolean {
+  if (!selectsAll(run, other)) return false;
+  const variantsOf = (each: Run) => valuesOf(profileOfRun(each), "variant").flatMap((value) => value.split(/[ ,]/));
+  const variants = variantsOf(run);
+  return variantsOf(other).every(
+    (value) => variants.includes(value) || (variants.includes("--all-features") && value !== "--release"),
   );
 }
 
