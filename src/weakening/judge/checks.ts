@@ -8,6 +8,7 @@ import { memoized } from "../collections";
 import { restoreCheck } from "../edits/restore-check";
 import { putBack } from "../edits/revert";
 import { languageOf } from "../languages/registry";
+import { isLog } from "../model/flow";
 import { canFail, type Check, isAboutError, nameOf, rankOf, rowsOf } from "../model/model";
 import { soundsLikeAssertion } from "../model/words";
 import type { Source } from "../source";
@@ -68,7 +69,12 @@ function contextualOrder(pair: UnitPair, before: Check, after: Check, { producti
   if (before.aspect === "error" && after.branch && !before.branch && !isAboutError(after))
     return weaker("now passes with or without the error");
   if (additions.making(before).length > 0 || isCaseOf(before, rowsOf(pair.before), after)) return SAME;
-  if (order.is === "weaker" && order.isNumeric && movesAsAWhole(pair, before, after)) return { is: "different" };
+  if (
+    order.is === "weaker" &&
+    order.isNumeric &&
+    (movesAsAWhole(pair, before, after) || followsAnInput(pair, before, after))
+  )
+    return { is: "different" };
   const namesAText = [before, after].every(
     ({ value, aspect }) =>
       !aspect &&
@@ -111,6 +117,24 @@ function movesAsAWhole({ checks }: UnitPair, before: Check, after: Check): boole
   return checks
     .slice(0, MOST_COMPARED)
     .some(([old, current]) => isOpposite(old) && (slackOf(old, current) ?? 0) < -gained / 2);
+}
+
+// A limit that the test also hands to the code under test is an input, and the check moves with it.
+function followsAnInput({ after: { steps } }: UnitPair, before: Check, after: Check): boolean {
+  const { bound, via, value } = after;
+  if (!bound) return false;
+  const calls = steps
+    .filter((step) => step.via === via)
+    .map(({ code }) => (code.kind === "assign" ? code.value : code))
+    .filter((code) => code.kind === "call" && !isLog(code));
+  const names = isSame(before.expected, after.expected)
+    ? bound.constants.map(({ name }) => at(after, { kind: "name", name }))
+    : [];
+  const limits = via && value ? [value] : names;
+  return (
+    (relationOf(before, after) === "input" && !after.quantifier) ||
+    (limits.length > 0 && limits.every((limit) => calls.some((call) => holds(call, limit))))
+  );
 }
 
 function alteration(pair: UnitPair, before: Check, after: Check): Alteration[] {
