@@ -39,6 +39,13 @@ export function parsingWithinTime<T>(texts: string[], work: () => T): T {
   return Runtime.current().guard(() => withinTime(timeToRead(characters), work));
 }
 
+/** Why a text was not read, if an error is one of the limits. Any other is thrown again. */
+export function limitBehind(error: unknown): string {
+  if (error instanceof RangeError) return "it is nested too deeply to be read";
+  if (error instanceof TimeLimitError) return "it takes too long to read";
+  throw error;
+}
+
 function parseWith(parser: Parser, runtime: Runtime): Parse {
   const fragments: Tree[] = [];
   const fragment = (text: string) => {

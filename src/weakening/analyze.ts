@@ -17,10 +17,9 @@ import { markRepeats } from "./repeats";
 import { report } from "./report";
 import { RepositoryFiles } from "./repository";
 import { onlyCommentsChanged } from "./same-code";
-import { findShortcuts, withShortcuts } from "./shortcuts/shortcuts";
+import { findShortcuts, type Shortcuts, withShortcuts } from "./shortcuts/shortcuts";
 import { movedTestSubmodules } from "./submodules";
 import { testChangesOf } from "./test-changes";
-import type { Verdict } from "./verdict";
 
 const PRIORITIES = ["high", "medium", "low"];
 
@@ -54,7 +53,7 @@ function conclude(
   candidates: ChangedFile[],
   reads: Read[],
   configs: ConfigComparison,
-  shortcuts: Verdict[],
+  shortcuts: Shortcuts,
 ): WeakeningResult {
   const doubtful = reads.filter((read) => read.problem !== undefined && mayHideTests(read));
 
@@ -63,7 +62,7 @@ function conclude(
   const untrusted = new Set(reads.flatMap(({ file, problem }) => (problem === undefined ? [] : [file.path])));
   const ofTests = report(
     [
-      ...withShortcuts(judge(comparison, change, repository), shortcuts, comparison.added).filter(
+      ...withShortcuts(judge(comparison, change, repository), shortcuts.verdicts, comparison.added).filter(
         ({ after, before = after }) => !untrusted.has((after ?? before)?.source.path ?? ""),
       ),
       ...findByLinePatterns(doubtful.map(({ file }) => file)),
@@ -81,7 +80,7 @@ function conclude(
   return {
     findings: markRepeats(acknowledge(findings, change).sort(byImportance)),
     edits: [...ofTests.edits, ...ofConfigs.edits].sort(byPlace),
-    unread: [...unread, ...configs.unread],
+    unread: [...unread, ...shortcuts.unread, ...configs.unread],
     testChanges: testChangesOf(
       comparison,
       doubtful.flatMap(({ file, model }) => (model ? [] : [file])),

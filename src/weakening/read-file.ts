@@ -1,7 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type ChangedFile, type Gap, textOf } from "../change/model";
-import { type Grammars, type Parse, parsingWithinTime } from "../syntax/parser";
-import { TimeLimitError } from "../text/time-limit";
+import { type Grammars, limitBehind, type Parse, parsingWithinTime } from "../syntax/parser";
 import { Syntax } from "./code/lower";
 import type { Scope } from "./code/scope";
 import { languageOf } from "./languages/registry";
@@ -37,9 +36,7 @@ export async function readFiles(files: ChangedFile[], grammars: Grammars, import
       parsingWithinTime(texts, () => readers.forEach(({ file, read }) => reads.push({ file, ...read() })));
     } catch (error) {
       const file = files[reads.length];
-      if (!file || !(error instanceof RangeError || error instanceof TimeLimitError)) throw error;
-      const reason = error instanceof RangeError ? "it is nested too deeply to be read" : "it takes too long to read";
-      reads.push({ file, problem: { reason } });
+      if (file) reads.push({ file, problem: { reason: limitBehind(error) } });
     }
   }
   return reads;

@@ -1,4 +1,4 @@
-import type { ChangedFile } from "../../change/model";
+import type { ChangedFile, Gap } from "../../change/model";
 import type { Grammars } from "../../syntax/parser";
 import { chainOf, lastName, type Link } from "../code/chain";
 import { holds, nodesOf, surplus } from "../code/compare";
@@ -16,6 +16,7 @@ import { encloses, type Source, type Span, spanOf } from "../source";
 import type { Verdict } from "../verdict";
 import { scopeWithin } from "./branches";
 import {
+  forEachFile,
   nodesAt,
   onNewLines,
   overlaps,
@@ -53,14 +54,15 @@ export async function findMockedSubjects(
   files: ChangedFile[],
   repository: RepositoryFiles,
   grammars: Grammars,
+  unread: Gap[],
 ): Promise<Verdict[]> {
   const hits: Hit[] = [];
-  for (const file of files) {
+  await forEachFile(files, unread, async (file) => {
     for (const { stubs, own } of await newStubsIn(file, grammars)) {
       hits.push(...own);
       if (SET_UP_FILE.test(file.path)) hits.push(...(await hitsElsewhere(stubs, file.path, repository, grammars)));
     }
-  }
+  });
   const isOld = ({ test, check }: Hit) => wasAsserted(test, check, repository);
   const telling = hits.filter(
     (hit) =>
@@ -70,11 +72,12 @@ export async function findMockedSubjects(
 
   // What the base had mocked already has only moved, or been given another answer.
   const old: Hit[] = [];
-  for (const source of files.map((file) => sourceOf(file, "before"))) {
-    if (!telling.some(({ stub }) => source.text.includes(labelOf(stub)))) continue;
+  await forEachFile(files, unread, async (file) => {
+    const source = sourceOf(file, "before");
+    if (!telling.some(({ stub }) => source.text.includes(labelOf(stub)))) return;
     const [read] = await readStubs(source, [{ start: 0, end: source.text.length }], grammars);
     old.push(...(read?.own ?? []));
-  }
+  });
   const inTest = ({ stub, test }: Hit) => `${labelOf(stub)} ${nameOf(test)}`;
   const fresh = surplus(
     surplus(telling, old, inTest),

@@ -1,6 +1,5 @@
-import { type ChangedFile, type Content, textOf } from "../../change/model";
-import type { Grammars } from "../../syntax/parser";
-import { TimeLimitError, timeToRead, withinTime } from "../../text/time-limit";
+import { type ChangedFile, type Content, type Gap, textOf } from "../../change/model";
+import { type Grammars, limitBehind, parsingWithinTime } from "../../syntax/parser";
 import { Syntax } from "../code/lower";
 import { type Code, partsOf } from "../code/tree";
 import { groupBy, memoized } from "../collections";
@@ -47,20 +46,21 @@ export function onNewLines(file: ChangedFile, pattern: RegExp): Span[] {
 
 export const overlaps = (a: Span, b: Span) => a.start < b.end && b.start < a.end;
 
-/** Hands a file's tree to `read`, which must lower all that it returns. Nothing if the file cannot be read. */
+/** Hands a file's tree to `read`, which must lower all that it returns. */
 export async function withTree<T>(source: Source, grammars: Grammars, read: (root: Code) => T[]): Promise<T[]> {
   const language = languageOf(source.path);
   if (!language || source.text === "") return [];
   const parse = await grammars(language.grammar(source.path));
-  const inTime = <U>(work: () => U) => withinTime(timeToRead(source.text.length), work);
   const file = { text: source.text, lowering: language.lowering, parseFragment: parse.fragment };
-  try {
-    const text = language.respell && inTime(() => language.respell?.(source.text));
-    return parse(text ?? source.text, (root) => inTime(() => read(new Syntax(root, file).code())));
-  } catch (error) {
-    if (error instanceof RangeError || error instanceof TimeLimitError) return [];
-    throw error;
-  }
+  return parsingWithinTime([source.text], () =>
+    parse(language.respell?.(source.text) ?? source.text, (root) => read(new Syntax(root, file).code())),
+  );
+}
+
+/** Works through files. One that hits a limit of reading is noted as unread, since it may hold a shortcut. */
+export async function forEachFile(files: ChangedFile[], unread: Gap[], work: (file: ChangedFile) => Promise<void>) {
+  for (const file of files)
+    await work(file).catch((error: unknown) => unread.push({ path: file.path, reason: limitBehind(error) }));
 }
 
 /** The nodes that touch some spans, each with those around it, outermost first. The rest is never lowered. */

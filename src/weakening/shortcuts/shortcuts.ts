@@ -1,4 +1,4 @@
-import type { Change, ChangedFile } from "../../change/model";
+import type { Change, ChangedFile, Gap } from "../../change/model";
 import type { Grammars } from "../../syntax/parser";
 import type { Unit } from "../model/model";
 import type { RepositoryFiles } from "../repository";
@@ -7,17 +7,24 @@ import { findMockedSubjects } from "./mocked";
 import { findSpecialCases } from "./special-cases";
 import { judgeNewTest } from "./vacuous";
 
+export interface Shortcuts {
+  verdicts: Verdict[];
+  unread: Gap[];
+}
+
 /** The ways to green that leave the assertions alone, as far as they take a look beyond the compared tests. */
 export async function findShortcuts(
   change: Change,
   testFiles: ChangedFile[],
   repository: RepositoryFiles,
   grammars: Grammars,
-): Promise<Verdict[]> {
-  return [
-    ...(await findSpecialCases(change, repository, grammars)),
-    ...(await findMockedSubjects(testFiles, repository, grammars)),
+): Promise<Shortcuts> {
+  const unread: Gap[] = [];
+  const verdicts = [
+    ...(await findSpecialCases(change, repository, grammars, unread)),
+    ...(await findMockedSubjects(testFiles, repository, grammars, unread)),
   ];
+  return { verdicts, unread };
 }
 
 /** Adds the shortcuts to the verdicts on tests. A test that takes one is no longer counted as kept as well. */

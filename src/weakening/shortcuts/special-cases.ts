@@ -1,4 +1,4 @@
-import type { Change, ChangedFile } from "../../change/model";
+import type { Change, ChangedFile, Gap } from "../../change/model";
 import { isProduction } from "../../change/path-patterns";
 import type { Grammars } from "../../syntax/parser";
 import { surplus } from "../code/compare";
@@ -13,7 +13,7 @@ import { isTestCode } from "../resolve/paths";
 import { type Source, type Span, spanOf } from "../source";
 import type { Verdict } from "../verdict";
 import { literalsOf } from "./branches";
-import { sourceOf, testFilesNear, unitsIn, wasAsserted, withTree } from "./reading";
+import { forEachFile, sourceOf, testFilesNear, unitsIn, wasAsserted, withTree } from "./reading";
 import { isPlain, MOST_ANSWERS, type Suspect, suspectsOf } from "./suspects";
 import { ALWAYS_EQUAL, UNDER_TEST } from "./tables";
 
@@ -28,6 +28,7 @@ export async function findSpecialCases(
   change: Change,
   repository: RepositoryFiles,
   grammars: Grammars,
+  unread: Gap[],
 ): Promise<Verdict[]> {
   const files = change.files.filter(
     ({ path, ...file }) => file.class === "source" && languageOf(path) && isProduction(path) && !isSupport(path),
@@ -40,7 +41,7 @@ export async function findSpecialCases(
     return cases;
   };
   const verdicts: Verdict[] = [];
-  for (const file of files) {
+  await forEachFile(files, unread, async (file) => {
     const source = sourceOf(file, "after");
     const suspects = (await suspectsOf(file, grammars)).filter((each) => isNew(each, source, files));
     const witnesses = new Map<Suspect, Witness | undefined>();
@@ -52,7 +53,7 @@ export async function findSpecialCases(
       const isTold = answering.some((other, at) => other.start === suspect.start && at < answering.indexOf(suspect));
       if (suspect.kind !== "input" || (isHardCoded && !isTold)) verdicts.push(verdictOn(suspect, witness, file));
     }
-  }
+  });
   return verdicts;
 }
 
