@@ -75,6 +75,18 @@ describe("A skip that an unchanged file defines", () => {
   }
 });
 
+describe("The second result of a call in Go", () => {
+  it("is no name to look for in other files", async () => {
+    const sample = SAMPLES.go;
+    const tree = (first) => ({
+      ...testIn("go", (text) => sample.withSupport(text, "prepare"), first),
+      ...sample.support("var prepare = once(func() {\n\tcart, err := open(func() { till.Add(3) })\n})\n"),
+    });
+    const { findings, unread } = await analyze(tree([]), tree([sample.callHelper("prepare", 1)]));
+    assert.deepEqual([findings, unread], [[], []]);
+  });
+});
+
 describe("A production constant in place of a literal", () => {
   for (const [language, path, source, imported] of [
     ["javascript", "src/rates.ts", "export const FULL_PRICE = ¦;\n", 'import { FULL_PRICE } from "../src/rates";\n'],
