@@ -32,6 +32,7 @@ function keptLines(before: string[], after: string[]): number {
   // A line on one side only is never kept, and leaving those out makes most diffs trivial.
   const oldShared = middle(before).filter((line) => inAfter.has(line));
   const newShared = middle(after).filter((line) => inBefore.has(line));
+  if (oldShared.every((line, position) => line === newShared[position])) return start + end + oldShared.length;
   const parts = diffArrays(oldShared, newShared, { maxEditLength: MOST_EDITS_FOR_EXACT_DIFF });
   const inOrder = parts?.reduce((total, part) => total + (part.added || part.removed ? 0 : part.count), 0);
   return start + end + (inOrder ?? sharedInAnyOrder(oldShared, newShared));

@@ -2,6 +2,7 @@ import { truncate } from "./format";
 
 // Controls move the cursor or recolour a terminal; direction marks reorder what a reader sees.
 const INVISIBLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const INVISIBLE_IN_A_LINE = new RegExp(`(?!\\n)${INVISIBLE.source}`, "gu");
 
 /** Someone else's text as one inert line, for terminals, labels and messages. */
 export function plainLine(text: string): string {
@@ -32,5 +33,5 @@ export function markdownCode(text: string): string {
 /** JSON in which the controls that `JSON.stringify` leaves alone are escaped too. It parses to the same value. */
 export function inertJson(value: unknown): string {
   const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value, null, 2).replace(INVISIBLE, (found) => (found === "\n" ? found : escaped(found)));
+  return JSON.stringify(value, null, 2).replace(INVISIBLE_IN_A_LINE, escaped);
 }

@@ -59,8 +59,14 @@ export class Source {
   }
 
   private position(offset: number): [line: number, column: number] {
-    const starts = (this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)]);
+    const starts = (this.lineStarts ??= lineStartsIn(this.text));
     const line = firstWhere(starts, (start) => start > offset);
     return [line, offset - (starts[line - 1] ?? 0) + 1];
   }
+}
+
+function lineStartsIn(text: string): number[] {
+  const starts = [0];
+  for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) starts.push(end + 1);
+  return starts;
 }

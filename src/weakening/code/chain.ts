@@ -41,7 +41,9 @@ export const argumentsOf = (code: Code): Code[] => (code.kind === "call" ? code.
 
 /** A look-up table whose keys are names with spaces between them. */
 export function vocabulary<T>(entries: Record<string, T>): ReadonlyMap<string, T> {
-  return new Map(Object.entries(entries).flatMap(([names, value]) => names.split(" ").map((name) => [name, value])));
+  const table = new Map<string, T>();
+  for (const [names, value] of Object.entries(entries)) for (const name of names.split(" ")) table.set(name, value);
+  return table;
 }
 
 export const nameSet = (names: string): ReadonlySet<string> => new Set(names.split(" "));

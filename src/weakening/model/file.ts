@@ -1,4 +1,4 @@
-import { addTo } from "../collections";
+import { addTo, groupBy, memoized } from "../collections";
 import { surplus } from "../code/compare";
 import { print } from "../code/print";
 import type { Code } from "../code/tree";
@@ -120,18 +120,20 @@ function setAside(outlines: Both<Outline[]>, changedNames: ReadonlySet<string>, 
           tables.map(({ rows }) => rows?.map(print)),
         ]);
   const identity = (outline: Outline, side: 0 | 1) => inherited(outline) + sources[side].slice(outline.code);
+  const pathOf = memoized(({ names }: Unit) => names.join("\n"));
   // Equal tests in two suites are told apart first; after that, a renamed suite keeps its tests.
-  const keys = [
-    (outline: Outline, side: 0 | 1) => `${outline.parent?.names.join("\n") ?? ""}\n${identity(outline, side)}`,
-    identity,
-  ];
+  const passes = [({ parent }: Outline) => parent && pathOf(parent), () => undefined];
 
-  return keys.reduce(([before, after], key): Both<Outline[]> => {
-    const waiting = new Map<string, Outline[]>();
-    for (const outline of after.toReversed()) addTo(waiting, key(outline, 1), outline);
+  return passes.reduce(([before, after], suiteOf): Both<Outline[]> => {
+    const waiting = new Map(
+      Array.from(groupBy(after.toReversed(), suiteOf), ([suite, all]) => [
+        suite,
+        groupBy(all, (each) => identity(each, 1)),
+      ]),
+    );
     const taken = new Set<Outline>();
     const rest = before.filter((outline) => {
-      const twins = waiting.get(key(outline, 0));
+      const twins = waiting.get(suiteOf(outline))?.get(identity(outline, 0));
       const twin = twins && !mentionsAny(sources[0].slice(outline.code), changedNames) ? twins.pop() : undefined;
       if (!twin) return true;
       taken.add(twin);
