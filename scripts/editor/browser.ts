@@ -31,7 +31,7 @@ export function startBrowser(url, userData) {
     ...["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
     ...["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     ...["--disable-extensions", "--disable-background-timer-throttling", "--password-store=basic"],
-    ...["--use-mock-keychain", "--window-size=1440,900", `--user-data-dir=${userData}`, DEBUGGING.flag],
+    ...["--use-mock-keychain", "--window-size=1280,800", `--user-data-dir=${userData}`, DEBUGGING.flag],
     // Chromium refuses to start as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
   ];

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { chromium, type Locator, type Page } from "playwright-core";
 import { PATIENCE, waitUntil } from "./wait";
 
-export const VIEWPORT = { width: 1440, height: 900 };
+export const VIEWPORT = { width: 1280, height: 800 };
 
 /** The window that this suite runs in. It is set before the suite loads. */
 export let page: Page;
