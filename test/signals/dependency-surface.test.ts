@@ -54,6 +54,8 @@ describe("dependency-surface", () => {
     ["a new dependency under a title about updates", titled("Update deps", adding("got", "")), "high"],
     ["a named update in a lockfile alone", titled("Bump pad", relocking(patched)), "clear"],
     ["an unnamed one there", titled("Fix a typo", relocking(patched)), "medium"],
+    ["a named step back there", titled("Bump pad", relocking(LOCK, { "package-lock.json": patched })), "medium"],
+    ["a new package there", titled("Update deps", relocking(withExtra(NPM))), "medium"],
     ["a named update with its lockfile", titled("Bump pad", declaring(patched, "1.0.1")), "clear"],
     ["one that also changes the source", titled("Bump pad", declaring(mirrored, "1.0.1")), "high"],
     ["the project's own version in a lockfile", releasing(), "clear"],

@@ -23,7 +23,9 @@ export function isRoutine(survey: Survey, title: string, isMentioned: MentionTes
   const isAccountedFor = (lockfile: Sides<LockedPackage[]>) => {
     if (lockfile.before.length === 0 || lockfile.after.length === 0) return false;
     if (survey.changes.some(({ manifest }) => manifest.ecosystem === lockfile.ecosystem)) return true;
-    const names = Object.values(lockedChanges(lockfile)).flat();
+    const { added, removed, "re-versioned": updated } = lockedChanges(lockfile);
+    if (added.length > 0 || !updated.every((name) => stepsUpIn(lockfile, name))) return false;
+    const names = [...removed, ...updated];
     return names.length > 0 ? names.every((name) => isAnnounced(name, lockfile.ecosystem)) : isRelease(lockfile);
   };
   return (
@@ -36,8 +38,16 @@ function isCompatible({ kind, dependency, previous }: DependencyChange): boolean
   if (dependency.role === "source" || namesSource(dependency)) return false;
   if (kind === "removed") return true;
   if (previous?.section !== dependency.section || previous.name !== dependency.name) return false;
-  const [from, to] = [previous.version, dependency.version];
-  return seriesOf(from) === seriesOf(to) && from.localeCompare(to, "en", { numeric: true }) < 0;
+  return stepsUp(previous.version, dependency.version);
+}
+
+const stepsUp = (from: string, to: string) =>
+  seriesOf(from) === seriesOf(to) && from.localeCompare(to, "en", { numeric: true }) < 0;
+
+function stepsUpIn({ before, after }: Sides<LockedPackage[]>, name: string): boolean {
+  const versionsIn = (all: LockedPackage[]) => all.flatMap((it) => (it.name === name ? it.version : []));
+  const old = versionsIn(before);
+  return versionsIn(after).every((to) => old.some((from) => from === to || stepsUp(from, to)));
 }
 
 /** A constraint with each version cut to the part whose change may break: `^1` for `^1.2.3`, `0.4` for `0.4.1`. */
