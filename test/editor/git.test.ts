@@ -77,7 +77,9 @@ describe("git in the editor", () => {
         "branch.feature.premergebase origin/release",
       );
       await api.repositories[0].status();
-      await reviewedAgainst("feature", "origin/release");
+      // A panel may stay blank after another window has closed, so the side bar is asked.
+      await editor.showSidebar("Premerge");
+      await editor.treeRow("feature → origin/release", "Current Branch").waitFor();
     });
   }
 });

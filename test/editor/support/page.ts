@@ -31,6 +31,7 @@ export async function inSecondWindow(act: (second: Page) => Promise<unknown>) {
     throw error;
   } finally {
     await second.close();
+    await page.bringToFront();
   }
 }
 
