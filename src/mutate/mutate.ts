@@ -11,7 +11,7 @@ import { Worktree } from "../prove/worktree";
 import type { Analyzer } from "../review/analysis";
 import { digestOf } from "../store/digest";
 import { removeOlderThan, writeAtomically, writeWhole } from "../store/files";
-import type { Grammars } from "../syntax/parser";
+import type { ParserLoader } from "../syntax/parser";
 import { Harness } from "./harness";
 import { findLosses } from "./losses";
 import { bugAt, type Mutant, type Mutation, type Site, type Status } from "./model";
@@ -24,7 +24,7 @@ import { runTrial } from "./trial";
 import { isMissed, summaryOf } from "./wording";
 
 export interface MutationRequest extends ProofDialogue {
-  grammars: Grammars;
+  grammars: ParserLoader;
   /** For the tests; the setup of the scratch tree comes on top. */
   budgetMs?: number;
   /** Told of each bug in the changed lines as its status becomes known. Only the result is final. */

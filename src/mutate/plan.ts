@@ -4,7 +4,7 @@ import type { Version } from "../prove/detect";
 import type { ProofGap } from "../prove/model";
 import type { Tree } from "../prove/tree";
 import type { Analysis } from "../review/analysis";
-import type { Grammars } from "../syntax/parser";
+import type { ParserLoader } from "../syntax/parser";
 import { dialectOf } from "./dialects";
 import { type EditedFile, editedFiles } from "./losses";
 import type { Site } from "./model";
@@ -24,7 +24,7 @@ export interface MutationPlan {
   gaps: ProofGap[];
 }
 
-export async function planMutation(analysis: Analysis, head: Tree, grammars: Grammars): Promise<MutationPlan> {
+export async function planMutation(analysis: Analysis, head: Tree, grammars: ParserLoader): Promise<MutationPlan> {
   const { files, incomplete } = analysis.change;
   const gaps: ProofGap[] = incomplete === undefined ? [] : [{ reason: incomplete }];
   const texts = new Map<string, string>();

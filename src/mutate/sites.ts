@@ -1,6 +1,6 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { diffArrays } from "diff";
-import type { Grammars } from "../syntax/parser";
+import type { ParserLoader } from "../syntax/parser";
 import { dialectOf } from "./dialects";
 import type { Site, Span } from "./model";
 import { ancestorsOf, isFunction, partsOf } from "./nodes";
@@ -22,7 +22,7 @@ export function changedLines(before: string, after: string): Set<number> {
 
 /** The bugs to plant in some lines of a file, by default in all. Undefined if those lines do not parse. */
 export async function sitesIn(
-  grammars: Grammars,
+  grammars: ParserLoader,
   path: string,
   text: string,
   lines?: ReadonlySet<number>,

@@ -17,12 +17,17 @@ export interface Parse {
 }
 
 /** Loads each grammar on first use. */
-export type Grammars = (grammar: Grammar) => Promise<Parse>;
+export type ParserLoader = (grammar: Grammar) => Promise<Parse>;
+
+export interface Grammars extends ParserLoader {
+  /** Limits the time of work that parses and reads some texts. After an error, load the grammars again. */
+  inTime<T>(texts: string[], work: () => T): T;
+}
 
 /** Without `optimize`, parsing starts sooner and stays slower. It sets flags of the whole process for a moment. */
 export function createGrammars(directory: string, { optimize = true } = {}): Grammars {
   const loaded = new Map<Grammar, { runtime: Runtime; parse: Promise<Parse> }>();
-  return (grammar) => {
+  const parserOf = (grammar: Grammar) => {
     const runtime = Runtime.current();
     const known = loaded.get(grammar);
     if (known?.runtime === runtime) return known.parse;
@@ -31,19 +36,12 @@ export function createGrammars(directory: string, { optimize = true } = {}): Gra
     loaded.set(grammar, { runtime, parse });
     return parse;
   };
+  return Object.assign(parserOf, { inTime });
 }
 
-/** Limits the time of work that parses and reads some texts. After an error, load the grammars again. */
-export function parsingWithinTime<T>(texts: string[], work: () => T): T {
+function inTime<T>(texts: string[], work: () => T): T {
   const characters = texts.reduce((total, { length }) => total + length, 0);
   return Runtime.current().guard(() => withinTime(timeToRead(characters), work));
-}
-
-/** Why a text was not read, if an error is one of the limits. Any other is thrown again. */
-export function limitBehind(error: unknown): string {
-  if (error instanceof RangeError) return "it is nested too deeply to be read";
-  if (error instanceof TimeLimitError) return "it takes too long to read";
-  throw error;
 }
 
 function parseWith(parser: Parser, runtime: Runtime): Parse {

@@ -34,3 +34,10 @@ const CHARACTERS_EACH_MS = 200;
 export function timeToRead(characters: number): number {
   return READING_MS + characters / CHARACTERS_EACH_MS;
 }
+
+/** Why a text was not read, if an error is one of the limits. Any other is thrown again. */
+export function limitBehind(error: unknown): string {
+  if (error instanceof RangeError) return "it is nested too deeply to be read";
+  if (error instanceof TimeLimitError) return "it takes too long to read";
+  throw error;
+}

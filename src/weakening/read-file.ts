@@ -1,6 +1,7 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 import { type ChangedFile, type Gap, textOf } from "../change/model";
-import { type Grammars, limitBehind, type Parse, parsingWithinTime } from "../syntax/parser";
+import type { Grammars, Parse } from "../syntax/parser";
+import { limitBehind } from "../text/time-limit";
 import { Syntax } from "./code/lower";
 import type { Scope } from "./code/scope";
 import { languageOf } from "./languages/registry";
@@ -33,7 +34,7 @@ export async function readFiles(files: ChangedFile[], grammars: Grammars, import
     );
     const texts = batch.flatMap(({ before, after }) => [textOf(before) ?? "", textOf(after) ?? ""]);
     try {
-      parsingWithinTime(texts, () => readers.forEach(({ file, read }) => reads.push({ file, ...read() })));
+      grammars.inTime(texts, () => readers.forEach(({ file, read }) => reads.push({ file, ...read() })));
     } catch (error) {
       const file = files[reads.length];
       if (file) reads.push({ file, problem: { reason: limitBehind(error) } });

@@ -280,7 +280,7 @@ describe("WeakeningAnalyzer", () => {
 
   it("parses again only the files whose text changed since its last run", async () => {
     let parsed = 0;
-    const analyzer = new WeakeningAnalyzer((grammar) => (parsed++, grammars(grammar)));
+    const analyzer = new WeakeningAnalyzer(Object.assign((grammar) => (parsed++, grammars(grammar)), grammars));
     const run = (text) =>
       analyzer.analyze(
         changeOf({ [PATH]: ADDS, "test/b.test.js": PARSES }, { [PATH]: text, "test/b.test.js": skipped(PARSES) }),

@@ -1,5 +1,6 @@
 import { type ChangedFile, type Content, type Gap, textOf } from "../../change/model";
-import { type Grammars, limitBehind, parsingWithinTime } from "../../syntax/parser";
+import type { Grammars } from "../../syntax/parser";
+import { limitBehind } from "../../text/time-limit";
 import { Syntax } from "../code/lower";
 import { type Code, partsOf } from "../code/tree";
 import { groupBy, memoized } from "../collections";
@@ -52,7 +53,7 @@ export async function withTree<T>(source: Source, grammars: Grammars, read: (roo
   if (!language || source.text === "") return [];
   const parse = await grammars(language.grammar(source.path));
   const file = { text: source.text, lowering: language.lowering, parseFragment: parse.fragment };
-  return parsingWithinTime([source.text], () =>
+  return grammars.inTime([source.text], () =>
     parse(language.respell?.(source.text) ?? source.text, (root) => read(new Syntax(root, file).code())),
   );
 }
